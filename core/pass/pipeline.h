@@ -1,0 +1,67 @@
+/* Which passes exist, and the lists of them that users ask for. Nothing here touches IR, so the
+ * server can check and normalize a pipeline before it starts a worker. */
+#pragma once
+
+#include <stdint.h>
+
+#include "core/base/str.h"
+
+enum {
+    PASS_MAX_OPTIONS = 4,
+    PIPELINE_MAX_STEPS = 64,
+    PIPELINE_MAX_TEXT = 16384, /* holds the normal form of any pipeline */
+    PIPELINE_MAX_ERROR = 256,
+};
+
+typedef struct PassOption {
+    const char *name;
+    const char *summary;
+    /* The words that stand for 0, 1, ..., ended by NULL. Without them the value is a number. */
+    const char *const *choices;
+    int32_t default_value;
+} PassOption;
+
+/* The choices of an option that is on or off. */
+extern const char *const pass_flag_choices[];
+
+typedef enum PassScope {
+    PASS_ON_MODULE,
+    PASS_ON_FUNCTION,
+} PassScope;
+
+struct Op;
+struct Pass;
+
+typedef struct PassInfo {
+    const char *name;
+    const char *summary;
+    PassScope scope;
+    bool (*run)(struct Pass *pass, struct Op *root); /* false after it has reported an error */
+    PassOption options[PASS_MAX_OPTIONS];            /* those in use come first and have a name */
+} PassInfo;
+
+typedef struct Preset {
+    const char *name;
+    const char *summary;
+    const char *passes;
+} Preset;
+
+extern const PassInfo *const pass_registry[]; /* ended by NULL */
+extern const Preset preset_registry[];        /* ended by one with no name */
+
+typedef struct PipelineStep {
+    const PassInfo *pass;
+    int32_t options[PASS_MAX_OPTIONS];
+} PipelineStep;
+
+typedef struct Pipeline {
+    size_t count;
+    PipelineStep steps[PIPELINE_MAX_STEPS];
+} Pipeline;
+
+/* Appends the passes that `text` names: presets, passes with `{option=value ...}`, and MLIR's
+ * `builtin.module(func.func(...))` nesting, separated by commas. Empty text names none. */
+bool pipeline_append(Pipeline *pipeline, Str text, char error[static PIPELINE_MAX_ERROR]);
+
+/* Writes the one spelling that all equal pipelines share. `pipeline_append` reads it back. */
+Str pipeline_normal_form(const Pipeline *pipeline, char text[static PIPELINE_MAX_TEXT]);
