@@ -30,6 +30,7 @@ endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
 add_subdirectory(core)
+add_subdirectory(storage)
 add_subdirectory(runtime)
 
 enable_testing()

@@ -1,0 +1,6 @@
+find_package(Threads REQUIRED)
+pkg_check_modules(storage_libraries REQUIRED IMPORTED_TARGET sqlite3 nettle libxxhash)
+
+add_library(acckiln_storage STATIC blob.c cache.c database.c digest.c reader.c writer.c)
+target_link_libraries(acckiln_storage PUBLIC acckiln_base PkgConfig::storage_libraries
+                                             Threads::Threads)
