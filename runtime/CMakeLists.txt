@@ -3,7 +3,8 @@
 
 find_program(ACCKILN_FLANG flang-22 REQUIRED)
 file(REAL_PATH ${ACCKILN_FLANG} flang_binary)
-cmake_path(GET flang_binary PARENT_PATH flang_bin)
+cmake_path(SET flang_include NORMALIZE ${flang_binary}/../../include/flang)
+set(ACCKILN_FLANG_INCLUDE ${flang_include} CACHE INTERNAL "")
 
 set(ACCKILN_SUPPORT_DIR lib/acckiln CACHE INTERNAL "")
 set(support ${PROJECT_BINARY_DIR}/${ACCKILN_SUPPORT_DIR})
@@ -24,7 +25,7 @@ add_custom_command(
 
 add_library(acckiln_runtime STATIC host/check.c host/data.c host/device.c host/queue.c
             fortran/bindings.c ${module_object})
-target_include_directories(acckiln_runtime SYSTEM PRIVATE ${flang_bin}/../include/flang)
+target_include_directories(acckiln_runtime SYSTEM PRIVATE ${ACCKILN_FLANG_INCLUDE})
 # Users' programs link this library, and they have no sanitizer runtime.
 target_compile_options(acckiln_runtime PRIVATE -fno-sanitize=all)
 set_target_properties(acckiln_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON

@@ -14,7 +14,7 @@
     }
 
 #define ENTRY_ACTION(name)                                                                         \
-    void *name(void *data_arg, size_t bytes)                                                       \
+    void *(name)(void *data_arg, size_t bytes)                                                     \
     {                                                                                              \
         acckiln_check_data(__func__, data_arg, bytes);                                             \
         return data_arg;                                                                           \

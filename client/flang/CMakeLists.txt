@@ -1,0 +1,24 @@
+set(support ${PROJECT_BINARY_DIR}/${ACCKILN_SUPPORT_DIR})
+
+add_library(acckiln_flang_support STATIC support.c)
+target_link_libraries(acckiln_flang_support PUBLIC acckiln_base)
+
+pkg_check_modules(REMOTE REQUIRED IMPORTED_TARGET libcurl>=7.85 libcjson nettle)
+add_executable(acckiln-remote remote.c)
+target_link_libraries(acckiln-remote PRIVATE acckiln_flang_support PkgConfig::REMOTE)
+set_target_properties(acckiln-remote PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${support})
+
+add_executable(acckiln-flang dependencies.c job.c main.c process.c response_file.c sentinel.c
+               stages.c wide_floats.c)
+target_link_libraries(acckiln-flang PRIVATE acckiln_flang_support)
+target_compile_definitions(acckiln-flang PRIVATE ACCKILN_FLANG="${ACCKILN_FLANG}"
+                           ACCKILN_FLANG_INCLUDE="${ACCKILN_FLANG_INCLUDE}"
+                           SUPPORT_DIR="../${ACCKILN_SUPPORT_DIR}")
+add_dependencies(acckiln-flang acckiln-remote acckiln_runtime)
+
+configure_file(acckiln-flang.cfg ${support}/acckiln-flang.cfg COPYONLY)
+file(CREATE_LINK ../../bin/acckiln-flang ${support}/flang SYMBOLIC)
+
+install(TARGETS acckiln-flang DESTINATION bin)
+install(TARGETS acckiln-remote DESTINATION ${ACCKILN_SUPPORT_DIR})
+install(FILES acckiln-flang.cfg ${support}/flang DESTINATION ${ACCKILN_SUPPORT_DIR})

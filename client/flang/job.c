@@ -1,0 +1,117 @@
+#include "client/flang/job.h"
+
+static const char *const actions[] = {"-emit-obj", "-emit-llvm", "-emit-llvm-bc", "-S", NULL};
+static const char *const dependency_flags[] = {"-M", "-MM", "-MD", "-MMD", "-MP", NULL};
+static const char *const search_options[] = {"-I", "-module-dir", "-fintrinsic-modules-path", NULL};
+/* Options whose value may look like another option. */
+static const char *const free_text_options[] = {"-D", "-mllvm", "-mmlir", "-record-command-line",
+                                                NULL};
+
+size_t dependency_option_size(const char *const words[])
+{
+    const char *word = words[0];
+    if (is_one_of(word, dependency_flags))
+        return 1;
+    if (!has_prefix(word, "-MF") && !has_prefix(word, "-MT") && !has_prefix(word, "-MQ"))
+        return 0;
+    if (!word[3] && !words[1])
+        die("argument to '%s' is missing", word);
+    return word[3] ? 1 : 2;
+}
+
+const char *make_quoted(const char *path)
+{
+    char *quoted = format("%s%s", path, path), *at = quoted;
+    for (; *path; *at++ = *path++) {
+        if (*path == '$')
+            *at++ = '$';
+        else if (strchr(" \t#:", *path))
+            *at++ = '\\';
+    }
+    *at = '\0';
+    return quoted;
+}
+
+static void read_dependency_option(DependencyOptions *options, const char *const words[])
+{
+    const char *word = words[0];
+    if (strcmp(word, "-MP") == 0) {
+        options->phony_targets = true;
+    } else if (is_one_of(word, dependency_flags)) {
+        options->wanted = true;
+        options->only |= !strchr(word, 'D');
+    } else {
+        const char *value = word[3] ? word + 3 : words[1];
+        if (word[2] == 'F')
+            options->file = value;
+        else
+            words_push(&options->targets, word[2] == 'Q' ? make_quoted(value) : value);
+    }
+}
+
+/* Returns how many words the option takes up. There is a word after it, if only the input. */
+static size_t read_option(Job *job, const char *const words[])
+{
+    const char *word = words[0], *value = words[1];
+    size_t size = dependency_option_size(words);
+    if (size) {
+        read_dependency_option(&job->dependencies, words);
+        return size;
+    }
+    if (strcmp(word, "-o") == 0 || strcmp(word, "-x") == 0) {
+        *(word[1] == 'o' ? &job->output : &job->language) = value;
+        return 2;
+    }
+    if (is_one_of(word, search_options) || is_one_of(word, free_text_options)) {
+        if (is_one_of(word, search_options))
+            words_push(&job->search_path, value);
+        if (strcmp(word, "-module-dir") == 0)
+            job->module_directory = value;
+        WORDS_ADD(&job->options, word, value);
+        return 2;
+    }
+    if (is_one_of(word, actions))
+        job->action = word;
+    else if (strcmp(word, "-fopenacc") != 0)
+        words_push(&job->options, word);
+    if (has_prefix(word, "-I"))
+        words_push(&job->search_path, word + 2);
+    return 1;
+}
+
+Job job_parse(const Words *arguments)
+{
+    Job job = {.input = arguments->items[arguments->count - 1]};
+    size_t i = 1;
+    while (i + 1 < arguments->count)
+        i += read_option(&job, arguments->items + i);
+    if (i + 1 != arguments->count)
+        die("the input file must be the last argument after -fc1");
+    return job;
+}
+
+void job_free(Job *job)
+{
+    words_free(&job->options);
+    words_free(&job->search_path);
+    words_free(&job->dependencies.targets);
+}
+
+bool job_is_fortran(const Job *job)
+{
+    return !job->language || has_prefix(job->language, "f95");
+}
+
+Words job_command(const Job *job, const char *const extra[])
+{
+    /* flang defines the macro only with -fopenacc. It comes first so that -U can undo it. */
+    Words command = {0};
+    WORDS_ADD(&command, ACCKILN_FLANG, "-fc1", "-D_OPENACC=202211");
+    words_append(&command, &job->options);
+    WORDS_ADD(&command, "-fintrinsic-modules-path", beside_program(SUPPORT_DIR "/include"));
+    if (job->language)
+        WORDS_ADD(&command, "-x", job->language);
+    words_push(&command, job->input);
+    words_add(&command, extra);
+    return command;
+}

@@ -1,0 +1,125 @@
+/* acckiln-flang plays two parts. Called by a build, it hands the command line to flang's driver,
+ * which keeps every option, default and link step as flang has them. acckiln-flang.cfg points that
+ * driver at a link to this program in place of its compiler, so it calls back with `-fc1` for each
+ * source file, and there the OpenACC pipeline goes in. */
+#include <signal.h>
+#include <stdio.h>
+
+#include "client/flang/dependencies.h"
+#include "client/flang/process.h"
+#include "client/flang/response_file.h"
+#include "client/flang/sentinel.h"
+#include "client/flang/stages.h"
+
+static const char help[] =
+    "acckiln-flang " ACCKILN_VERSION ": flang with OpenACC, compiled for the host.\n"
+    "It takes flang's options, listed below, and -M -MM -MD -MMD -MF -MT -MQ -MP.\n"
+    "\n"
+    "ENVIRONMENT:\n"
+    "  ACCKILN_URL       The acckiln service to use. Without it, compile locally\n"
+    "  ACCKILN_PIPELINE  The passes to run (default: host-fallback)\n"
+    "\n";
+
+/* The job as flang's driver asked for it. */
+static Words plain_command(const Job *job, bool with_openacc)
+{
+    Words command = job_command(job, (const char *const[]){job->action, NULL});
+    if (job->output)
+        WORDS_ADD(&command, "-o", job->output);
+    if (with_openacc)
+        words_push(&command, "-fopenacc");
+    return command;
+}
+
+static int compile_job(const Job *job)
+{
+    /* Preprocessing and checking keep the directives, and have nothing to specialize. */
+    bool with_openacc = job_is_fortran(job) && (!job->action || may_use_openacc(job));
+    if (with_openacc && job->action)
+        return compile_in_stages(job);
+    Words command = plain_command(job, with_openacc);
+    if (!job->dependencies.wanted)
+        process_become(&command);
+    int status = process_run(&command, STDIN_FILENO, STDOUT_FILENO);
+    words_free(&command);
+    return status;
+}
+
+static int run_job(const Words *arguments)
+{
+    process_follow_parent();
+    Job job = job_parse(arguments);
+    int status = job.dependencies.only ? 0 : compile_job(&job);
+    if (status == 0 && job.dependencies.wanted && job_is_fortran(&job))
+        status = write_dependencies(&job);
+    job_free(&job);
+    return status;
+}
+
+/* flang's driver refuses the -M options, but passes on what follows -Xflang. Returns whether there
+ * were any. */
+static bool forward_dependency_options(Words *command, const Words *arguments)
+{
+    static const char *const forwarders[] = {"-Xlinker", "-Xflang", "-mllvm", "-mmlir", NULL};
+    bool found = false;
+    for (size_t i = 0; i < arguments->count;) {
+        const char *word = arguments->items[i];
+        size_t size = dependency_option_size(arguments->items + i);
+        found |= size > 0;
+        if (!size) {
+            words_push(command, arguments->items[i++]);
+            if (is_one_of(word, forwarders) && i < arguments->count)
+                words_push(command, arguments->items[i++]);
+        }
+        while (size--)
+            WORDS_ADD(command, "-Xflang", arguments->items[i++]);
+        if (strcmp(word, "-M") == 0 || strcmp(word, "-MM") == 0)
+            words_push(command, "-E");
+    }
+    return found;
+}
+
+static bool may_link(const Words *command)
+{
+    return !words_contain(command, "-c") && !words_contain(command, "-S") &&
+           !words_contain(command, "-E");
+}
+
+static int run_driver(const char *const given[], const Words *arguments)
+{
+    /* Without the link, flang would use its own compiler and ignore the directives. */
+    const char *link = beside_program(SUPPORT_DIR "/flang");
+    if (access(link, X_OK) != 0)
+        die("the installation is incomplete: %s is missing", link);
+    if (words_contain(arguments, "--help"))
+        fputs(help, stdout);
+
+    Words command = {0};
+    WORDS_ADD(&command, ACCKILN_FLANG,
+              format("--config=%s", beside_program(SUPPORT_DIR "/acckiln-flang.cfg")));
+    size_t own_words = command.count;
+    if (!forward_dependency_options(&command, arguments)) {
+        /* Response files stay folded: they may hold more than a command line can. */
+        command.items[command.count = own_words] = NULL;
+        words_add(&command, given);
+    }
+    if (!may_link(&command))
+        process_become(&command);
+    /* flang leaves its temporary objects behind when it is interrupted. */
+    int status = process_run_in_scratch(&command);
+    words_free(&command);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    signal(SIGCHLD, SIG_DFL); /* were it ignored, no child's status could be had */
+    Words arguments = {0};
+    for (int i = 1; i < argc; i++)
+        add_expanded(&arguments, argv[i]);
+    bool is_job = arguments.count && strcmp(arguments.items[0], "-fc1") == 0;
+    int status =
+        is_job ? run_job(&arguments) : run_driver((const char *const *)argv + 1, &arguments);
+    words_free(&arguments);
+    return status;
+}

@@ -1,0 +1,135 @@
+#include "client/flang/process.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+#define SCRATCH_NAME "/acckiln-flang-"
+
+void process_become(const Words *command)
+{
+    fflush(stdout);
+    execv(command->items[0], (char *const *)command->items);
+    die("cannot run %s: %s", command->items[0], strerror(errno));
+}
+
+void process_follow_parent(void)
+{
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+}
+
+/* Returns 0 in the child. */
+static pid_t fork_follower(void)
+{
+    fflush(stdout);
+    pid_t parent = getpid(), child = fork();
+    if (child < 0)
+        die("cannot start a process: %s", strerror(errno));
+    if (child == 0) {
+        process_follow_parent();
+        if (getppid() != parent)
+            _exit(EXIT_FAILURE);
+    }
+    return child;
+}
+
+pid_t process_start(const Words *command, int input, int output)
+{
+    pid_t child = fork_follower();
+    if (child)
+        return child;
+    if (input != STDIN_FILENO)
+        lseek(input, 0, SEEK_SET); /* fails on a pipe, which has no need of it */
+    if (dup2(input, STDIN_FILENO) < 0 || dup2(output, STDOUT_FILENO) < 0)
+        die("cannot redirect %s: %s", command->items[0], strerror(errno));
+    process_become(command);
+}
+
+static int exit_status(int status, const Words *command)
+{
+    if (WIFEXITED(status))
+        return WEXITSTATUS(status);
+    fprintf(stderr, "acckiln-flang: error: %s ended with a signal: %s\n", command->items[0],
+            strsignal(WTERMSIG(status)));
+    return EXIT_FAILURE;
+}
+
+int process_wait(pid_t child, const Words *command)
+{
+    int status;
+    if (waitpid(child, &status, 0) < 0)
+        die("cannot wait for %s: %s", command->items[0], strerror(errno));
+    return exit_status(status, command);
+}
+
+int process_run(const Words *command, int input, int output)
+{
+    return process_wait(process_start(command, input, output), command);
+}
+
+void process_cancel(pid_t child)
+{
+    kill(child, SIGKILL);
+    waitpid(child, NULL, 0);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    remove(path);
+    return 0;
+}
+
+/* SIGCHLD, and those of the signals that stop a build which are not being ignored. */
+static sigset_t awaited_signals(void)
+{
+    static const int stops[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    for (size_t i = 0; i < COUNT_OF(stops); i++) {
+        struct sigaction action;
+        if (sigaction(stops[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaddset(&signals, stops[i]);
+    }
+    return signals;
+}
+
+int process_run_in_scratch(const Words *command)
+{
+    sigset_t signals = awaited_signals(), unblocked;
+    sigprocmask(SIG_BLOCK, &signals, &unblocked);
+    const char *parent = getenv("TMPDIR");
+    parent = parent && *parent ? parent : P_tmpdir;
+    char *scratch = format("%s" SCRATCH_NAME "XXXXXX", parent);
+    if (!mkdtemp(scratch))
+        die("cannot create a directory in %s: %s", parent, strerror(errno));
+    setenv("TMPDIR", scratch, true);
+
+    pid_t child = fork_follower();
+    if (child == 0) {
+        sigprocmask(SIG_SETMASK, &unblocked, NULL);
+        process_become(command);
+    }
+    int status = 0, stop = 0;
+    while (waitpid(child, &status, WNOHANG) == 0) {
+        int received = sigwaitinfo(&signals, NULL);
+        if (received > 0 && received != SIGCHLD)
+            kill(child, stop = received);
+    }
+    nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    if (stop)
+        raise(stop);
+    sigprocmask(SIG_SETMASK, &unblocked, NULL);
+    return exit_status(status, command);
+}
+
+bool is_scratch_path(const char *path)
+{
+    const char *directory = getenv("TMPDIR");
+    return directory && strstr(directory, SCRATCH_NAME) && has_prefix(path, directory);
+}

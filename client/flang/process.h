@@ -1,0 +1,28 @@
+/* Runs other programs, never through a shell. A command's first word is its path. */
+#pragma once
+
+#include <sys/types.h>
+#include <unistd.h>
+
+#include "client/flang/support.h"
+
+_Noreturn void process_become(const Words *command);
+
+/* Has this process, and any program that it becomes, terminated when its parent ends. */
+void process_follow_parent(void);
+
+/* The child reads `input` from its start, writes `output`, and does not outlive the caller. */
+pid_t process_start(const Words *command, int input, int output);
+
+/* Returns the exit status. A death by signal is reported, and counts as status 1. */
+int process_wait(pid_t child, const Words *command);
+
+int process_run(const Words *command, int input, int output);
+
+/* Ends a child whose work is no longer wanted. */
+void process_cancel(pid_t child);
+
+/* Runs the command with a TMPDIR of its own, which is removed even if a signal ends the run. */
+int process_run_in_scratch(const Words *command);
+/* Whether `path` lies in the directory that `process_run_in_scratch` gave to this process. */
+bool is_scratch_path(const char *path);

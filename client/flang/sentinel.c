@@ -1,0 +1,143 @@
+/* Looks for OpenACC without starting flang. Conditionals are not evaluated, and an included name
+ * is tried in every directory where flang might look, so this reads all that flang will. */
+#include "client/flang/sentinel.h"
+
+#include <ctype.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    MAX_FILES = 256 /* past this, assume OpenACC */
+};
+
+typedef struct Search {
+    const Job *job;
+    size_t count;
+    struct {
+        dev_t device;
+        ino_t inode;
+    } seen[MAX_FILES];
+} Search;
+
+static bool search_file(Search *search, const char *path);
+
+/* "$acc" follows a comment character in a directive, "@acc" in a conditional line. */
+static bool has_sentinel(Str text)
+{
+    for (size_t i = 0; i + 4 <= text.size; i++)
+        if ((text.data[i] == '$' || text.data[i] == '@') &&
+            strncasecmp(text.data + i + 1, "acc", 3) == 0)
+            return true;
+    return false;
+}
+
+/* Fixed form allows blanks anywhere. */
+static bool consume(Str *line, const char *word)
+{
+    Str rest = *line;
+    for (; *word; word++, rest.data++, rest.size--) {
+        rest = str_trim(rest);
+        if (!rest.size || tolower((unsigned char)*rest.data) != (unsigned char)*word)
+            return false;
+    }
+    *line = str_trim(rest);
+    return true;
+}
+
+/* An INCLUDE line may be conditional, or have 0 in the continuation column. */
+static bool consume_include(Str *line)
+{
+    static const char *const prefixes[] = {BYTE_ORDER_MARK, "#", "!$", "c$", "*$", "0"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        consume(line, prefixes[i]);
+    return consume(line, "include");
+}
+
+static Str directory_of(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? str_between(path, slash) : STR(".");
+}
+
+static bool search_in(Search *search, Str directory, Str name)
+{
+    char path[PATH_MAX];
+    int size = snprintf(path, sizeof path, "%.*s/%.*s", STR_ARGS(directory), STR_ARGS(name));
+    return size < PATH_MAX && search_file(search, path);
+}
+
+static bool search_included(Search *search, const char *includer, Str name)
+{
+    if (str_starts_with(name, STR("/")))
+        return search_in(search, STR(""), name);
+    const Words *path = &search->job->search_path;
+    for (size_t i = 0; i < path->count; i++)
+        if (search_in(search, str_from(path->items[i]), name))
+            return true;
+    return search_in(search, directory_of(includer), name) ||
+           search_in(search, directory_of(search->job->input), name) ||
+           search_in(search, STR("."), name);
+}
+
+static bool search_line(Search *search, const char *path, Str line)
+{
+    if (!consume_include(&line))
+        return false;
+    const char *end = NULL;
+    if (line.size && strchr("\"'<", line.data[0]))
+        end = memchr(line.data + 1, line.data[0] == '<' ? '>' : line.data[0], line.size - 1);
+    /* Unless this assigns to a variable, a macro or a continuation line hides the name. */
+    if (!end)
+        return !str_contains(line, STR("="));
+    return search_included(search, path, str_between(line.data + 1, end));
+}
+
+static bool search_text(Search *search, const char *path, Str text)
+{
+    if (has_sentinel(text))
+        return true;
+    for (const char *at = text.data, *end = at + text.size; at < end;) {
+        const char *newline = memchr(at, '\n', (size_t)(end - at));
+        if (search_line(search, path, str_between(at, newline ? newline : end)))
+            return true;
+        at = newline ? newline + 1 : end;
+    }
+    return false;
+}
+
+static bool search_file(Search *search, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || S_ISDIR(status.st_mode))
+        return false;
+    for (size_t i = 0; i < search->count; i++)
+        if (search->seen[i].device == status.st_dev && search->seen[i].inode == status.st_ino)
+            return false;
+    if (!S_ISREG(status.st_mode) || search->count == MAX_FILES) /* a pipe can be read only once */
+        return true;
+    search->seen[search->count].device = status.st_dev;
+    search->seen[search->count++].inode = status.st_ino;
+
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    Str text;
+    map_file(file, &text);
+    close(file);
+    bool found = search_text(search, path, text);
+    unmap_file(text);
+    return found;
+}
+
+bool may_use_openacc(const Job *job)
+{
+    for (size_t i = 0; i < job->options.count; i++)
+        if (has_sentinel(str_from(job->options.items[i])))
+            return true;
+    Search search = {.job = job};
+    return strcmp(job->input, "-") == 0 || search_file(&search, job->input);
+}

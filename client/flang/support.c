@@ -1,0 +1,142 @@
+#include "client/flang/support.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+void die(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    fputs("acckiln-flang: error: ", stderr);
+    vfprintf(stderr, format, args);
+    fputc('\n', stderr);
+    va_end(args);
+    _exit(EXIT_FAILURE);
+}
+
+char *format(const char *format, ...)
+{
+    static Words strings;
+    char *text;
+    va_list args;
+    va_start(args, format);
+    int size = vasprintf(&text, format, args);
+    va_end(args);
+    if (size < 0)
+        die("out of memory");
+    words_push(&strings, text);
+    return text;
+}
+
+bool has_prefix(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool is_one_of(const char *text, const char *const choices[])
+{
+    for (; *choices; choices++)
+        if (strcmp(text, *choices) == 0)
+            return true;
+    return false;
+}
+
+void words_push(Words *words, const char *word)
+{
+    if (words->count + 2 > words->capacity) {
+        words->capacity = 2 * words->capacity + 64;
+        const char **items = realloc(words->items, words->capacity * sizeof *items);
+        if (!items)
+            die("out of memory");
+        words->items = items;
+    }
+    words->items[words->count++] = word;
+    words->items[words->count] = NULL;
+}
+
+void words_add(Words *words, const char *const list[])
+{
+    for (; *list; list++)
+        words_push(words, *list);
+}
+
+void words_append(Words *words, const Words *more)
+{
+    if (more->count)
+        words_add(words, more->items);
+}
+
+bool words_contain(const Words *words, const char *word)
+{
+    return words->count && is_one_of(word, words->items);
+}
+
+void words_free(Words *words)
+{
+    free(words->items);
+    *words = (Words){0};
+}
+
+int memory_file(void)
+{
+    int file = memfd_create("acckiln-flang", MFD_CLOEXEC);
+    if (file < 0)
+        die("cannot create a file in memory: %s", strerror(errno));
+    return file;
+}
+
+bool map_file(int file, Str *text)
+{
+    struct stat status;
+    *text = STR("");
+    if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    if (status.st_size == 0)
+        return true;
+    void *data = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
+    if (data == MAP_FAILED)
+        die("cannot map a file: %s", strerror(errno));
+    *text = (Str){data, (size_t)status.st_size};
+    return true;
+}
+
+void unmap_file(Str text)
+{
+    if (text.size)
+        munmap((void *)text.data, text.size);
+}
+
+char *read_file(int file)
+{
+    Str text;
+    map_file(file, &text);
+    char *copy = format("%.*s", STR_ARGS(text));
+    unmap_file(text);
+    close(file);
+    return copy;
+}
+
+const char *beside_program(const char *relative)
+{
+    char path[PATH_MAX];
+    if (!realpath("/proc/self/exe", path))
+        die("cannot find where this program is installed: %s", strerror(errno));
+    char *directory = dirname(path);
+    for (; has_prefix(relative, "../"); relative += strlen("../"))
+        directory = dirname(directory);
+    return format("%s/%s", directory, relative);
+}
+
+const char *with_suffix(const char *path, const char *suffix)
+{
+    const char *dot = strrchr(path, '.');
+    size_t size = dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path);
+    return format("%.*s%s", (int)size, path, suffix);
+}

@@ -1,0 +1,47 @@
+/* Strings, word lists and files, for a program that runs one command and exits. Running out of
+ * memory or file descriptors ends it with a message. */
+#pragma once
+
+#include "core/base/str.h"
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+/* Prints "acckiln-flang: error: ..." and exits with status 1. */
+__attribute__((format(printf, 1, 2))) _Noreturn void die(const char *format, ...);
+
+/* The string lasts until the program ends. */
+__attribute__((format(printf, 1, 2), returns_nonnull)) char *format(const char *format, ...);
+
+bool has_prefix(const char *text, const char *prefix);
+/* `choices` is ended by NULL. */
+bool is_one_of(const char *text, const char *const choices[]);
+
+/* A list that does not own its strings. Once it has one, `items` is ended by NULL. */
+typedef struct Words {
+    const char **items;
+    size_t count, capacity;
+} Words;
+
+void words_push(Words *words, const char *word);
+void words_append(Words *words, const Words *more);
+bool words_contain(const Words *words, const char *word);
+void words_free(Words *words);
+
+/* Adds each of its arguments. */
+#define WORDS_ADD(words, ...) words_add(words, (const char *const[]){__VA_ARGS__, NULL})
+void words_add(Words *words, const char *const list[]);
+
+/* A file with no name, which nothing has to remove however the program ends. */
+int memory_file(void);
+
+/* Maps a whole regular file. Returns false if `file` is anything else. */
+bool map_file(int file, Str *text);
+void unmap_file(Str text);
+/* Closes the file. The string lasts until the program ends. */
+char *read_file(int file);
+
+/* The path of something given relative to the directory of acckiln-flang. */
+const char *beside_program(const char *relative);
+
+/* "dir/name.f90" gives "dir/name" and then `suffix`. */
+const char *with_suffix(const char *path, const char *suffix);

@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.25)
+project(sample LANGUAGES Fortran)
+find_package(OpenACC REQUIRED)
+
+set(CMAKE_Fortran_MODULE_DIRECTORY ${PROJECT_BINARY_DIR}/modules)
+add_library(kernels STATIC kinds.f90 kernels.f90 legacy.f)
+target_link_libraries(kernels PUBLIC OpenACC::OpenACC_Fortran)
+add_executable(main main.F90)
+target_include_directories(main PRIVATE include)
+target_link_libraries(main PRIVATE kernels)
