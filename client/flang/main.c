@@ -2,7 +2,6 @@
  * which keeps every option, default and link step as flang has them. acckiln-flang.cfg points that
  * driver at a link to this program in place of its compiler, so it calls back with `-fc1` for each
  * source file, and there the OpenACC pipeline goes in. */
-#include <signal.h>
 #include <stdio.h>
 
 #include "client/flang/dependencies.h"
@@ -113,7 +112,7 @@ static int run_driver(const char *const given[], const Words *arguments)
 
 int main(int argc, char **argv)
 {
-    signal(SIGCHLD, SIG_DFL); /* were it ignored, no child's status could be had */
+    process_prepare();
     Words arguments = {0};
     for (int i = 1; i < argc; i++)
         add_expanded(&arguments, argv[i]);

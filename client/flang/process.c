@@ -1,6 +1,7 @@
 #include "client/flang/process.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <signal.h>
 #include <stdio.h>
@@ -9,6 +10,15 @@
 #include <sys/wait.h>
 
 #define SCRATCH_NAME "/acckiln-flang-"
+
+void process_prepare(void)
+{
+    signal(SIGCHLD, SIG_DFL); /* were it ignored, no child's status could be had */
+    int file;
+    while ((file = open("/dev/null", O_RDWR)) >= 0 && file <= STDERR_FILENO)
+        continue;
+    close(file);
+}
 
 void process_become(const Words *command)
 {
@@ -104,10 +114,11 @@ int process_run_in_scratch(const Words *command)
     sigset_t signals = awaited_signals(), unblocked;
     sigprocmask(SIG_BLOCK, &signals, &unblocked);
     const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : P_tmpdir;
-    char *scratch = format("%s" SCRATCH_NAME "XXXXXX", parent);
-    if (!mkdtemp(scratch))
-        die("cannot create a directory in %s: %s", parent, strerror(errno));
+    char *scratch = format("%s" SCRATCH_NAME "XXXXXX", parent && *parent ? parent : P_tmpdir);
+    if (!mkdtemp(scratch)) { /* the command will say so if it needs the directory */
+        sigprocmask(SIG_SETMASK, &unblocked, NULL);
+        process_become(command);
+    }
     setenv("TMPDIR", scratch, true);
 
     pid_t child = fork_follower();

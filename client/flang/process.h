@@ -6,6 +6,9 @@
 
 #include "client/flang/support.h"
 
+/* Call first. Opens any standard stream that is closed, so that no other file takes its number. */
+void process_prepare(void);
+
 _Noreturn void process_become(const Words *command);
 
 /* Has this process, and any program that it becomes, terminated when its parent ends. */

@@ -6,6 +6,8 @@
 #include "runtime/host/check.h"
 #include "runtime/include/openacc.h"
 
+typedef void *Address;
+
 #define ASYNC_DATA_ACTION(name)                                                                    \
     void name##_async(void *data_arg, size_t bytes, int async_arg)                                 \
     {                                                                                              \
@@ -14,7 +16,7 @@
     }
 
 #define ENTRY_ACTION(name)                                                                         \
-    void *(name)(void *data_arg, size_t bytes)                                                     \
+    Address name(void *data_arg, size_t bytes)                                                     \
     {                                                                                              \
         acckiln_check_data(__func__, data_arg, bytes);                                             \
         return data_arg;                                                                           \
@@ -40,11 +42,11 @@
     }
 
 #define COPY(name, dest, src)                                                                      \
-    void name(void *(dest), void *(src), size_t bytes)                                             \
+    void name(Address dest, Address src, size_t bytes)                                             \
     {                                                                                              \
         copy(__func__, dest, src, bytes, acc_async_sync);                                          \
     }                                                                                              \
-    void name##_async(void *(dest), void *(src), size_t bytes, int async_arg)                      \
+    void name##_async(Address dest, Address src, size_t bytes, int async_arg)                      \
     {                                                                                              \
         copy(__func__, dest, src, bytes, async_arg);                                               \
     }
