@@ -40,7 +40,9 @@ int sql_finish(sqlite3_stmt *statement);
 
 int sql_bind_bytes(sqlite3_stmt *statement, int index, Str bytes);
 
+/* Our SQL is fixed, so a missing column or a broken constraint is damage too. */
 static inline bool sql_is_damage(int status)
 {
-    return status == SQLITE_CORRUPT || status == SQLITE_NOTADB;
+    return status == SQLITE_CORRUPT || status == SQLITE_NOTADB || status == SQLITE_ERROR ||
+           status == SQLITE_CONSTRAINT;
 }

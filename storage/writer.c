@@ -7,7 +7,7 @@
 #include <sys/param.h>
 
 enum {
-    MAX_LOG_SIZE = 32 << 20,
+    MAX_LOG_SIZE = 8 << 20,
     MAX_COMMIT_SIZE = 512 << 20,
 };
 

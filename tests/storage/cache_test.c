@@ -239,6 +239,19 @@ static void any_damaged_page_costs_only_misses(void)
     }
 }
 
+static void a_damaged_schema_is_started_afresh(void)
+{
+    static const char *const words[] = {"checksum INTEGER", "value BLOB", "CREATE INDEX", "old.id"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        fill(MEBIBYTE, 1);
+        damage_file(PATH, str_from(words[i]));
+        Cache *cache = open_cache(MEBIBYTE);
+        put(cache, 1);
+        CHECK(has(cache, 1));
+        cache_close(cache);
+    }
+}
+
 static void a_truncated_file_is_started_afresh(void)
 {
     fill(8 * MEBIBYTE, 10);
@@ -303,6 +316,7 @@ int main(int argc, char **argv)
         TEST(a_damaged_value_is_a_miss_until_replaced),
         TEST(a_value_under_the_wrong_key_is_a_miss),
         TEST(any_damaged_page_costs_only_misses),
+        TEST(a_damaged_schema_is_started_afresh),
         TEST(a_truncated_file_is_started_afresh),
         TEST(writing_resumes_when_the_disk_has_room_again),
         TEST(other_files_are_refused_untouched),
