@@ -1,0 +1,225 @@
+#include "api/request.h"
+
+#include <stdlib.h>
+
+#include "core/pass/pipeline.h"
+
+#define REFUSE_FIELD(...) REFUSE(problem, HTTP_BAD_REQUEST, __VA_ARGS__)
+
+typedef struct Field {
+    const char *name;
+    bool is_flag;
+    bool (*set)(CompileRequest *request, Str value, Reply *problem);
+} Field;
+
+static bool keep_text(char **place, Str text, Reply *problem)
+{
+    *place = strndup(text.data, text.size);
+    if (!*place)
+        *problem = reply_out_of_memory();
+    return *place != NULL;
+}
+
+static bool set_pipeline(CompileRequest *request, Str value, Reply *problem)
+{
+    Pipeline pipeline = {0};
+    char error[PIPELINE_MAX_ERROR];
+    if (!pipeline_append(&pipeline, value, error))
+        return REFUSE_FIELD("%s", error);
+    char text[PIPELINE_MAX_TEXT];
+    return keep_text(&request->pipeline, pipeline_normal_form(&pipeline, text), problem);
+}
+
+static bool set_emit(CompileRequest *request, Str value, Reply *problem)
+{
+    (void)request;
+    return str_is(value, "mlir") ||
+           REFUSE_FIELD("this server cannot emit '%.*s': it builds no device code, and emits only "
+                        "'mlir'",
+                        QUOTED_ARGS(value));
+}
+
+static bool set_arch(CompileRequest *request, Str value, Reply *problem)
+{
+    (void)request;
+    return REFUSE_FIELD("this server has no architecture '%.*s': it builds no device code",
+                        QUOTED_ARGS(value));
+}
+
+static bool read_flag(const char *name, Str value, bool *flag, Reply *problem)
+{
+    *flag = !value.size || str_is(value, "true") || str_is(value, "1");
+    return *flag || str_is(value, "false") || str_is(value, "0") ||
+           REFUSE_FIELD("'%s' takes true or false, not '%.*s'", name, QUOTED_ARGS(value));
+}
+
+static bool set_generic(CompileRequest *request, Str value, Reply *problem)
+{
+    return read_flag("generic", value, &request->generic, problem);
+}
+
+static bool set_debuginfo(CompileRequest *request, Str value, Reply *problem)
+{
+    return read_flag("debuginfo", value, &request->debuginfo, problem);
+}
+
+static bool set_file_name(CompileRequest *request, Str value, Reply *problem)
+{
+    if (value.size == 0 || value.size > REQUEST_MAX_FILE_NAME)
+        return REFUSE_FIELD("'filename' takes 1 to %d bytes", REQUEST_MAX_FILE_NAME);
+    return keep_text(&request->file_name, value, problem);
+}
+
+static bool set_digest(CompileRequest *request, Str value, Reply *problem)
+{
+    request->has_digest = digest_parse(value, &request->digest);
+    return request->has_digest || REFUSE_FIELD("'sha256' takes 64 hexadecimal digits");
+}
+
+static const Field fields[] = {
+    {"pipeline", false, set_pipeline},  {"emit", false, set_emit},
+    {"arch", false, set_arch},          {"generic", true, set_generic},
+    {"debuginfo", true, set_debuginfo}, {"filename", false, set_file_name},
+    {"sha256", false, set_digest},
+};
+
+static const Field *find_field(Str name, const char *kind, Reply *problem)
+{
+    Suggestion suggestion = {.word = name};
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        if (str_is(name, fields[i].name))
+            return &fields[i];
+        suggestion_offer(&suggestion, fields[i].name);
+    }
+    if (suggestion.best)
+        *problem = reply_problem(HTTP_BAD_REQUEST, "unknown %s '%.*s'; did you mean '%s'?", kind,
+                                 QUOTED_ARGS(name), suggestion.best);
+    else
+        *problem = reply_problem(HTTP_BAD_REQUEST, "unknown %s '%.*s'", kind, QUOTED_ARGS(name));
+    return NULL;
+}
+
+static bool set_field(CompileRequest *request, const Field *field, Str value, Reply *problem)
+{
+    unsigned bit = 1U << (field - fields);
+    if (request->given & bit)
+        return REFUSE_FIELD("'%s' is given twice", field->name);
+    request->given |= bit;
+    return field->set(request, value, problem);
+}
+
+bool request_set_parameter(CompileRequest *request, Str name, Str value, Reply *problem)
+{
+    if (!name.size && !value.size)
+        return true; /* a stray '&' */
+    if (str_contains(name, STR("\0")) || str_contains(value, STR("\0")))
+        return REFUSE_FIELD("the query may not hold %%00");
+    const Field *field = find_field(name, "parameter", problem);
+    if (!field)
+        return false;
+    if (!value.data && !field->is_flag)
+        return REFUSE_FIELD("'%s' needs a value", field->name);
+    return set_field(request, field, value, problem);
+}
+
+static bool read_json_source(CompileRequest *request, cJSON *item, Reply *problem)
+{
+    if (request->source)
+        return REFUSE_FIELD("'ir' is given twice");
+    if (!cJSON_IsString(item))
+        return REFUSE_FIELD("'ir' takes a string");
+    request->source = blob_adopt(item->valuestring);
+    item->valuestring = NULL;
+    if (!request->source)
+        *problem = reply_out_of_memory();
+    return request->source != NULL;
+}
+
+static bool read_json_field(CompileRequest *request, cJSON *item, Reply *problem)
+{
+    if (strcmp(item->string, "ir") == 0)
+        return read_json_source(request, item, problem);
+    const Field *field = find_field(str_from(item->string), "field", problem);
+    if (!field)
+        return false;
+    if (cJSON_IsNull(item))
+        return true;
+    if (field->is_flag && cJSON_IsBool(item))
+        return set_field(request, field, cJSON_IsTrue(item) ? STR("true") : STR("false"), problem);
+    if (!field->is_flag && cJSON_IsString(item))
+        return set_field(request, field, str_from(item->valuestring), problem);
+    return REFUSE_FIELD("'%s' takes %s", field->name,
+                        field->is_flag ? "true or false" : "a string");
+}
+
+bool request_read_json(CompileRequest *request, Str body, Reply *problem)
+{
+    char error[JSON_MAX_ERROR];
+    cJSON *object = json_parse_flat_object(body, error);
+    if (!object)
+        return REFUSE_FIELD("the body is labelled as JSON but is not a valid request: %s", error);
+    cJSON *item = object->child;
+    while (item && read_json_field(request, item, problem))
+        item = item->next;
+    bool complete = !item;
+    cJSON_Delete(object);
+
+    if (!complete)
+        return false;
+    if (!request->source)
+        return REFUSE_FIELD("the field 'ir' is missing");
+    return request_set_source(request, request->source, digest_of(blob_str(request->source)),
+                              problem);
+}
+
+bool request_set_source(CompileRequest *request, Blob *source, Digest digest, Reply *problem)
+{
+    request->source = source;
+    if (!source->size)
+        return REFUSE_FIELD("the IR is empty; with curl, send a file as --data-binary @FILE");
+    if (request->has_digest && !digest_equal(&digest, &request->digest))
+        return REFUSE_FIELD("'sha256' does not match the IR, whose digest is %s",
+                            digest_text(&digest).text);
+    request->digest = digest;
+    request->has_digest = true;
+    return true;
+}
+
+Str request_pipeline(const CompileRequest *request)
+{
+    return str_from(request->pipeline ? request->pipeline : "");
+}
+
+Str request_file_name(const CompileRequest *request)
+{
+    return str_from(request->file_name ? request->file_name : "input.mlir");
+}
+
+Digest request_key(const CompileRequest *request, const Digest *compiler)
+{
+    /* The file name always counts: it is in the stored warnings and in printed locations. */
+    const Str parts[] = {
+        STR("acckiln " ACCKILN_VERSION),
+        digest_str(compiler),
+        digest_str(&request->digest),
+        request_pipeline(request),
+        request_file_name(request),
+        request->generic ? STR("generic") : STR(""),
+        request->debuginfo ? STR("debuginfo") : STR(""),
+    };
+    /* Each part has a fixed size or holds no NUL, so no two lists give the same bytes. */
+    Hasher hasher = hasher_start();
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        hasher_add(&hasher, parts[i]);
+        hasher_add(&hasher, STR("\0"));
+    }
+    return hasher_finish(&hasher);
+}
+
+void request_release(CompileRequest *request)
+{
+    free(request->pipeline);
+    free(request->file_name);
+    blob_release(request->source);
+    *request = (CompileRequest){0};
+}

@@ -1,0 +1,19 @@
+/* A result as the cache holds it: the artifact, a NUL, then its warnings and remarks as a JSON
+ * array. JSON has no NUL, so the last one divides the two, and a raw reply is the start of the
+ * stored bytes with no copy and no parsing. */
+#pragma once
+
+#include "api/reply.h"
+
+typedef enum ResultForm {
+    RESULT_RAW,
+    RESULT_JSON,
+} ResultForm;
+
+/* Turns an artifact into a result, in place. Returns false when memory has run out. */
+bool result_complete(Blob *artifact, const cJSON *diagnostics);
+
+Reply result_reply(Blob *result, const Digest *key, CacheState cache, ResultForm form);
+
+/* The problem for a job that ended with errors; takes over the diagnostics. */
+Reply result_failure(HttpStatus status, cJSON *diagnostics);
