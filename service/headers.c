@@ -1,0 +1,61 @@
+#include "service/headers.h"
+
+#include <stddef.h>
+#include <stdlib.h>
+#include <strings.h>
+
+typedef struct KnownHeader {
+    const char *name;
+    size_t offset;
+    bool may_repeat;
+} KnownHeader;
+
+static const KnownHeader known_headers[] = {
+    {MHD_HTTP_HEADER_ACCEPT, offsetof(Headers, accept), true},
+    {MHD_HTTP_HEADER_CONTENT_ENCODING, offsetof(Headers, content_encoding), false},
+    {MHD_HTTP_HEADER_CONTENT_LENGTH, offsetof(Headers, content_length), false},
+    {MHD_HTTP_HEADER_CONTENT_TYPE, offsetof(Headers, content_type), false},
+    {MHD_HTTP_HEADER_EXPECT, offsetof(Headers, expect), true},
+    {MHD_HTTP_HEADER_HOST, offsetof(Headers, host), false},
+    {MHD_HTTP_HEADER_ORIGIN, offsetof(Headers, origin), false},
+    {MHD_HTTP_HEADER_TRANSFER_ENCODING, offsetof(Headers, transfer_encoding), false},
+};
+
+static enum MHD_Result note_header(void *user, enum MHD_ValueKind kind, const char *name,
+                                   const char *value)
+{
+    (void)kind;
+    Headers *headers = user;
+    for (size_t i = 0; value && i < COUNT_OF(known_headers); i++) {
+        const KnownHeader *known = &known_headers[i];
+        if (strcasecmp(name, known->name) != 0)
+            continue;
+        const char **field = (const char **)((char *)headers + known->offset);
+        if (!*field)
+            *field = value;
+        else if (!known->may_repeat && strcmp(*field, value) != 0)
+            headers->conflict = known->name;
+    }
+    return MHD_YES;
+}
+
+Headers headers_read(struct MHD_Connection *connection)
+{
+    Headers headers = {0};
+    MHD_get_connection_values(connection, MHD_HEADER_KIND, note_header, &headers);
+    return headers;
+}
+
+/* The library has refused a length that is not a number. */
+uint64_t headers_body_size(const Headers *headers)
+{
+    return headers->content_length ? strtoull(headers->content_length, NULL, 10) : 0;
+}
+
+bool header_is(const char *value, const char *word)
+{
+    if (!value)
+        return false;
+    Str first = str_trim((Str){value, strcspn(value, ";")});
+    return first.size == strlen(word) && strncasecmp(first.data, word, first.size) == 0;
+}

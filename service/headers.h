@@ -1,0 +1,27 @@
+/* The request headers that the server acts on, gathered in one pass. */
+#pragma once
+
+#include <microhttpd.h>
+
+#include "core/base/str.h"
+
+/* A header that is missing is NULL. */
+typedef struct Headers {
+    const char *accept;
+    const char *content_encoding;
+    const char *content_length;
+    const char *content_type;
+    const char *expect;
+    const char *host;
+    const char *origin;
+    const char *transfer_encoding;
+    const char *conflict; /* the name of a header that came with two different values */
+} Headers;
+
+Headers headers_read(struct MHD_Connection *connection);
+
+/* 0 when the request does not declare one. */
+uint64_t headers_body_size(const Headers *headers);
+
+/* Compares without regard to case or to parameters such as "; charset=utf-8". Accepts NULL. */
+bool header_is(const char *value, const char *word);

@@ -1,0 +1,22 @@
+pkg_check_modules(test_libraries REQUIRED IMPORTED_TARGET libcurl libcjson libseccomp)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+# The real zygote, sandbox and core, with a compiler that misbehaves on request.
+add_executable(unruly_worker unruly_worker.c)
+target_link_libraries(unruly_worker PRIVATE acckiln_worker)
+target_link_options(unruly_worker PRIVATE -Wl,--wrap=compile)
+
+add_library(acckiln_test_client STATIC client.c process.c)
+target_link_libraries(acckiln_test_client PUBLIC acckiln_test_support PkgConfig::test_libraries)
+target_compile_definitions(acckiln_test_client PUBLIC
+    SERVER_PROGRAM="$<TARGET_FILE:acckiln>"
+    WORKER_PROGRAM="$<TARGET_FILE:acckiln-worker>"
+    UNRULY_WORKER_PROGRAM="$<TARGET_FILE:unruly_worker>")
+add_dependencies(acckiln_test_client acckiln unruly_worker)
+
+foreach(name api caching http jobs sandbox startup)
+    add_executable(${name}_test ${name}_test.c)
+    target_link_libraries(${name}_test PRIVATE acckiln_test_client)
+    add_test(NAME service/${name} COMMAND ${name}_test)
+    set_tests_properties(service/${name} PROPERTIES TIMEOUT 120)
+endforeach()
