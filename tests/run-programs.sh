@@ -13,6 +13,8 @@ work=$(mktemp -d) || exit 2
 trap 'rm -rf "$work"' EXIT
 trap 'exit 130' HUP INT TERM
 cd "$work" || exit 2
+# flang puts local arrays on the stack, whatever their size.
+ulimit -s "$(ulimit -H -s)"
 
 passed=0 total=0
 for source in "$folder"/*.[fF] "$folder"/*.[fF][0-9][0-9]; do
