@@ -32,6 +32,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 add_subdirectory(core)
 add_subdirectory(storage)
 add_subdirectory(runtime)
+add_subdirectory(client/opt)
 add_subdirectory(client/flang)
 
 enable_testing()

@@ -18,7 +18,8 @@ typedef struct CompileJob {
     const Pipeline *pipeline;
     bool print_generic;
     bool print_debuginfo;
-    bool reject_empty;   /* text without any op is an error, not an empty module */
+    bool reject_empty; /* text without any op is an error, not an empty module */
+    bool first_error_only;
     size_t memory_limit; /* bytes, not counting the source; 0 for no limit */
 
     /* Receives the result in pieces, which are void unless the job ends in COMPILE_OK.

@@ -1,3 +1,4 @@
 
 add_subdirectory(storage)
 add_subdirectory(runtime)
+add_subdirectory(ir)

@@ -1,0 +1,18 @@
+/* acckiln-opt's command line, which follows mlir-opt's. */
+#pragma once
+
+#include "core/pass/pipeline.h"
+
+typedef struct Options {
+    const char *input, *output; /* "-" for the standard streams */
+    Pipeline pipeline;
+    bool generic, debuginfo, split, verify_diagnostics;
+    size_t memory_limit;
+} Options;
+
+enum {
+    EXIT_USAGE = 2
+};
+
+/* Exits after --help, --version or a mistake. */
+void options_read(Options *options, int argc, char **argv);

@@ -1,0 +1,16 @@
+/* Checks a module against its ops' tables, their dialects' hooks, and the rules of SSA. */
+#pragma once
+
+#include "core/ir/report.h"
+
+/* Reports faults until the context's limit. The parser has checked the shape of each op that it
+ * made; `check_shapes` is for a module that passes have changed. */
+bool verify_ir(Context *context, Arena *scratch, Op *module, bool check_shapes);
+
+/* For the hooks of dialects. A hook runs after the op's table entry, the contents of its regions
+ * and its earlier hooks have passed. */
+
+/* That a branch passes what the block takes. */
+bool verify_successor_operands(Context *context, const Op *op, uint32_t successor, Uses operands);
+/* That the values have these types. `what` names them, as in "yielded values". */
+bool verify_types(Context *context, const Op *op, const char *what, Uses values, Types types);

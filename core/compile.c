@@ -1,0 +1,71 @@
+/* A job from start to end: parse, verify, run the passes, verify, print. */
+#include "core/compile.h"
+
+#include "core/analysis/verify.h"
+#include "core/pass/pass.h"
+#include "core/text/parser.h"
+#include "core/text/printer.h"
+
+_Static_assert(COMPILE_MAX_NESTING == MAX_NESTING, "the limit that users are told is the real one");
+
+enum {
+    MAX_ERRORS = 20
+};
+
+static CompileStatus run_stages(const CompileJob *job, Context *context)
+{
+    context_init(context);
+    Arena scratch = {.budget = &context->budget};
+    Op *module = parse_module(context, &scratch, job->reject_empty);
+    arena_reset(&scratch);
+    if (!verify_ir(context, &scratch, module, false))
+        return COMPILE_REJECTED;
+
+    if (job->pipeline && job->pipeline->count) {
+        if (!pipeline_run(job->pipeline, context, &scratch, module))
+            return COMPILE_REJECTED;
+        if (!verify_ir(context, &scratch, module, true))
+            return COMPILE_INTERNAL_ERROR;
+    }
+    PrintOptions options = {job->print_generic, job->print_debuginfo, job->write, job->user};
+    print_module(context, &scratch, module, &options);
+    return COMPILE_OK;
+}
+
+/* On its own, so that no local variable lives across the jump. */
+static CompileStatus run_until_escape(const CompileJob *job, Context *context)
+{
+    switch (setjmp(context->budget.escape)) {
+    case 0:
+        return run_stages(job, context);
+    case ESCAPE_REJECTED:
+        return COMPILE_REJECTED;
+    case ESCAPE_WRITE_FAILED:
+        return COMPILE_WRITE_FAILED;
+    default:
+        return COMPILE_OUT_OF_MEMORY;
+    }
+}
+
+CompileStatus compile(const CompileJob *job)
+{
+    if (job->source.size > COMPILE_MAX_SOURCE)
+        return COMPILE_OUT_OF_MEMORY;
+    Context context = {
+        .budget = {.left = job->memory_limit ? job->memory_limit : SIZE_MAX},
+        .source = job->source,
+        .file_name = job->file_name,
+        .first_line = job->first_line,
+        .report = job->report,
+        .user = job->user,
+        .error_limit = job->first_error_only ? 1 : MAX_ERRORS,
+    };
+    Str byte_order_mark = STR("\xEF\xBB\xBF");
+    if (str_starts_with(context.source, byte_order_mark))
+        context.source =
+            (Str){job->source.data + byte_order_mark.size, job->source.size - byte_order_mark.size};
+
+    CompileStatus status = run_until_escape(job, &context);
+    budget_release(&context.budget);
+    return status;
+}

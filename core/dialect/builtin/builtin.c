@@ -1,0 +1,33 @@
+/* The builtin dialect's checks, and the constraints that all dialects share. */
+#include "core/analysis/verify.h"
+#include "core/ir/hooks.gen.h"
+
+bool is_int_or_index(const Attr *attr)
+{
+    return attr->kind == KIND_INTEGER_TYPE || attr->kind == KIND_INDEX_TYPE;
+}
+
+bool is_type(const Attr *attr)
+{
+    return attr_is_type(attr);
+}
+
+bool verify_module(Context *context, Op *op)
+{
+    if (op_region(op, 0)->first->args.count)
+        return op_error(context, op, "region should have no arguments");
+    for (uint32_t i = 0; op->extra && i < op->extra->count; i += 2) {
+        Str name = op->extra->items[i]->str;
+        if (!str_contains(name, STR(".")))
+            return op_error(
+                context, op,
+                "can only contain attributes with dialect-prefixed names, found: '%.*s'",
+                STR_ARGS(name));
+    }
+    return true;
+}
+
+bool verify_has_results(Context *context, Op *op)
+{
+    return op->result_count || op_error(context, op, "expected at least one result");
+}

@@ -1,0 +1,4 @@
+/* The passes. Each is defined in the file of its name. */
+#pragma once
+
+#include "core/pass/pass.h"

@@ -1,0 +1,138 @@
+/* As in MLIR, definitions are ordered by how many aliases deep they are, then types before
+ * attributes, then by name, then by first use. */
+#include "core/text/aliases.h"
+
+#include <stdlib.h>
+
+#include "core/text/parser.h"
+#include "core/text/printer_internal.h"
+
+typedef struct Alias {
+    Attr *attr;
+    Str name; /* empty for a node that prints in place */
+    uint32_t depth, order, number;
+    bool visited, deferred;
+} Alias;
+
+typedef struct Aliases {
+    VEC(Alias *) named;
+    uint32_t child_depth;
+    bool deferring;
+} Aliases;
+
+void alias_remember(Context *context, Attr *attr, Str name)
+{
+    while (name.size && char_is(name.data[name.size - 1], CHAR_DIGIT))
+        name.size--;
+    const char *dot =
+        attr->kind == KIND_OPAQUE ? memchr(attr->str.data, '.', attr->str.size) : NULL;
+    if (!dot || !name.size || attr->alias)
+        return;
+    Str rest = str_between(dot + 1, attr->str.data + attr->str.size);
+    if (!str_starts_with(rest, name) || (rest.size > name.size && rest.data[name.size] != '<'))
+        return;
+    attr->alias = NEW(&context->arena, Alias);
+    attr->alias->name = name;
+    context->has_aliases = true;
+}
+
+void aliases_init(Printer *printer)
+{
+    printer->aliases = NEW(printer->scratch, Aliases);
+}
+
+static Str builtin_alias_name(const Attr *attr)
+{
+    if (attr_is_location(attr))
+        return STR("loc");
+    if (attr->kind == KIND_AFFINE_MAP)
+        return STR("map");
+    if (attr->kind == KIND_AFFINE_SET)
+        return STR("set");
+    return attr->kind == KIND_TUPLE_TYPE && attr->count > LONGEST_UNALIASED_TUPLE ? STR("tuple")
+                                                                                  : (Str){0};
+}
+
+void alias_survey(Printer *printer, Attr *attr)
+{
+    Aliases *aliases = printer->aliases;
+    if (!attr->alias) {
+        attr->alias = NEW(printer->scratch, Alias);
+        attr->alias->name = builtin_alias_name(attr);
+    }
+    Alias *alias = attr->alias;
+    if (!alias->visited && alias->name.size) {
+        alias->attr = attr;
+        alias->order = aliases->named.count;
+        VEC_PUSH(printer->scratch, &aliases->named, alias);
+    }
+    /* A second visit tells the parts, too, that they are needed before the end. */
+    if (!alias->visited || (alias->deferred && !aliases->deferring)) {
+        alias->visited = true;
+        alias->deferred = aliases->deferring;
+        uint32_t sibling_depth = aliases->child_depth;
+        aliases->child_depth = 0;
+        if (attr->depth || attr->has_named)
+            print_unaliased(printer, attr);
+        alias->depth = aliases->child_depth ? aliases->child_depth + 1 : alias->name.size > 0;
+        aliases->child_depth = sibling_depth;
+    }
+    if (alias->depth > aliases->child_depth)
+        aliases->child_depth = alias->depth;
+}
+
+void alias_survey_deferred(Printer *printer, Attr *location)
+{
+    printer->aliases->deferring = true;
+    alias_survey(printer, location);
+    printer->aliases->deferring = false;
+}
+
+static int compare_aliases(const void *left, const void *right)
+{
+    const Alias *a = *(Alias *const *)left, *b = *(Alias *const *)right;
+    if (a->depth != b->depth)
+        return a->depth < b->depth ? -1 : 1;
+    if (attr_is_type(a->attr) != attr_is_type(b->attr))
+        return attr_is_type(a->attr) ? -1 : 1;
+    int by_name = a->name.data == b->name.data ? 0 : str_compare(a->name, b->name);
+    return by_name ? by_name : a->order < b->order ? -1 : 1;
+}
+
+void aliases_assign_names(Printer *printer)
+{
+    Aliases *aliases = printer->aliases;
+    if (aliases->named.count)
+        qsort(aliases->named.items, aliases->named.count, sizeof(Alias *), compare_aliases);
+    Map latest = {.arena = printer->scratch};
+    VEC_FOR_EACH (alias, &aliases->named) {
+        void **previous = map_str_slot(&latest, (*alias)->name);
+        (*alias)->number = *previous ? ((Alias *)*previous)->number + 1 : 0;
+        *previous = *alias;
+    }
+}
+
+bool alias_print(Printer *printer, const Attr *attr)
+{
+    const Alias *alias = attr->alias;
+    if (!alias || !alias->attr)
+        return false;
+    print_char(printer, attr_is_type(attr) ? '!' : '#');
+    print_str(printer, alias->name);
+    if (alias->number)
+        print_int(printer, alias->number);
+    return true;
+}
+
+void aliases_print_definitions(Printer *printer, bool deferred)
+{
+    VEC_FOR_EACH (alias, &printer->aliases->named) {
+        if ((*alias)->deferred != deferred)
+            continue;
+        alias_print(printer, (*alias)->attr);
+        print_text(printer, " = ");
+        print_unaliased(printer, (*alias)->attr);
+        print_char(printer, '\n');
+        printer_flush_if_full(printer);
+    }
+}

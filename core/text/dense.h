@@ -1,0 +1,33 @@
+/* How a KIND_DENSE attribute lays out its elements. The data stays in hex, which is how large ones
+ * arrive and leave. Each scalar takes whole bytes, even an i1, which text packs into bits. */
+#pragma once
+
+#include "core/ir/attr.h"
+
+typedef struct DenseLayout {
+    Type *scalar;       /* NULL if the elements are not numbers */
+    size_t parts;       /* scalars in an element: 2 for a complex */
+    size_t scalar_size; /* in hex digits */
+    uint64_t count;     /* of elements; UINT64_MAX if it overflows or the shape is dynamic */
+} DenseLayout;
+
+static inline DenseLayout dense_layout(const Type *shaped)
+{
+    bool complex = shaped->type->kind == KIND_COMPLEX_TYPE;
+    DenseLayout layout = {complex ? shaped->type->type : shaped->type, complex ? 2 : 1, 0, 1};
+    uint32_t kind = layout.scalar->kind;
+    if (kind == KIND_INTEGER_TYPE || kind == KIND_INDEX_TYPE || kind == KIND_FLOAT_TYPE)
+        layout.scalar_size = (size_t)(type_bit_width(layout.scalar) + 7) / 8 * 2;
+    if (!layout.scalar_size || layout.scalar_size > 32)
+        layout.scalar = NULL;
+    for (uint32_t i = 0; i < shaped->int_count && layout.count != UINT64_MAX; i++)
+        if (shaped->ints[i] < 0 ||
+            __builtin_mul_overflow(layout.count, (uint64_t)shaped->ints[i], &layout.count))
+            layout.count = UINT64_MAX;
+    return layout;
+}
+
+static inline bool dense_is_packed(const DenseLayout *layout)
+{
+    return layout->parts == 1 && type_bit_width(layout->scalar) == 1;
+}

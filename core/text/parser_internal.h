@@ -1,0 +1,83 @@
+/* What the parser's files share with each other and not with dialects. */
+#pragma once
+
+#include "core/text/parser.h"
+
+/* The slot of an operand that is not yet dealt to one. */
+#define UNSPLIT UINT8_MAX
+
+/* parse_token.c */
+/* Digits in base 10 or 16. Returns where they end. */
+const char *scan_magnitude(Parser *parser, const char *at, UnsignedWide *magnitude);
+/* Where the literal that starts at the quote ends. */
+const char *scan_string(Parser *parser, const char *at);
+/* A bare word or a string, as a string attribute. */
+Attr *parse_attr_name(Parser *parser);
+void enter_attr(Parser *parser);
+
+/* parse_number.c */
+/* A number with its optional `: type`. */
+Attr *parse_typed_number(Parser *parser);
+/* The bits of a number, `true` or `false` as a value of `type`. */
+UnsignedWide parse_scalar_bits(Parser *parser, Type *type);
+
+/* parse_dense.c, parse_affine.c: each follows its keyword. */
+Attr *parse_dense(Parser *parser);
+Attr *parse_dense_array(Parser *parser);
+Attr *parse_affine(Parser *parser, uint32_t kind);
+bool affine_map_is_identity(const Attr *map, uint32_t rank);
+
+/* parse_attr.c */
+/* Sorts the names and values pushed since `base` into a dictionary. */
+Attr *pop_dict(Parser *parser, uint32_t base, const char *at);
+
+/* parse_dialect.c */
+/* What starts with '!' or '#'. */
+Attr *parse_sigil(Parser *parser);
+/* The text from `begin` to the end of the `<...>` that starts at `open`. */
+Attr *parse_opaque(Parser *parser, const char *begin, const char *open);
+void parse_alias_definition(Parser *parser);
+
+/* parse_location.c */
+/* What follows `loc(`. */
+Attr *parse_location(Parser *parser);
+/* An optional `loc(...)`, which may name an alias that is defined later. */
+void parse_trailing_location(Parser *parser, Attr **target);
+void resolve_late_locations(Parser *parser);
+
+/* parse_scope.c */
+typedef struct ScopeMark {
+    uint32_t values, labels, pending, serial;
+} ScopeMark;
+
+void scopes_init(Parser *parser);
+ScopeMark scope_enter(Parser *parser);
+/* No use in an isolated scope can be defined after it. */
+void scope_leave(Parser *parser, ScopeMark mark, bool isolated);
+void define_values(Parser *parser, NameRef ref, Value *first, uint32_t count);
+/* The value of an operand, whose type is checked against the one written. */
+Value *resolve_operand(Parser *parser, const Entry *entry);
+/* `^label`, as a block that is in no region until the label is defined. */
+Block *parse_label(Parser *parser);
+
+/* parse_state.c */
+void push_entry(Parser *parser, Value *value, Type *type, const char *at, int slot);
+uint32_t parse_operands_at(Parser *parser, int slot);
+void parse_operand_types_at(Parser *parser, OpState *state, int slot);
+void parse_all_operand_types(Parser *parser, OpState *state);
+void state_set_attr_at(OpState *state, int slot, Attr *attr);
+/* `{...}`. Properties are those of the generic form. */
+void parse_op_attrs(Parser *parser, OpState *state, bool properties);
+Region *state_region(Parser *parser, OpState *state, uint32_t index);
+/* Orders the entries by slot. */
+void sort_entries(Parser *parser, const OpState *state);
+
+/* parse_finish.c */
+/* Infers the types that were not written, makes the op, and pops its parts. */
+Op *state_finish(Parser *parser, OpState *state);
+
+/* parse_format.c */
+void parse_format(Parser *parser, OpState *state);
+
+/* parse_op.c */
+void parse_op(Parser *parser, Block *block);

@@ -1,0 +1,53 @@
+/* What the printer's files share with each other and not with dialects. */
+#pragma once
+
+#include "core/text/printer.h"
+
+enum {
+    PRINT_SLACK = 64, /* bytes that may be written past Printer.end */
+    PRINT_FLUSH_SIZE = 56 << 10,
+    MAX_INT_TEXT = 41,
+};
+
+/* print_text.c */
+void printer_init(Printer *printer, size_t capacity);
+void printer_flush(Printer *printer);
+/* Passes large text to the output without copying it. */
+void print_large(Printer *printer, Str text);
+/* Returns the end of what it wrote. */
+char *write_unsigned(char *out, uint64_t value);
+
+static inline void printer_flush_if_full(Printer *printer)
+{
+    if (printer->at - printer->begin >= PRINT_FLUSH_SIZE)
+        printer_flush(printer);
+}
+
+/* For text of at most PRINT_SLACK bytes. */
+static inline char *printer_reserve(Printer *printer)
+{
+    if (printer->at >= printer->end)
+        printer_make_room(printer, PRINT_SLACK);
+    return printer->at;
+}
+
+/* print_attr.c */
+/* The node itself, even if it has an alias. */
+void print_unaliased(Printer *printer, Attr *attr);
+void print_named_attr(Printer *printer, Str name, Attr *value);
+
+/* print_number.c */
+/* Returns whether it printed a float's bits in hex. */
+bool print_scalar(Printer *printer, const Type *type, UnsignedWide bits);
+void print_dense(Printer *printer, const Attr *attr);
+void print_dense_array_values(Printer *printer, const Attr *array);
+
+/* print_names.c */
+void name_values(Printer *printer, Op *module);
+/* `%a, %b:2 = ` */
+void print_result_names(Printer *printer, Op *op);
+
+/* print_format.c */
+void print_format(Printer *printer, Op *op);
+/* `<{...}>` and `{...}` of the generic form, each after a space. */
+void print_properties(Printer *printer, const Op *op);
