@@ -31,6 +31,8 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 add_subdirectory(core)
 add_subdirectory(storage)
+add_subdirectory(api)
+add_subdirectory(service)
 add_subdirectory(runtime)
 add_subdirectory(client/opt)
 add_subdirectory(client/flang)

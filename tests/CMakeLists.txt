@@ -1,4 +1,5 @@
 
 add_subdirectory(storage)
+add_subdirectory(service)
 add_subdirectory(runtime)
 add_subdirectory(ir)
