@@ -172,11 +172,23 @@ bool request_read_json(CompileRequest *request, Str body, Reply *problem)
                               problem);
 }
 
+/* No IR starts this way. */
+static bool looks_like_json(Str text)
+{
+    text = str_trim(text);
+    return str_starts_with(text, STR("{")) &&
+           str_starts_with(str_trim((Str){text.data + 1, text.size - 1}), STR("\""));
+}
+
 bool request_set_source(CompileRequest *request, Blob *source, Digest digest, Reply *problem)
 {
     request->source = source;
     if (!source->size)
         return REFUSE_FIELD("the IR is empty; with curl, send a file as --data-binary @FILE");
+    if (looks_like_json(blob_str(source)))
+        return REFUSE_FIELD(
+            "this is JSON, not IR; a JSON request needs the header 'Content-Type: " MEDIA_TYPE_JSON
+            "'");
     if (request->has_digest && !digest_equal(&digest, &request->digest))
         return REFUSE_FIELD("'sha256' does not match the IR, whose digest is %s",
                             digest_text(&digest).text);

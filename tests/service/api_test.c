@@ -99,8 +99,10 @@ static void bad_ir_gets_located_diagnostics(void)
     CHECK_PROBLEM(post(server, "", ir), 422, "input.mlir:2:10: ");
 
     /* What `curl -d @file` makes of a file that starts with a comment. */
-    CHECK_PROBLEM(post(server, "", STR("// a comment func.func @f() {  return}")), 422, "");
+    CHECK_PROBLEM(post(server, "", STR("// a comment func.func @f() {  return}")), 422,
+                  "--data-binary");
     CHECK_PROBLEM(post(server, "", STR("")), 400, "empty");
+    CHECK_PROBLEM(post(server, "", STR("{\n  " JSON_IR "}")), 400, "Content-Type");
     server_stop(server);
 }
 
