@@ -8,13 +8,18 @@ enum {
     MOST_ELEMENTS_IN_DECIMAL = 100
 };
 
-static void print_magnitude(Printer *printer, UnsignedWide value)
+char *write_wide(char *out, UnsignedWide value)
 {
     char digits[MAX_INT_TEXT], *end = digits + sizeof digits, *at = end;
     for (; value > UINT64_MAX; value /= 10)
         *--at = (char)('0' + (int)(value % 10));
-    printer->at = write_unsigned(printer_reserve(printer), (uint64_t)value);
-    print_str(printer, str_between(at, end));
+    out = write_unsigned(out, (uint64_t)value);
+    return at == end ? out : mempcpy(out, at, (size_t)(end - at));
+}
+
+static void print_magnitude(Printer *printer, UnsignedWide value)
+{
+    printer->at = write_wide(printer_reserve(printer), value);
 }
 
 bool print_scalar(Printer *printer, const Type *type, UnsignedWide bits)

@@ -18,6 +18,10 @@ const char *attr_text(Context *context, Attr *attr);
 
 /* What follows is for the syntax hooks of dialects. */
 
+enum {
+    MAX_INT_TEXT = 41
+};
+
 typedef enum PrintMode {
     PRINT_MESSAGE, /* no aliases, no caching */
     PRINT_SURVEY,  /* finds what needs an alias; the text is dropped */
@@ -66,6 +70,10 @@ static inline void print_comma(Printer *printer, size_t index)
     if (index)
         print_text(printer, ", ");
 }
+
+/* These write at most MAX_INT_TEXT bytes, and return where they end. */
+char *write_unsigned(char *out, uint64_t value);
+char *write_wide(char *out, UnsignedWide value);
 
 void print_int(Printer *printer, int64_t value);
 /* In quotes, with escapes. */

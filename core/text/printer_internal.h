@@ -6,7 +6,6 @@
 enum {
     PRINT_SLACK = 64, /* bytes that may be written past Printer.end */
     PRINT_FLUSH_SIZE = 56 << 10,
-    MAX_INT_TEXT = 41,
 };
 
 /* print_text.c */
@@ -14,8 +13,6 @@ void printer_init(Printer *printer, size_t capacity);
 void printer_flush(Printer *printer);
 /* Passes large text to the output without copying it. */
 void print_large(Printer *printer, Str text);
-/* Returns the end of what it wrote. */
-char *write_unsigned(char *out, uint64_t value);
 
 static inline void printer_flush_if_full(Printer *printer)
 {

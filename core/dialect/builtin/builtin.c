@@ -31,3 +31,14 @@ bool verify_has_results(Context *context, Op *op)
 {
     return op->result_count || op_error(context, op, "expected at least one result");
 }
+
+/* Each result slot gives its name to its results. */
+Str name_after_slots(Context *context, Op *op, uint32_t result, char scratch[OP_MAX_NAME_HINT])
+{
+    for (int slot = op->info->first_result; slot < op->info->first_attr; slot++) {
+        Results results = op_results_at(op, slot);
+        if (results.count && results.items == op_result(op, result))
+            return op->info->slots[slot].name;
+    }
+    return (Str){0};
+}

@@ -1,0 +1,38 @@
+/* Vectors, tensors and memrefs. */
+#pragma once
+
+#include "core/ir/attr.h"
+
+static inline bool type_is_vector_or_tensor(const Type *type)
+{
+    return type->kind == KIND_VECTOR_TYPE || type->kind == KIND_TENSOR_TYPE;
+}
+
+static inline bool type_is_shaped(const Type *type)
+{
+    return type_is_vector_or_tensor(type) || type->kind == KIND_MEMREF_TYPE;
+}
+
+/* Of a shaped type. */
+static inline bool shaped_has_rank(const Type *type)
+{
+    return type->kind == KIND_VECTOR_TYPE || !type->value;
+}
+
+/* What an elementwise op works on: the element of a vector or tensor, or else the type itself. */
+static inline const Type *type_scalar(const Type *type)
+{
+    return type_is_vector_or_tensor(type) ? type->type : type;
+}
+
+/* Whether two sizes, strides or offsets can be equal at run time. */
+static inline bool sizes_compatible(int64_t a, int64_t b)
+{
+    return a == b || a == DYNAMIC_SIZE || b == DYNAMIC_SIZE;
+}
+
+/* Of two shaped types. */
+bool shapes_compatible(const Type *a, const Type *b);
+bool shapes_equal(const Type *a, const Type *b);
+/* How many sizes or strides are `?`. */
+uint32_t count_dynamic(const Attr *shaped_or_array);
