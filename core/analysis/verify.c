@@ -204,7 +204,7 @@ static bool verify_block_end(Context *context, const Op *op, const Block *block)
         return true;
     if (!last)
         return error_at_op(context, op, "empty block: expect at least a terminator");
-    OpCode implied = op->info->terminator;
+    OpCode implied = op->info->implied_in ? OP_UNKNOWN : op->info->terminator;
     if (implied && !op_is(last, implied) && !last->successor_count)
         return op_error(context, op, "expects regions to end with '%s', found '%.*s'",
                         op_infos[implied].name.data, STR_ARGS(last->info->name));

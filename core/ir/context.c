@@ -12,6 +12,8 @@ void context_init(Context *context)
     context->types[TYPE_I1] = type_integer(context, 1, SIGNLESS);
     for (int type = TYPE_I8; type <= TYPE_I64; type++)
         context->types[type] = type_integer(context, 8 << (type - TYPE_I8), SIGNLESS);
+    context->types[TYPE_UI32] = type_integer(context, 32, UNSIGNED);
+    context->types[TYPE_UI64] = type_integer(context, 64, UNSIGNED);
     context->types[TYPE_INDEX] = INTERN(context, .kind = KIND_INDEX_TYPE);
     context->types[TYPE_F32] = INTERN(context, .kind = KIND_FLOAT_TYPE, .value = FLOAT_F32);
     context->types[TYPE_F64] = INTERN(context, .kind = KIND_FLOAT_TYPE, .value = FLOAT_F64);

@@ -18,6 +18,8 @@ typedef enum CommonType {
     TYPE_I16,
     TYPE_I32,
     TYPE_I64,
+    TYPE_UI32,
+    TYPE_UI64,
     TYPE_INDEX,
     TYPE_F32,
     TYPE_F64,
@@ -41,6 +43,7 @@ typedef struct KindInfo {
     Attr *(*parse)(Parser *parser, uint32_t kind);
     void (*print)(Printer *printer, Attr *attr);
     const EnumInfo *cases;
+    bool enclosed; /* `#dialect<name...>`: what the hook prints is not in angle brackets */
 } KindInfo;
 
 /* Which types or attributes a slot takes. With no field but the summary set, any. */
@@ -146,9 +149,11 @@ typedef struct OpInfo {
     uint8_t dialect_size; /* of the name's first part */
     uint8_t rule_count;
     OpCode code;
-    OpCode terminator; /* the one that its regions may leave out; OP_UNKNOWN for none */
-    SlotSet in_format; /* attributes that the format shows outside the dictionary */
-    SlotSet defaulted; /* attributes that get their default when none is given */
+    OpCode terminator;   /* the one that its regions may leave out; OP_UNKNOWN for none */
+    SlotSet in_format;   /* attributes that the format shows outside the dictionary */
+    SlotSet defaulted;   /* attributes that get their default when none is given */
+    SlotSet discardable; /* attributes that the generic form does not show as properties */
+    SlotSet implied_in; /* if any, only these regions imply `terminator`, and others may end them */
     const Step *format;
     const TypeRule *rules;
     const OpCode *parents;     /* ended by OP_UNKNOWN; NULL for any */
@@ -213,6 +218,13 @@ static inline const Slot *region_slot(const OpInfo *info, uint32_t region)
 static inline SlotSet slot_bit(int index)
 {
     return (SlotSet)1 << index;
+}
+
+/* The terminator that the region may leave out; OP_UNKNOWN for none. */
+static inline OpCode implied_terminator(const OpInfo *info, uint32_t region)
+{
+    SlotSet slot = slot_bit((int)(region_slot(info, region) - info->slots));
+    return !info->implied_in || info->implied_in & slot ? info->terminator : OP_UNKNOWN;
 }
 
 bool constraint_accepts_type(Context *context, const Constraint *constraint, const Type *type);

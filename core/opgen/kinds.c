@@ -67,7 +67,8 @@ static void generate_kind(Generator *generator, const Line *line)
                   TEXT(generator, "Attr *parse_%s(Parser *parser, uint32_t kind);", hook));
         emit_once(generator, OUT_HOOKS,
                   TEXT(generator, "void print_%s(Printer *printer, Attr *attr);", hook));
-        syntax = TEXT(generator, ".parse = parse_%s, .print = print_%s", hook, hook);
+        syntax = TEXT(generator, ".parse = parse_%s, .print = print_%s, .enclosed = %d", hook, hook,
+                      line->words.count > 2 && is(word_at(line, 2), "enclosed"));
     }
     const char *spelling = TEXT(generator, "%c%s", is(line->key, "type") ? '!' : '#', name);
     define_constraint(generator, line, name, NULL, define_kind(generator, name, spelling, syntax));

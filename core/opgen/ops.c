@@ -8,9 +8,10 @@ enum {
 
 static void gather_fields(Generator *generator, OpDef *op, const Row *row)
 {
-    static const char *const keys[] = {"operands", "results", "attrs",  "regions", "successors",
-                                       "traits",   "same",    "derive", "format",  "terminator",
-                                       "parents",  "verify",  "names",  "like"};
+    static const char *const keys[] = {"operands",   "results",    "attrs",       "regions",
+                                       "successors", "traits",     "same",        "derive",
+                                       "format",     "terminator", "parents",     "verify",
+                                       "names",      "like",       "discardable", "implied_in"};
     VEC_FOR_EACH (field, &row->fields) {
         size_t key = 0;
         while (!is(field->key, keys[key]))
@@ -56,6 +57,16 @@ static const char *join_words(Generator *generator, const OpDef *op, const char 
         for (uint32_t i = 0; is(field->key, key) && i < field->words.count; i++)
             text = TEXT(generator, "%s%s", text, write(generator, word_at(field, i)));
     return *text ? TEXT(generator, "%s%s%s", before, text, after) : "";
+}
+
+/* The initializer of the SlotSet that a field with this key lists. */
+static const char *generate_slot_set(Generator *generator, const OpDef *op, const char *key)
+{
+    unsigned long long slots = 0;
+    VEC_FOR_EACH (field, &op->fields)
+        for (uint32_t i = 0; is(field->key, key) && i < field->words.count; i++)
+            slots |= 1ULL << require_slot(op, str_from(word_at(field, i)));
+    return slots ? TEXT(generator, ".%s = %#llx, ", key, slots) : "";
 }
 
 static const char *rule_initializer(Generator *generator, const OpDef *op, const Line *field)
@@ -120,6 +131,8 @@ static void generate_row(Generator *generator, const Row *row)
     const char *parts[] = {
         generate_slots(generator, &op),
         generate_rules(generator, &op),
+        generate_slot_set(generator, &op, "discardable"),
+        generate_slot_set(generator, &op, "implied_in"),
         join_words(generator, &op, "traits", ".traits = ", write_trait, "0, "),
         join_words(generator, &op, "terminator", ".terminator = ", write_op_code, ""),
         join_words(generator, &op, "parents", ".parents = (const OpCode[]){", write_op_code,

@@ -92,13 +92,14 @@ static void complete_regions(Parser *parser, Op *op)
     const OpInfo *info = op->info;
     for (uint32_t i = 0; i < op->region_count; i++) {
         Region *region = op_region(op, i);
-        bool needs_block = region_slot(info, i)->min_blocks &&
-                           (info->terminator || op_has(op, TRAIT_NO_TERMINATOR));
+        OpCode implied = implied_terminator(info, i);
+        bool needs_block =
+            region_slot(info, i)->min_blocks && (implied || op_has(op, TRAIT_NO_TERMINATOR));
         Builder builder = builder_at_end(parser->context, region->last, op);
         if (!builder.block && needs_block)
             builder.block = build_block(&builder, region, NO_TYPES);
-        if (info->terminator && builder.block && !op_has(builder.block->last, TRAIT_TERMINATOR))
-            build_op(&builder, info->terminator, NO_VALUES, NO_TYPES);
+        if (implied && builder.block && !op_has(builder.block->last, TRAIT_TERMINATOR))
+            build_op(&builder, implied, NO_VALUES, NO_TYPES);
     }
 }
 

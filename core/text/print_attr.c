@@ -318,12 +318,12 @@ static void print_dialect_attr(Printer *printer, Attr *attr)
     const KindInfo *info = kind_info(attr->kind);
     bool spaced = info->cases && info->cases->spaced;
     print_str(printer, info->name);
-    if (spaced) {
+    if (spaced || info->enclosed) {
         *(char *)memchr(printer->at - info->name.size, '.', info->name.size) = '<';
-        print_char(printer, ' ');
+        print_text(printer, spaced ? " " : "");
     }
     print_attr_body(printer, attr);
-    print_text(printer, spaced ? ">" : "");
+    print_text(printer, spaced || info->enclosed ? ">" : "");
 }
 
 void print_unaliased(Printer *printer, Attr *attr)

@@ -116,12 +116,18 @@ void print_properties(Printer *printer, const Op *op)
 {
     if (!op_is(op, OP_UNKNOWN)) {
         DictWriter writer = {printer, op, " <{", .segments = op_has(op, TRAIT_SEGMENTS)};
-        write_dict(&writer, slots_to_show(printer->context, op, 0, true), "}>");
+        write_dict(&writer, slots_to_show(printer->context, op, op->info->discardable, true), "}>");
     } else if (op_attr(op, SLOT_properties)) {
         print_text(printer, " <");
         print_attr(printer, op_attr(op, SLOT_properties));
         print_char(printer, '>');
     }
+}
+
+void print_discardable_attrs(Printer *printer, const Op *op)
+{
+    DictWriter writer = {printer, op, " {", .extras = attr_items(op->extra)};
+    write_dict(&writer, slots_to_show(printer->context, op, ~op->info->discardable, true), "}");
 }
 
 /* An attribute, without what its constraint makes plain. */

@@ -102,10 +102,7 @@ static void print_generic(Printer *printer, Op *op)
     }
     if (op->region_count)
         print_char(printer, ')');
-    if (op->extra) {
-        print_char(printer, ' ');
-        print_attr(printer, op->extra);
-    }
+    print_discardable_attrs(printer, op);
     print_text(printer, " : ");
     print_signature(printer, op_all_operands(op), op);
 }
@@ -180,9 +177,10 @@ static void print_block_header(Printer *printer, const Block *block, const Cfg *
 static bool is_implied(const Op *terminator)
 {
     const Op *parent = op_parent(terminator);
-    return terminator->info->code == parent->info->terminator && parent->info->terminator &&
-           !terminator->operand_count && !terminator->extra &&
-           region_has_one_block(terminator->block->region);
+    const Region *region = terminator->block->region;
+    OpCode implied = implied_terminator(parent->info, (uint32_t)(region - op_region(parent, 0)));
+    return implied && op_is(terminator, implied) && !terminator->operand_count &&
+           !terminator->extra && region_has_one_block(region);
 }
 
 void print_region(Printer *printer, Region *region, unsigned style)

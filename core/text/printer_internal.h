@@ -48,3 +48,4 @@ void print_result_names(Printer *printer, Op *op);
 void print_format(Printer *printer, Op *op);
 /* `<{...}>` and `{...}` of the generic form, each after a space. */
 void print_properties(Printer *printer, const Op *op);
+void print_discardable_attrs(Printer *printer, const Op *op);
