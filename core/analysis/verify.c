@@ -51,6 +51,17 @@ bool verify_successor_operands(Context *context, const Op *op, uint32_t successo
     return true;
 }
 
+bool verify_segment_sizes(Context *context, const Op *op, const Attr *sizes, uint32_t groups,
+                          uint32_t total)
+{
+    int64_t rest = total;
+    for (uint32_t i = 0; i < sizes->int_count && rest >= 0; i++)
+        rest = sizes->ints[i] < 0 ? -1 : rest - sizes->ints[i];
+    return (sizes->int_count == groups && !rest) ||
+           op_error(context, op, "expects segment sizes that deal %u operands to %u groups", total,
+                    groups);
+}
+
 static bool verify_use(Verifier *verifier, const Op *op, uint32_t index)
 {
     const Value *value = op->operands[index].value;

@@ -12,5 +12,8 @@ bool verify_ir(Context *context, Arena *scratch, Op *module, bool check_shapes);
 
 /* That a branch passes what the block takes. */
 bool verify_successor_operands(Context *context, const Op *op, uint32_t successor, Uses operands);
+/* That `sizes` deals `total` operands to `groups` groups. */
+bool verify_segment_sizes(Context *context, const Op *op, const Attr *sizes, uint32_t groups,
+                          uint32_t total);
 /* That the values have these types. `what` names them, as in "yielded values". */
 bool verify_types(Context *context, const Op *op, const char *what, Uses values, Types types);

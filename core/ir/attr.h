@@ -41,8 +41,11 @@ enum {
     KIND_DENSE_ARRAY, /* ints: values or float bits; type: element */
     KIND_DENSE,       /* str: little-endian data in hex; type: shaped; value: 1 for a splat */
     KIND_STRIDED,     /* ints: strides; value: offset */
-    KIND_AFFINE_MAP,  /* str: the text between the angle brackets */
-    KIND_AFFINE_SET,  /* the same */
+    /* str: the text between the angle brackets; value, high: how many dimensions and symbols;
+     * ints: for each result the dimension that it is, or -1 */
+    KIND_AFFINE_MAP,
+    KIND_AFFINE_SET,  /* the same, with no ints */
+    KIND_AFFINE_EXPR, /* see affine.h */
     /* Kept as text. str: up to the first nested attribute; items: each nested attribute and the
      * string that follows it; type: after a colon, if any. */
     KIND_OPAQUE,

@@ -31,3 +31,14 @@ static inline bool dense_is_packed(const DenseLayout *layout)
 {
     return layout->parts == 1 && type_bit_width(layout->scalar) == 1;
 }
+
+/* The bits of the scalar that starts at `digits`. Writing returns where the next one starts. */
+UnsignedWide dense_read(const DenseLayout *layout, const char *digits);
+char *dense_write(const DenseLayout *layout, char *digits, UnsignedWide bits);
+
+/* `data` holds all elements, or one for all. */
+Attr *dense_of_data(Context *context, Type *shaped, Str data);
+/* Of at least one number, all of one type. */
+Attr *dense_vector_of(Context *context, Attrs numbers);
+/* The bits of an element that is not complex. */
+UnsignedWide dense_scalar(const Attr *dense, uint64_t index);

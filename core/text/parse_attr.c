@@ -99,15 +99,22 @@ static Attr *parse_strided(Parser *parser)
 }
 
 /* Sparse, resource and distinct attributes are kept as they are written. */
-static Attr *parse_verbatim(Parser *parser, const char *begin, bool typed)
+static Attr *parse_verbatim(Parser *parser, const char *begin)
 {
     if (!peek(parser, '<'))
         parse_expected_char(parser, '<');
-    Attr key = *parse_opaque(parser, begin, parser->at);
-    if (typed) {
-        expect(parser, ':');
-        key.type = parse_type(parser);
-    }
+    return parse_opaque(parser, begin, parser->at);
+}
+
+Attr *parse_elements(Parser *parser, Type *known)
+{
+    const char *begin = parser->at;
+    if (consume_text(parser, "dense"))
+        return parse_dense(parser, known);
+    if (!consume_text(parser, "sparse") && !consume_text(parser, "dense_resource"))
+        parse_expected(parser, known ? "dense, sparse or resource elements" : "attribute value");
+    Attr key = *parse_verbatim(parser, begin);
+    key.type = parse_elements_type(parser, known);
     return attr_intern(parser->context, &key);
 }
 
@@ -121,8 +128,6 @@ static Attr *parse_keyword_attr(Parser *parser)
         return attr_bool(context, false);
     if (consume_text(parser, "array"))
         return parse_dense_array(parser);
-    if (consume_text(parser, "dense"))
-        return parse_dense(parser);
     if (peek_type(parser))
         return parse_type(parser);
     if (consume_text(parser, "unit"))
@@ -138,13 +143,11 @@ static Attr *parse_keyword_attr(Parser *parser)
         return parse_affine(parser, KIND_AFFINE_MAP);
     if (consume_text(parser, "affine_set"))
         return parse_affine(parser, KIND_AFFINE_SET);
-    if (consume_text(parser, "sparse") || consume_text(parser, "dense_resource"))
-        return parse_verbatim(parser, begin, true);
     if (!consume_text(parser, "distinct["))
-        parse_expected(parser, "attribute value");
+        return parse_elements(parser, NULL);
     parse_int(parser);
     expect(parser, ']');
-    return parse_verbatim(parser, begin, false);
+    return parse_verbatim(parser, begin);
 }
 
 static Attr *parse_any(Parser *parser)

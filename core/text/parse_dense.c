@@ -14,12 +14,7 @@ typedef struct DenseReader {
 static void read_scalar(DenseReader *reader)
 {
     UnsignedWide bits = parse_scalar_bits(reader->parser, reader->layout.scalar);
-    uint32_t width = type_bit_width(reader->layout.scalar);
-    if (width < 128)
-        bits &= ((UnsignedWide)1 << width) - 1;
-    for (size_t i = 0; i < reader->layout.scalar_size; i += 2, bits >>= 8)
-        hex_write_byte(reader->out + i, (unsigned)bits);
-    reader->out += reader->layout.scalar_size;
+    reader->out = dense_write(&reader->layout, reader->out, bits);
 }
 
 static void read_element(DenseReader *reader)
@@ -155,11 +150,11 @@ static bool skip_literal(Parser *parser)
     }
 }
 
-static Type *parse_dense_type(Parser *parser)
+Type *parse_elements_type(Parser *parser, Type *known)
 {
-    expect_text(parser, "> :");
+    expect_text(parser, known ? "" : ":");
     const char *at = parser->at;
-    Type *type = parse_type(parser);
+    Type *type = known ? known : parse_type(parser);
     if (type->kind != KIND_VECTOR_TYPE && type->kind != KIND_TENSOR_TYPE &&
         type->kind != KIND_MEMREF_TYPE)
         parse_error(parser, at, "elements literal must be a shaped type");
@@ -168,7 +163,7 @@ static Type *parse_dense_type(Parser *parser)
     return type;
 }
 
-Attr *parse_dense(Parser *parser)
+Attr *parse_dense(Parser *parser, Type *known)
 {
     const char *open = parser->at;
     expect(parser, '<');
@@ -176,7 +171,8 @@ Attr *parse_dense(Parser *parser)
     Str data = {0};
     bool is_hex = consume_hex(parser, &data), strings = !is_hex && skip_literal(parser);
     const char *close = parser->at;
-    Type *type = parse_dense_type(parser);
+    expect(parser, '>');
+    Type *type = parse_elements_type(parser, known);
     const char *after = parser->at;
 
     DenseReader reader = {parser, type, dense_layout(type), NULL};
@@ -194,12 +190,7 @@ Attr *parse_dense(Parser *parser)
         expect(parser, '>');
     }
     parser->at = after;
-
-    size_t element_size = reader.layout.parts * reader.layout.scalar_size;
-    bool splat =
-        data.size && !memcmp(data.data, data.data + element_size, data.size - element_size);
-    data.size = splat ? element_size : data.size;
-    return INTERN(parser->context, .kind = KIND_DENSE, .str = data, .type = type, .value = splat);
+    return dense_of_data(parser->context, type, data);
 }
 
 Attr *parse_dense_array(Parser *parser)

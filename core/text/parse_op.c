@@ -99,7 +99,7 @@ static void complete_regions(Parser *parser, Op *op)
         if (!builder.block && needs_block)
             builder.block = build_block(&builder, region, NO_TYPES);
         if (implied && builder.block && !op_has(builder.block->last, TRAIT_TERMINATOR))
-            build_op(&builder, implied, NO_VALUES, NO_TYPES);
+            complete_regions(parser, build_op(&builder, implied, NO_VALUES, NO_TYPES));
     }
 }
 

@@ -154,12 +154,11 @@ static Type *parse_memref(Parser *parser)
     if (space && (space->kind == KIND_STRIDED || space->kind == KIND_AFFINE_MAP)) {
         layout = space;
         space = consume(parser, ',') ? parse_attr(parser) : NULL;
-        if (key.value || (layout->kind == KIND_STRIDED && layout->int_count != rank))
+        if (key.value || (layout->kind == KIND_STRIDED ? layout->int_count : layout->value) != rank)
             parse_error(parser, at, "memref layout does not match the rank");
     }
     expect(parser, '>');
-    bool identity =
-        layout && layout->kind == KIND_AFFINE_MAP && affine_map_is_identity(layout, rank);
+    bool identity = layout && layout->kind == KIND_AFFINE_MAP && affine_map_is_identity(layout);
     push_attr(parser, identity ? NULL : layout);
     push_attr(parser, space && space->kind == KIND_INTEGER && !space->value ? NULL : space);
     return pop_node(parser, key, attr_base, int_base);

@@ -170,6 +170,10 @@ Attr *parse_attr(Parser *parser);
 /* A number with no type after it. */
 Attr *parse_number(Parser *parser, Type *type);
 Attr *parse_symbol(Parser *parser);
+/* `dense<...>` and the like, and then `: type` unless that is known. */
+Attr *parse_elements(Parser *parser, Type *known);
+/* A KIND_AFFINE_MAP or KIND_AFFINE_SET without its keyword and angle brackets. */
+Attr *parse_bare_affine(Parser *parser, uint32_t kind);
 /* `{name = value, ...}` */
 Attr *parse_dict(Parser *parser);
 /* One case, or for flags several. */

@@ -22,10 +22,12 @@ Attr *parse_typed_number(Parser *parser);
 UnsignedWide parse_scalar_bits(Parser *parser, Type *type);
 
 /* parse_dense.c, parse_affine.c: each follows its keyword. */
-Attr *parse_dense(Parser *parser);
+Attr *parse_dense(Parser *parser, Type *known);
+/* The `: type` after elements, unless it is known. */
+Type *parse_elements_type(Parser *parser, Type *known);
 Attr *parse_dense_array(Parser *parser);
 Attr *parse_affine(Parser *parser, uint32_t kind);
-bool affine_map_is_identity(const Attr *map, uint32_t rank);
+bool affine_map_is_identity(const Attr *map);
 
 /* parse_attr.c */
 /* Sorts the names and values pushed since `base` into a dictionary. */

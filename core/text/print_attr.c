@@ -301,6 +301,11 @@ static bool print_builtin_attr(Printer *printer, const Attr *attr)
     return true;
 }
 
+void print_without_type(Printer *printer, const Attr *attr)
+{
+    print_builtin_attr(printer, attr);
+}
+
 void print_attr_body(Printer *printer, Attr *attr)
 {
     const KindInfo *info = kind_info(attr->kind);

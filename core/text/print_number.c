@@ -61,10 +61,7 @@ static const char *print_element(Printer *printer, const DenseLayout *layout, co
     for (size_t part = 0; part < layout->parts; part++, digits += layout->scalar_size) {
         if (layout->parts == 2)
             print_char(printer, part ? ',' : '(');
-        UnsignedWide bits = 0;
-        for (size_t i = layout->scalar_size; i; i -= 2)
-            bits = bits << 8 | hex_byte(digits + i - 2);
-        print_scalar(printer, layout->scalar, bits);
+        print_scalar(printer, layout->scalar, dense_read(layout, digits));
     }
     if (layout->parts == 2)
         print_char(printer, ')');

@@ -96,6 +96,8 @@ static inline void print_type(Printer *printer, Type *type)
 
 /* A number with no type after it. */
 void print_number(Printer *printer, const Attr *number);
+/* A builtin attribute with no type after it. */
+void print_without_type(Printer *printer, const Attr *attr);
 /* What follows the name of a dialect's type or attribute. */
 void print_attr_body(Printer *printer, Attr *attr);
 void print_enum(Printer *printer, const EnumInfo *info, int64_t value);

@@ -22,8 +22,8 @@ bool is_bit_castable(const Attr *attr)
 
 Type *derive_constant_type(Context *context, Type *source)
 {
-    bool is_data = source->kind == KIND_INTEGER || source->kind == KIND_FLOAT ||
-                   source->kind == KIND_DENSE || source->kind == KIND_OPAQUE;
+    bool is_data =
+        source->kind == KIND_INTEGER || source->kind == KIND_FLOAT || attr_is_elements(source);
     return is_data ? source->type : NULL;
 }
 

@@ -42,3 +42,10 @@ Str name_after_slots(Context *context, Op *op, uint32_t result, char scratch[OP_
     }
     return (Str){0};
 }
+
+/* The op's name without its dialect's. */
+Str name_after_op(Context *context, Op *op, uint32_t result, char scratch[OP_MAX_NAME_HINT])
+{
+    Str name = op->info->name;
+    return str_between(name.data + op->info->dialect_size + 1, name.data + name.size);
+}

@@ -25,6 +25,24 @@ static inline const Type *type_scalar(const Type *type)
     return type_is_vector_or_tensor(type) ? type->type : type;
 }
 
+/* These are NULL by default. */
+static inline Attr *memref_layout(const Type *memref)
+{
+    return memref->count ? memref->items[0] : NULL;
+}
+
+static inline Attr *memref_space(const Type *memref)
+{
+    return memref->count ? memref->items[1] : NULL;
+}
+
+/* Dense, sparse or resource data. */
+static inline bool attr_is_elements(const Attr *attr)
+{
+    return attr->kind == KIND_DENSE ||
+           (attr->kind == KIND_OPAQUE && attr->type && attr->str.data[0] != '#');
+}
+
 /* Whether two sizes, strides or offsets can be equal at run time. */
 static inline bool sizes_compatible(int64_t a, int64_t b)
 {
