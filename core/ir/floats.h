@@ -23,6 +23,10 @@ typedef struct FloatFormat {
 enum {
     FLOAT_F32,
     FLOAT_F64,
+    FLOAT_F16,
+    FLOAT_BF16,
+    FLOAT_F80,
+    FLOAT_F128,
 };
 
 extern const FloatFormat float_formats[]; /* ended by one with no name */

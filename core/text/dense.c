@@ -37,14 +37,14 @@ UnsignedWide dense_scalar(const Attr *dense, uint64_t index)
     return dense_read(&layout, dense->str.data + (dense->value ? 0 : index * layout.scalar_size));
 }
 
-Attr *dense_vector_of(Context *context, Attrs numbers)
+Attr *dense_list_of(Context *context, uint32_t kind, Attrs numbers)
 {
     int64_t size = numbers.count;
-    Type *vector = INTERN(context, .kind = KIND_VECTOR_TYPE, .type = numbers.items[0]->type,
-                          .ints = &size, .int_count = 1);
-    DenseLayout layout = dense_layout(vector);
+    Type *shaped = INTERN(context, .kind = kind, .type = numbers.items[0]->type, .ints = &size,
+                          .int_count = 1);
+    DenseLayout layout = dense_layout(shaped);
     char *data = arena_alloc(&context->arena, numbers.count * layout.scalar_size), *end = data;
     for (uint32_t i = 0; i < numbers.count; i++)
         end = dense_write(&layout, end, (UnsignedWide)attr_wide(numbers.items[i]));
-    return dense_of_data(context, vector, str_between(data, end));
+    return dense_of_data(context, shaped, str_between(data, end));
 }

@@ -38,7 +38,7 @@ char *dense_write(const DenseLayout *layout, char *digits, UnsignedWide bits);
 
 /* `data` holds all elements, or one for all. */
 Attr *dense_of_data(Context *context, Type *shaped, Str data);
-/* Of at least one number, all of one type. */
-Attr *dense_vector_of(Context *context, Attrs numbers);
+/* A vector or tensor, as `kind` says, of at least one number, all of one type. */
+Attr *dense_list_of(Context *context, uint32_t kind, Attrs numbers);
 /* The bits of an element that is not complex. */
 UnsignedWide dense_scalar(const Attr *dense, uint64_t index);

@@ -1,4 +1,6 @@
 /* Branches. The llvm dialect's are of the same families. */
+#include "core/dialect/cf/cf.h"
+
 #include "core/analysis/verify.h"
 #include "core/ir/hooks.gen.h"
 #include "core/text/dense.h"
@@ -48,8 +50,7 @@ bool verify_many_way_jump(Context *context, Op *op)
     return verify_successor_operands(context, op, 0, op_operands(op, SLOT_defaultOperands));
 }
 
-/* `^label(%a : type)`. Returns the number of operands. */
-static uint32_t parse_target(Parser *parser, OpState *state, SlotName slot)
+uint32_t parse_target(Parser *parser, OpState *state, SlotName slot)
 {
     parse_successor(parser);
     if (!consume(parser, '('))
@@ -59,7 +60,7 @@ static uint32_t parse_target(Parser *parser, OpState *state, SlotName slot)
     return count;
 }
 
-static void print_target(Printer *printer, const Op *op, uint32_t successor, Uses operands)
+void print_target(Printer *printer, const Op *op, uint32_t successor, Uses operands)
 {
     print_successor(printer, op_successors(op)[successor]);
     if (!operands.count)
@@ -94,7 +95,7 @@ void parse_jump_table(Parser *parser, OpState *state, const SlotName *slots)
     }
     Attrs values = pop_attrs(parser, attr_base);
     if (values.count)
-        state_set_attr(state, SLOT_case_values, dense_vector_of(context, values));
+        state_set_attr(state, SLOT_case_values, dense_list_of(context, KIND_VECTOR_TYPE, values));
     state_set_attr(state, SLOT_case_operand_segments,
                    pop_node(parser,
                             (Attr){.kind = KIND_DENSE_ARRAY, .type = context->types[TYPE_I32]},

@@ -101,7 +101,7 @@ static void print_item(Printer *printer, Type *type, Attr *dict)
 void print_function_signature(Printer *printer, const Op *op, Types inputs, Types results,
                               bool variadic)
 {
-    const Block *entry = op_region(op, 0)->first;
+    const Block *entry = op->region_count ? op_region(op, 0)->first : NULL;
     const Attr *arg_attrs = op_attr(op, SLOT_arg_attrs), *res_attrs = op_attr(op, SLOT_res_attrs);
     print_char(printer, '(');
     for (uint32_t i = 0; i < inputs.count; i++) {

@@ -1,18 +1,35 @@
 /* The custom forms of the scf dialect. */
+#include "core/dialect/scf/syntax.h"
+
 #include "core/dialect/builtin/lists.h"
 #include "core/ir/hooks.gen.h"
 
-/* `%i = %lower to %upper step %step iter_args(%a = %init) -> (type) : type {...}` */
-void parse_scf_for(Parser *parser, OpState *state, const SlotName *slots)
+void parse_loop_range(Parser *parser, OpState *state, RegionArgs *args)
 {
-    RegionArgs args = {0};
-    add_region_arg(parser, &args, parse_new_name(parser), parser->context->types[TYPE_INDEX]);
+    add_region_arg(parser, args, parse_new_name(parser), parser->context->types[TYPE_INDEX]);
     expect(parser, '=');
     parse_operand(parser, state, SLOT_lowerBound);
     expect_text(parser, "to");
     parse_operand(parser, state, SLOT_upperBound);
     expect_text(parser, "step");
     parse_operand(parser, state, SLOT_step);
+}
+
+void print_loop_range(Printer *printer, const Op *op)
+{
+    static const char *const before[] = {" = ", " to ", " step "};
+    print_value(printer, block_arg(op_region(op, 0)->first, 0));
+    for (int i = 0; i < 3; i++) {
+        print_text(printer, before[i]);
+        print_value(printer, op->operands[i].value);
+    }
+}
+
+/* `%i = %lower to %upper step %step iter_args(%a = %init) -> (type) : type {...}` */
+void parse_scf_for(Parser *parser, OpState *state, const SlotName *slots)
+{
+    RegionArgs args = {0};
+    parse_loop_range(parser, state, &args);
     if (consume_text(parser, "iter_args(")) {
         parse_bindings(parser, state, SLOT_initArgs, &args);
         set_binding_types(parser, state, SLOT_initArgs, &args, parse_arrow_types(parser, state));
@@ -25,13 +42,8 @@ void parse_scf_for(Parser *parser, OpState *state, const SlotName *slots)
 
 void print_scf_for(Printer *printer, Op *op, const SlotName *slots)
 {
-    static const char *const before[] = {" = ", " to ", " step "};
     const Block *body = op_region(op, 0)->first;
-    print_value(printer, block_arg(body, 0));
-    for (int i = 0; i < 3; i++) {
-        print_text(printer, before[i]);
-        print_value(printer, op->operands[i].value);
-    }
+    print_loop_range(printer, op);
     print_bindings(printer, " iter_args(", body, op_operands(op, SLOT_initArgs));
     print_bracketed_results(printer, op, slots);
     if (block_arg(body, 0)->type->kind != KIND_INDEX_TYPE) {
@@ -91,7 +103,7 @@ static void print_induction_names(Printer *printer, const Block *body, uint32_t 
 /* What stands before the lower bounds, the upper bounds and the steps. */
 static const char *const bound_openings[] = {" = (", " to (", " step ("};
 
-void parse_scf_parallel(Parser *parser, OpState *state, const SlotName *slots)
+RegionArgs parse_loop_ranges(Parser *parser, OpState *state)
 {
     RegionArgs args = parse_induction_names(parser);
     for (int i = 0; i < 3; i++) {
@@ -99,6 +111,23 @@ void parse_scf_parallel(Parser *parser, OpState *state, const SlotName *slots)
         parse_operands(parser, state, state->info->slot_names[i]);
         expect(parser, ')');
     }
+    return args;
+}
+
+void print_loop_ranges(Printer *printer, const Op *op)
+{
+    print_induction_names(printer, op_region(op, 0)->first, op_operands_at(op, 0).count);
+    for (int i = 0; i < 3; i++) {
+        print_char(printer, ')');
+        print_text(printer, bound_openings[i]);
+        print_operands(printer, op_operands_at(op, i));
+    }
+    print_char(printer, ')');
+}
+
+void parse_scf_parallel(Parser *parser, OpState *state, const SlotName *slots)
+{
+    RegionArgs args = parse_loop_ranges(parser, state);
     if (consume_text(parser, "init (")) {
         parse_operands(parser, state, SLOT_initVals);
         expect(parser, ')');
@@ -109,14 +138,12 @@ void parse_scf_parallel(Parser *parser, OpState *state, const SlotName *slots)
 
 void print_scf_parallel(Printer *printer, Op *op, const SlotName *slots)
 {
-    const Block *body = op_region(op, 0)->first;
-    print_induction_names(printer, body, body->args.count);
-    for (int i = 0; i < (op->result_count ? 4 : 3); i++) {
+    print_loop_ranges(printer, op);
+    if (op->result_count) {
+        print_text(printer, " init (");
+        print_operands(printer, op_operands(op, SLOT_initVals));
         print_char(printer, ')');
-        print_text(printer, i < 3 ? bound_openings[i] : " init (");
-        print_operands(printer, op_operands_at(op, i));
     }
-    print_char(printer, ')');
     print_optional_results(printer, op, slots);
     print_char(printer, ' ');
     print_region(printer, op_region(op, 0), REGION_HIDE_ARGS | REGION_SHOW_TERMINATOR);

@@ -1,0 +1,116 @@
+/* The checks of expressions and intrinsics. */
+#include "core/dialect/builtin/shaped.h"
+#include "core/dialect/fir/checks.h"
+#include "core/dialect/hlfir/types.h"
+#include "core/ir/hooks.gen.h"
+
+bool verify_hlfir_elemental(Context *context, Op *op)
+{
+    const Block *body = op_region(op, 0)->first;
+    if (op_is(op, OP_HLFIR_ELEMENTAL))
+        return (op_operand(op, SLOT_mold) != NULL) == (op->results[0].type->value != 0) ||
+               op_error(context, op, "result must be polymorphic if and only if it has a mold");
+    if (!op_is(body->last, OP_HLFIR_YIELD) ||
+        !is_hlfir_variable(body->last->operands->value->type) ||
+        hlfir_is_array(body->last->operands->value->type))
+        return op_error(context, op, "body must compute the address of a scalar entity");
+    return body->args.count == operand_type(op, SLOT_shape)->value ||
+           op_error(context, op, "body number of indices must match shape rank");
+}
+
+bool verify_hlfir_eval_in_mem(Context *context, Op *op)
+{
+    const Type *shape = operand_type(op, SLOT_shape), *result = op->results[0].type;
+    if ((shape ? shape->value : 0) != result->int_count)
+        return op_error(context, op, "`shape` rank must match the result rank");
+    return op_operands(op, SLOT_typeparams).count == fir_length_count(result->type) ||
+           op_error(context, op, "must be provided each length parameter of the result");
+}
+
+bool verify_hlfir_destroy(Context *context, Op *op)
+{
+    return !op_attr(op, SLOT_finalize) ||
+           operand_type(op, SLOT_expr)->type->kind == KIND_FIR_TYPE ||
+           op_error(context, op, "the element type must be finalizable, when 'finalize' is set");
+}
+
+bool verify_hlfir_shape_of(Context *context, Op *op)
+{
+    uint32_t rank = operand_type(op, SLOT_expr)->int_count;
+    if (!rank)
+        return op_error(context, op, "cannot get the shape of a shape-less expression");
+    return rank == op->results[0].type->value ||
+           op_error(context, op, "result rank and expr rank do not match");
+}
+
+bool verify_hlfir_get_extent(Context *context, Op *op)
+{
+    int64_t dimension = op_attr_value(op, SLOT_dim);
+    return (dimension >= 0 && dimension < operand_type(op, SLOT_shape)->value) ||
+           op_error(context, op, "dimension index out of bounds");
+}
+
+static bool verify_result_rank(Context *context, Op *op, uint32_t rank)
+{
+    return hlfir_rank(op->results[0].type) == rank ||
+           op_error(context, op, "result must have rank %u", rank);
+}
+
+bool verify_hlfir_reduction(Context *context, Op *op)
+{
+    Type *array = op->operands[0].value->type, *mask = operand_type(op, SLOT_mask);
+    uint32_t rank = hlfir_rank(array);
+    if (!rank)
+        return true;
+    if (mask && hlfir_rank(mask) && hlfir_rank(mask) != rank)
+        return op_error(context, op, "MASK must be conformable to ARRAY");
+    if (op_is(op, OP_HLFIR_MAXLOC) || op_is(op, OP_HLFIR_MINLOC))
+        return verify_result_rank(context, op, op_operand(op, SLOT_dim) ? rank - 1 : 1);
+    return !hlfir_rank(op->results[0].type) || verify_result_rank(context, op, rank - 1);
+}
+
+bool verify_hlfir_product(Context *context, Op *op)
+{
+    Type *left = operand_type(op, SLOT_lhs), *right = operand_type(op, SLOT_rhs);
+    uint32_t left_rank = hlfir_rank(left), right_rank = hlfir_rank(right);
+    bool fit = op_is(op, OP_HLFIR_DOT_PRODUCT)
+                   ? left_rank == 1 && right_rank == 1
+                   : left_rank <= 2 && right_rank <= 2 && left_rank + right_rank >= 3;
+    if (!fit || (op_is(op, OP_HLFIR_MATMUL_TRANSPOSE) && left_rank != 2))
+        return op_error(context, op, "cannot multiply arrays of ranks %u and %u", left_rank,
+                        right_rank);
+    bool logical = hlfir_element_type(left)->kind == KIND_FIR_LOGICAL;
+    if (logical != (hlfir_element_type(right)->kind == KIND_FIR_LOGICAL) ||
+        logical != (hlfir_element_type(op->results[0].type)->kind == KIND_FIR_LOGICAL))
+        return op_error(context, op, "the arrays and the result must all be logical, or none");
+    return verify_result_rank(context, op, left_rank + right_rank - 2);
+}
+
+bool verify_hlfir_rearrangement(Context *context, Op *op)
+{
+    uint32_t rank = hlfir_rank(operand_type(op, SLOT_array));
+    if (op_is(op, OP_HLFIR_RESHAPE))
+        return hlfir_rank(operand_type(op, SLOT_shape)) == 1 ||
+               op_error(context, op, "SHAPE must be an array of rank 1");
+    if (op_is(op, OP_HLFIR_TRANSPOSE) && rank != 2)
+        return op_error(context, op, "input and output arrays should have rank 2");
+    Type *shift = operand_type(op, SLOT_shift);
+    if (shift && hlfir_rank(shift) && hlfir_rank(shift) + 1 != rank)
+        return op_error(context, op,
+                        "SHIFT must be a scalar, or have one dimension less than ARRAY");
+    return verify_result_rank(context, op, rank);
+}
+
+bool verify_hlfir_strings(Context *context, Op *op)
+{
+    int64_t kind = hlfir_character_kind(op->results[0].type);
+    uint32_t strings = 0;
+    FOR_EACH_OPERAND (use, op_all_operands(op)) {
+        int64_t own = hlfir_character_kind(use->value->type);
+        if (own && kind && own != kind)
+            return op_error(context, op, "strings must have the same KIND");
+        kind = own ? own : kind;
+        strings += own != 0;
+    }
+    return strings >= 2 || op_error(context, op, "must be provided at least two string operands");
+}

@@ -1,0 +1,121 @@
+/* The syntax and checks of variables and their parts. */
+#include "core/dialect/fir/checks.h"
+#include "core/dialect/hlfir/types.h"
+#include "core/ir/hooks.gen.h"
+#include "core/text/parser.h"
+#include "core/text/printer.h"
+
+bool verify_hlfir_declare(Context *context, Op *op)
+{
+    Type *memref = operand_type(op, SLOT_memref), *base = op->results[0].type;
+    if (op->results[1].type != memref)
+        return op_error(context, op, "second result type must match input memref type");
+    if (base->kind == KIND_FIR_BOXCHAR ? hlfir_character_kind(memref) != base->value
+                                       : fir_object_type(base) != fir_object_type(memref))
+        return op_error(context, op, "first result type is inconsistent with the variable");
+    return !op_attr(op, SLOT_skip_rebox) || fir_is_box(memref) ||
+           op_error(context, op, "skip_rebox can only be set for a variable in a box");
+}
+
+/* `(%i, %first:%last:%step)`, if there are any. */
+void parse_hlfir_subscripts(Parser *parser, OpState *state, const SlotName *slots)
+{
+    uint32_t base = parser->ints.count;
+    if (consume(parser, '(')) {
+        FOR_EACH_LISTED (parser, ')') {
+            parse_operand(parser, state, SLOT_indices);
+            bool triplet = consume(parser, ':');
+            push_int(parser, triplet);
+            if (!triplet)
+                continue;
+            parse_operand(parser, state, SLOT_indices);
+            expect(parser, ':');
+            parse_operand(parser, state, SLOT_indices);
+        }
+    }
+    Attr key = {.kind = KIND_DENSE_ARRAY, .type = parser->context->types[TYPE_I1]};
+    state_set_attr(state, SLOT_is_triplet, pop_node(parser, key, parser->attrs.count, base));
+}
+
+void print_hlfir_subscripts(Printer *printer, Op *op, const SlotName *slots)
+{
+    const Attr *triplets = op_attr(op, SLOT_is_triplet);
+    const Use *next = op_operands(op, SLOT_indices).items;
+    for (uint32_t i = 0; i < triplets->int_count; i++) {
+        print_text(printer, i ? ", " : "(");
+        print_value(printer, next++->value);
+        for (int more = triplets->ints[i] ? 2 : 0; more; more--) {
+            print_char(printer, ':');
+            print_value(printer, next++->value);
+        }
+    }
+    if (triplets->int_count)
+        print_char(printer, ')');
+}
+
+bool verify_hlfir_subscripts(Context *context, Op *op)
+{
+    const Attr *triplets = op_attr(op, SLOT_is_triplet);
+    uint64_t needed = 0;
+    for (uint32_t i = 0; i < triplets->int_count; i++)
+        needed += triplets->ints[i] ? 3 : 1;
+    return needed == op_operands(op, SLOT_indices).count ||
+           op_error(context, op, "needs one index for each subscript, and three for a triplet");
+}
+
+void parse_hlfir_complex_part(Parser *parser, OpState *state, const SlotName *slots)
+{
+    bool imaginary = consume_text(parser, "imag");
+    if (imaginary || consume_text(parser, "real"))
+        state_set_attr(state, SLOT_complex_part, attr_bool(parser->context, imaginary));
+}
+
+void print_hlfir_complex_part(Printer *printer, Op *op, const SlotName *slots)
+{
+    const Attr *part = op_attr(op, SLOT_complex_part);
+    if (part)
+        print_text(printer, part->value ? "imag" : "real");
+}
+
+/* What the subscripts apply to: the component, or else the variable. NULL after an error. */
+static Type *designated_part(Context *context, Op *op)
+{
+    Type *memref = operand_type(op, SLOT_memref);
+    const Attr *component = op_attr(op, SLOT_component);
+    if (!component)
+        return memref;
+    const Type *record = hlfir_element_type(memref);
+    int64_t index = fir_find_field(record, component->str);
+    if (index >= 0)
+        return fir_field(record, (uint32_t)index).type;
+    op_error(context, op, "component %s is not a component of '%s'",
+             attr_text(context, (Attr *)component), attr_text(context, (Type *)record));
+    return NULL;
+}
+
+bool verify_hlfir_designate(Context *context, Op *op)
+{
+    Type *part = designated_part(context, op);
+    if (!part)
+        return false;
+    uint32_t subscripts = op_attr(op, SLOT_is_triplet)->int_count;
+    uint32_t bounds = op_operands(op, SLOT_substring).count;
+    if (subscripts && subscripts != hlfir_rank(part))
+        return op_error(context, op, "indices number must match the rank of the array");
+    if (bounds && (bounds != 2 || !hlfir_character_kind(part)))
+        return op_error(context, op, "a substring needs a character and two indices");
+    return !op_attr(op, SLOT_complex_part) || is_fir_complex(hlfir_element_type(part)) ||
+           op_error(context, op, "must have complex type if complex_part is provided");
+}
+
+bool verify_hlfir_assign(Context *context, Op *op)
+{
+    Type *target = operand_type(op, SLOT_lhs);
+    bool reallocates = op_attr(op, SLOT_realloc);
+    if (reallocates && !(fir_is_reference(target) && fir_is_box(target->type) &&
+                         target->type->type->kind == KIND_FIR_HEAP))
+        return op_error(context, op, "lhs must be an allocatable when `realloc` is set");
+    return !op_attr(op, SLOT_keep_lhs_length_if_realloc) ||
+           (reallocates && hlfir_character_kind(target)) ||
+           op_error(context, op, "`keep_lhs_len` needs `realloc` and a character allocatable");
+}
