@@ -131,7 +131,7 @@ typedef struct Step {
 
 enum {
     OP_MAX_OPERAND_SLOTS = 16,
-    OP_MAX_ATTRS = 40,
+    OP_MAX_ATTRS = 56,
     OP_MAX_NAME_HINT = 96,
 };
 
@@ -203,6 +203,12 @@ static inline int slot_index(const OpInfo *info, SlotName name)
         if (info->slot_names[i] == name)
             return i;
     return -1;
+}
+
+/* The op has this slot. */
+static inline const Slot *slot_named(const OpInfo *info, SlotName name)
+{
+    return &info->slots[slot_index(info, name)];
 }
 
 /* Returns the index of the attribute slot with this spelling, or -1. */

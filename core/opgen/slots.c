@@ -7,7 +7,7 @@
 enum {
     MAX_SLOTS = 64,
     MAX_OPERAND_SLOTS = 16,
-    MAX_ATTRS = 40,
+    MAX_ATTRS = 56,
     MAX_DEFAULTS = 255,
 };
 

@@ -135,6 +135,21 @@ Attr *parse_of_kind(Parser *parser, uint32_t kind)
     return attr;
 }
 
+Type *parse_type_within(Parser *parser, Str dialect)
+{
+    Str word = peek_word(parser);
+    if (!word.size || peek_type(parser))
+        return parse_type(parser);
+    const KindInfo *info = kind_find('!', dialect, word);
+    if (!info)
+        parse_error(parser, word.data, "unknown type '%.*s'", STR_ARGS(word));
+    advance_to(parser, word.data + word.size);
+    enter_attr(parser);
+    Type *type = parse_body(parser, KIND_BUILTIN_END + (uint32_t)(info - kind_infos));
+    parser->attr_depth--;
+    return type;
+}
+
 static Attr *parse_foreign(Parser *parser, Str name)
 {
     const char *end = name.data + name.size;
@@ -197,7 +212,11 @@ static Attr *parse_through_cache(Parser *parser)
 
 Attr *parse_sigil(Parser *parser)
 {
+    const char *at = parser->at;
     Attr *attr = parse_through_cache(parser);
+    /* This one's type follows from its parts, and may be written after it all the same. */
+    if (attr->kind == KIND_COMPLEX_NUMBER && consume(parser, ':') && parse_type(parser) != attr->type)
+        parse_error(parser, at, "the type of a complex number must be that of its parts");
     if (attr->kind != KIND_OPAQUE || attr->type || !consume(parser, ':'))
         return attr;
     Attr key = *attr;

@@ -180,6 +180,8 @@ Attr *parse_dict(Parser *parser);
 int64_t parse_enum(Parser *parser, const EnumInfo *info);
 /* A dialect's type or attribute of a known kind, in full or as what follows its name. */
 Attr *parse_of_kind(Parser *parser, uint32_t kind);
+/* A type, which if it is one of the dialect's may lack `!dialect.`. */
+Type *parse_type_within(Parser *parser, Str dialect);
 /* Pushes the sizes of `4x?x` on `ints`, and leaves the element type. */
 void parse_dimensions(Parser *parser);
 

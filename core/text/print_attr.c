@@ -331,14 +331,19 @@ static void print_dialect_attr(Printer *printer, Attr *attr)
     print_text(printer, spaced || info->enclosed ? ">" : "");
 }
 
-void print_unaliased(Printer *printer, Attr *attr)
+/* Named types can chain deeper than any one piece of text nests. */
+static void enter_node(Printer *printer)
 {
-    /* Named types can chain deeper than any one piece of text nests. */
     if (++printer->attr_depth > 2 * MAX_NESTING) {
         error_at_op(printer->context, printer->op, "types and attributes may nest at most %d deep",
                     MAX_NESTING);
         longjmp(printer->context->budget.escape, ESCAPE_REJECTED);
     }
+}
+
+void print_unaliased(Printer *printer, Attr *attr)
+{
+    enter_node(printer);
     if (attr->kind >= KIND_BUILTIN_END) {
         print_dialect_attr(printer, attr);
     } else if (attr_is_type(attr)) {
@@ -362,10 +367,15 @@ static void print_and_cache(Printer *printer, Attr *attr)
         attr->text = (Str){arena_copy(printer->scratch, text.data, text.size), text.size};
 }
 
+static bool message_is_full(const Printer *printer)
+{
+    return printer->mode == PRINT_MESSAGE && printer->at - printer->begin > LONGEST_IN_MESSAGE;
+}
+
 void print_attr(Printer *printer, Attr *attr)
 {
     if (printer->mode == PRINT_MESSAGE) {
-        if (printer->at - printer->begin <= LONGEST_IN_MESSAGE)
+        if (!message_is_full(printer))
             print_unaliased(printer, attr);
     } else if (printer->mode == PRINT_SURVEY) {
         alias_survey(printer, attr);
@@ -374,6 +384,20 @@ void print_attr(Printer *printer, Attr *attr)
     } else if (!alias_print(printer, attr)) {
         print_and_cache(printer, attr);
     }
+}
+
+void print_type_within(Printer *printer, Type *type, Str dialect)
+{
+    if (printer->mode == PRINT_SURVEY || message_is_full(printer) ||
+        type->kind < KIND_BUILTIN_END || !attr_in_dialect(type, dialect)) {
+        print_type(printer, type);
+        return;
+    }
+    Str name = kind_info(type->kind)->name;
+    enter_node(printer);
+    print_str(printer, str_between(name.data + dialect.size + 2, name.data + name.size));
+    print_attr_body(printer, type);
+    printer->attr_depth--;
 }
 
 bool print_enter_named(Printer *printer, Type *type)

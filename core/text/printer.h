@@ -94,6 +94,8 @@ static inline void print_type(Printer *printer, Type *type)
     print_attr(printer, type);
 }
 
+/* A type, without `!dialect.` if it is one of the dialect's. */
+void print_type_within(Printer *printer, Type *type, Str dialect);
 /* A number with no type after it. */
 void print_number(Printer *printer, const Attr *number);
 /* A builtin attribute with no type after it. */

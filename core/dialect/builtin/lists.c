@@ -1,26 +1,32 @@
 #include "core/dialect/builtin/lists.h"
 
-#include "core/dialect/builtin/shaped.h"
 #include "core/ir/hooks.gen.h"
 
-Attr *parse_mixed_items(Parser *parser, OpState *state, SlotName operands, char close)
+static int64_t gap_of(const Type *element)
 {
+    return element->value == 32 ? INT32_MIN : DYNAMIC_SIZE;
+}
+
+void parse_mixed_items(Parser *parser, OpState *state, SlotName operands, SlotName numbers,
+                       char close)
+{
+    Type *element = parser->context->types[slot_named(state->info, numbers)->constraint->type];
     uint32_t base = parser->ints.count;
     FOR_EACH_LISTED (parser, close) {
         bool dynamic = peek(parser, '%');
         if (dynamic)
             parse_operand(parser, state, operands);
-        push_int(parser, dynamic ? DYNAMIC_SIZE : parse_int(parser));
+        push_int(parser, dynamic ? gap_of(element) : parse_number(parser, element)->value);
     }
-    Attr key = {.kind = KIND_DENSE_ARRAY, .type = parser->context->types[TYPE_I64]};
-    return pop_node(parser, key, parser->attrs.count, base);
+    Attr key = {.kind = KIND_DENSE_ARRAY, .type = element};
+    state_set_attr(state, numbers, pop_node(parser, key, parser->attrs.count, base));
 }
 
 void print_mixed_items(Printer *printer, Uses operands, const Attr *numbers)
 {
     for (uint32_t i = 0; i < numbers->int_count; i++) {
         print_comma(printer, i);
-        if (numbers->ints[i] == DYNAMIC_SIZE)
+        if (numbers->ints[i] == gap_of(numbers->type))
             print_value(printer, operands.items++->value);
         else
             print_int(printer, numbers->ints[i]);
@@ -31,11 +37,14 @@ bool verify_mixed_items(Context *context, const Op *op, SlotName operands, SlotN
                         uint32_t count)
 {
     const Attr *array = op_attr(op, numbers);
-    Str name = op->info->slots[slot_index(op->info, numbers)].name;
+    Str name = slot_named(op->info, numbers)->name;
     if (array->int_count != count)
         return op_error(context, op, "expected %u values in '%.*s', but got %u", count,
                         STR_ARGS(name), array->int_count);
-    return count_dynamic(array) == op_operands(op, operands).count ||
+    uint32_t gaps = 0;
+    for (uint32_t i = 0; i < count; i++)
+        gaps += array->ints[i] == gap_of(array->type);
+    return gaps == op_operands(op, operands).count ||
            op_error(context, op, "expected an operand for each dynamic value in '%.*s'",
                     STR_ARGS(name));
 }
@@ -44,7 +53,7 @@ bool verify_mixed_items(Context *context, const Op *op, SlotName operands, SlotN
 void parse_mixed_list(Parser *parser, OpState *state, const SlotName *slots)
 {
     expect(parser, '[');
-    state_set_attr(state, slots[1], parse_mixed_items(parser, state, slots[0], ']'));
+    parse_mixed_items(parser, state, slots[0], slots[1], ']');
 }
 
 void print_mixed_list(Printer *printer, Op *op, const SlotName *slots)

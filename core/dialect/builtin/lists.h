@@ -4,8 +4,10 @@
 #include "core/text/parser.h"
 #include "core/text/printer.h"
 
-/* `4, %n` and then `close`. The numbers go in an array that has DYNAMIC_SIZE for each operand. */
-Attr *parse_mixed_items(Parser *parser, OpState *state, SlotName operands, char close);
+/* `4, %n` and then `close`. The numbers go in an array of i32 or i64, which has a gap for each
+ * operand: the least number of its type. */
+void parse_mixed_items(Parser *parser, OpState *state, SlotName operands, SlotName numbers,
+                       char close);
 void print_mixed_items(Printer *printer, Uses operands, const Attr *numbers);
 /* That the array has `count` items, and a gap for each of the operands. */
 bool verify_mixed_items(Context *context, const Op *op, SlotName operands, SlotName numbers,

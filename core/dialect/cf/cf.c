@@ -17,10 +17,11 @@ bool verify_jump(Context *context, Op *op)
     return verify_successor_operands(context, op, 0, op_all_operands(op));
 }
 
+/* The second and third operand slots go to the two successors. */
 bool verify_two_way_jump(Context *context, Op *op)
 {
-    return verify_successor_operands(context, op, 0, op_operands(op, SLOT_trueDestOperands)) &&
-           verify_successor_operands(context, op, 1, op_operands(op, SLOT_falseDestOperands));
+    return verify_successor_operands(context, op, 0, op_operands_at(op, 1)) &&
+           verify_successor_operands(context, op, 1, op_operands_at(op, 2));
 }
 
 bool verify_branch_weights(Context *context, Op *op)
@@ -128,6 +129,6 @@ void print_jump_table(Printer *printer, Op *op, const SlotName *slots)
         print_text(printer, ": ");
         print_target(printer, op, i + 1, (Uses){next, (uint32_t)sizes->ints[i]});
     }
-    if (sizes->int_count)
+    if (sizes->int_count || !has_default)
         print_newline(printer);
 }

@@ -9,7 +9,7 @@ bool is_float_complex(const Attr *attr)
     return attr->kind == KIND_COMPLEX_TYPE && attr->type->kind == KIND_FLOAT_TYPE;
 }
 
-/* `<:f64 1.0, 0.0>`. The complex type that may follow says nothing more. */
+/* `<:f64 1.0, 0.0>`. */
 Attr *parse_complex_number(Parser *parser, uint32_t kind)
 {
     expect_text(parser, "<:");

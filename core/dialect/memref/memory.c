@@ -132,8 +132,7 @@ bool verify_locality(Context *context, Op *op)
 bool verify_atomic_kind(Context *context, Op *op)
 {
     int64_t kind = op_attr_value(op, SLOT_kind);
-    const Slot *slot = &op->info->slots[slot_index(op->info, SLOT_kind)];
-    const char *name = enum_case_name(slot->constraint->cases, kind);
+    const char *name = enum_case_name(slot_named(op->info, SLOT_kind)->constraint->cases, kind);
     bool on_floats = name[strlen(name) - 1] == 'f';
     return kind == ARITH_ATOMIC_KIND_ASSIGN ||
            on_floats == (op->results[0].type->kind == KIND_FLOAT_TYPE) ||

@@ -180,10 +180,10 @@ void parse_scf_forall(Parser *parser, OpState *state, const SlotName *slots)
     bool normal = consume_text(parser, "in (");
     for (int i = 0; i < 3; i++) {
         expect_text(parser, normal ? "" : bound_openings[i]);
-        state_set_attr(state, slots[i],
-                       normal && i != 1
-                           ? repeated(parser, i / 2, args.count)
-                           : parse_mixed_items(parser, state, state->info->slot_names[i], ')'));
+        if (normal && i != 1)
+            state_set_attr(state, slots[i], repeated(parser, i / 2, args.count));
+        else
+            parse_mixed_items(parser, state, state->info->slot_names[i], slots[i], ')');
     }
     if (consume_text(parser, "shared_outs(")) {
         parse_bindings(parser, state, SLOT_outputs, &args);
