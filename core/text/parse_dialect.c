@@ -212,11 +212,10 @@ static Attr *parse_through_cache(Parser *parser)
 
 Attr *parse_sigil(Parser *parser)
 {
-    const char *at = parser->at;
     Attr *attr = parse_through_cache(parser);
     /* This one's type follows from its parts, and may be written after it all the same. */
-    if (attr->kind == KIND_COMPLEX_NUMBER && consume(parser, ':') && parse_type(parser) != attr->type)
-        parse_error(parser, at, "the type of a complex number must be that of its parts");
+    if (attr->kind == KIND_COMPLEX_NUMBER && consume(parser, ':'))
+        parse_type(parser);
     if (attr->kind != KIND_OPAQUE || attr->type || !consume(parser, ':'))
         return attr;
     Attr key = *attr;

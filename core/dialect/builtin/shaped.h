@@ -36,6 +36,14 @@ static inline Attr *memref_space(const Type *memref)
     return memref->count ? memref->items[1] : NULL;
 }
 
+/* Whether its layout, if it has one, is the identity. */
+static inline bool memref_is_plain(const Type *memref)
+{
+    const Attr *layout = memref_layout(memref);
+    return !layout || (layout->kind == KIND_STRIDED && !layout->value &&
+                       (!layout->int_count || (layout->int_count == 1 && layout->ints[0] == 1)));
+}
+
 /* Dense, sparse or resource data. */
 static inline bool attr_is_elements(const Attr *attr)
 {

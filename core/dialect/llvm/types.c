@@ -39,7 +39,10 @@ static Type *parse_inner(Parser *parser)
 
 static void print_inner(Printer *printer, Type *type)
 {
-    print_type_within(printer, type, STR("llvm"));
+    if (type->kind == KIND_LLVM_PPC_FP128)
+        print_type(printer, type);
+    else
+        print_type_within(printer, type, STR("llvm"));
 }
 
 static void print_inner_list(Printer *printer, const Type *type)

@@ -18,10 +18,23 @@ void print_quoted_case(Printer *printer, Op *op, const SlotName *slots)
     print_string(printer, str_from(enum_case_name(cases, op_attr_value(op, slots[0]))));
 }
 
+/* The first index steps over whole elements, and each of the others leads into one. */
 bool verify_llvm_indices(Context *context, Op *op)
 {
+    const Attr *indices = op_attr(op, SLOT_rawConstantIndices);
+    Type *type = op_attr(op, SLOT_elem_type);
+    for (uint32_t i = 1; i < indices->int_count; i++) {
+        if (type->kind == KIND_LLVM_ARRAY || type->kind == KIND_VECTOR_TYPE)
+            type = type->type;
+        else if (type->kind == KIND_LLVM_STRUCT &&
+                 (uint64_t)indices->ints[i] < llvm_struct_members(type).count)
+            type = llvm_struct_members(type).items[indices->ints[i]];
+        else
+            return op_error(context, op, "index #%u does not select a member of '%s'", i,
+                            attr_text(context, type));
+    }
     return verify_mixed_items(context, op, SLOT_dynamicIndices, SLOT_rawConstantIndices,
-                              op_attr(op, SLOT_rawConstantIndices)->int_count);
+                              indices->int_count);
 }
 
 /* NULL if the position leads nowhere. */

@@ -58,7 +58,7 @@ bool verify_in_allocation_scope(Context *context, Op *op)
 bool verify_realloc(Context *context, Op *op)
 {
     const Type *from = op->operands[0].value->type, *to = op->results[0].type;
-    if (from->int_count != 1 || to->int_count != 1 || memref_layout(from) || memref_layout(to))
+    if (from->int_count != 1 || to->int_count != 1 || !memref_is_plain(from) || !memref_is_plain(to))
         return op_error(context, op, "expects memrefs of one dimension and no layout");
     return op->operand_count == 1 + count_dynamic(to) ||
            op_error(context, op, "expects a size operand if and only if the result is dynamic");

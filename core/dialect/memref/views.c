@@ -126,7 +126,7 @@ bool verify_byte_view(Context *context, Op *op)
     const Type *from = source_type(op), *to = target_type(op);
     if (from->int_count != 1 || from->type != context->types[TYPE_I8])
         return op_error(context, op, "expects a source of bytes in one dimension");
-    if (memref_layout(from) || memref_layout(to))
+    if (!memref_is_plain(from) || !memref_is_plain(to))
         return op_error(context, op, "expects memrefs with no layout");
     return op_operands(op, SLOT_sizes).count == count_dynamic(to) ||
            op_error(context, op, "expects a size operand for each dynamic dimension");
@@ -165,7 +165,7 @@ bool verify_memref_reshape(Context *context, Op *op)
     const Type *shape = op_operand(op, SLOT_shape)->type, *to = target_type(op);
     if (shape->int_count != 1 || !is_signless_or_index(shape->type))
         return op_error(context, op, "expects the shape to be a list of integers");
-    if (memref_layout(source_type(op)) || memref_layout(to))
+    if (!memref_is_plain(source_type(op)) || !memref_is_plain(to))
         return op_error(context, op, "expects memrefs with no layout");
     return !shaped_has_rank(to) || shape->ints[0] == to->int_count ||
            op_error(context, op, "length of shape operand differs from the result's memref rank");
