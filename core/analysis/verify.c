@@ -179,6 +179,17 @@ static bool verify_symbol(Context *context, Op *op)
     return false;
 }
 
+static bool verify_extra_attrs(Context *context, Op *op)
+{
+    for (uint32_t i = 1; i < op->extra->count; i += 2) {
+        Attr *attr = op->extra->items[i];
+        if (attr->kind >= KIND_BUILTIN_END && kind_info(attr->kind)->verify &&
+            !kind_info(attr->kind)->verify(context, op, attr))
+            return false;
+    }
+    return true;
+}
+
 static bool verify_own(Verifier *verifier, Op *op)
 {
     Context *context = verifier->context;
@@ -192,7 +203,7 @@ static bool verify_own(Verifier *verifier, Op *op)
     for (uint32_t i = 0; i < op->operand_count; i++)
         if (!verify_use(verifier, op, i))
             return false;
-    if (!verify_slot_types(context, op))
+    if (!verify_slot_types(context, op) || (op->extra && !verify_extra_attrs(context, op)))
         return false;
     for (int i = 0; i < info->rule_count; i++)
         if (!verify_rule(context, op, &info->rules[i]))

@@ -44,6 +44,7 @@ typedef struct KindInfo {
     void (*print)(Printer *printer, Attr *attr);
     const EnumInfo *cases;
     bool enclosed; /* `#dialect<name...>`: what the hook prints is not in angle brackets */
+    bool (*verify)(Context *context, Op *op, Attr *attr); /* of an op that has it outside a slot */
 } KindInfo;
 
 /* Which types or attributes a slot takes. With no field but the summary set, any. */

@@ -58,8 +58,9 @@ static const char *define_kind(Generator *generator, const char *name, const cha
     return TEXT(generator, ".summary = \"%s\", .kind = KIND_%s", spelling, kind);
 }
 
-static void generate_kind(Generator *generator, const Line *line)
+static void generate_kind(Generator *generator, const Row *row)
 {
+    const Line *line = &row->head, *verify = find_field(row, "verify");
     const char *name = word_at(line, 0), *syntax = "";
     if (line->words.count > 1) {
         const char *hook = word_at(line, 1);
@@ -69,6 +70,11 @@ static void generate_kind(Generator *generator, const Line *line)
                   TEXT(generator, "void print_%s(Printer *printer, Attr *attr);", hook));
         syntax = TEXT(generator, ".parse = parse_%s, .print = print_%s, .enclosed = %d", hook, hook,
                       line->words.count > 2 && is(word_at(line, 2), "enclosed"));
+    }
+    if (verify) {
+        const char *hook = word_at(verify, 0);
+        emit(generator, OUT_HOOKS, "bool verify_%s(Context *context, Op *op, Attr *attr);\n", hook);
+        syntax = TEXT(generator, ".verify = verify_%s, %s", hook, syntax);
     }
     const char *spelling = TEXT(generator, "%c%s", is(line->key, "type") ? '!' : '#', name);
     define_constraint(generator, line, name, NULL, define_kind(generator, name, spelling, syntax));
@@ -140,7 +146,7 @@ void generate_kinds(Generator *generator)
         } else if (is(head->key, "constraint")) {
             generate_constraint(generator, head);
         } else if (is(head->key, "type") || is(head->key, "attr")) {
-            generate_kind(generator, head);
+            generate_kind(generator, row);
         } else if (is(head->key, "enum")) {
             generate_enum(generator, row);
         } else if (!is(head->key, "op") && !is(head->key, "family") && !is(head->key, "fragment")) {
