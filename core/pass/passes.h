@@ -1,4 +1,9 @@
-/* The passes. Each is defined in the file of its name. */
+/* The passes. Each has a file of its own. */
 #pragma once
 
 #include "core/pass/pass.h"
+extern const PassInfo acc_erase_declarations;
+extern const PassInfo acc_specialize_for_device;
+extern const PassInfo acc_specialize_for_host;
+extern const PassInfo convert_scf_to_fir;
+extern const PassInfo openacc_legalize_data_values;

@@ -1,0 +1,37 @@
+/* Fortran variables, as flang's IR shows them. */
+#pragma once
+
+#include "core/ir/op.h"
+
+enum {
+    MAX_RANK = 15
+};
+
+typedef struct Variable {
+    Value *value; /* of a declared variable, the result that carries its shape */
+    Op *declare;  /* hlfir.declare or fir.declare; NULL for a component or a bare value */
+    Type *stored; /* what lies at its address: an array or a scalar */
+    Type *array;  /* NULL for a scalar */
+    Type *element;
+    bool boxed;     /* it has a descriptor */
+    bool resizable; /* allocatable or pointer: `value` is the address of its descriptor */
+    bool is_pointer, optional, polymorphic;
+} Variable;
+
+static inline bool op_is_declare(const Op *op)
+{
+    return op_is(op, OP_HLFIR_DECLARE) || op_is(op, OP_FIR_DECLARE);
+}
+
+/* Returns false if the value is no FIR reference or descriptor. */
+bool variable_of(Value *value, Variable *variable);
+
+/* An integer, real, complex or logical type: what OpenACC calls a scalar. */
+bool is_fortran_scalar(const Type *type);
+
+/* The value under any fir.box_addr and fir.convert. */
+Value *strip_address_casts(Value *value);
+
+/* Whether two declarations are of one variable. flang declares a variable again, on the result of
+ * its clause, at the start of each construct. */
+bool declares_same_variable(const Op *declare, const Op *other);

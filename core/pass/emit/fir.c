@@ -1,0 +1,94 @@
+#include "core/pass/emit/fir.h"
+
+#include "core/pass/emit/scalar.h"
+
+Type *fir_wrap(Context *context, uint32_t kind, Type *element)
+{
+    return INTERN(context, .kind = kind, .type = element);
+}
+
+Value *emit_convert(Builder *builder, Value *value, Type *type)
+{
+    return value->type == type ? value : build_value(builder, OP_FIR_CONVERT, VALUES(value), type);
+}
+
+Value *emit_box_address(Builder *builder, Value *box)
+{
+    Type *content = box->type->type;
+    bool is_pointer = content->kind == KIND_FIR_HEAP || content->kind == KIND_FIR_PTR;
+    return build_value(builder, OP_FIR_BOX_ADDR, VALUES(box),
+                       is_pointer ? content : fir_wrap(builder->context, KIND_FIR_REF, content));
+}
+
+Value *emit_is_allocated(Builder *builder, Value *address)
+{
+    Value *number = emit_convert(builder, address, builder->context->types[TYPE_I64]);
+    return emit_compare(builder, ARITH_CMPI_PREDICATE_NE, number, emit_int(builder, number->type, 0));
+}
+
+Value *emit_stack_slot(Builder *builder, Type *type)
+{
+    Value *slot = build_value(builder, OP_FIR_ALLOCA, NO_VALUES, fir_wrap(builder->context, KIND_FIR_REF, type));
+    op_set_attr(slot->def, SLOT_in_type, type);
+    return slot;
+}
+
+Value *emit_allocate(Builder *builder, Type *type, Values sizes)
+{
+    Context *context = builder->context;
+    Type *pointer = fir_wrap(context, KIND_FIR_HEAP, type);
+    OpDraft draft = op_draft(OP_FIR_ALLOCMEM);
+    draft.results = (Types){&pointer, 1};
+    draft_operands(&draft, SLOT_shape, sizes);
+    Op *op = build_draft(builder, &draft);
+    op_set_attr(op, SLOT_in_type, type);
+    /* Or -fstack-arrays would move it to the stack. */
+    op->extra = dict_set(context, NULL, STR("fir.must_be_heap"), attr_bool(context, true));
+    return op_result(op, 0);
+}
+
+void emit_free(Builder *builder, Value *address)
+{
+    Type *heap = fir_wrap(builder->context, KIND_FIR_HEAP, address->type->type);
+    build_op(builder, OP_FIR_FREEMEM, VALUES(emit_convert(builder, address, heap)), NO_TYPES);
+}
+
+Guard guard_begin(Builder *builder, Value *condition_or_null, Values otherwise)
+{
+    Guard guard = {NULL, *builder};
+    if (!condition_or_null)
+        return guard;
+    Types types = {NEW_ARRAY(&builder->context->arena, Type *, otherwise.count), otherwise.count};
+    for (uint32_t i = 0; i < types.count; i++)
+        types.items[i] = otherwise.items[i]->type;
+    guard.op = build_op(builder, OP_FIR_IF, VALUES(condition_or_null), types);
+
+    builder->before = NULL;
+    if (otherwise.count) {
+        builder->block = build_block(builder, op_region(guard.op, 1), NO_TYPES);
+        build_op(builder, OP_FIR_RESULT, otherwise, NO_TYPES);
+    }
+    builder->block = build_block(builder, op_region(guard.op, 0), NO_TYPES);
+    return guard;
+}
+
+void guard_end(Builder *builder, Guard guard, Values results)
+{
+    if (!guard.op)
+        return;
+    for (uint32_t i = 0; i < results.count; i++)
+        results.items[i] = emit_convert(builder, results.items[i], op_result(guard.op, i)->type);
+    build_op(builder, OP_FIR_RESULT, results, NO_TYPES);
+    for (uint32_t i = 0; i < results.count; i++)
+        results.items[i] = op_result(guard.op, i);
+    *builder = guard.outside;
+}
+
+Value *enter_do_loop(Builder *builder, Value *first, Value *last)
+{
+    Op *loop = build_op(builder, OP_FIR_DO_LOOP, VALUES(first, last, emit_index(builder, 1)), NO_TYPES);
+    builder->block = build_block(builder, op_region(loop, 0), TYPES(first->type));
+    builder->before = NULL;
+    builder->before = build_op(builder, OP_FIR_RESULT, NO_VALUES, NO_TYPES);
+    return block_arg(builder->block, 0);
+}

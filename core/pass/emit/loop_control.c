@@ -1,0 +1,115 @@
+#include "core/pass/emit/loop_control.h"
+
+#include "core/analysis/acc_loops.h"
+#include "core/ir/report.h"
+#include "core/pass/emit/region.h"
+#include "core/pass/emit/scalar.h"
+
+Range loop_range(const Op *loop, uint32_t dimension)
+{
+    return (Range){op_operands(loop, SLOT_lower).items[dimension].value,
+                   op_operands(loop, SLOT_upper).items[dimension].value,
+                   op_operands(loop, SLOT_steps).items[dimension].value, loop_is_inclusive(loop, dimension)};
+}
+
+static bool can_count(const Type *type)
+{
+    return type->kind == KIND_INDEX_TYPE ||
+           (type->kind == KIND_INTEGER_TYPE && type->high == SIGNLESS && type->value > 1 && type->value <= 128);
+}
+
+bool loop_check_control(Context *context, const Op *loop)
+{
+    for (uint32_t i = 0; i < loop->result_count; i++)
+        if (loop->results[i].uses)
+            return op_error(context, loop, "has a result, which no sequential loop would give");
+    const Block *body = op_region(loop, 0)->first;
+    for (uint32_t i = 0; i < body->args.count; i++) {
+        Range range = loop_range(loop, i);
+        int64_t step;
+        if (!can_count(block_arg(body, i)->type) || !can_count(range.lower->type) ||
+            !can_count(range.upper->type) || !can_count(range.step->type))
+            return op_error(context, loop, "can count only in index or signless integers of 2 to 128 bits");
+        if (constant_int(range.step, &step) && step == 0)
+            return op_error(context, loop, "has a step of zero");
+    }
+    return true;
+}
+
+static Type *wider(Type *a, Type *b)
+{
+    return type_bit_width(b) > type_bit_width(a) ? b : a;
+}
+
+static bool known_trip_count(Range range, int64_t *trips)
+{
+    int64_t lower, upper, step;
+    if (!constant_int(range.lower, &lower) || !constant_int(range.upper, &upper) || !constant_int(range.step, &step))
+        return false;
+    Wide distance = (step > 0 ? (Wide)upper - lower : (Wide)lower - upper) - !range.inclusive;
+    *trips = distance < 0 ? 0 : (int64_t)(distance / (step > 0 ? step : -(Wide)step) + 1);
+    return true;
+}
+
+/* A loop that counts down makes as many trips as its mirror image, which counts up. */
+static Range emit_upward(Builder *builder, Range range)
+{
+    int64_t step;
+    bool known = constant_int(range.step, &step);
+    if (known && step > 0)
+        return range;
+    Value *zero = emit_int(builder, range.step->type, 0);
+    Range mirror = {range.upper, range.lower, emit_binary(builder, OP_ARITH_SUBI, zero, range.step), range.inclusive};
+    if (known)
+        return mirror;
+    Value *up = emit_compare(builder, ARITH_CMPI_PREDICATE_SGT, range.step, zero);
+    mirror.lower = emit_select(builder, up, range.lower, mirror.lower);
+    mirror.upper = emit_select(builder, up, range.upper, mirror.upper);
+    mirror.step = emit_select(builder, up, range.step, mirror.step);
+    return mirror;
+}
+
+Value *emit_trip_count(Builder *builder, Range range)
+{
+    int64_t known;
+    if (known_trip_count(range, &known))
+        return emit_index(builder, known);
+    Type *index = builder->context->types[TYPE_INDEX];
+    Type *type = wider(wider(range.lower->type, range.upper->type), range.step->type);
+    range.lower = emit_int_cast(builder, range.lower, type, SIGNED);
+    range.upper = emit_int_cast(builder, range.upper, type, SIGNED);
+    range.step = emit_int_cast(builder, range.step, type, SIGNED);
+    range = emit_upward(builder, range);
+
+    /* If there is a trip at all, the distance and the step are right as unsigned numbers. */
+    Value *any = emit_compare(builder, range.inclusive ? ARITH_CMPI_PREDICATE_SLE : ARITH_CMPI_PREDICATE_SLT,
+                              range.lower, range.upper);
+    Value *distance = emit_binary(builder, OP_ARITH_SUBI, range.upper, range.lower);
+    if (!range.inclusive)
+        distance = emit_offset(builder, distance, -1);
+    Value *last = emit_int_cast(builder, emit_binary(builder, OP_ARITH_DIVUI, distance, range.step), index, UNSIGNED);
+    Value *trips = emit_offset(builder, last, 1);
+    return emit_select(builder, any, trips, emit_index(builder, 0));
+}
+
+void loop_drop_repeated_dimensions(Context *context, Arena *scratch, Op *loop)
+{
+    Block *body = op_region(loop, 0)->first;
+    uint32_t own = loop_own_dimensions(loop);
+    if (own == body->args.count)
+        return;
+    for (; body->args.count > own; body->args.count--)
+        op_erase(loop_variable_store(loop, body->args.count - 1));
+
+    static const SlotName slots[] = {SLOT_lower, SLOT_upper, SLOT_steps};
+    for (size_t i = 0; i < COUNT_OF(slots); i++) {
+        Values values = values_of(scratch, op_operands(loop, slots[i]));
+        op_set_operands(context, loop, slots[i], (Values){values.items, own});
+        /* They were worked out before the loop, from variables that had no values yet. */
+        for (uint32_t dropped = own; dropped < values.count; dropped++)
+            erase_if_dead(scratch, values.items[dropped]);
+    }
+    const Attr *inclusive = op_attr(loop, SLOT_inclusiveUpperbound);
+    if (inclusive)
+        op_set_attr(loop, SLOT_inclusiveUpperbound, attr_dense_array(context, inclusive->type, inclusive->ints, own));
+}

@@ -1,0 +1,20 @@
+/* The control of an acc.loop: its ranges, and how many trips they make. */
+#pragma once
+
+#include "core/ir/builder.h"
+
+typedef struct Range {
+    Value *lower, *upper, *step;
+    bool inclusive;
+} Range;
+
+Range loop_range(const Op *loop, uint32_t dimension);
+
+/* Whether the loop's control can be rewritten. If not, reports why. */
+bool loop_check_control(Context *context, const Op *loop);
+
+/* An index. It is right for any step but zero, and for bounds whose distance overflows. */
+Value *emit_trip_count(Builder *builder, Range range);
+
+/* Leaves the loop only its own induction variables: see loop_own_dimensions. */
+void loop_drop_repeated_dimensions(Context *context, Arena *scratch, Op *loop);

@@ -1,0 +1,18 @@
+/* Rewrites OpenACC ops into plain code for one thread. These are the rewrites behind
+ * acc-specialize-for-device and acc-specialize-for-host; any pass may apply them to any op. */
+#pragma once
+
+#include "core/pass/pass.h"
+
+typedef enum AccRewrite {
+    /* Inside device code: data clauses become their variables, directives go, and data and compute
+     * regions are unwrapped. Loops and atomics stay. */
+    REWRITE_FOR_DEVICE,
+    /* Loops, atomics and private clauses that are in no compute construct. */
+    REWRITE_ORPHANS,
+    /* Everything. */
+    REWRITE_FALLBACK,
+} AccRewrite;
+
+/* Rewrites what `root` contains, or returns false after a located error. */
+bool acc_rewrite_inside(Pass *pass, Op *root, AccRewrite rewrite);

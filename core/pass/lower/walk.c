@@ -1,0 +1,229 @@
+/* Decides what becomes of each op. */
+#include "core/pass/emit/loop_control.h"
+#include "core/pass/emit/region.h"
+#include "core/pass/lower/lowering.h"
+
+Value *current_copy(const Lowering *lowering, Value *value)
+{
+    for (Value *copy; lowering->copied.count && (copy = map_get(&lowering->copies, value));)
+        value = copy;
+    return value;
+}
+
+void bind_copy(Lowering *lowering, Value *variable, Value *copy)
+{
+    if (variable == copy)
+        return;
+    map_put(&lowering->copies, variable, copy);
+    VEC_PUSH(lowering->scratch, &lowering->copied, variable);
+}
+
+static void note_redeclarations(Lowering *lowering, Op *user)
+{
+    if (op_is_declare(user))
+        map_put(&lowering->redeclared, user, user);
+    else if (op_is(user, OP_FIR_BOX_ADDR) || op_is(user, OP_FIR_CONVERT))
+        FOR_EACH_USE (use, op_result(user, 0))
+            if (op_is_declare(use->op))
+                map_put(&lowering->redeclared, use->op, use->op);
+}
+
+void replace_entry(Lowering *lowering, Op *entry, Value *replacement, const Op *within)
+{
+    FOR_EACH_USE (use, op_result(entry, 0)) {
+        if (within && !op_contains(within, use->op))
+            continue;
+        note_redeclarations(lowering, use->op);
+        use_set(use, replacement);
+    }
+}
+
+void hoist_stack_slot(Lowering *lowering, Op *op)
+{
+    if ((op_is(op, OP_FIR_ALLOCA) || op_is(op, OP_MEMREF_ALLOCA)) && !op->operand_count &&
+        op->block != lowering->frame)
+        block_insert(lowering->frame, lowering->frame->first, op);
+}
+
+/* With the clause gone, flang's second declaration says nothing new, and it would hide from alias
+ * analysis and the debugger that this is the same variable. */
+static void fold_redeclaration(Lowering *lowering, Op *declare)
+{
+    Op *original = strip_address_casts(declare->operands[0].value)->def;
+    if (!declares_same_variable(declare, original))
+        return;
+    for (uint32_t i = 0; i < declare->result_count; i++)
+        value_replace_uses(op_result(declare, i), op_result(original, i));
+    Value *scope = op_operand(declare, SLOT_dummy_scope);
+    erase_with_dead_operands(lowering->scratch, declare);
+    if (scope && !scope->uses && op_is(scope->def, OP_FIR_DUMMY_SCOPE))
+        op_erase(scope->def);
+}
+
+static bool is_rewritten(const Lowering *lowering, const Op *op)
+{
+    bool runs_code = op_is(op, OP_ACC_LOOP) || op_has(op, TRAIT_ACC_ATOMIC);
+    switch (lowering->rewrite) {
+    case REWRITE_FOR_DEVICE:
+        return !runs_code && !op_is(op, OP_ACC_CACHE);
+    case REWRITE_ORPHANS:
+        return runs_code || op_is(op, OP_ACC_CACHE) || acc_is_private_entry(op) || op_is(op, OP_ACC_BOUNDS);
+    default:
+        return true;
+    }
+}
+
+static bool lower_op(Lowering *lowering, Op *op);
+
+static bool lower_regions(Lowering *lowering, Op *op, bool dissolves)
+{
+    uint32_t levels = 1 + (op_is(op, OP_ACC_LOOP) ? op_operands(op, SLOT_lower).count : 0);
+    if ((lowering->depth += levels) > 2 * MAX_NESTING)
+        return error_at_op(lowering->context, op, "regions may nest at most %d deep", MAX_NESTING);
+    Block *outer_frame = lowering->frame;
+    uint32_t outer_mapped = lowering->mapped_list.count;
+    bool has_frame = !dissolves && (op_is(op, OP_UNKNOWN) || op_has(op, TRAIT_ISOLATED) ||
+                                    (op_has(op, TRAIT_ALLOCATION_SCOPE) && !op_is(op, OP_SCF_FOR)));
+    note_mapped_variables(lowering, op);
+
+    bool succeeded = true;
+    FOR_EACH_REGION (region, op) {
+        lowering->frame = has_frame ? region->first : outer_frame;
+        FOR_EACH_BLOCK (block, region) {
+            FOR_EACH_OP (child, block) {
+                if (dissolves && !block->prev)
+                    hoist_stack_slot(lowering, child);
+                succeeded &= lower_op(lowering, child);
+            }
+        }
+    }
+    while (lowering->mapped_list.count > outer_mapped)
+        map_put(&lowering->mapped, lowering->mapped_list.items[--lowering->mapped_list.count], NULL);
+    lowering->frame = outer_frame;
+    lowering->depth -= levels;
+    return succeeded;
+}
+
+static bool unwrap(Lowering *lowering, Op *op)
+{
+    Region *body = op_region(op, 0);
+    Builder builder = builder_before(lowering->context, op);
+    Value **results = NEW_ARRAY(lowering->scratch, Value *, op->result_count);
+    if (body->first && body->first->args.count)
+        return op_error(lowering->context, op, "cannot be unwrapped: its region has arguments");
+    if (!inline_region(&builder, body, result_types_of(lowering->scratch, op), results))
+        return op_error(lowering->context, op, "does not yield a value for each of its results");
+    for (uint32_t i = 0; i < op->result_count; i++)
+        value_replace_uses(op_result(op, i), results[i]);
+    return true;
+}
+
+static bool lower_construct(Lowering *lowering, Op *op)
+{
+    uint32_t outer_copied = lowering->copied.count;
+    Builder builder = builder_before(lowering->context, op);
+    Cleanups cleanups = {0};
+    if (op_is(op, OP_ACC_LOOP))
+        loop_drop_repeated_dimensions(lowering->context, lowering->scratch, op);
+    bool succeeded = lower_private_clauses(lowering, &builder, op, &cleanups);
+    if (op_has(op, TRAIT_ACC_COMPUTE) && lowering->rewrite == REWRITE_FALLBACK)
+        privatize_implicit_scalars(lowering, &builder, op);
+    succeeded = succeeded && lower_regions(lowering, op, true);
+    while (lowering->copied.count > outer_copied)
+        map_put(&lowering->copies, lowering->copied.items[--lowering->copied.count], NULL);
+
+    bool has_control = op_operands(op, SLOT_lower).count > 0;
+    if (!succeeded || !(has_control ? replace_loop(lowering, op) : unwrap(lowering, op)))
+        return false;
+    for (uint32_t i = cleanups.count, errors = lowering->context->error_count; i--;) {
+        cleanups.items[i].run(lowering, &builder, &cleanups.items[i]);
+        succeeded &= lowering->context->error_count == errors;
+    }
+    erase_with_dead_operands(lowering->scratch, op);
+    return succeeded;
+}
+
+static bool replace_with_variable(Lowering *lowering, Op *entry)
+{
+    Value *variable = acc_entry_var(entry), *result = op_result(entry, 0);
+    if (result->uses && result->type != variable->type)
+        return op_error(lowering->context, entry, "cannot be replaced by its variable, whose type differs");
+    replace_entry(lowering, entry, variable, NULL);
+    erase_with_dead_operands(lowering->scratch, entry);
+    return true;
+}
+
+static bool is_attached(const Op *entry)
+{
+    FOR_EACH_USE (use, &entry->results[0])
+        if (op_has(use->op, TRAIT_ACC_COMPUTE) || op_is(use->op, OP_ACC_LOOP))
+            return true;
+    return false;
+}
+
+static bool lower_acc_op(Lowering *lowering, Op *op)
+{
+    if (op_has(op, TRAIT_ACC_COMPUTE) || op_has(op, TRAIT_ACC_DATA_REGION) || op_is(op, OP_ACC_LOOP))
+        return lower_construct(lowering, op);
+    if (op_has(op, TRAIT_ACC_ATOMIC))
+        return lower_regions(lowering, op, true) && replace_atomic(lowering, op);
+    if (op_has(op, TRAIT_ACC_ENTRY) && !(acc_is_private_entry(op) && is_attached(op)))
+        return replace_with_variable(lowering, op);
+
+    if (op_is(op, OP_ACC_DECLARE_ENTER))
+        note_mapped_variables(lowering, op);
+    if (op_has(op, TRAIT_ACC_EXIT) || (op_has(op, TRAIT_ACC_DIRECTIVE) && !op->result_count))
+        erase_with_dead_operands(lowering->scratch, op);
+    else if (op->result_count)
+        VEC_PUSH(lowering->scratch, &lowering->leftovers, op);
+    return true;
+}
+
+static bool lower_op(Lowering *lowering, Op *op)
+{
+    for (uint32_t i = 0; lowering->copied.count && i < op->operand_count; i++) {
+        Value *copy = current_copy(lowering, op->operands[i].value);
+        if (copy != op->operands[i].value)
+            use_set(&op->operands[i], copy);
+    }
+    if (op_is_declare(op) && map_get(&lowering->redeclared, op)) {
+        fold_redeclaration(lowering, op);
+        return true;
+    }
+    if (op_is_acc(op) && is_rewritten(lowering, op))
+        return lower_acc_op(lowering, op);
+    if (lowering->rewrite == REWRITE_ORPHANS && op_has(op, TRAIT_ACC_COMPUTE))
+        return true;
+    return !op->region_count || lower_regions(lowering, op, false);
+}
+
+/* Users come after what they use, so they go first. */
+static bool remove_leftovers(Lowering *lowering)
+{
+    bool succeeded = true;
+    while (lowering->leftovers.count) {
+        Op *op = lowering->leftovers.items[--lowering->leftovers.count];
+        if (!op->block || is_attached(op))
+            continue;
+        if (op_has(op, TRAIT_ACC_ENTRY))
+            succeeded &= replace_with_variable(lowering, op);
+        else if (!op_result(op, 0)->uses)
+            erase_with_dead_operands(lowering->scratch, op);
+        else if (op_operand(op, SLOT_bounds))
+            fold_bounds_query(lowering, op);
+    }
+    return succeeded;
+}
+
+bool acc_rewrite_inside(Pass *pass, Op *root, AccRewrite rewrite)
+{
+    Map empty = {.arena = pass->scratch};
+    Lowering lowering = {.context = pass->context,
+                         .scratch = pass->scratch,
+                         .rewrite = rewrite,
+                         .frame = op_region(root, 0)->first,
+                         .copies = empty,
+                         .redeclared = empty,
+                         .mapped = empty};
+    return lower_regions(&lowering, root, false) && remove_leftovers(&lowering);
+}

@@ -1,0 +1,23 @@
+/* Turns OpenACC into code for one host thread: what is in no compute construct, or all of it. */
+#include "core/dialect/acc/acc.h"
+#include "core/pass/lower/lower.h"
+#include "core/pass/passes.h"
+
+enum {
+    OPTION_FALLBACK
+};
+
+static bool run(Pass *pass, Op *function)
+{
+    if (pass->options[OPTION_FALLBACK])
+        return acc_rewrite_inside(pass, function, REWRITE_FALLBACK);
+    return dict_get(function->extra, ACC_SPECIALIZED_ROUTINE) || acc_rewrite_inside(pass, function, REWRITE_ORPHANS);
+}
+
+const PassInfo acc_specialize_for_host = {
+    "acc-specialize-for-host",
+    "Convert the OpenACC ops outside compute constructs for the host",
+    PASS_ON_FUNCTION,
+    run,
+    {{"enable-host-fallback", "Convert all OpenACC ops, compute and data constructs included", pass_flag_choices, false}},
+};
