@@ -6,7 +6,8 @@
 
 static bool op_is_fir(const Op *op)
 {
-    return str_starts_with(op->info->name, STR("fir.")) || str_starts_with(op->info->name, STR("hlfir."));
+    return str_starts_with(op->info->name, STR("fir.")) ||
+           str_starts_with(op->info->name, STR("hlfir."));
 }
 
 static void replace_with(Pass *pass, Op *op, Op *replacement)
@@ -18,7 +19,8 @@ static void replace_with(Pass *pass, Op *op, Op *replacement)
         region_take_blocks(op_region(replacement, i), op_region(op, i));
         Op *yield = block->last;
         Builder builder = builder_before(pass->context, yield);
-        build_op(&builder, OP_FIR_RESULT, values_of(pass->scratch, op_all_operands(yield)), NO_TYPES);
+        build_op(&builder, OP_FIR_RESULT, values_of(pass->scratch, op_all_operands(yield)),
+                 NO_TYPES);
         op_erase(yield);
     }
     for (uint32_t i = 0; i < op->result_count; i++)
@@ -50,7 +52,8 @@ static Op *build_do_loop(Pass *pass, Builder *builder, Op *loop)
     draft_operands(&draft, SLOT_lowerBound, (Values){&limits[0], 1});
     draft_operands(&draft, SLOT_upperBound, (Values){&limits[1], 1});
     draft_operands(&draft, SLOT_step, (Values){&limits[2], 1});
-    draft_operands(&draft, SLOT_initArgs, values_of(pass->scratch, op_operands(loop, SLOT_initArgs)));
+    draft_operands(&draft, SLOT_initArgs,
+                   values_of(pass->scratch, op_operands(loop, SLOT_initArgs)));
     draft.results = result_types_of(pass->scratch, loop);
     return build_draft(builder, &draft);
 }
@@ -68,9 +71,10 @@ static bool run(Pass *pass, Op *function)
         Op *op = structured.items[i];
         Builder builder = builder_before(pass->context, op);
         replace_with(pass, op,
-                     op_is(op, OP_SCF_FOR) ? build_do_loop(pass, &builder, op)
-                                           : build_op(&builder, OP_FIR_IF, VALUES(op->operands[0].value),
-                                                      result_types_of(pass->scratch, op)));
+                     op_is(op, OP_SCF_FOR)
+                         ? build_do_loop(pass, &builder, op)
+                         : build_op(&builder, OP_FIR_IF, VALUES(op->operands[0].value),
+                                    result_types_of(pass->scratch, op)));
     }
     return true;
 }

@@ -5,8 +5,8 @@
 
 static bool is_declaration(const Op *op)
 {
-    return op_has(op, TRAIT_ACC_RECIPE) || op_is(op, OP_ACC_ROUTINE) || op_is(op, OP_ACC_GLOBAL_CTOR) ||
-           op_is(op, OP_ACC_GLOBAL_DTOR);
+    return op_has(op, TRAIT_ACC_RECIPE) || op_is(op, OP_ACC_ROUTINE) ||
+           op_is(op, OP_ACC_GLOBAL_CTOR) || op_is(op, OP_ACC_GLOBAL_DTOR);
 }
 
 static void strip_attrs(Context *context, Op *op)
@@ -28,8 +28,9 @@ static bool run(Pass *pass, Op *module)
         bool left = op_is_acc(op);
         if (left)
             succeeded = op_error(pass->context, op, "%s",
-                                 op_is(op_parent(op), OP_BUILTIN_MODULE) ? "cannot run on the host outside a function"
-                                                                         : "has not been converted for the host");
+                                 op_is(op_parent(op), OP_BUILTIN_MODULE)
+                                     ? "cannot run on the host outside a function"
+                                     : "has not been converted for the host");
         else if (op->extra)
             strip_attrs(pass->context, op);
         op = left ? op_walk_past(op, module) : op_walk_next(op, module);

@@ -3,7 +3,8 @@
  *
  * Rewriting each construct's variables in turn would visit a variable's uses once for every
  * construct that names it. So one walk keeps, for each value, the stack of constructs around that
- * replace it, and looks at each use once. The result is that of rewriting inner constructs first. */
+ * replace it, and looks at each use once. The result is that of rewriting inner constructs first.
+ */
 #include "core/analysis/dominance.h"
 #include "core/dialect/acc/acc.h"
 #include "core/pass/passes.h"
@@ -26,7 +27,11 @@ typedef struct Legalizer {
     Map declared; /* a value, to its replacements between acc.declare_enter and acc.declare_exit */
     VEC(Value *) replaced;
     /* Made at the end: a construct replaces the variable that its clause had at first. */
-    VEC(struct Change { Use *use; Value *value; }) changes;
+    VEC(struct Change {
+        Use *use;
+        Value *value;
+    })
+    changes;
     Dominance before, after;
     uint32_t depth, compute_depth;
 } Legalizer;
@@ -35,7 +40,8 @@ static void add_clause(Legalizer *legalizer, Map *map, Op *construct, Op *entry,
 {
     Arena *scratch = legalizer->pass->scratch;
     bool forward = legalizer->pass->options[OPTION_HOST_TO_DEVICE];
-    Value *host = acc_entry_var(entry), *device = op_result(entry, 0), *from = forward ? host : device;
+    Value *host = acc_entry_var(entry), *device = op_result(entry, 0),
+          *from = forward ? host : device;
     Replacement *replacement = NEW(scratch, Replacement);
     *replacement = (Replacement){forward ? device : host, construct, rank, map_get(map, from)};
     map_put(map, from, replacement);
@@ -46,13 +52,15 @@ static void add_clause(Legalizer *legalizer, Map *map, Op *construct, Op *entry,
 /* Pushes the clauses last to first, since the first that names a variable wins. */
 static void add_clauses(Legalizer *legalizer, Map *map, Op *construct)
 {
-    static const SlotName last_to_first[] = {SLOT_firstprivates, SLOT_privates, SLOT_reductions, SLOT_data};
+    static const SlotName last_to_first[] = {SLOT_firstprivates, SLOT_privates, SLOT_reductions,
+                                             SLOT_data};
     uint64_t rank = (uint64_t)legalizer->depth << 32;
     for (size_t i = 0; i < COUNT_OF(last_to_first); i++) {
         Uses uses = op_operands(construct, last_to_first[i]);
         while (uses.count) {
             Op *entry = uses.items[--uses.count].value->def;
-            if (op_has(entry, TRAIT_ACC_ENTRY) && acc_entry_var(entry)->type == op_result(entry, 0)->type)
+            if (op_has(entry, TRAIT_ACC_ENTRY) &&
+                acc_entry_var(entry)->type == op_result(entry, 0)->type)
                 add_clause(legalizer, map, construct, entry, rank++);
         }
     }
@@ -82,8 +90,10 @@ static Value *apply_scoped(Legalizer *legalizer, Value *value)
 {
     uint64_t below = UINT64_MAX;
     for (const Replacement *each = map_get(&legalizer->scoped, value); each;) {
-        /* The host code of a data construct keeps the host's variables; that of host_data does not. */
-        bool needs_device_code = op_is(each->construct, OP_ACC_DATA) || op_is(each->construct, OP_ACC_DECLARE);
+        /* The host code of a data construct keeps the host's variables; that of host_data does not.
+         */
+        bool needs_device_code =
+            op_is(each->construct, OP_ACC_DATA) || op_is(each->construct, OP_ACC_DECLARE);
         if (each->rank >= below || (needs_device_code && !legalizer->compute_depth)) {
             each = each->next;
             continue;
@@ -106,7 +116,8 @@ static bool replaces_inside(const Legalizer *legalizer, const Op *op)
 static void plan_operands(Legalizer *legalizer, Op *op)
 {
     FOR_EACH_OPERAND (use, op_all_operands(op)) {
-        Value *value = legalizer->compute_depth ? apply_declared(legalizer, use->value, op) : use->value;
+        Value *value =
+            legalizer->compute_depth ? apply_declared(legalizer, use->value, op) : use->value;
         value = apply_scoped(legalizer, value);
         if (value != use->value)
             VEC_PUSH(legalizer->pass->scratch, &legalizer->changes, (struct Change){use, value});
@@ -130,7 +141,8 @@ static void visit(Legalizer *legalizer, Op *op)
             FOR_EACH_OP (child, block)
                 visit(legalizer, child);
     while (legalizer->replaced.count > outer) {
-        void **chain = map_slot(&legalizer->scoped, legalizer->replaced.items[--legalizer->replaced.count]);
+        void **chain =
+            map_slot(&legalizer->scoped, legalizer->replaced.items[--legalizer->replaced.count]);
         *chain = ((Replacement *)*chain)->next;
     }
     legalizer->compute_depth -= compute;
@@ -155,7 +167,8 @@ const PassInfo openacc_legalize_data_values = {
     "Make the code in constructs use the results of their data clauses",
     PASS_ON_FUNCTION,
     run,
-    {{"host-to-device", "Replace variables with clause results; if false, the reverse", pass_flag_choices, true},
-     {"apply-to-acc-data-construct", "Also apply the clauses of data, declare and host_data constructs",
-      pass_flag_choices, true}},
+    {{"host-to-device", "Replace variables with clause results; if false, the reverse",
+      pass_flag_choices, true},
+     {"apply-to-acc-data-construct",
+      "Also apply the clauses of data, declare and host_data constructs", pass_flag_choices, true}},
 };

@@ -2,18 +2,16 @@
 #include "core/pass/passes.h"
 
 const PassInfo *const pass_registry[] = {
-    &acc_erase_declarations,
-    &acc_specialize_for_device,
-    &acc_specialize_for_host,
-    &convert_scf_to_fir,
-    &openacc_legalize_data_values,
-    NULL,
+    &acc_erase_declarations, &acc_specialize_for_device,    &acc_specialize_for_host,
+    &convert_scf_to_fir,     &openacc_legalize_data_values, NULL,
 };
 
 const Preset preset_registry[] = {
     {"host", "Convert orphan OpenACC ops, and keep compute and data constructs",
      "acc-specialize-for-host,convert-scf-to-fir"},
-    {"host-fallback", "Leave no OpenACC op: the result compiles with flang, or lowers with mlir-opt",
-     "acc-specialize-for-host{enable-host-fallback=true},acc-erase-declarations,convert-scf-to-fir"},
+    {"host-fallback",
+     "Leave no OpenACC op: the result compiles with flang, or lowers with mlir-opt",
+     "acc-specialize-for-host{enable-host-fallback=true},acc-erase-declarations,convert-scf-to-"
+     "fir"},
     {0},
 };

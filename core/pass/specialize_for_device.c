@@ -19,7 +19,8 @@ static bool run(Pass *pass, Op *function)
 
 const PassInfo acc_specialize_for_device = {
     .name = "acc-specialize-for-device",
-    .summary = "Strip data, compute and runtime ops from compute constructs and specialized routines",
+    .summary =
+        "Strip data, compute and runtime ops from compute constructs and specialized routines",
     .scope = PASS_ON_FUNCTION,
     .run = run,
 };

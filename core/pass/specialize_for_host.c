@@ -11,7 +11,8 @@ static bool run(Pass *pass, Op *function)
 {
     if (pass->options[OPTION_FALLBACK])
         return acc_rewrite_inside(pass, function, REWRITE_FALLBACK);
-    return dict_get(function->extra, ACC_SPECIALIZED_ROUTINE) || acc_rewrite_inside(pass, function, REWRITE_ORPHANS);
+    return dict_get(function->extra, ACC_SPECIALIZED_ROUTINE) ||
+           acc_rewrite_inside(pass, function, REWRITE_ORPHANS);
 }
 
 const PassInfo acc_specialize_for_host = {
@@ -19,5 +20,6 @@ const PassInfo acc_specialize_for_host = {
     "Convert the OpenACC ops outside compute constructs for the host",
     PASS_ON_FUNCTION,
     run,
-    {{"enable-host-fallback", "Convert all OpenACC ops, compute and data constructs included", pass_flag_choices, false}},
+    {{"enable-host-fallback", "Convert all OpenACC ops, compute and data constructs included",
+      pass_flag_choices, false}},
 };

@@ -44,16 +44,21 @@ static Attr *find_alias(Parser *parser, Str name)
     return attr;
 }
 
+static bool spans_lines(Str text)
+{
+    return memchr(text.data, '\n', text.size) || memchr(text.data, '\r', text.size);
+}
+
 /* Text that spans lines becomes one line, so that line ends and indentation do not matter. */
 static Str join_lines(Parser *parser, Str text)
 {
-    if (!memchr(text.data, '\n', text.size))
+    if (!spans_lines(text))
         return text;
     char *joined = arena_alloc(parser->scratch, text.size), *out = joined;
     for (const char *at = text.data, *end = at + text.size; at < end;) {
         const char *next = *at == '"' ? scan_string(parser, at) : skip_blanks_slow(parser, at);
         next = next == at ? at + 1 : next;
-        if (memchr(at, '\n', (size_t)(next - at)))
+        if (*at != '"' && spans_lines(str_between(at, next)))
             *out++ = ' ';
         else
             out = mempcpy(out, at, (size_t)(next - at));

@@ -8,6 +8,6 @@ program wide_constants
   large = 1e400_wide
   !$acc end serial
   if (abs(3*third(1) - 1) > epsilon(large) .or. abs(10*third(2) - 1) > epsilon(large)) error stop 'FAIL'
-  if (nint(log10(large)) /= 400) error stop 'FAIL'
+  if (abs(large/1d200/1d200 - 1) > 1d-12) error stop 'FAIL'
   print *, 'PASS'
 end program

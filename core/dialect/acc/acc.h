@@ -25,7 +25,8 @@ static inline Value *acc_entry_var(const Op *entry)
 /* A private, firstprivate or reduction clause. */
 static inline bool acc_is_private_entry(const Op *op)
 {
-    return op_is(op, OP_ACC_PRIVATE) || op_is(op, OP_ACC_FIRSTPRIVATE) || op_is(op, OP_ACC_REDUCTION);
+    return op_is(op, OP_ACC_PRIVATE) || op_is(op, OP_ACC_FIRSTPRIVATE) ||
+           op_is(op, OP_ACC_REDUCTION);
 }
 
 /* The recipe that such a clause names, if there is one of the right kind. */

@@ -11,7 +11,8 @@ static size_t parse_field_name(Parser *parser, const char *const *names, unsigne
     while (names[index] && !str_is(word, names[index]))
         index++;
     if (!names[index] || *seen >> index & 1)
-        parse_error(parser, word.data, "duplicate or unknown struct parameter name: %.*s", STR_ARGS(word));
+        parse_error(parser, word.data, "duplicate or unknown struct parameter name: %.*s",
+                    STR_ARGS(word));
     *seen |= 1U << index;
     expect(parser, '=');
     return index;
@@ -42,7 +43,8 @@ void print_acc_declare(Printer *printer, Attr *attr)
     print_text(printer, attr->high ? ", implicit = true>" : ">");
 }
 
-static const char *const action_names[] = {"preAlloc", "postAlloc", "preDealloc", "postDealloc", NULL};
+static const char *const action_names[] = {"preAlloc", "postAlloc", "preDealloc", "postDealloc",
+                                           NULL};
 
 Attr *parse_acc_declare_action(Parser *parser, uint32_t kind)
 {

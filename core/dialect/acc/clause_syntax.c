@@ -121,7 +121,8 @@ void parse_device_clause(Parser *parser, OpState *state, const SlotName *slots)
     expect(parser, ')');
     set_array(parser, state, reader.values.count ? clause->values : SLOT_NONE, &reader.values);
     set_array(parser, state, clause->devices, &reader.devices);
-    set_array(parser, state, clause->group_marks ? clause->group_marks : clause->value_marks, &reader.marks);
+    set_array(parser, state, clause->group_marks ? clause->group_marks : clause->value_marks,
+              &reader.marks);
     if (clause->segments)
         state_set_attr(state, clause->segments,
                        attr_dense_array(parser->context, parser->context->types[TYPE_I32],
@@ -183,7 +184,8 @@ void print_device_clause(Printer *printer, Op *op, const SlotName *slots)
 void parse_device_keyword(Parser *parser, OpState *state, const SlotName *slots)
 {
     bool listed = consume(parser, '(');
-    state_set_attr(state, slots[0], listed ? parse_attr(parser) : default_device_only(parser->context));
+    state_set_attr(state, slots[0],
+                   listed ? parse_attr(parser) : default_device_only(parser->context));
     expect_text(parser, listed ? ")" : "");
 }
 

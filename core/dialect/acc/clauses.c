@@ -5,8 +5,8 @@
 
 const DeviceClause device_clauses[] = {
     {"async", SLOT_async_values, SLOT_asyncOperandsDeviceType, .keyword = SLOT_asyncOnly},
-    {"wait", SLOT_wait_values, SLOT_waitOperandsDeviceType, SLOT_waitOperandsSegments, SLOT_waitOnly,
-     .group_marks = SLOT_hasWaitDevnum},
+    {"wait", SLOT_wait_values, SLOT_waitOperandsDeviceType, SLOT_waitOperandsSegments,
+     SLOT_waitOnly, .group_marks = SLOT_hasWaitDevnum},
     {"num_gangs", SLOT_num_gangs, SLOT_numGangsDeviceType, .segments = SLOT_numGangsSegments},
     {"num_workers", SLOT_num_workers, .devices = SLOT_numWorkersDeviceType},
     {"vector_length", SLOT_vector_length, .devices = SLOT_vectorLengthDeviceType},
@@ -83,7 +83,8 @@ static bool verify_segments(Context *context, Op *op, const DeviceClause *clause
         rest -= segments->ints[i];
     }
     if (rest || !has_groups)
-        return op_error(context, op, "%s operand count does not match count in segments", clause->name);
+        return op_error(context, op, "%s operand count does not match count in segments",
+                        clause->name);
     return groups == segment_count ||
            op_error(context, op, "%s segment count does not match device_type count", clause->name);
 }
@@ -92,11 +93,13 @@ static bool verify_counts(Context *context, Op *op, const DeviceClause *clause)
 {
     uint32_t values = item_count(op, clause->values), groups = item_count(op, clause->devices);
     if (clause->values == SLOT_collapse && values && !op_attr(op, clause->devices))
-        return op_error(context, op, "collapse device_type attr must be define when collapse attr is present");
+        return op_error(context, op,
+                        "collapse device_type attr must be define when collapse attr is present");
     if (clause->value_marks && values && item_count(op, clause->value_marks) != values)
         return op_error(context, op, "gangOperandsArgType attribute %s",
-                        op_attr(op, clause->value_marks) ? "count must match gangOperands count"
-                                                         : "must be defined when gang operands are present");
+                        op_attr(op, clause->value_marks)
+                            ? "count must match gangOperands count"
+                            : "must be defined when gang operands are present");
     if (clause->segments)
         return verify_segments(context, op, clause, groups);
     return !values || values == groups ||
@@ -114,9 +117,11 @@ bool verify_device_clauses(Context *context, Op *op)
         if (only_async)
             return true;
     }
-    if (device_set(op_attr(op, SLOT_asyncOnly)) & device_set(op_attr(op, SLOT_asyncOperandsDeviceType)))
+    if (device_set(op_attr(op, SLOT_asyncOnly)) &
+        device_set(op_attr(op, SLOT_asyncOperandsDeviceType)))
         return error_at_op(context, op, "asyncOnly attribute cannot appear with asyncOperand");
-    if (device_set(op_attr(op, SLOT_waitOnly)) & device_set(op_attr(op, SLOT_waitOperandsDeviceType)))
+    if (device_set(op_attr(op, SLOT_waitOnly)) &
+        device_set(op_attr(op, SLOT_waitOperandsDeviceType)))
         return error_at_op(context, op, "wait attribute cannot appear with waitOperands");
     return true;
 }

@@ -44,6 +44,7 @@ static inline uint32_t clause_group_size(const Op *op, const DeviceClause *claus
 /* The device type of each group of values. */
 static inline Attrs clause_groups(const Op *op, const DeviceClause *clause)
 {
-    bool has_values = op_operands(op, clause->values).count || attr_items(op_attr(op, clause->values)).count;
+    bool has_values =
+        op_operands(op, clause->values).count || attr_items(op_attr(op, clause->values)).count;
     return attr_items(has_values ? op_attr(op, clause->devices) : NULL);
 }

@@ -98,7 +98,8 @@ void parse_combined_with(Parser *parser, OpState *state, const SlotName *slots)
     while (!consume_text(parser, combined_names[kind]))
         if (++kind == COUNT_OF(combined_names))
             parse_error(parser, parser->at, "expected compute construct name");
-    state_set_attr(state, slots[0], INTERN(parser->context, .kind = KIND_ACC_COMBINED, .value = kind));
+    state_set_attr(state, slots[0],
+                   INTERN(parser->context, .kind = KIND_ACC_COMBINED, .value = kind));
 }
 
 void print_combined_with(Printer *printer, Op *op, const SlotName *slots)
@@ -106,7 +107,8 @@ void print_combined_with(Printer *printer, Op *op, const SlotName *slots)
     print_text(printer, combined_names[op_attr_value(op, slots[0])]);
 }
 
-static void parse_limits(Parser *parser, OpState *state, const char *opening, SlotName slot, uint32_t count)
+static void parse_limits(Parser *parser, OpState *state, const char *opening, SlotName slot,
+                         uint32_t count)
 {
     expect_text(parser, opening);
     const char *at = parser->at;

@@ -26,9 +26,9 @@ static int64_t add_devices(unsigned *seen, const Attr *devices)
 
 static bool verify_loop_devices(Context *context, Op *op)
 {
-    static const SlotName lists[] = {SLOT_collapseDeviceType, SLOT_gang, SLOT_worker,
-                                     SLOT_workerNumOperandsDeviceType, SLOT_vector,
-                                     SLOT_vectorOperandsDeviceType};
+    static const SlotName lists[] = {
+        SLOT_collapseDeviceType,          SLOT_gang,   SLOT_worker,
+        SLOT_workerNumOperandsDeviceType, SLOT_vector, SLOT_vectorOperandsDeviceType};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         int slot = slot_index(op->info, lists[i]);
         int64_t twice = add_devices(&(unsigned){0}, op_attr_at(op, slot));
@@ -40,7 +40,8 @@ static bool verify_loop_devices(Context *context, Op *op)
     if (add_devices(&modes, op_attr(op, SLOT_auto_)) >= 0 ||
         add_devices(&modes, op_attr(op, SLOT_independent)) >= 0 ||
         add_devices(&modes, op_attr(op, SLOT_seq)) >= 0)
-        return error_at_op(context, op, "only one of auto, independent, seq can be present at the same time");
+        return error_at_op(context, op,
+                           "only one of auto, independent, seq can be present at the same time");
     if (!(modes >> ACC_DEVICE_TYPE_NONE & 1))
         return error_at_op(context, op, "at least one of auto, independent, seq must be present");
 
@@ -71,7 +72,8 @@ static bool verify_contained_loops(Context *context, Op *op)
         if (--wanted == 0)
             return true;
     }
-    return error_at_op(context, op, "failed to find enough loop-like operations inside container-like acc.loop");
+    return error_at_op(context, op,
+                       "failed to find enough loop-like operations inside container-like acc.loop");
 }
 
 bool verify_acc_loop(Context *context, Op *op)
@@ -81,10 +83,12 @@ bool verify_acc_loop(Context *context, Op *op)
     const Block *entry = op_region(op, 0)->first;
     bool steps_match = op_operands(op, SLOT_steps).count == count;
     if (!steps_match || op_operands(op, SLOT_lower).count != count)
-        return error_at_op(context, op, "number of upperbounds expected to be the same as number of %s",
+        return error_at_op(context, op,
+                           "number of upperbounds expected to be the same as number of %s",
                            steps_match ? "lowerbounds" : "steps");
     if (count && inclusive && inclusive->int_count != count)
-        return error_at_op(context, op, "inclusiveUpperbound size is expected to be the same as upperbound size");
+        return error_at_op(
+            context, op, "inclusiveUpperbound size is expected to be the same as upperbound size");
     if (!verify_loop_devices(context, op))
         return false;
     if (!entry)
@@ -92,15 +96,16 @@ bool verify_acc_loop(Context *context, Op *op)
     if (entry->args.count != count)
         return error_at_op(context, op, "expected one induction variable for each upperbound");
     if (op_attr(op, SLOT_unstructured))
-        return !count || error_at_op(context, op, "unstructured acc.loop must not have induction variables");
+        return !count ||
+               error_at_op(context, op, "unstructured acc.loop must not have induction variables");
     return count || verify_contained_loops(context, op);
 }
 
 static bool verify_routine_levels(Context *context, Op *op)
 {
-    const unsigned levels[] = {clause_devices(op, device_clause_of(SLOT_gangDim)),
-                               device_set(op_attr(op, SLOT_worker)), device_set(op_attr(op, SLOT_vector)),
-                               device_set(op_attr(op, SLOT_seq))};
+    const unsigned levels[] = {
+        clause_devices(op, device_clause_of(SLOT_gangDim)), device_set(op_attr(op, SLOT_worker)),
+        device_set(op_attr(op, SLOT_vector)), device_set(op_attr(op, SLOT_seq))};
     unsigned any = 0, several = 0;
     for (size_t i = 0; i < COUNT_OF(levels); i++) {
         several |= any & levels[i];
@@ -112,9 +117,10 @@ static bool verify_routine_levels(Context *context, Op *op)
     if (!several)
         return true;
     int device = __builtin_ctz(several);
-    return error_at_op(context, op,
-                       "only one of `gang`, `worker`, `vector`, `seq` can be present at the same time%s%s%s",
-                       device ? " for device_type `" : "", device ? device_name(device) : "", device ? "`" : "");
+    return error_at_op(
+        context, op,
+        "only one of `gang`, `worker`, `vector`, `seq` can be present at the same time%s%s%s",
+        device ? " for device_type `" : "", device ? device_name(device) : "", device ? "`" : "");
 }
 
 bool verify_routine(Context *context, Op *op)
@@ -132,7 +138,8 @@ bool verify_routine(Context *context, Op *op)
 bool verify_routine_info(Context *context, Op *op, Attr *attr)
 {
     for (uint32_t i = 0; i < attr->count; i++) {
-        const Op *routine = op_parent(op) ? symbol_resolve(context, op_parent(op), attr->items[i]) : NULL;
+        const Op *routine =
+            op_parent(op) ? symbol_resolve(context, op_parent(op), attr->items[i]) : NULL;
         if (!op_is(routine, OP_ACC_ROUTINE))
             return op_error(context, op, "acc.routine_info refers to %s, which is %s",
                             attr_text(context, attr->items[i]),
@@ -164,13 +171,15 @@ bool verify_set(Context *context, Op *op)
 {
     return op_attr(op, SLOT_device_type) || op_operand(op, SLOT_default_async) ||
            op_operand(op, SLOT_device_num) ||
-           op_error(context, op, "at least one default_async, device_num, or device_type operand must appear");
+           op_error(context, op,
+                    "at least one default_async, device_num, or device_type operand must appear");
 }
 
 bool verify_atomic_read(Context *context, Op *op)
 {
     return op_operand(op, SLOT_x) != op_operand(op, SLOT_v) ||
-           error_at_op(context, op, "read and write must not be to the same location for atomic reads");
+           error_at_op(context, op,
+                       "read and write must not be to the same location for atomic reads");
 }
 
 static bool can_hold(const Op *atomic, const Type *type)
@@ -207,7 +216,8 @@ bool verify_atomic_capture(Context *context, Op *op)
     const Op *first = body->first, *second = first->next;
     if (!second || second->next != body->last || body->args.count)
         return error_at_op(context, op,
-                           "expected three operations in atomic.capture region (one terminator, and two atomic ops)");
+                           "expected three operations in atomic.capture region (one terminator, "
+                           "and two atomic ops)");
     bool updates_first = op_is(first, OP_ACC_ATOMIC_UPDATE) && op_is(second, OP_ACC_ATOMIC_READ);
     bool reads_first = op_is(first, OP_ACC_ATOMIC_READ) &&
                        (op_is(second, OP_ACC_ATOMIC_UPDATE) || op_is(second, OP_ACC_ATOMIC_WRITE));

@@ -21,13 +21,15 @@ static ClauseRule clause_rule(const Op *op)
 {
     switch (op->info->code) {
     case OP_ACC_COPYIN:
-        return (ClauseRule){op_attr_value(op, SLOT_implicit) ? UINT32_MAX
-                                                             : COPYIN_CLAUSES | CLAUSE(COPY) | CLAUSE(REDUCTION),
+        return (ClauseRule){op_attr_value(op, SLOT_implicit)
+                                ? UINT32_MAX
+                                : COPYIN_CLAUSES | CLAUSE(COPY) | CLAUSE(REDUCTION),
                             COPY_MODIFIERS | ACC_MODIFIER_READONLY};
     case OP_ACC_CREATE:
         return (ClauseRule){CREATE_CLAUSES | COPYOUT_CLAUSES, COPY_MODIFIERS | ACC_MODIFIER_ZERO};
     case OP_ACC_COPYOUT:
-        return (ClauseRule){COPYOUT_CLAUSES | CLAUSE(COPY) | CLAUSE(REDUCTION), COPY_MODIFIERS | ACC_MODIFIER_ZERO};
+        return (ClauseRule){COPYOUT_CLAUSES | CLAUSE(COPY) | CLAUSE(REDUCTION),
+                            COPY_MODIFIERS | ACC_MODIFIER_ZERO};
     case OP_ACC_DELETE:
         return (ClauseRule){CREATE_CLAUSES | COPYIN_CLAUSES | CLAUSE(PRESENT) | CLAUSE(NO_CREATE) |
                                 CLAUSE(DECLARE_DEVICE_RESIDENT) | CLAUSE(DECLARE_LINK),
@@ -53,7 +55,8 @@ static bool verify_intent(Context *context, Op *op)
     ClauseRule rule = clause_rule(op);
     int slot = slot_index(op->info, SLOT_dataClause);
     const Attr *clause = op_attr_at(op, slot);
-    if (clause != slot_default(context, &op->info->slots[slot]) && !(rule.clauses >> clause->value & 1))
+    if (clause != slot_default(context, &op->info->slots[slot]) &&
+        !(rule.clauses >> clause->value & 1))
         return error_at_op(context, op,
                            "data clause associated with %s operation must match its intent or "
                            "specify original clause this operation was decomposed from",
@@ -64,7 +67,8 @@ static bool verify_intent(Context *context, Op *op)
     const EnumCase *modifier = kind_info(KIND_ACC_MODIFIER)->cases->cases;
     while (invalid && (!modifier->value || (invalid & modifier->value) != modifier->value))
         modifier++;
-    return !invalid || error_at_op(context, op, "invalid data clause modifiers: %s", modifier->name);
+    return !invalid ||
+           error_at_op(context, op, "invalid data clause modifiers: %s", modifier->name);
 }
 
 static bool verify_recipe_use(Context *context, Op *op)
@@ -114,11 +118,15 @@ static bool starts_with_args(const Region *region, uint32_t count, const Type *t
 static bool verify_combiner(Context *context, Op *op, const Region *combiner, const Type *type)
 {
     if (!starts_with_args(combiner, 2, type, true))
-        return op_error(context, op, "expects combiner region with the first two arguments of the reduction type");
+        return op_error(
+            context, op,
+            "expects combiner region with the first two arguments of the reduction type");
     FOR_EACH_BLOCK (block, combiner) {
         const Op *yield = block->last;
-        if (op_is(yield, OP_ACC_YIELD) && (yield->operand_count != 1 || yield->operands[0].value->type != type))
-            return op_error(context, op, "expects combiner region to yield a value of the reduction type");
+        if (op_is(yield, OP_ACC_YIELD) &&
+            (yield->operand_count != 1 || yield->operands[0].value->type != type))
+            return op_error(context, op,
+                            "expects combiner region to yield a value of the reduction type");
     }
     return true;
 }
@@ -138,7 +146,8 @@ bool verify_recipe(Context *context, Op *op)
         if (slot == SLOT_combiner && !verify_combiner(context, op, region, type))
             return false;
         if (slot == SLOT_copy && !starts_with_args(region, 2, type, false))
-            return op_error(context, op, "expects copy region with two arguments of the privatization type");
+            return op_error(context, op,
+                            "expects copy region with two arguments of the privatization type");
         if (!starts_with_args(region, 1, type, false))
             return op_error(context, op, "expects %s region first argument of the %s type", name,
                             reduction ? "reduction" : "privatization");
@@ -177,21 +186,29 @@ typedef struct DataRule {
 static const DataRule *data_rule(const Op *op)
 {
     static const char entry_only[] = "expect data entry operation as defining op";
-    static const char entry_or_exit[] = "expect data entry/exit operation or acc.getdeviceptr as defining op";
+    static const char entry_or_exit[] =
+        "expect data entry/exit operation or acc.getdeviceptr as defining op";
     static const DataRule
-        construct = {NULL, entry_or_exit,
+        construct = {NULL,
+                     entry_or_exit,
                      {OP_ACC_COPYIN, OP_ACC_CREATE, OP_ACC_PRESENT, OP_ACC_NOCREATE, OP_ACC_ATTACH,
                       OP_ACC_DEVICEPTR, OP_ACC_GETDEVICEPTR}},
-        host_data = {"at least one operand must appear on the host_data operation", entry_only, {OP_ACC_USE_DEVICE}},
+        host_data = {"at least one operand must appear on the host_data operation",
+                     entry_only,
+                     {OP_ACC_USE_DEVICE}},
         enter = {"at least one operand must be present in dataOperands on the enter data operation",
-                 entry_only, {OP_ACC_COPYIN, OP_ACC_CREATE, OP_ACC_ATTACH}},
-        leave = {"at least one operand must be present in dataOperands on the exit data operation", NULL, {0}},
-        update = {"at least one value must be present in dataOperands", entry_or_exit,
+                 entry_only,
+                 {OP_ACC_COPYIN, OP_ACC_CREATE, OP_ACC_ATTACH}},
+        leave = {"at least one operand must be present in dataOperands on the exit data operation",
+                 NULL,
+                 {0}},
+        update = {"at least one value must be present in dataOperands",
+                  entry_or_exit,
                   {OP_ACC_UPDATE_DEVICE, OP_ACC_GETDEVICEPTR}},
         declare = {"at least one operand must appear on the declare operation",
                    "expect valid declare data entry operation or acc.getdeviceptr as defining op",
-                   {OP_ACC_COPYIN, OP_ACC_CREATE, OP_ACC_PRESENT, OP_ACC_DEVICEPTR, OP_ACC_GETDEVICEPTR,
-                    OP_ACC_DECLARE_DEVICE_RESIDENT, OP_ACC_DECLARE_LINK}};
+                   {OP_ACC_COPYIN, OP_ACC_CREATE, OP_ACC_PRESENT, OP_ACC_DEVICEPTR,
+                    OP_ACC_GETDEVICEPTR, OP_ACC_DECLARE_DEVICE_RESIDENT, OP_ACC_DECLARE_LINK}};
     switch (op->info->code) {
     case OP_ACC_HOST_DATA:
         return &host_data;
@@ -213,8 +230,9 @@ static const DataRule *data_rule(const Op *op)
 bool verify_data_operands(Context *context, Op *op)
 {
     if (op_is(op, OP_ACC_DATA) && !op->operand_count && !op_attr(op, SLOT_defaultAttr))
-        return error_at_op(context, op,
-                           "at least one operand or the default attribute must appear on the data operation");
+        return error_at_op(
+            context, op,
+            "at least one operand or the default attribute must appear on the data operation");
     const DataRule *rule = data_rule(op);
     Uses data = op_operands(op, SLOT_data);
     if (!data.count && rule->if_empty && !op_operand(op, SLOT_token))

@@ -23,12 +23,14 @@ Value *emit_box_address(Builder *builder, Value *box)
 Value *emit_is_allocated(Builder *builder, Value *address)
 {
     Value *number = emit_convert(builder, address, builder->context->types[TYPE_I64]);
-    return emit_compare(builder, ARITH_CMPI_PREDICATE_NE, number, emit_int(builder, number->type, 0));
+    return emit_compare(builder, ARITH_CMPI_PREDICATE_NE, number,
+                        emit_int(builder, number->type, 0));
 }
 
 Value *emit_stack_slot(Builder *builder, Type *type)
 {
-    Value *slot = build_value(builder, OP_FIR_ALLOCA, NO_VALUES, fir_wrap(builder->context, KIND_FIR_REF, type));
+    Value *slot = build_value(builder, OP_FIR_ALLOCA, NO_VALUES,
+                              fir_wrap(builder->context, KIND_FIR_REF, type));
     op_set_attr(slot->def, SLOT_in_type, type);
     return slot;
 }
@@ -86,7 +88,8 @@ void guard_end(Builder *builder, Guard guard, Values results)
 
 Value *enter_do_loop(Builder *builder, Value *first, Value *last)
 {
-    Op *loop = build_op(builder, OP_FIR_DO_LOOP, VALUES(first, last, emit_index(builder, 1)), NO_TYPES);
+    Op *loop =
+        build_op(builder, OP_FIR_DO_LOOP, VALUES(first, last, emit_index(builder, 1)), NO_TYPES);
     builder->block = build_block(builder, op_region(loop, 0), TYPES(first->type));
     builder->before = NULL;
     builder->before = build_op(builder, OP_FIR_RESULT, NO_VALUES, NO_TYPES);

@@ -26,8 +26,10 @@ typedef struct Guard {
 
 /* Moves the builder inside. `otherwise` are the results when the condition is false. */
 Guard guard_begin(Builder *builder, Value *condition_or_null, Values otherwise);
-/* Moves the builder back, and replaces each of `results` with the value that stands for it there. */
+/* Moves the builder back, and replaces each of `results` with the value that stands for it there.
+ */
 void guard_end(Builder *builder, Guard guard, Values results);
 
-/* Builds a loop from `first` to `last` inclusive, moves the builder into it, and returns its index. */
+/* Builds a loop from `first` to `last` inclusive, moves the builder into it, and returns its index.
+ */
 Value *enter_do_loop(Builder *builder, Value *first, Value *last);

@@ -1,21 +1,23 @@
 #include "core/pass/emit/loop_control.h"
 
-#include "core/analysis/acc_loops.h"
 #include "core/ir/report.h"
 #include "core/pass/emit/region.h"
 #include "core/pass/emit/scalar.h"
+#include "core/pass/query/acc_loops.h"
 
 Range loop_range(const Op *loop, uint32_t dimension)
 {
     return (Range){op_operands(loop, SLOT_lower).items[dimension].value,
                    op_operands(loop, SLOT_upper).items[dimension].value,
-                   op_operands(loop, SLOT_steps).items[dimension].value, loop_is_inclusive(loop, dimension)};
+                   op_operands(loop, SLOT_steps).items[dimension].value,
+                   loop_is_inclusive(loop, dimension)};
 }
 
 static bool can_count(const Type *type)
 {
     return type->kind == KIND_INDEX_TYPE ||
-           (type->kind == KIND_INTEGER_TYPE && type->high == SIGNLESS && type->value > 1 && type->value <= 128);
+           (type->kind == KIND_INTEGER_TYPE && type->high == SIGNLESS && type->value > 1 &&
+            type->value <= 128);
 }
 
 bool loop_check_control(Context *context, const Op *loop)
@@ -29,7 +31,8 @@ bool loop_check_control(Context *context, const Op *loop)
         int64_t step;
         if (!can_count(block_arg(body, i)->type) || !can_count(range.lower->type) ||
             !can_count(range.upper->type) || !can_count(range.step->type))
-            return op_error(context, loop, "can count only in index or signless integers of 2 to 128 bits");
+            return op_error(context, loop,
+                            "can count only in index or signless integers of 2 to 128 bits");
         if (constant_int(range.step, &step) && step == 0)
             return op_error(context, loop, "has a step of zero");
     }
@@ -44,7 +47,8 @@ static Type *wider(Type *a, Type *b)
 static bool known_trip_count(Range range, int64_t *trips)
 {
     int64_t lower, upper, step;
-    if (!constant_int(range.lower, &lower) || !constant_int(range.upper, &upper) || !constant_int(range.step, &step))
+    if (!constant_int(range.lower, &lower) || !constant_int(range.upper, &upper) ||
+        !constant_int(range.step, &step))
         return false;
     Wide distance = (step > 0 ? (Wide)upper - lower : (Wide)lower - upper) - !range.inclusive;
     *trips = distance < 0 ? 0 : (int64_t)(distance / (step > 0 ? step : -(Wide)step) + 1);
@@ -59,7 +63,8 @@ static Range emit_upward(Builder *builder, Range range)
     if (known && step > 0)
         return range;
     Value *zero = emit_int(builder, range.step->type, 0);
-    Range mirror = {range.upper, range.lower, emit_binary(builder, OP_ARITH_SUBI, zero, range.step), range.inclusive};
+    Range mirror = {range.upper, range.lower, emit_binary(builder, OP_ARITH_SUBI, zero, range.step),
+                    range.inclusive};
     if (known)
         return mirror;
     Value *up = emit_compare(builder, ARITH_CMPI_PREDICATE_SGT, range.step, zero);
@@ -82,12 +87,14 @@ Value *emit_trip_count(Builder *builder, Range range)
     range = emit_upward(builder, range);
 
     /* If there is a trip at all, the distance and the step are right as unsigned numbers. */
-    Value *any = emit_compare(builder, range.inclusive ? ARITH_CMPI_PREDICATE_SLE : ARITH_CMPI_PREDICATE_SLT,
-                              range.lower, range.upper);
+    Value *any =
+        emit_compare(builder, range.inclusive ? ARITH_CMPI_PREDICATE_SLE : ARITH_CMPI_PREDICATE_SLT,
+                     range.lower, range.upper);
     Value *distance = emit_binary(builder, OP_ARITH_SUBI, range.upper, range.lower);
     if (!range.inclusive)
         distance = emit_offset(builder, distance, -1);
-    Value *last = emit_int_cast(builder, emit_binary(builder, OP_ARITH_DIVUI, distance, range.step), index, UNSIGNED);
+    Value *last = emit_int_cast(builder, emit_binary(builder, OP_ARITH_DIVUI, distance, range.step),
+                                index, UNSIGNED);
     Value *trips = emit_offset(builder, last, 1);
     return emit_select(builder, any, trips, emit_index(builder, 0));
 }
@@ -111,5 +118,6 @@ void loop_drop_repeated_dimensions(Context *context, Arena *scratch, Op *loop)
     }
     const Attr *inclusive = op_attr(loop, SLOT_inclusiveUpperbound);
     if (inclusive)
-        op_set_attr(loop, SLOT_inclusiveUpperbound, attr_dense_array(context, inclusive->type, inclusive->ints, own));
+        op_set_attr(loop, SLOT_inclusiveUpperbound,
+                    attr_dense_array(context, inclusive->type, inclusive->ints, own));
 }

@@ -24,13 +24,17 @@ static Values access_operands(Builder *builder, Value *value, Value *pointer)
 Value *emit_load(Builder *builder, Value *pointer, Type *type)
 {
     uint32_t kind = pointer->type->kind;
-    OpCode code = kind == KIND_MEMREF_TYPE ? OP_MEMREF_LOAD : kind == KIND_LLVM_PTR ? OP_LLVM_LOAD : OP_FIR_LOAD;
+    OpCode code = kind == KIND_MEMREF_TYPE ? OP_MEMREF_LOAD
+                  : kind == KIND_LLVM_PTR  ? OP_LLVM_LOAD
+                                           : OP_FIR_LOAD;
     return build_value(builder, code, access_operands(builder, NULL, pointer), type);
 }
 
 void emit_store(Builder *builder, Value *value, Value *pointer)
 {
     uint32_t kind = pointer->type->kind;
-    OpCode code = kind == KIND_MEMREF_TYPE ? OP_MEMREF_STORE : kind == KIND_LLVM_PTR ? OP_LLVM_STORE : OP_FIR_STORE;
+    OpCode code = kind == KIND_MEMREF_TYPE ? OP_MEMREF_STORE
+                  : kind == KIND_LLVM_PTR  ? OP_LLVM_STORE
+                                           : OP_FIR_STORE;
     build_op(builder, code, access_operands(builder, value, pointer), NO_TYPES);
 }

@@ -26,8 +26,9 @@ static OpCode operator_code(int64_t kind, const Type *type)
 {
     switch (type->kind) {
     case KIND_INTEGER_TYPE:
-        return type->high == SIGNLESS && type->value > 1 && type->value <= 128 ? operators[kind].on_integer
-                                                                              : OP_UNKNOWN;
+        return type->high == SIGNLESS && type->value > 1 && type->value <= 128
+                   ? operators[kind].on_integer
+                   : OP_UNKNOWN;
     case KIND_FLOAT_TYPE:
         return operators[kind].on_float;
     case KIND_COMPLEX_TYPE:
@@ -59,8 +60,10 @@ static Value *emit_float_limit(Builder *builder, int64_t kind, Value *original)
     Float huge = {.negative = kind == ACC_OPERATOR_MAX,
                   .significand = ((UnsignedWide)1 << format->precision) - 1,
                   .exponent = format->bias - (format->precision - 1)};
-    Value *limit = emit_constant(builder, attr_float_bits(builder->context, original->type, float_encode(format, huge)));
-    return emit_float_extreme(builder, huge.negative ? ACC_OPERATOR_MIN : ACC_OPERATOR_MAX, limit, original);
+    Value *limit = emit_constant(
+        builder, attr_float_bits(builder->context, original->type, float_encode(format, huge)));
+    return emit_float_extreme(builder, huge.negative ? ACC_OPERATOR_MIN : ACC_OPERATOR_MAX, limit,
+                              original);
 }
 
 Value *emit_identity(Builder *builder, int64_t kind, Value *original)
@@ -72,7 +75,8 @@ Value *emit_identity(Builder *builder, int64_t kind, Value *original)
     switch (type->kind) {
     case KIND_INTEGER_TYPE: {
         UnsignedWide least = (UnsignedWide)1 << (type->value - 1);
-        return emit_int(builder, type, extreme ? (Wide)(least - (kind == ACC_OPERATOR_MIN)) : identity);
+        return emit_int(builder, type,
+                        extreme ? (Wide)(least - (kind == ACC_OPERATOR_MIN)) : identity);
     }
     case KIND_FLOAT_TYPE:
         return extreme ? emit_float_limit(builder, kind, original)
@@ -98,7 +102,8 @@ Value *emit_combine(Builder *builder, int64_t kind, Value *left, Value *right)
 
     left = emit_convert(builder, left, builder->context->types[TYPE_I1]);
     right = emit_convert(builder, right, left->type);
-    Value *result = code == OP_ARITH_CMPI ? emit_compare(builder, ARITH_CMPI_PREDICATE_EQ, left, right)
-                                          : emit_binary(builder, code, left, right);
+    Value *result = code == OP_ARITH_CMPI
+                        ? emit_compare(builder, ARITH_CMPI_PREDICATE_EQ, left, right)
+                        : emit_binary(builder, code, left, right);
     return emit_convert(builder, result, type);
 }

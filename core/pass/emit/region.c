@@ -12,7 +12,8 @@ Types yielded_types(Arena *arena, const Region *region)
         block = block->next;
     Types types = {0};
     if (block)
-        types = (Types){NEW_ARRAY(arena, Type *, block->last->operand_count), block->last->operand_count};
+        types = (Types){NEW_ARRAY(arena, Type *, block->last->operand_count),
+                        block->last->operand_count};
     for (uint32_t i = 0; i < types.count; i++)
         types.items[i] = block->last->operands[i].value->type;
     return types;
@@ -43,7 +44,8 @@ static void wrap_blocks(Builder *builder, Region *region, Types types, Value **r
             continue;
         Builder at_exit = builder_before(builder->context, exit);
         build_op(&at_exit, OP_SCF_YIELD,
-                 values_of(&builder->context->arena, (Uses){exit->operands, types.count}), NO_TYPES);
+                 values_of(&builder->context->arena, (Uses){exit->operands, types.count}),
+                 NO_TYPES);
         op_erase(exit);
     }
     for (uint32_t i = 0; i < types.count; i++)

@@ -2,7 +2,8 @@
 
 bool constant_int(const Value *value, int64_t *number)
 {
-    const Attr *attr = op_is(value->def, OP_ARITH_CONSTANT) ? op_attr(value->def, SLOT_value) : NULL;
+    const Attr *attr =
+        op_is(value->def, OP_ARITH_CONSTANT) ? op_attr(value->def, SLOT_value) : NULL;
     if (!attr || attr->kind != KIND_INTEGER || attr_wide(attr) != attr->value)
         return false;
     *number = attr->value;
@@ -52,13 +53,15 @@ Value *emit_compare(Builder *builder, int64_t predicate, Value *left, Value *rig
     Context *context = builder->context;
     OpCode code = left->type->kind == KIND_FLOAT_TYPE ? OP_ARITH_CMPF : OP_ARITH_CMPI;
     Value *result = build_value(builder, code, VALUES(left, right), context->types[TYPE_I1]);
-    op_set_attr(result->def, SLOT_predicate, attr_integer(context, context->types[TYPE_I64], predicate));
+    op_set_attr(result->def, SLOT_predicate,
+                attr_integer(context, context->types[TYPE_I64], predicate));
     return result;
 }
 
 Value *emit_select(Builder *builder, Value *condition, Value *if_true, Value *if_false)
 {
-    return build_value(builder, OP_ARITH_SELECT, VALUES(condition, if_true, if_false), if_true->type);
+    return build_value(builder, OP_ARITH_SELECT, VALUES(condition, if_true, if_false),
+                       if_true->type);
 }
 
 Value *emit_int_cast(Builder *builder, Value *value, Type *type, Signedness signedness)

@@ -26,7 +26,8 @@ const char *section_obstacle(const Variable *variable, Uses bounds)
     return NULL;
 }
 
-static void describe_dimension(Builder *builder, Section *section, const Variable *variable, uint32_t i)
+static void describe_dimension(Builder *builder, Section *section, const Variable *variable,
+                               uint32_t i)
 {
     int64_t size = variable->array->ints[i];
     section->extents[i] = emit_index(builder, size == DYNAMIC_SIZE ? -1 : size);
@@ -41,19 +42,22 @@ static void describe_dimension(Builder *builder, Section *section, const Variabl
 
 static void narrow_dimension(Builder *builder, Section *section, uint32_t i, const Op *bounds)
 {
-    Value *lower = op_operand(bounds, SLOT_lowerbound), *upper = op_operand(bounds, SLOT_upperbound);
+    Value *lower = op_operand(bounds, SLOT_lowerbound),
+          *upper = op_operand(bounds, SLOT_upperbound);
     section->first[i] = lower ? emit_to_index(builder, lower) : emit_index(builder, 0);
     if (upper) {
         section->last[i] = emit_to_index(builder, upper);
     } else {
         Value *extent = emit_to_index(builder, op_operand(bounds, SLOT_extent));
-        section->last[i] = emit_offset(builder, emit_binary(builder, OP_ARITH_ADDI, section->first[i], extent), -1);
+        section->last[i] = emit_offset(
+            builder, emit_binary(builder, OP_ARITH_ADDI, section->first[i], extent), -1);
     }
 }
 
 Section emit_section(Builder *builder, const Variable *variable, Value *base, Uses bounds)
 {
-    Section section = {.base = base, .element = variable->element,
+    Section section = {.base = base,
+                       .element = variable->element,
                        .rank = variable->array ? variable->array->int_count : 0};
     for (uint32_t i = 0; i < section.rank; i++) {
         describe_dimension(builder, &section, variable, i);
@@ -65,8 +69,10 @@ Section emit_section(Builder *builder, const Variable *variable, Value *base, Us
         narrow_dimension(builder, &section, i, bounds.items[i].value->def);
         /* An assumed-size array has the extent -1, and is as long as its section says. */
         if (i + 1 == section.rank && variable->array->ints[i] == DYNAMIC_SIZE) {
-            Value *assumed = emit_compare(builder, ARITH_CMPI_PREDICATE_SLT, section.extents[i], emit_index(builder, 0));
-            section.extents[i] = emit_select(builder, assumed, emit_offset(builder, section.last[i], 1), section.extents[i]);
+            Value *assumed = emit_compare(builder, ARITH_CMPI_PREDICATE_SLT, section.extents[i],
+                                          emit_index(builder, 0));
+            section.extents[i] = emit_select(
+                builder, assumed, emit_offset(builder, section.last[i], 1), section.extents[i]);
         }
     }
     return section;
@@ -78,14 +84,16 @@ void enter_section_loops(Builder *builder, const Section *section, Value *indice
         indices[i] = enter_do_loop(builder, section->first[i], section->last[i]);
 }
 
-Value *emit_element_address(Builder *builder, const Section *section, Value *base, Value *const *indices)
+Value *emit_element_address(Builder *builder, const Section *section, Value *base,
+                            Value *const *indices)
 {
     if (!section->rank)
         return base->type->kind == KIND_FIR_BOX ? emit_box_address(builder, base) : base;
     Value *operands[MAX_RANK + 1] = {base};
     memcpy(operands + 1, indices, section->rank * sizeof(Value *));
-    Value *address = build_value(builder, OP_FIR_COORDINATE_OF, (Values){operands, section->rank + 1},
-                                 fir_wrap(builder->context, KIND_FIR_REF, section->element));
+    Value *address =
+        build_value(builder, OP_FIR_COORDINATE_OF, (Values){operands, section->rank + 1},
+                    fir_wrap(builder->context, KIND_FIR_REF, section->element));
     op_set_attr(address->def, SLOT_baseType, base->type);
     return address;
 }
@@ -94,5 +102,6 @@ Value *emit_is_present(Builder *builder, const Variable *variable)
 {
     if (!variable->optional)
         return NULL;
-    return build_value(builder, OP_FIR_IS_PRESENT, VALUES(variable->value), builder->context->types[TYPE_I1]);
+    return build_value(builder, OP_FIR_IS_PRESENT, VALUES(variable->value),
+                       builder->context->types[TYPE_I1]);
 }

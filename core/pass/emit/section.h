@@ -1,8 +1,8 @@
 /* The elements of a Fortran variable, or of the section of it that a data clause names. */
 #pragma once
 
-#include "core/analysis/fortran.h"
 #include "core/ir/builder.h"
+#include "core/pass/query/fortran.h"
 
 /* Indices count from zero, as those of acc.bounds do. A scalar has rank 0. */
 typedef struct Section {
@@ -23,7 +23,8 @@ Section emit_section(Builder *builder, const Variable *variable, Value *base, Us
 void enter_section_loops(Builder *builder, const Section *section, Value *indices[MAX_RANK]);
 
 /* The address of an element of `base`, which is laid out like the section's variable. */
-Value *emit_element_address(Builder *builder, const Section *section, Value *base, Value *const *indices);
+Value *emit_element_address(Builder *builder, const Section *section, Value *base,
+                            Value *const *indices);
 
 /* NULL for a variable that is not optional. */
 Value *emit_is_present(Builder *builder, const Variable *variable);

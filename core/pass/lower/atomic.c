@@ -9,7 +9,8 @@
 static Value *emit_assigned(Builder *builder, Value *value, Type *type)
 {
     Type *from = value->type;
-    bool from_complex = from->kind == KIND_COMPLEX_TYPE, to_complex = type->kind == KIND_COMPLEX_TYPE;
+    bool from_complex = from->kind == KIND_COMPLEX_TYPE,
+         to_complex = type->kind == KIND_COMPLEX_TYPE;
     if (!is_fortran_scalar(from) || !is_fortran_scalar(type) || from_complex != to_complex)
         return NULL;
     return emit_convert(builder, value, type);
@@ -25,7 +26,8 @@ static bool replace_read(Lowering *lowering, Builder *builder, Op *read)
                                                        : NULL;
     if (!assigned)
         return op_error(lowering->context, read, "cannot convert '%s' to '%s'",
-                        attr_text(lowering->context, value->type), attr_text(lowering->context, target));
+                        attr_text(lowering->context, value->type),
+                        attr_text(lowering->context, target));
     emit_store(builder, assigned, v);
     return true;
 }

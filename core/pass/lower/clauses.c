@@ -3,22 +3,24 @@
  * A recipe is followed where there is one that can be trusted. flang 22's cannot be, beyond plain
  * scalars: they lose lower bounds, read unallocated and absent variables, yield the wrong type, or
  * yield the original. So other Fortran variables get storage made from their types. */
-#include "core/analysis/acc_loops.h"
 #include "core/pass/emit/reduction.h"
 #include "core/pass/emit/section.h"
 #include "core/pass/lower/lowering.h"
+#include "core/pass/query/acc_loops.h"
 
 const char *entry_name(Lowering *lowering, const Op *entry)
 {
     const Attr *name = op_attr(entry, SLOT_name);
-    return name ? arena_format(lowering->scratch, "'%.*s'", STR_ARGS(name->str)).data : "a variable";
+    return name ? arena_format(lowering->scratch, "'%.*s'", STR_ARGS(name->str)).data
+                : "a variable";
 }
 
 static bool trusts_recipe(const Cleanup *cleanup)
 {
     const Variable *variable = &cleanup->variable;
     if (op_is(cleanup->entry, OP_ACC_REDUCTION))
-        return !reduction_is_defined(op_attr_value(cleanup->recipe, SLOT_reductionOperator), variable->element);
+        return !reduction_is_defined(op_attr_value(cleanup->recipe, SLOT_reductionOperator),
+                                     variable->element);
     return cleanup->recipe && !variable->boxed && !variable->array && !variable->optional;
 }
 
@@ -33,9 +35,11 @@ static Value *lower_fortran_clause(Lowering *lowering, Builder *builder, Cleanup
     if (trusts_recipe(cleanup)) {
         storage = private_from_recipe(lowering, builder, cleanup);
     } else if (obstacle) {
-        op_error(lowering->context, entry, "cannot make a copy of %s: %s", entry_name(lowering, entry), obstacle);
+        op_error(lowering->context, entry, "cannot make a copy of %s: %s",
+                 entry_name(lowering, entry), obstacle);
         return NULL;
-    } else if (op_is(entry, OP_ACC_REDUCTION) || (bounds.count && op_is(original->def, OP_HLFIR_DESIGNATE))) {
+    } else if (op_is(entry, OP_ACC_REDUCTION) ||
+               (bounds.count && op_is(original->def, OP_HLFIR_DESIGNATE))) {
         /* The body of these may name the original in ways that no substitution would find. */
         begin_snapshot(lowering, builder, cleanup);
         return original;
@@ -48,7 +52,17 @@ static Value *lower_fortran_clause(Lowering *lowering, Builder *builder, Cleanup
                      (uint32_t)(original - variable->declare->results));
 }
 
-static bool lower_clause(Lowering *lowering, Builder *builder, Op *construct, Op *entry, Cleanups *cleanups)
+/* flang gives the clause of a constant section the section's type, and then does not use it. */
+static bool is_used_inside(const Op *entry, const Op *construct)
+{
+    FOR_EACH_USE (use, &entry->results[0])
+        if (op_contains(construct, use->op))
+            return true;
+    return false;
+}
+
+static bool lower_clause(Lowering *lowering, Builder *builder, Op *construct, Op *entry,
+                         Cleanups *cleanups)
 {
     Value *original = acc_entry_var(entry), *replacement = original;
     Cleanup cleanup = {.entry = entry, .recipe = acc_entry_recipe(lowering->context, entry)};
@@ -58,8 +72,9 @@ static bool lower_clause(Lowering *lowering, Builder *builder, Op *construct, Op
         replacement = lower_fortran_clause(lowering, builder, &cleanup);
     if (!replacement)
         return false;
-    if (replacement->type != op_result(entry, 0)->type)
-        return op_error(lowering->context, entry, "has a result of another type than the copy of %s",
+    if (replacement->type != op_result(entry, 0)->type && is_used_inside(entry, construct))
+        return op_error(lowering->context, entry,
+                        "has a result of another type than the copy of %s",
                         entry_name(lowering, entry));
 
     if (!cleanup.variable.declare)

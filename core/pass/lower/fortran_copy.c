@@ -16,19 +16,23 @@ static Value *allocate_like(Builder *builder, const Variable *variable, const Se
     return emit_allocate(builder, variable->stored, (Values){sizes, count});
 }
 
-static Value *describe_like(Builder *builder, const Variable *variable, const Section *section, Value *memory)
+static Value *describe_like(Builder *builder, const Variable *variable, const Section *section,
+                            Value *memory)
 {
     Context *context = builder->context;
     Type *box = section->base->type;
-    Type *address = box->type == variable->stored ? fir_wrap(context, KIND_FIR_REF, variable->stored) : box->type;
+    Type *address = box->type == variable->stored
+                        ? fir_wrap(context, KIND_FIR_REF, variable->stored)
+                        : box->type;
     Value *operands[2] = {emit_convert(builder, memory, address)}, *pairs[2 * MAX_RANK];
     for (size_t i = 0; i < section->rank; i++) {
         pairs[2 * i] = section->lower_bounds[i];
         pairs[2 * i + 1] = section->extents[i];
     }
     if (section->rank)
-        operands[1] = build_value(builder, OP_FIR_SHAPE_SHIFT, (Values){pairs, 2 * section->rank},
-                                  INTERN(context, .kind = KIND_FIR_SHAPESHIFT, .value = section->rank));
+        operands[1] =
+            build_value(builder, OP_FIR_SHAPE_SHIFT, (Values){pairs, 2 * section->rank},
+                        INTERN(context, .kind = KIND_FIR_SHAPESHIFT, .value = section->rank));
     return build_value(builder, OP_FIR_EMBOX, (Values){operands, section->rank ? 2 : 1}, box);
 }
 
@@ -36,12 +40,15 @@ static void copy_elements(Builder builder, const Section *section, Value *target
 {
     Value *indices[MAX_RANK];
     enter_section_loops(&builder, section, indices);
-    Value *value = emit_load(&builder, emit_element_address(&builder, section, section->base, indices), section->element);
+    Value *value =
+        emit_load(&builder, emit_element_address(&builder, section, section->base, indices),
+                  section->element);
     emit_store(&builder, value, emit_element_address(&builder, section, target, indices));
 }
 
 /* Returns a value like `base`, and sets the cleanup's memory if that needs freeing. */
-static Value *copy_storage(Lowering *lowering, Builder *builder, Cleanup *cleanup, Value *base, bool initialize)
+static Value *copy_storage(Lowering *lowering, Builder *builder, Cleanup *cleanup, Value *base,
+                           bool initialize)
 {
     const Variable *variable = &cleanup->variable;
     Uses bounds = cleanup->entry ? op_operands(cleanup->entry, SLOT_bounds) : (Uses){0};
@@ -62,10 +69,12 @@ static Value *copy_storage(Lowering *lowering, Builder *builder, Cleanup *cleanu
 
 static Value *emit_null(Builder *builder, const Variable *variable)
 {
-    return build_value(builder, OP_FIR_ZERO_BITS, NO_VALUES, fir_wrap(builder->context, KIND_FIR_HEAP, variable->stored));
+    return build_value(builder, OP_FIR_ZERO_BITS, NO_VALUES,
+                       fir_wrap(builder->context, KIND_FIR_HEAP, variable->stored));
 }
 
-static Value *copy_resizable(Lowering *lowering, Builder *builder, Cleanup *cleanup, bool initialize)
+static Value *copy_resizable(Lowering *lowering, Builder *builder, Cleanup *cleanup,
+                             bool initialize)
 {
     const Variable *variable = &cleanup->variable;
     Value *box = emit_load(builder, variable->value, variable->value->type->type);
@@ -91,7 +100,8 @@ static void free_copy(Lowering *lowering, Builder *builder, const Cleanup *clean
         return;
     }
     Guard guard = guard_begin(builder, emit_is_present(builder, variable), NO_VALUES);
-    emit_free(builder, emit_box_address(builder, emit_load(builder, cleanup->copy, cleanup->copy->type->type)));
+    emit_free(builder, emit_box_address(
+                           builder, emit_load(builder, cleanup->copy, cleanup->copy->type->type)));
     guard_end(builder, guard, NO_VALUES);
 }
 
@@ -104,16 +114,19 @@ static Value *emit_as(Builder *builder, Value *storage, Type *type)
 Value *emit_fortran_copy(Lowering *lowering, Builder *builder, Cleanup *cleanup, bool initialize)
 {
     const Variable *variable = &cleanup->variable;
-    Type *type = variable->declare ? variable->declare->operands[0].value->type : variable->value->type;
+    Type *type =
+        variable->declare ? variable->declare->operands[0].value->type : variable->value->type;
     uint32_t count = fits_on_stack(variable) ? 1 : 2;
     Value *results[2] = {0};
     if (variable->optional) {
         results[0] = build_value(builder, OP_FIR_ABSENT, NO_VALUES, type);
         results[1] = count > 1 ? emit_null(builder, variable) : NULL;
     }
-    Guard guard = guard_begin(builder, emit_is_present(builder, variable), (Values){results, count});
-    Value *copy = variable->resizable ? copy_resizable(lowering, builder, cleanup, initialize)
-                                      : copy_storage(lowering, builder, cleanup, variable->value, initialize);
+    Guard guard =
+        guard_begin(builder, emit_is_present(builder, variable), (Values){results, count});
+    Value *copy = variable->resizable
+                      ? copy_resizable(lowering, builder, cleanup, initialize)
+                      : copy_storage(lowering, builder, cleanup, variable->value, initialize);
     results[0] = emit_as(builder, copy, type);
     results[1] = cleanup->memory;
     guard_end(builder, guard, (Values){results, count});
@@ -123,7 +136,8 @@ Value *emit_fortran_copy(Lowering *lowering, Builder *builder, Cleanup *cleanup,
     return cleanup->copy = results[0];
 }
 
-Op *bind_fortran_copy(Lowering *lowering, Builder *builder, const Variable *variable, Value *storage)
+Op *bind_fortran_copy(Lowering *lowering, Builder *builder, const Variable *variable,
+                      Value *storage)
 {
     Context *context = lowering->context;
     Op *original = variable->declare;

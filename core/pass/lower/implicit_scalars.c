@@ -1,9 +1,9 @@
 /* A Fortran scalar with no data clause is firstprivate in a parallel or serial construct, and a DO
  * variable is private in any compute construct. flang says neither. Only a scalar that the
  * construct may change needs the copy. */
-#include "core/analysis/acc_loops.h"
 #include "core/ir/symbol.h"
 #include "core/pass/lower/lowering.h"
+#include "core/pass/query/acc_loops.h"
 
 static void note_mapped(Lowering *lowering, Value *variable)
 {
@@ -35,8 +35,11 @@ static bool may_write(const Use *use)
 static bool is_declared(Context *context, Op *declare)
 {
     Op *address = strip_address_casts(declare->operands[0].value)->def;
-    const Op *global = op_is(address, OP_FIR_ADDRESS_OF) ? symbol_resolve(context, address, op_attr(address, SLOT_symbol)) : NULL;
-    return dict_get(declare->extra, ACC_DECLARE) || (global && dict_get(global->extra, ACC_DECLARE));
+    const Op *global = op_is(address, OP_FIR_ADDRESS_OF)
+                           ? symbol_resolve(context, address, op_attr(address, SLOT_symbol))
+                           : NULL;
+    return dict_get(declare->extra, ACC_DECLARE) ||
+           (global && dict_get(global->extra, ACC_DECLARE));
 }
 
 typedef struct Scan {
@@ -52,7 +55,8 @@ static void privatize(Scan *scan, Value *value, const Op *writer)
     Lowering *lowering = scan->lowering;
     Cleanup cleanup = {0};
     Variable *variable = &cleanup.variable;
-    if (!op_is_declare(value->def) || value->type->kind != KIND_FIR_REF || !is_fortran_scalar(value->type->type))
+    if (!op_is_declare(value->def) || value->type->kind != KIND_FIR_REF ||
+        !is_fortran_scalar(value->type->type))
         return;
     /* What only a reduction changes is shared, so that its result gets out. */
     const Op *reducer = map_get(&scan->reducing, value->def);
@@ -64,7 +68,8 @@ static void privatize(Scan *scan, Value *value, const Op *writer)
         map_get(&lowering->mapped, value->def) || is_declared(lowering->context, value->def) ||
         !variable_of(value, variable))
         return;
-    bind_fortran_copy(lowering, scan->builder, variable, emit_fortran_copy(lowering, scan->builder, &cleanup, true));
+    bind_fortran_copy(lowering, scan->builder, variable,
+                      emit_fortran_copy(lowering, scan->builder, &cleanup, true));
 }
 
 static void scan_loop(Scan *scan, Op *loop)
@@ -81,9 +86,11 @@ static void scan_loop(Scan *scan, Op *loop)
 
 void privatize_implicit_scalars(Lowering *lowering, Builder *builder, Op *construct)
 {
-    Scan scan = {lowering, builder, construct, {.arena = lowering->scratch}, {.arena = lowering->scratch}};
+    Scan scan = {
+        lowering, builder, construct, {.arena = lowering->scratch}, {.arena = lowering->scratch}};
     FOR_EACH_OPERAND (use, op_all_operands(construct)) {
-        Value *variable = op_has(use->value->def, TRAIT_ACC_ENTRY) ? acc_entry_var(use->value->def) : use->value;
+        Value *variable =
+            op_has(use->value->def, TRAIT_ACC_ENTRY) ? acc_entry_var(use->value->def) : use->value;
         if (variable->def)
             map_put(&scan.settled, variable->def, variable->def);
     }

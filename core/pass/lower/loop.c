@@ -1,11 +1,11 @@
 /* acc.loop to a nest of scf.for. scf.for only counts up, and an induction variable may overflow
  * past its last value, so in general the loop counts trips and carries the variable along. */
-#include "core/analysis/acc_loops.h"
+#include "core/pass/emit/loop_control.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/region.h"
 #include "core/pass/emit/scalar.h"
-#include "core/pass/emit/loop_control.h"
 #include "core/pass/lower/lowering.h"
+#include "core/pass/query/acc_loops.h"
 
 typedef struct Dimension {
     Range range;
@@ -39,7 +39,8 @@ static Op *enter_dimension(Builder *builder, const Dimension *dimension)
     Type *types[] = {dimension->from->type, dimension->variable->type};
     Value *operands[] = {dimension->from, dimension->to, dimension->by, dimension->first};
     uint32_t carried = dimension->first != NULL;
-    Op *loop = build_op(builder, OP_SCF_FOR, (Values){operands, 3 + carried}, (Types){types + 1, carried});
+    Op *loop =
+        build_op(builder, OP_SCF_FOR, (Values){operands, 3 + carried}, (Types){types + 1, carried});
     builder->block = build_block(builder, op_region(loop, 0), (Types){types, 1 + carried});
     builder->before = NULL;
 
@@ -47,9 +48,11 @@ static Op *enter_dimension(Builder *builder, const Dimension *dimension)
     value_replace_uses(dimension->variable, variable);
     if (carried) {
         /* Only the value after the last trip can overflow, and then Fortran leaves it undefined. */
-        next = build_value(builder, OP_ARITH_ADDI, VALUES(variable, dimension->step), variable->type);
-        op_set_attr(next->def, SLOT_overflowFlags,
-                    INTERN(builder->context, .kind = KIND_ARITH_OVERFLOW, .value = ARITH_OVERFLOW_NSW));
+        next =
+            build_value(builder, OP_ARITH_ADDI, VALUES(variable, dimension->step), variable->type);
+        op_set_attr(
+            next->def, SLOT_overflowFlags,
+            INTERN(builder->context, .kind = KIND_ARITH_OVERFLOW, .value = ARITH_OVERFLOW_NSW));
     }
     build_op(builder, OP_SCF_YIELD, (Values){&next, carried}, NO_TYPES);
     builder->before = builder->block->first;
@@ -70,7 +73,8 @@ bool replace_loop(Lowering *lowering, Op *loop)
     Builder outside = builder_before(lowering->context, loop);
     Dimension *dimensions = NEW_ARRAY(lowering->scratch, Dimension, count);
     for (uint32_t i = 0; i < count; i++) {
-        dimensions[i] = (Dimension){.range = loop_range(loop, i), .variable = block_arg(body->first, i)};
+        dimensions[i] =
+            (Dimension){.range = loop_range(loop, i), .variable = block_arg(body->first, i)};
         plan_dimension(&outside, &dimensions[i], do_variable != NULL);
     }
     Builder inside = outside;

@@ -2,9 +2,9 @@
  * construct, the clauses of those around it have become plain variables. */
 #pragma once
 
-#include "core/analysis/fortran.h"
 #include "core/dialect/acc/acc.h"
 #include "core/pass/lower/lower.h"
+#include "core/pass/query/fortran.h"
 
 typedef struct Lowering {
     Context *context;
@@ -59,7 +59,8 @@ void fold_bounds_query(Lowering *lowering, Op *query);
 /* Storage of its own for the variable; `entry` may be NULL. */
 Value *emit_fortran_copy(Lowering *lowering, Builder *builder, Cleanup *cleanup, bool initialize);
 /* Declares the variable again on other storage, binds that, and returns the new declaration. */
-Op *bind_fortran_copy(Lowering *lowering, Builder *builder, const Variable *variable, Value *storage);
+Op *bind_fortran_copy(Lowering *lowering, Builder *builder, const Variable *variable,
+                      Value *storage);
 
 /* snapshot.c: saves a variable's value and lets the construct work on the variable itself. */
 void begin_snapshot(Lowering *lowering, Builder *builder, Cleanup *cleanup);

@@ -19,7 +19,8 @@ static Value *emit_bound(Builder *builder, const Op *bounds, OpCode query)
     bool extent = slot == SLOT_extent;
     Value *other = emit_bound(builder, bounds, extent ? OP_ACC_GET_UPPERBOUND : OP_ACC_GET_EXTENT);
     Value *lower = emit_bound(builder, bounds, OP_ACC_GET_LOWERBOUND);
-    return emit_offset(builder, emit_binary(builder, extent ? OP_ARITH_SUBI : OP_ARITH_ADDI, other, lower),
+    return emit_offset(builder,
+                       emit_binary(builder, extent ? OP_ARITH_SUBI : OP_ARITH_ADDI, other, lower),
                        extent ? 1 : -1);
 }
 
@@ -72,9 +73,10 @@ static bool run_region(Lowering *lowering, Builder *builder, const Cleanup *clea
     Map copies = {.arena = lowering->scratch};
     for (uint32_t i = 0; i < region->first->args.count; i++) {
         Value *parameter = block_arg(region->first, i);
-        Value *argument = i < variables.count ? variables.items[i]
-                                              : bounds_argument(builder, op_operands(cleanup->entry, SLOT_bounds),
-                                                                i - variables.count, parameter->type);
+        Value *argument = i < variables.count
+                              ? variables.items[i]
+                              : bounds_argument(builder, op_operands(cleanup->entry, SLOT_bounds),
+                                                i - variables.count, parameter->type);
         if (!argument || argument->type != parameter->type)
             return refuse(lowering, cleanup, "takes other arguments than the clause gives");
         map_put(&copies, parameter, argument);
@@ -101,7 +103,8 @@ static void destroy_copy(Lowering *lowering, Builder *builder, const Cleanup *cl
     const Block *entry = op_named_region(cleanup->recipe, SLOT_destroy)->first;
     Value *original = acc_entry_var(cleanup->entry);
     /* With one argument it takes only the copy. */
-    bool takes_both = entry && entry->args.count > 1 && block_arg(entry, 1)->type == cleanup->copy->type;
+    bool takes_both =
+        entry && entry->args.count > 1 && block_arg(entry, 1)->type == cleanup->copy->type;
     run_region(lowering, builder, cleanup, SLOT_destroy,
                takes_both ? VALUES(original, cleanup->copy) : VALUES(cleanup->copy), NULL);
 }
@@ -118,8 +121,12 @@ static void combine_copy(Lowering *lowering, Builder *builder, const Cleanup *cl
     Type *type = original->type;
     if (result != original && type->kind == KIND_MEMREF_TYPE && type->int_count)
         build_op(builder, OP_MEMREF_COPY, VALUES(result, original), NO_TYPES);
-    else if (result != original && can_load_through(type) && op_attr(cleanup->entry, SLOT_varType)->kind != KIND_NONE_TYPE)
-        emit_store(builder, emit_load(builder, result, type->type ? type->type : op_attr(cleanup->entry, SLOT_varType)), original);
+    else if (result != original && can_load_through(type) &&
+             op_attr(cleanup->entry, SLOT_varType)->kind != KIND_NONE_TYPE)
+        emit_store(builder,
+                   emit_load(builder, result,
+                             type->type ? type->type : op_attr(cleanup->entry, SLOT_varType)),
+                   original);
     destroy_copy(lowering, builder, cleanup);
 }
 
@@ -127,7 +134,8 @@ static void combine_values(Lowering *lowering, Builder *builder, const Cleanup *
 {
     Value *variable = acc_entry_var(cleanup->entry), *result;
     Value *partial = emit_load(builder, variable, cleanup->copy->type);
-    if (run_region(lowering, builder, cleanup, SLOT_combiner, VALUES(cleanup->copy, partial), &result))
+    if (run_region(lowering, builder, cleanup, SLOT_combiner, VALUES(cleanup->copy, partial),
+                   &result))
         emit_store(builder, result, variable);
 }
 
@@ -149,12 +157,14 @@ Value *private_from_recipe(Lowering *lowering, Builder *builder, Cleanup *cleanu
     Value *original = acc_entry_var(cleanup->entry);
     Type *type = op_attr(cleanup->recipe, SLOT_type);
     bool reduction = op_is(cleanup->entry, OP_ACC_REDUCTION);
-    if (reduction && type == op_attr(cleanup->entry, SLOT_varType) && can_load_through(original->type) &&
-        !original->type->int_count && (!original->type->type || original->type->type == type))
+    if (reduction && type == op_attr(cleanup->entry, SLOT_varType) &&
+        can_load_through(original->type) && !original->type->int_count &&
+        (!original->type->type || original->type->type == type))
         return reduce_by_value(lowering, builder, cleanup, type);
 
     if (!run_region(lowering, builder, cleanup, SLOT_init, VALUES(original), &cleanup->copy) ||
-        (cleanup->copy->type != type && !refuse(lowering, cleanup, "yields another type than it takes")))
+        (cleanup->copy->type != type &&
+         !refuse(lowering, cleanup, "yields another type than it takes")))
         return NULL;
     if (op_is(cleanup->entry, OP_ACC_FIRSTPRIVATE) &&
         !run_region(lowering, builder, cleanup, SLOT_copy, VALUES(original, cleanup->copy), NULL))

@@ -18,7 +18,8 @@ enum {
 
 bool fits_on_stack(const Variable *variable)
 {
-    int64_t room = MOST_STACK_BYTES / (is_fortran_scalar(variable->element) ? SCALAR_BYTES : RECORD_BYTES);
+    int64_t room =
+        MOST_STACK_BYTES / (is_fortran_scalar(variable->element) ? SCALAR_BYTES : RECORD_BYTES);
     for (uint32_t i = 0; variable->array && i < variable->array->int_count; i++)
         room = variable->array->ints[i] > 0 ? room / variable->array->ints[i] : 0;
     return room && !variable->resizable;
@@ -26,8 +27,9 @@ bool fits_on_stack(const Variable *variable)
 
 static int64_t operator_of(const Cleanup *cleanup)
 {
-    return op_is(cleanup->entry, OP_ACC_REDUCTION) ? op_attr_value(cleanup->recipe, SLOT_reductionOperator)
-                                                   : ACC_OPERATOR_NONE;
+    return op_is(cleanup->entry, OP_ACC_REDUCTION)
+               ? op_attr_value(cleanup->recipe, SLOT_reductionOperator)
+               : ACC_OPERATOR_NONE;
 }
 
 /* Returns the value that the element had. */
@@ -42,18 +44,21 @@ static Value *set_aside(Builder *builder, const Cleanup *cleanup, Value *address
 static void bring_back(Builder *builder, const Cleanup *cleanup, Value *address, Value *original)
 {
     if (operator_of(cleanup))
-        original = emit_combine(builder, operator_of(cleanup), original, emit_load(builder, address, original->type));
+        original = emit_combine(builder, operator_of(cleanup), original,
+                                emit_load(builder, address, original->type));
     emit_store(builder, original, address);
 }
 
 static Value *emit_base(Builder *builder, const Variable *variable)
 {
-    return variable->resizable ? emit_load(builder, variable->value, variable->value->type->type) : variable->value;
+    return variable->resizable ? emit_load(builder, variable->value, variable->value->type->type)
+                               : variable->value;
 }
 
 static Value *emit_count(Builder *builder, const Section *section, uint32_t i)
 {
-    Value *count = emit_offset(builder, emit_binary(builder, OP_ARITH_SUBI, section->last[i], section->first[i]), 1);
+    Value *count = emit_offset(
+        builder, emit_binary(builder, OP_ARITH_SUBI, section->last[i], section->first[i]), 1);
     return emit_binary(builder, OP_ARITH_MAXSI, count, emit_index(builder, 0));
 }
 
@@ -67,10 +72,12 @@ static Value *enter_elements(Builder *builder, const Section *section, Value *bu
     Value *place = section->rank ? NULL : emit_index(builder, 0);
     for (uint32_t i = section->rank; i--;) {
         Value *offset = emit_binary(builder, OP_ARITH_SUBI, indices[i], section->first[i]);
-        place = place ? emit_binary(builder, OP_ARITH_ADDI, emit_binary(builder, OP_ARITH_MULI, place, counts[i]), offset)
+        place = place ? emit_binary(builder, OP_ARITH_ADDI,
+                                    emit_binary(builder, OP_ARITH_MULI, place, counts[i]), offset)
                       : offset;
     }
-    *saved = emit_element_address(builder, &(Section){.element = section->element, .rank = 1}, buffer, &place);
+    *saved = emit_element_address(builder, &(Section){.element = section->element, .rank = 1},
+                                  buffer, &place);
     return emit_element_address(builder, section, section->base, indices);
 }
 
@@ -85,8 +92,10 @@ static void end_elements(Lowering *lowering, Builder *builder, const Cleanup *cl
     (void)lowering;
     const Variable *variable = &cleanup->variable;
     bool guarded = variable->optional || variable->resizable;
-    Guard guard = guard_begin(builder, guarded ? emit_is_allocated(builder, cleanup->memory) : NULL, NO_VALUES);
-    Section section = emit_section(builder, variable, emit_base(builder, variable), op_operands(cleanup->entry, SLOT_bounds));
+    Guard guard = guard_begin(builder, guarded ? emit_is_allocated(builder, cleanup->memory) : NULL,
+                              NO_VALUES);
+    Section section = emit_section(builder, variable, emit_base(builder, variable),
+                                   op_operands(cleanup->entry, SLOT_bounds));
     Builder inner = *builder;
     Value *saved, *address = enter_elements(&inner, &section, cleanup->memory, &saved);
     bring_back(&inner, cleanup, address, emit_load(&inner, saved, section.element));
@@ -95,8 +104,8 @@ static void end_elements(Lowering *lowering, Builder *builder, const Cleanup *cl
     guard_end(builder, guard, NO_VALUES);
 }
 
-static Value *emit_buffer(Lowering *lowering, Builder *builder, const Variable *variable, const Section *section,
-                          Type *flat)
+static Value *emit_buffer(Lowering *lowering, Builder *builder, const Variable *variable,
+                          const Section *section, Type *flat)
 {
     if (fits_on_stack(variable)) {
         Value *slot = emit_stack_slot(builder, variable->stored);
@@ -121,14 +130,20 @@ void begin_snapshot(Lowering *lowering, Builder *builder, Cleanup *cleanup)
     Type *flat = INTERN(context, .kind = KIND_FIR_ARRAY, .type = variable->element,
                         .ints = (int64_t[]){DYNAMIC_SIZE}, .int_count = 1);
     Type *pointer = fir_wrap(context, KIND_FIR_REF, flat);
-    Value *null = variable->optional || variable->resizable ? build_value(builder, OP_FIR_ZERO_BITS, NO_VALUES, pointer) : NULL;
+    Value *null = variable->optional || variable->resizable
+                      ? build_value(builder, OP_FIR_ZERO_BITS, NO_VALUES, pointer)
+                      : NULL;
 
     Guard present = guard_begin(builder, emit_is_present(builder, variable), VALUES(null));
     Value *base = emit_base(builder, variable);
-    Guard allocated = guard_begin(builder, variable->resizable ? emit_is_allocated(builder, emit_box_address(builder, base)) : NULL,
-                                  VALUES(null));
-    Section section = emit_section(builder, variable, base, op_operands(cleanup->entry, SLOT_bounds));
-    cleanup->memory = emit_convert(builder, emit_buffer(lowering, builder, variable, &section, flat), pointer);
+    Guard allocated = guard_begin(
+        builder,
+        variable->resizable ? emit_is_allocated(builder, emit_box_address(builder, base)) : NULL,
+        VALUES(null));
+    Section section =
+        emit_section(builder, variable, base, op_operands(cleanup->entry, SLOT_bounds));
+    cleanup->memory =
+        emit_convert(builder, emit_buffer(lowering, builder, variable, &section, flat), pointer);
     Builder inner = *builder;
     Value *saved, *address = enter_elements(&inner, &section, cleanup->memory, &saved);
     emit_store(&inner, set_aside(&inner, cleanup, address), saved);

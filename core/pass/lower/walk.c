@@ -67,7 +67,8 @@ static bool is_rewritten(const Lowering *lowering, const Op *op)
     case REWRITE_FOR_DEVICE:
         return !runs_code && !op_is(op, OP_ACC_CACHE);
     case REWRITE_ORPHANS:
-        return runs_code || op_is(op, OP_ACC_CACHE) || acc_is_private_entry(op) || op_is(op, OP_ACC_BOUNDS);
+        return runs_code || op_is(op, OP_ACC_CACHE) || acc_is_private_entry(op) ||
+               op_is(op, OP_ACC_BOUNDS);
     default:
         return true;
     }
@@ -98,7 +99,8 @@ static bool lower_regions(Lowering *lowering, Op *op, bool dissolves)
         }
     }
     while (lowering->mapped_list.count > outer_mapped)
-        map_put(&lowering->mapped, lowering->mapped_list.items[--lowering->mapped_list.count], NULL);
+        map_put(&lowering->mapped, lowering->mapped_list.items[--lowering->mapped_list.count],
+                NULL);
     lowering->frame = outer_frame;
     lowering->depth -= levels;
     return succeeded;
@@ -147,7 +149,8 @@ static bool replace_with_variable(Lowering *lowering, Op *entry)
 {
     Value *variable = acc_entry_var(entry), *result = op_result(entry, 0);
     if (result->uses && result->type != variable->type)
-        return op_error(lowering->context, entry, "cannot be replaced by its variable, whose type differs");
+        return op_error(lowering->context, entry,
+                        "cannot be replaced by its variable, whose type differs");
     replace_entry(lowering, entry, variable, NULL);
     erase_with_dead_operands(lowering->scratch, entry);
     return true;
@@ -163,7 +166,8 @@ static bool is_attached(const Op *entry)
 
 static bool lower_acc_op(Lowering *lowering, Op *op)
 {
-    if (op_has(op, TRAIT_ACC_COMPUTE) || op_has(op, TRAIT_ACC_DATA_REGION) || op_is(op, OP_ACC_LOOP))
+    if (op_has(op, TRAIT_ACC_COMPUTE) || op_has(op, TRAIT_ACC_DATA_REGION) ||
+        op_is(op, OP_ACC_LOOP))
         return lower_construct(lowering, op);
     if (op_has(op, TRAIT_ACC_ATOMIC))
         return lower_regions(lowering, op, true) && replace_atomic(lowering, op);

@@ -1,9 +1,6 @@
-#include "core/analysis/fortran.h"
+#include "core/pass/query/fortran.h"
 
-static bool is_box(const Type *type)
-{
-    return type->kind == KIND_FIR_BOX || type->kind == KIND_FIR_CLASS;
-}
+#include "core/dialect/fir/types.h"
 
 static bool is_address(const Type *type)
 {
@@ -15,26 +12,29 @@ bool variable_of(Value *value, Variable *variable)
     Op *declare = op_is_declare(value->def) ? value->def : NULL;
     *variable = (Variable){.value = declare ? op_result(declare, 0) : value, .declare = declare};
     Type *type = variable->value->type;
-    if (!is_address(type) && !is_box(type))
+    if (!is_address(type) && !fir_is_box(type))
         return false;
 
-    variable->resizable = is_address(type) && is_box(type->type) && is_address(type->type->type);
+    variable->resizable =
+        is_address(type) && fir_is_box(type->type) && is_address(type->type->type);
     type = variable->resizable ? type->type : type;
-    variable->boxed = is_box(type);
+    variable->boxed = fir_is_box(type);
     variable->polymorphic = type->kind == KIND_FIR_CLASS;
     type = type->type;
     variable->is_pointer = variable->boxed && type->kind == KIND_FIR_PTR;
     variable->stored = variable->boxed && is_address(type) ? type->type : type;
     variable->array = variable->stored->kind == KIND_FIR_ARRAY ? variable->stored : NULL;
     variable->element = variable->array ? variable->array->type : variable->stored;
-    variable->optional = declare && op_attr_value(declare, SLOT_fortran_attrs) & FIR_VAR_ATTRS_OPTIONAL;
+    variable->optional =
+        declare && op_attr_value(declare, SLOT_fortran_attrs) & FIR_VAR_ATTRS_OPTIONAL;
     return true;
 }
 
 bool is_fortran_scalar(const Type *type)
 {
-    return type->kind == KIND_INTEGER_TYPE || type->kind == KIND_INDEX_TYPE || type->kind == KIND_FLOAT_TYPE ||
-           type->kind == KIND_COMPLEX_TYPE || type->kind == KIND_FIR_LOGICAL;
+    return type->kind == KIND_INTEGER_TYPE || type->kind == KIND_INDEX_TYPE ||
+           type->kind == KIND_FLOAT_TYPE || type->kind == KIND_COMPLEX_TYPE ||
+           type->kind == KIND_FIR_LOGICAL;
 }
 
 Value *strip_address_casts(Value *value)
@@ -46,7 +46,8 @@ Value *strip_address_casts(Value *value)
 
 bool declares_same_variable(const Op *declare, const Op *other)
 {
-    if (!other || declare->info != other->info || op_attr(declare, SLOT_uniq_name) != op_attr(other, SLOT_uniq_name))
+    if (!other || declare->info != other->info ||
+        op_attr(declare, SLOT_uniq_name) != op_attr(other, SLOT_uniq_name))
         return false;
     for (uint32_t i = 0; i < declare->result_count; i++)
         if (declare->results[i].type != other->results[i].type)

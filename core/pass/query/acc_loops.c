@@ -1,6 +1,6 @@
-#include "core/analysis/acc_loops.h"
+#include "core/pass/query/acc_loops.h"
 
-#include "core/analysis/fortran.h"
+#include "core/pass/query/fortran.h"
 
 Op *loop_variable_store(const Op *loop, uint32_t dimension)
 {
@@ -36,7 +36,8 @@ static bool is_defined_again(const Op *loop, uint32_t dimension)
         return false;
     for (uint32_t i = 0; i < declare->result_count; i++)
         FOR_EACH_USE (use, op_result(declare, i))
-            if (use->op != store && (op_is(use->op, OP_FIR_STORE) || op_is(use->op, OP_ACC_PRIVATE)))
+            if (use->op != store &&
+                (op_is(use->op, OP_FIR_STORE) || op_is(use->op, OP_ACC_PRIVATE)))
                 return true;
     return false;
 }
