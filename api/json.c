@@ -76,7 +76,11 @@ cJSON *json_parse_flat_object(Str text, char error[static JSON_MAX_ERROR])
         at = value ? text.data : at;
         cJSON_Delete(value);
     }
-    snprintf(error, JSON_MAX_ERROR, "%s at byte %td", fault, at - text.data + 1);
+    if (at == text.data + text.size)
+        snprintf(error, JSON_MAX_ERROR, "the text %s", text.size ? "ends too soon" : "is empty");
+    else
+        snprintf(error, JSON_MAX_ERROR, "%s at byte %td, near '%.20s'", fault, at - text.data + 1,
+                 at);
     return NULL;
 }
 

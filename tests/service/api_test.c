@@ -133,8 +133,9 @@ static void bad_queries_are_explained(void)
 static void bad_json_is_explained(void)
 {
     static const char *const cases[][2] = {
-        {"", "bad syntax"},
-        {"module {}", "bad syntax at byte 1"},
+        {"", "is empty"},
+        {"{" JSON_IR, "ends too soon"},
+        {"module {}", "bad syntax at byte 1, near 'module {}'"},
         {"{" JSON_IR "} junk", "bad syntax"},
         {"{\"ir\": \"module {}\\", "bad syntax"},
         {"\"module {}\"", "expected an object"},
