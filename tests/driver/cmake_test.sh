@@ -1,0 +1,10 @@
+# CMake builds with both generators, through find_package(OpenACC).
+. "$(dirname "$0")/common.sh"
+
+for generator in 'Unix Makefiles' Ninja; do
+    succeeds env FC=acckiln-flang cmake -G "$generator" -B "$generator" -DCMAKE_BUILD_TYPE=Release \
+        -DOpenACC_Fortran_FLAGS=-fopenacc
+    says 'Found OpenACC_Fortran'
+    succeeds cmake --build "$generator"
+    passes "$generator/main"
+done

@@ -1,0 +1,40 @@
+# Which files go through the pipeline. An unknown pipeline fails those that do.
+. "$(dirname "$0")/common.sh"
+
+export ACCKILN_PIPELINE=no-such-pass
+goes_through() {
+    fails acckiln-flang -c "$@"
+    says no-such-pass
+}
+
+is_silent acckiln-flang -c kinds.f90
+goes_through kernels.f90
+goes_through legacy.f
+
+mkdir deep
+echo '      include "inner.inc"' >deep/outer.inc
+echo '!$ACC wait' >deep/inner.inc
+printf '#include <outer.inc>\r\nend' >angle.F90
+goes_through -Ideep angle.F90
+printf '\357\273\277include "deep/outer.inc"\nend\n' >marked.f90
+goes_through marked.f90
+printf '      IN CLUDE"deep/inner.inc"\n      END\n' >blanks.f
+goes_through blanks.f
+printf '#include NAME\nend\n' >hidden.F90
+goes_through '-DNAME="deep/inner.inc"' hidden.F90
+printf '!@acc print *, 1\nend\n' >conditional.f90
+goes_through conditional.f90
+
+# Using the API, or a module that has directives, does not need the pipeline.
+printf 'module m\nreal, allocatable :: a(:)\n!$acc declare create(a)\nend\n' >m.f90
+is_silent env ACCKILN_PIPELINE= acckiln-flang -c m.f90
+cat >user.f90 <<'END'
+use m
+include 'openacc_lib.h'
+allocate (a(3))
+if (acc_is_present(a)) print *, 'PASS'
+deallocate (a)
+end
+END
+is_silent acckiln-flang user.f90 m.o
+passes ./a.out

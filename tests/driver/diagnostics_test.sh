@@ -1,0 +1,17 @@
+# Messages come once and name the Fortran line; a failed compilation writes no object.
+. "$(dirname "$0")/common.sh"
+
+printf '#warning look here\n!$acc wait\nend\n' >warning.F90
+succeeds acckiln-flang -c -MD warning.F90
+says '^\./warning.F90:1:2: warning: .*look here'
+
+printf 'implicit none\n!$acc update self(missing)\nend\n' >wrong.f90
+fails acckiln-flang -c wrong.f90
+says 'wrong.f90:2:[0-9]+: error: .*missing'
+[ ! -e wrong.o ] || fail "an object was written"
+
+fails acckiln-flang -c absent.f90
+says 'no such file.*absent.f90'
+is_silent acckiln-flang -c kinds.f90
+fails acckiln-flang -c kernels.f90 -o absent/kernels.o
+says 'unable to open output file .absent/kernels.o'

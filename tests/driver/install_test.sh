@@ -1,0 +1,14 @@
+# The installed tree works from anywhere, and through a link.
+. "$(dirname "$0")/common.sh"
+
+succeeds cmake --install "$build" --prefix "$work/first"
+mv first 'moved prefix'
+ln -s 'moved prefix/bin/acckiln-flang' fc
+is_silent ./fc -Iinclude kinds.f90 kernels.f90 legacy.f main.F90
+passes ./a.out
+succeeds ./fc -### main.F90
+says '^ "[^"]*/moved prefix/lib/acckiln/flang" "-fc1"'
+
+rm 'moved prefix/lib/acckiln/flang'
+fails ./fc -c kernels.f90
+says 'installation is incomplete'
