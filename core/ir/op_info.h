@@ -227,10 +227,16 @@ static inline SlotSet slot_bit(int index)
     return (SlotSet)1 << index;
 }
 
+static inline SlotSet region_slot_bit(const OpInfo *info, uint32_t region)
+{
+    bool has_regions = info->first_region < info->first_successor;
+    return has_regions ? slot_bit((int)(region_slot(info, region) - info->slots)) : 0;
+}
+
 /* The terminator that the region may leave out; OP_UNKNOWN for none. */
 static inline OpCode implied_terminator(const OpInfo *info, uint32_t region)
 {
-    SlotSet slot = slot_bit((int)(region_slot(info, region) - info->slots));
+    SlotSet slot = region_slot_bit(info, region);
     return !info->implied_in || info->implied_in & slot ? info->terminator : OP_UNKNOWN;
 }
 

@@ -78,6 +78,7 @@ Region *parse_region(Parser *parser, OpState *state, uint32_t index, const Regio
     parser->enclosing = state->info;
     ScopeMark mark = scope_enter(parser);
     Region *region = state_region(parser, state, index);
+    state->shown |= region_slot_bit(state->info, index);
     parse_blocks(parser, region, args);
     scope_leave(parser, mark, state->info->traits >> TRAIT_ISOLATED & 1);
     parser->enclosing = outer;
@@ -87,19 +88,19 @@ Region *parse_region(Parser *parser, OpState *state, uint32_t index, const Regio
 }
 
 /* The custom form may leave out a terminator that says nothing, or a body that holds nothing. */
-static void complete_regions(Parser *parser, Op *op)
+static void complete_regions(Parser *parser, Op *op, SlotSet shown)
 {
     const OpInfo *info = op->info;
     for (uint32_t i = 0; i < op->region_count; i++) {
         Region *region = op_region(op, i);
         OpCode implied = implied_terminator(info, i);
-        bool needs_block =
-            region_slot(info, i)->min_blocks && (implied || op_has(op, TRAIT_NO_TERMINATOR));
+        bool needs_block = (region_slot(info, i)->min_blocks || shown & region_slot_bit(info, i)) &&
+                           (implied || op_has(op, TRAIT_NO_TERMINATOR));
         Builder builder = builder_at_end(parser->context, region->last, op);
         if (!builder.block && needs_block)
             builder.block = build_block(&builder, region, NO_TYPES);
         if (implied && builder.block && !op_has(builder.block->last, TRAIT_TERMINATOR))
-            complete_regions(parser, build_op(&builder, implied, NO_VALUES, NO_TYPES));
+            complete_regions(parser, build_op(&builder, implied, NO_VALUES, NO_TYPES), 0);
     }
 }
 
@@ -249,7 +250,7 @@ void parse_op(Parser *parser, Block *block)
     Op *op = state_finish(parser, &state);
     block_insert(block, NULL, op);
     if (!generic)
-        complete_regions(parser, op);
+        complete_regions(parser, op, state.shown);
     if (parser->result_names.count > name_base)
         bind_results(parser, op, name_base);
     parse_trailing_location(parser, &op->location);

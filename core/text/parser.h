@@ -67,6 +67,7 @@ struct OpState {
     bool unsplit;        /* the operands came as one list */
     bool results_listed; /* the result types came as one list */
     SlotSet given;       /* the attribute slots that are set in `attrs` */
+    SlotSet shown;       /* the region slots that the text has */
     Attr *extra;
     Attr *segments;
     Attr *attrs[OP_MAX_ATTRS];

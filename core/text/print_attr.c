@@ -377,6 +377,10 @@ void print_attr(Printer *printer, Attr *attr)
     if (printer->mode == PRINT_MESSAGE) {
         if (!message_is_full(printer))
             print_unaliased(printer, attr);
+    } else if (printer->open_types.count && printer->context->has_aliases) {
+        /* The body of a named type uses no aliases. */
+        if (printer->mode == PRINT_OUTPUT)
+            print_unaliased(printer, attr);
     } else if (printer->mode == PRINT_SURVEY) {
         alias_survey(printer, attr);
     } else if (attr->text.size && !(attr->has_named && printer->open_types.count)) {

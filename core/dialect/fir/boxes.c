@@ -39,19 +39,15 @@ bool verify_fir_rebox(Context *context, Op *op)
            op_error(context, op, "shape operand must be absent or a fir.shift with a slice");
 }
 
-bool verify_fir_rebox_assumed_rank(Context *context, Op *op)
-{
-    Type *input = operand_type(op, SLOT_box);
-    if (!fir_is_box(input) && !fir_is_box(input->type))
-        return op_error(context, op, "input must be a box or box address");
-    return fir_is_assumed_rank(fir_object_type(input)) ||
-           op_error(context, op, "input must be an assumed-rank");
-}
-
 bool verify_fir_emboxchar(Context *context, Op *op)
 {
     return operand_type(op, SLOT_memref)->type->kind == KIND_FIR_CHAR ||
            op_error(context, op, "must be given a reference to a character");
+}
+
+Str name_fir_host_tuple(Context *context, Op *op, uint32_t result, char scratch[OP_MAX_NAME_HINT])
+{
+    return result ? name_after_slots(context, op, result, scratch) : (Str){0};
 }
 
 bool verify_fir_host_tuple(Context *context, Op *op)
@@ -95,6 +91,14 @@ bool verify_fir_section(Context *context, Op *op)
 
 bool verify_fir_subscripts(Context *context, Op *op)
 {
-    return op_operands(op, SLOT_indices).count >= operand_type(op, SLOT_sequence)->int_count ||
-           op_error(context, op, "number of indices != dimension of array");
+    const Type *array = operand_type(op, SLOT_sequence);
+    uint32_t count = op_operands(op, SLOT_indices).count;
+    if (count < array->int_count)
+        return op_error(context, op, "number of indices != dimension of array");
+    if (count > array->int_count || op_is(op, OP_FIR_ARRAY_MODIFY))
+        return true;
+    const Type *element =
+        op_is(op, OP_FIR_ARRAY_UPDATE) ? operand_type(op, SLOT_merge) : op->results[0].type;
+    return element == array->type || fir_pointee(element) == array->type ||
+           op_error(context, op, "the element's type does not match the array");
 }

@@ -113,16 +113,12 @@ bool verify_fir_concurrent_loop(Context *context, Op *op)
 
 static bool verify_recipe_region(Context *context, Op *op, SlotName slot, uint32_t arguments)
 {
-    Type *type = op_attr(op, SLOT_type);
     const Region *region = op_named_region(op, slot);
     if (!region->first)
         return true;
-    bool fits = region->first->args.count == arguments;
-    VEC_FOR_EACH (arg, &region->first->args)
-        fits &= (*arg)->type == type;
-    if (!fits)
-        return op_error(context, op, "expected a region with %u arguments of type '%s'", arguments,
-                        attr_text(context, type));
+    if (region->first->args.count != arguments)
+        return op_error(context, op, "expected a region with %u arguments", arguments);
+    Type *type = block_arg(region->first, 0)->type;
     FOR_EACH_BLOCK (block, region) {
         const Op *last = block->last;
         if (last->successor_count)
@@ -144,4 +140,15 @@ bool verify_fir_local(Context *context, Op *op)
     return verify_recipe_region(context, op, SLOT_init_region, 2) &&
            verify_recipe_region(context, op, SLOT_copy_region, 2) &&
            verify_recipe_region(context, op, SLOT_dealloc_region, 1);
+}
+
+bool verify_fir_reduction_recipe(Context *context, Op *op)
+{
+    const Block *initializer = op_named_region(op, SLOT_initializerRegion)->first;
+    const Block *combiner = op_named_region(op, SLOT_reductionRegion)->first;
+    uint32_t arguments = op_named_region(op, SLOT_allocRegion)->first ? 2 : 1;
+    if (!initializer || initializer->args.count != arguments)
+        return op_error(context, op, "expects an initializer region with %u arguments", arguments);
+    return (combiner && combiner->args.count == 2) ||
+           op_error(context, op, "expects a combiner region with two arguments");
 }

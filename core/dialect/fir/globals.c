@@ -6,8 +6,7 @@
 
 static bool is_linkage(Str word)
 {
-    static const char *const names[] = {"common",   "external",     "internal",
-                                        "linkonce", "linkonce_odr", "weak"};
+    static const char *const names[] = {"common", "internal", "linkonce", "linkonce_odr", "weak"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (str_is(word, names[i]))
             return true;

@@ -209,7 +209,7 @@ bool verify_fir_path(Context *context, Op *op)
 static bool verify_variable_shape(Context *context, Op *op, const Type *array)
 {
     const Type *shape = operand_type(op, SLOT_shape), *memref = operand_type(op, SLOT_memref);
-    bool described = fir_is_box(memref) || fir_is_box(memref->type);
+    bool described = is_fir_box_or_its_address(memref);
     if (!shape)
         return described ||
                op_error(context, op,
@@ -225,16 +225,20 @@ static bool verify_variable_shape(Context *context, Op *op, const Type *array)
 
 bool verify_fir_variable(Context *context, Op *op)
 {
-    Type *memref = operand_type(op, SLOT_memref), *object = fir_object_type(memref);
-    const Type *element = fir_array_element(object);
-    uint32_t given = op_operands(op, SLOT_typeparams).count, most = fir_length_count(element);
+    Type *object = fir_object_type(op->results[0].type);
+    const Type *element = fir_array_element(object), *storage = operand_type(op, SLOT_storage);
+    uint32_t given = op_operands(op, SLOT_typeparams).count;
+    uint32_t most = element->kind == KIND_FIR_BOXCHAR ? 1 : fir_length_count(element);
     if (given > most)
         return op_error(context, op, "has too many length parameters");
-    if (given < most && !fir_is_box(memref) && !fir_is_box(memref->type))
+    if (given < most && !is_fir_box_or_its_address(operand_type(op, SLOT_memref)))
         return op_error(context, op,
                         "must be given all length parameters when its base is not a box");
-    if (op_attr_value(op, SLOT_storage_offset) && !op_operand(op, SLOT_storage))
+    if (op_attr_value(op, SLOT_storage_offset) && !storage)
         return op_error(context, op, "storage offset specified without the storage reference");
+    if (storage && (storage->type->int_count != 1 || fir_has_dynamic_shape(storage->type) ||
+                    storage->type->type != context->types[TYPE_I8]))
+        return op_error(context, op, "storage must be an array of i8 of known size");
     return object->kind != KIND_FIR_ARRAY || verify_variable_shape(context, op, object);
 }
 

@@ -60,7 +60,8 @@ bool is_fir_composite(const Attr *attr)
 
 bool is_fir_coordinate(const Attr *attr)
 {
-    return is_fir_integer(attr) || attr->kind == KIND_FIR_FIELD || attr->kind == KIND_FIR_LEN;
+    return is_signless_or_index(attr) || attr->kind == KIND_FIR_INT ||
+           attr->kind == KIND_FIR_FIELD || attr->kind == KIND_FIR_LEN;
 }
 
 bool is_fir_reference(const Attr *attr)
@@ -83,6 +84,11 @@ bool is_fir_storage(const Attr *attr)
     return fir_is_box(attr) || (fir_is_reference(attr) && attr->kind != KIND_FIR_LLVM_PTR);
 }
 
+bool is_fir_box_or_its_address(const Attr *attr)
+{
+    return fir_is_box(fir_is_reference(attr) ? attr->type : attr);
+}
+
 bool is_fir_address(const Attr *attr)
 {
     return fir_is_reference(attr) || attr->kind == KIND_FUNCTION_TYPE;
@@ -100,7 +106,8 @@ bool is_fir_element_ref(const Attr *attr)
 
 bool is_fir_boxed_array(const Attr *attr)
 {
-    return fir_is_box(attr) && fir_object_type(attr->type)->kind == KIND_FIR_ARRAY;
+    const Type *object = fir_is_box(attr) ? fir_object_type(attr->type) : NULL;
+    return object && object->kind == KIND_FIR_ARRAY && object->int_count;
 }
 
 bool is_fir_extents(const Attr *attr)
@@ -119,15 +126,8 @@ static bool is_descriptive(const Type *type)
            type->kind == KIND_FIR_LEN || type->kind == KIND_FIR_TDESC;
 }
 
-static bool is_data_address(const Type *type)
-{
-    return fir_is_reference(type) && type->kind != KIND_FIR_LLVM_PTR;
-}
-
 bool fir_can_hold(uint32_t kind, const Type *element)
 {
-    bool narrow_box = element->kind == KIND_FIR_BOX || element->kind == KIND_FIR_BOXCHAR ||
-                      element->kind == KIND_FIR_BOXPROC;
     switch (kind) {
     case KIND_FIR_REF:
         return element->kind == KIND_FIR_SHIFT ||
@@ -135,14 +135,6 @@ bool fir_can_hold(uint32_t kind, const Type *element)
     case KIND_FIR_BOX:
     case KIND_FIR_CLASS:
         return !fir_is_box(element);
-    case KIND_FIR_PTR:
-    case KIND_FIR_HEAP:
-    case KIND_FIR_TDESC:
-        return !is_descriptive(element) && !is_data_address(element) && !narrow_box;
-    case KIND_FIR_ARRAY:
-        return !is_descriptive(element) && element->kind != KIND_FIR_ARRAY;
-    case KIND_FIR_VECTOR:
-        return is_fir_integer(element) || element->kind == KIND_FLOAT_TYPE;
     case KIND_FIR_TYPE:
         return !is_descriptive(element) && element->kind != KIND_FIR_REF &&
                element->kind != KIND_FIR_BOXCHAR;

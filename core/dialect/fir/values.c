@@ -87,6 +87,12 @@ static unsigned conversion_family(const Type *type)
     }
 }
 
+/* An address of a descriptor, or of something of any type, passes for a polymorphic entity. */
+static bool may_be_polymorphic(Type *address)
+{
+    return is_fir_box_or_its_address(address) || fir_scalar_type(address)->kind == KIND_NONE_TYPE;
+}
+
 bool verify_fir_conversion(Context *context, Op *op)
 {
     Type *from = op->operands[0].value->type, *to = op->results[0].type;
@@ -94,6 +100,8 @@ bool verify_fir_conversion(Context *context, Op *op)
     unsigned both = source | target;
     if (from == to || source & target || both == (AS_INTEGER | AS_LOGICAL) ||
         both == (AS_INTEGER | AS_REAL) || both == (AS_INTEGER | AS_ADDRESS))
+        return true;
+    if (both == (AS_BOX | AS_ADDRESS) && may_be_polymorphic(source == AS_BOX ? to : from))
         return true;
     return op_error(context, op, "invalid type conversion from '%s' to '%s'",
                     attr_text(context, from), attr_text(context, to));
@@ -125,6 +133,23 @@ void parse_fir_quoted_name(Parser *parser, OpState *state, const SlotName *slots
 void print_fir_quoted_name(Printer *printer, Op *op, const SlotName *slots)
 {
     print_string(printer, op_attr(op, slots[0])->str);
+}
+
+/* LLVM reads `%a : type)` but prints `%a) : type`. Both are read here. */
+void parse_fir_member_lengths(Parser *parser, OpState *state, const SlotName *slots)
+{
+    parse_operands(parser, state, slots[0]);
+    bool closed = consume(parser, ')');
+    expect(parser, ':');
+    parse_operand_types(parser, state, slots[0]);
+    expect_text(parser, closed ? "" : ")");
+}
+
+void print_fir_member_lengths(Printer *printer, Op *op, const SlotName *slots)
+{
+    print_operands(printer, op_all_operands(op));
+    print_text(printer, ") : ");
+    print_operand_types(printer, op_all_operands(op));
 }
 
 /* `from (0, 0) to (3, 4)`, stored as each dimension's first and last index in turn. */

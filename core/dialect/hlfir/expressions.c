@@ -1,5 +1,4 @@
 /* The checks of expressions and intrinsics. */
-#include "core/dialect/builtin/shaped.h"
 #include "core/dialect/fir/checks.h"
 #include "core/dialect/hlfir/types.h"
 #include "core/ir/hooks.gen.h"
@@ -58,46 +57,57 @@ static bool verify_result_rank(Context *context, Op *op, uint32_t rank)
 
 bool verify_hlfir_reduction(Context *context, Op *op)
 {
-    Type *array = op->operands[0].value->type, *mask = operand_type(op, SLOT_mask);
-    uint32_t rank = hlfir_rank(array);
+    Type *result = op->results[0].type;
+    const Type *element = hlfir_element_type(result);
+    bool locates = op_is(op, OP_HLFIR_MAXLOC) || op_is(op, OP_HLFIR_MINLOC);
+    bool tests = op_is(op, OP_HLFIR_ALL) || op_is(op, OP_HLFIR_ANY);
+    if (result == element && tests != (element->kind == KIND_FIR_LOGICAL))
+        return op_error(context, op, "result must %sbe of logical type", tests ? "" : "not ");
+    uint32_t rank = hlfir_rank(op->operands[0].value->type);
     if (!rank)
         return true;
-    if (mask && hlfir_rank(mask) && hlfir_rank(mask) != rank)
-        return op_error(context, op, "MASK must be conformable to ARRAY");
-    if (op_is(op, OP_HLFIR_MAXLOC) || op_is(op, OP_HLFIR_MINLOC))
+    if (locates)
         return verify_result_rank(context, op, op_operand(op, SLOT_dim) ? rank - 1 : 1);
-    return !hlfir_rank(op->results[0].type) || verify_result_rank(context, op, rank - 1);
+    return rank == 1 || !hlfir_rank(result) || verify_result_rank(context, op, rank - 1);
 }
 
 bool verify_hlfir_product(Context *context, Op *op)
 {
-    Type *left = operand_type(op, SLOT_lhs), *right = operand_type(op, SLOT_rhs);
-    uint32_t left_rank = hlfir_rank(left), right_rank = hlfir_rank(right);
-    bool fit = op_is(op, OP_HLFIR_DOT_PRODUCT)
-                   ? left_rank == 1 && right_rank == 1
-                   : left_rank <= 2 && right_rank <= 2 && left_rank + right_rank >= 3;
-    if (!fit || (op_is(op, OP_HLFIR_MATMUL_TRANSPOSE) && left_rank != 2))
-        return op_error(context, op, "cannot multiply arrays of ranks %u and %u", left_rank,
-                        right_rank);
-    bool logical = hlfir_element_type(left)->kind == KIND_FIR_LOGICAL;
-    if (logical != (hlfir_element_type(right)->kind == KIND_FIR_LOGICAL) ||
-        logical != (hlfir_element_type(op->results[0].type)->kind == KIND_FIR_LOGICAL))
-        return op_error(context, op, "the arrays and the result must all be logical, or none");
-    return verify_result_rank(context, op, left_rank + right_rank - 2);
+    uint32_t left = hlfir_rank(operand_type(op, SLOT_lhs));
+    uint32_t right = hlfir_rank(operand_type(op, SLOT_rhs));
+    bool fit = op_is(op, OP_HLFIR_DOT_PRODUCT) ? left == 1 && right == 1
+                                               : left <= 2 && right <= 2 && left + right >= 3;
+    return (fit && (!op_is(op, OP_HLFIR_MATMUL_TRANSPOSE) || left == 2)) ||
+           op_error(context, op, "cannot multiply arrays of ranks %u and %u", left, right);
+}
+
+static bool verify_reshape(Context *context, Op *op)
+{
+    Type *shape = operand_type(op, SLOT_shape), *order = operand_type(op, SLOT_order);
+    if (hlfir_rank(shape) != 1 || !is_hlfir_integers(shape) ||
+        (order && (hlfir_rank(order) != 1 || !is_hlfir_integers(order))))
+        return op_error(context, op, "SHAPE and ORDER must be integer arrays of rank 1");
+    return fir_object_type(shape)->ints[0] == hlfir_rank(op->results[0].type) ||
+           op_error(context, op, "SHAPE's extent must match the result rank");
 }
 
 bool verify_hlfir_rearrangement(Context *context, Op *op)
 {
-    uint32_t rank = hlfir_rank(operand_type(op, SLOT_array));
+    Type *array = operand_type(op, SLOT_array);
+    uint32_t rank = hlfir_rank(array);
+    if (op_is(op, OP_HLFIR_TRANSPOSE))
+        return (rank == 2 && hlfir_rank(op->results[0].type) == 2) ||
+               op_error(context, op, "input and output arrays should have rank 2");
+    if (!hlfir_same_elements(array, op->results[0].type))
+        return op_error(context, op, "ARRAY and the result must have the same element type");
     if (op_is(op, OP_HLFIR_RESHAPE))
-        return hlfir_rank(operand_type(op, SLOT_shape)) == 1 ||
-               op_error(context, op, "SHAPE must be an array of rank 1");
-    if (op_is(op, OP_HLFIR_TRANSPOSE) && rank != 2)
-        return op_error(context, op, "input and output arrays should have rank 2");
-    Type *shift = operand_type(op, SLOT_shift);
-    if (shift && hlfir_rank(shift) && hlfir_rank(shift) + 1 != rank)
-        return op_error(context, op,
-                        "SHIFT must be a scalar, or have one dimension less than ARRAY");
+        return verify_reshape(context, op);
+    Type *shift = operand_type(op, SLOT_shift), *boundary = operand_type(op, SLOT_boundary);
+    if ((hlfir_rank(shift) && hlfir_rank(shift) + 1 != rank) ||
+        (boundary && hlfir_rank(boundary) && hlfir_rank(boundary) + 1 != rank))
+        return op_error(
+            context, op,
+            "SHIFT and BOUNDARY must be scalars, or have one dimension less than ARRAY");
     return verify_result_rank(context, op, rank);
 }
 

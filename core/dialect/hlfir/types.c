@@ -34,23 +34,27 @@ bool is_hlfir_variable(const Attr *attr)
 
 bool is_hlfir_value(const Attr *attr)
 {
-    return attr->kind == KIND_HLFIR_EXPR || fir_is_trivial(attr);
+    return attr->kind == KIND_HLFIR_EXPR || attr->kind == KIND_FIR_BOXPROC || fir_is_trivial(attr);
 }
 
 bool is_hlfir_entity(const Attr *attr)
 {
-    return is_hlfir_value(attr) || is_hlfir_variable(attr) || attr->kind == KIND_FIR_BOXPROC;
+    return is_hlfir_value(attr) || is_hlfir_variable(attr);
 }
 
 bool is_hlfir_string(const Attr *attr)
 {
-    return attr->kind != KIND_FIR_CHAR && hlfir_character_kind((Type *)attr) &&
-           !is_hlfir_array(attr);
+    return hlfir_character_kind((Type *)attr) && !is_hlfir_array(attr);
 }
 
 bool is_hlfir_text(const Attr *attr)
 {
     return attr->kind == KIND_HLFIR_EXPR && attr->type->kind == KIND_FIR_CHAR;
+}
+
+bool is_hlfir_scalar_text(const Attr *attr)
+{
+    return is_hlfir_text(attr) && !attr->int_count;
 }
 
 bool is_hlfir_array(const Attr *attr)
@@ -72,7 +76,7 @@ bool is_hlfir_mask(const Attr *attr)
 
 bool is_hlfir_logicals(const Attr *attr)
 {
-    return is_hlfir_array(attr) && is_hlfir_mask(attr);
+    return is_hlfir_array(attr) && hlfir_element_type((Type *)attr)->kind == KIND_FIR_LOGICAL;
 }
 
 bool is_hlfir_factors(const Attr *attr)

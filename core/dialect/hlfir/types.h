@@ -29,3 +29,10 @@ static inline int64_t hlfir_character_kind(Type *type)
     const Type *element = hlfir_element_type(type);
     return element->kind == KIND_FIR_CHAR || element->kind == KIND_FIR_BOXCHAR ? element->value : 0;
 }
+
+/* Whether two entities have one element type, but for the length of strings. */
+static inline bool hlfir_same_elements(Type *a, Type *b)
+{
+    return hlfir_element_type(a) == hlfir_element_type(b) ||
+           (hlfir_character_kind(a) && hlfir_character_kind(b));
+}

@@ -93,6 +93,29 @@ static Type *designated_part(Context *context, Op *op)
     return NULL;
 }
 
+static uint32_t designated_rank(const Op *op, Type *part)
+{
+    uint32_t subscripts = op_attr(op, SLOT_is_triplet)->int_count;
+    uint32_t triplets = (op_operands(op, SLOT_indices).count - subscripts) / 2;
+    uint32_t rank = subscripts ? triplets : hlfir_rank(part);
+    return !rank && op_attr(op, SLOT_component) ? hlfir_rank(operand_type(op, SLOT_memref)) : rank;
+}
+
+static bool verify_designated_result(Context *context, Op *op, Type *part)
+{
+    Type *result = op->results[0].type, *element = hlfir_element_type(part);
+    if (op_attr(op, SLOT_complex_part) && !is_fir_complex(element))
+        return op_error(context, op, "must have complex type if complex_part is provided");
+    element = op_attr(op, SLOT_complex_part) ? element->type : element;
+    if (!hlfir_same_elements(element, result))
+        return op_error(context, op, "result element type must be '%s'",
+                        attr_text(context, element));
+    uint32_t rank = designated_rank(op, part);
+    const Type *shape = operand_type(op, SLOT_shape);
+    return (hlfir_rank(result) == rank && (!shape || shape->value == rank)) ||
+           op_error(context, op, "result and its shape must have rank %u", rank);
+}
+
 bool verify_hlfir_designate(Context *context, Op *op)
 {
     Type *part = designated_part(context, op);
@@ -104,8 +127,19 @@ bool verify_hlfir_designate(Context *context, Op *op)
         return op_error(context, op, "indices number must match the rank of the array");
     if (bounds && (bounds != 2 || !hlfir_character_kind(part)))
         return op_error(context, op, "a substring needs a character and two indices");
-    return !op_attr(op, SLOT_complex_part) || is_fir_complex(hlfir_element_type(part)) ||
-           op_error(context, op, "must have complex type if complex_part is provided");
+    return verify_designated_result(context, op, part);
+}
+
+bool verify_hlfir_parent(Context *context, Op *op)
+{
+    Type *child = operand_type(op, SLOT_memref), *parent = op->results[0].type;
+    const Type *shape = operand_type(op, SLOT_shape);
+    if (hlfir_element_type(child)->kind != KIND_FIR_TYPE ||
+        hlfir_element_type(parent)->kind != KIND_FIR_TYPE)
+        return op_error(context, op, "result type and input type must be derived types");
+    uint32_t rank = hlfir_rank(child);
+    return (hlfir_rank(parent) == rank && (shape ? shape->value : 0) == rank) ||
+           op_error(context, op, "result and its shape must have rank %u", rank);
 }
 
 bool verify_hlfir_assign(Context *context, Op *op)
