@@ -149,7 +149,8 @@ static Affine *simplify_div(AffineBuilder *builder, AffineOp op, Affine *left, A
         (divisor(LEFT(left)) % by && divisor(RIGHT(left)) % by))
         return NULL;
     Affine *first = affine_binary(builder, op, LEFT(left), right);
-    return affine_binary(builder, AFFINE_ADD, first, affine_binary(builder, op, RIGHT(left), right));
+    return affine_binary(builder, AFFINE_ADD, first,
+                         affine_binary(builder, op, RIGHT(left), right));
 }
 
 static Affine *simplify_mod(AffineBuilder *builder, Affine *left, Affine *right)

@@ -31,16 +31,20 @@ enum {
     KIND_MEMREF_TYPE,   /* as a tensor; items: layout and memory space, each NULL by default */
     KIND_OPAQUE_TYPE,   /* as KIND_OPAQUE */
 
-    KIND_UNIT,        /* no fields */
-    KIND_INTEGER,     /* value, high: see attr_wide; type */
-    KIND_FLOAT,       /* value, high: the bits; type */
-    KIND_STRING,      /* str; type: rarely set */
-    KIND_SYMBOL,      /* items: the names from the root to the leaf, as strings */
-    KIND_ARRAY,       /* items */
-    KIND_DICT,        /* items: name, value, name, value..., sorted by name */
-    KIND_DENSE_ARRAY, /* ints: values or float bits; type: element */
-    KIND_DENSE,       /* str: little-endian data in hex; type: shaped; value: 1 for a splat */
-    KIND_STRIDED,     /* ints: strides; value: offset */
+    KIND_UNIT,          /* no fields */
+    KIND_INTEGER,       /* value, high: see attr_wide; type */
+    KIND_FLOAT,         /* value, high: the bits; type */
+    KIND_STRING,        /* str; type: rarely set */
+    KIND_SYMBOL,        /* items: the names from the root to the leaf, as strings */
+    KIND_ARRAY,         /* items */
+    KIND_DICT,          /* items: name, value, name, value..., sorted by name */
+    KIND_DENSE_ARRAY,   /* ints: values or float bits; type: element */
+    KIND_DENSE,         /* str: little-endian data in hex; type: shaped; value: 1 for a splat */
+    KIND_DENSE_STRINGS, /* items; type: shaped; value: 1 for a splat */
+    KIND_SPARSE,        /* items: dense indices and values; type: shaped */
+    KIND_RESOURCE,      /* items: the key, a string; type: shaped */
+    KIND_DISTINCT,      /* value: its number in the source; items: what it refers to */
+    KIND_STRIDED,       /* ints: strides; value: offset */
     /* str: the text between the angle brackets; value, high: how many dimensions and symbols;
      * ints: for each result the dimension that it is, or -1 */
     KIND_AFFINE_MAP,

@@ -24,7 +24,8 @@ struct Context {
     Str file_name;
     uint32_t first_line;
     VEC(uint32_t) line_starts; /* made when first needed */
-    Str resources;             /* the file's `{-# ... #-}` section, as written */
+    struct ResourceSection *resources;
+    bool has_opaque_resource_uses; /* text that we do not read may name a resource */
 
     void (*report)(void *user, const Diagnostic *diagnostic);
     void *user;

@@ -47,6 +47,8 @@ static Str builtin_alias_name(const Attr *attr)
         return STR("loc");
     if (attr->kind == KIND_AFFINE_MAP)
         return STR("map");
+    if (attr->kind == KIND_DISTINCT && attr->items[0]->kind != KIND_UNIT)
+        return STR("distinct");
     if (attr->kind == KIND_AFFINE_SET)
         return STR("set");
     return attr->kind == KIND_TUPLE_TYPE && attr->count > LONGEST_UNALIASED_TUPLE ? STR("tuple")

@@ -98,30 +98,29 @@ static Attr *parse_strided(Parser *parser)
     return pop_node(parser, key, parser->attrs.count, base);
 }
 
-/* Sparse, resource and distinct attributes are kept as they are written. */
-static Attr *parse_verbatim(Parser *parser, const char *begin)
+/* `4]<attribute>`. The number tells it from others that refer to the same attribute. */
+static Attr *parse_distinct(Parser *parser)
 {
-    if (!peek(parser, '<'))
-        parse_expected_char(parser, '<');
-    return parse_opaque(parser, begin, parser->at);
-}
-
-Attr *parse_elements(Parser *parser, Type *known)
-{
-    const char *begin = parser->at;
-    if (consume_text(parser, "dense"))
-        return parse_dense(parser, known);
-    if (!consume_text(parser, "sparse") && !consume_text(parser, "dense_resource"))
-        parse_expected(parser, known ? "dense, sparse or resource elements" : "attribute value");
-    Attr key = *parse_verbatim(parser, begin);
-    key.type = parse_elements_type(parser, known);
-    return attr_intern(parser->context, &key);
+    const char *at = parser->at;
+    Attr *referenced = parser->context->unit;
+    Attr key = {
+        .kind = KIND_DISTINCT, .value = parse_int(parser), .items = &referenced, .count = 1};
+    expect_text(parser, "]<");
+    if (!peek(parser, '>'))
+        referenced = parse_attr(parser);
+    expect(parser, '>');
+    Attr *attr = attr_intern(parser->context, &key);
+    void **earlier =
+        map_str_slot(&parser->distincts, (Str){(const char *)&attr->value, sizeof attr->value});
+    if (*earlier && *earlier != attr)
+        parse_error(parser, at, "referenced attribute does not match previous definition");
+    parser->context->has_aliases |= referenced->kind != KIND_UNIT;
+    return *earlier = attr;
 }
 
 static Attr *parse_keyword_attr(Parser *parser)
 {
     Context *context = parser->context;
-    const char *begin = parser->at;
     if (consume_text(parser, "true"))
         return attr_bool(context, true);
     if (consume_text(parser, "false"))
@@ -143,11 +142,8 @@ static Attr *parse_keyword_attr(Parser *parser)
         return parse_affine(parser, KIND_AFFINE_MAP);
     if (consume_text(parser, "affine_set"))
         return parse_affine(parser, KIND_AFFINE_SET);
-    if (!consume_text(parser, "distinct["))
-        return parse_elements(parser, NULL);
-    parse_int(parser);
-    expect(parser, ']');
-    return parse_verbatim(parser, begin);
+    return consume_text(parser, "distinct[") ? parse_distinct(parser)
+                                             : parse_elements(parser, NULL);
 }
 
 static Attr *parse_any(Parser *parser)

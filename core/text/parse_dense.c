@@ -1,5 +1,5 @@
-/* `dense<...> : type` and `array<type: ...>`. The type of a dense attribute comes last, so its
- * literal is passed over first and read once the type is known. */
+/* Dense, sparse and resource elements, and `array<type: ...>`. The type of elements comes last, so
+ * their literal is passed over first and read once the type is known. */
 #include "core/text/dense.h"
 #include "core/text/hex.h"
 #include "core/text/parser_internal.h"
@@ -19,6 +19,11 @@ static void read_scalar(DenseReader *reader)
 
 static void read_element(DenseReader *reader)
 {
+    if (!reader->layout.scalar) {
+        push_attr(reader->parser,
+                  attr_string(reader->parser->context, parse_string(reader->parser)));
+        return;
+    }
     if (reader->layout.parts == 1) {
         read_scalar(reader);
         return;
@@ -113,8 +118,7 @@ static Str check_hex(DenseReader *reader, Str hex)
                 "elements hex data size is invalid for provided type");
 }
 
-/* Reads "0x..." if that is all there is to the literal. */
-static bool consume_hex(Parser *parser, Str *hex)
+bool consume_hex(Parser *parser, Str *hex)
 {
     if (memcmp(parser->at, "\"0x", 3) != 0)
         return false;
@@ -133,26 +137,73 @@ static bool consume_hex(Parser *parser, Str *hex)
     return true;
 }
 
-/* Returns whether the literal holds strings. */
-static bool skip_literal(Parser *parser)
+/* Where a literal stands, and what can be told of it without its type. */
+typedef struct Literal {
+    const char *begin, *end;
+    Str hex;       /* if it is one string of hex digits */
+    int64_t count; /* of the items of its outermost list; 0 if it is no list */
+    bool nested;   /* it has lists in that list */
+} Literal;
+
+/* Stops at the ',' or '>' after the literal. */
+static Literal skip_literal(Parser *parser)
 {
-    bool strings = false;
-    for (;;) {
-        parser->at += strcspn(parser->at, ">\"/");
-        if (peek(parser, '"')) {
-            strings = true;
+    Literal literal = {.begin = parser->at, .count = peek(parser, '[')};
+    for (int64_t depth = consume_hex(parser, &literal.hex) ? -1 : 0; depth >= 0;) {
+        parser->at += strcspn(parser->at, depth > 1 ? "[]()>\"/" : "[]()>\"/,");
+        char c = *parser->at;
+        if (c == '"')
             parser->at = scan_string(parser, parser->at);
-        } else if (peek(parser, '/') && parser->at[1] == '/') {
+        else if (c == '/' && parser->at[1] == '/')
             advance_to(parser, parser->at);
-        } else {
-            return strings;
-        }
+        else if (c == '>' || c == '/' || !c || (c == ',' && !depth))
+            break;
+        else
+            parser->at++;
+        literal.nested |= c == '[' && depth;
+        literal.count += c == ',';
+        depth += (c == '[' || c == '(') - (c == ']' || c == ')');
     }
+    literal.end = parser->at;
+    return literal;
 }
 
-Type *parse_elements_type(Parser *parser, Type *known)
+static Attr *pop_strings(Parser *parser, Type *type, uint32_t base)
 {
-    expect_text(parser, known ? "" : ":");
+    Attrs strings = pop_attrs(parser, base);
+    bool splat = strings.count &&
+                 !memcmp(strings.items, strings.items + 1, (strings.count - 1) * sizeof(Attr *));
+    return INTERN(parser->context, .kind = KIND_DENSE_STRINGS, .items = strings.items,
+                  .count = splat ? 1 : strings.count, .type = type, .value = splat);
+}
+
+/* Goes back to the literal. Elements that are not numbers are strings. */
+static Attr *read_dense(Parser *parser, const Literal *literal, Type *type)
+{
+    DenseReader reader = {parser, type, dense_layout(type), NULL};
+    const char *after = parser->at;
+    uint32_t base = parser->attrs.count;
+    Str data = {0};
+    parser->at = literal->begin;
+    if (!reader.layout.scalar && reader.layout.scalar_size)
+        parse_error(parser, parser->at,
+                    "dense numbers need a numeric element type of 1 to 128 bits");
+    if (reader.layout.scalar && literal->hex.data) {
+        data = check_hex(&reader, literal->hex);
+    } else if (literal->begin != literal->end || reader.layout.count) {
+        data = read_literal(&reader, (size_t)(literal->end - literal->begin));
+        if (parser->at != literal->end)
+            parse_expected(parser, "the end of the literal");
+    }
+    parser->at = after;
+    return reader.layout.scalar ? dense_of_data(parser->context, type, data)
+                                : pop_strings(parser, type, base);
+}
+
+/* The closing '>', and the type. */
+static Type *parse_elements_end(Parser *parser, Type *known)
+{
+    expect_text(parser, known ? ">" : "> :");
     const char *at = parser->at;
     Type *type = known ? known : parse_type(parser);
     if (type->kind != KIND_VECTOR_TYPE && type->kind != KIND_TENSOR_TYPE &&
@@ -163,34 +214,49 @@ Type *parse_elements_type(Parser *parser, Type *known)
     return type;
 }
 
-Attr *parse_dense(Parser *parser, Type *known)
+static Attr *read_sparse_part(Parser *parser, const Literal *literal, Type *element,
+                              const int64_t *shape, uint32_t rank)
 {
-    const char *open = parser->at;
-    expect(parser, '<');
-    const char *literal = parser->at;
-    Str data = {0};
-    bool is_hex = consume_hex(parser, &data), strings = !is_hex && skip_literal(parser);
-    const char *close = parser->at;
-    expect(parser, '>');
-    Type *type = parse_elements_type(parser, known);
-    const char *after = parser->at;
+    return read_dense(parser, literal,
+                      INTERN(parser->context, .kind = KIND_TENSOR_TYPE, .type = element,
+                             .ints = shape, .int_count = rank));
+}
 
-    DenseReader reader = {parser, type, dense_layout(type), NULL};
-    if (!reader.layout.scalar && (strings || is_hex)) {
-        Str text = arena_format(parser->scratch, "dense%.*s>", (int)(close - open), open);
-        return INTERN(parser->context, .kind = KIND_OPAQUE, .str = text, .type = type);
+/* A list of positions, which for one dimension may be plain numbers, and a value for each. */
+static Attr *parse_sparse(Parser *parser, Type *known)
+{
+    if (peek(parser, '>'))
+        return INTERN(parser->context, .kind = KIND_SPARSE,
+                      .type = parse_elements_end(parser, known));
+    Literal indices = skip_literal(parser);
+    expect(parser, ',');
+    Literal values = skip_literal(parser);
+    Type *type = parse_elements_end(parser, known);
+    int64_t shape[] = {indices.count ? indices.count : 1, type->int_count};
+    bool flat = indices.count && !indices.nested && type->int_count == 1;
+    Attr *parts[2];
+    parts[0] =
+        read_sparse_part(parser, &indices, parser->context->types[TYPE_I64], shape, flat ? 1 : 2);
+    parts[1] = read_sparse_part(parser, &values, type->type, shape, 1);
+    for (uint64_t i = 0; i < (uint64_t)shape[0] * type->int_count; i++)
+        if (dense_scalar(parts[0], i) >= (uint64_t)type->ints[i % type->int_count])
+            parse_error(parser, indices.begin, "sparse index is not contained within the shape");
+    return INTERN(parser->context, .kind = KIND_SPARSE, .items = parts, .count = 2, .type = type);
+}
+
+Attr *parse_elements(Parser *parser, Type *known)
+{
+    if (consume_text(parser, "dense<")) {
+        Literal literal = skip_literal(parser);
+        return read_dense(parser, &literal, parse_elements_end(parser, known));
     }
-    parser->at = literal;
-    if (!reader.layout.scalar)
-        parse_error(parser, literal, "dense numbers need a numeric element type of 1 to 128 bits");
-    if (is_hex) {
-        data = check_hex(&reader, data);
-    } else if (literal != close || reader.layout.count) {
-        data = read_literal(&reader, (size_t)(close - literal));
-        expect(parser, '>');
-    }
-    parser->at = after;
-    return dense_of_data(parser->context, type, data);
+    if (consume_text(parser, "sparse<"))
+        return parse_sparse(parser, known);
+    if (!consume_text(parser, "dense_resource<"))
+        parse_expected(parser, known ? "dense, sparse or resource elements" : "attribute value");
+    Attr *key = parse_attr_name(parser);
+    return INTERN(parser->context, .kind = KIND_RESOURCE, .items = &key, .count = 1,
+                  .type = parse_elements_end(parser, known));
 }
 
 Attr *parse_dense_array(Parser *parser)

@@ -81,6 +81,33 @@ static void track_bracket(Parser *parser, const char *at)
         parse_error(parser, at, "unbalanced '%c' character in pretty dialect name", *at);
 }
 
+static bool starts_word(const char *at, Str text)
+{
+    return *at == text.data[0] && !char_is(at[-1], CHAR_WORD) && !strncmp(at, text.data, text.size);
+}
+
+/* The output names aliases and numbers distinct attributes anew, so even in text that is otherwise
+ * kept they must be read. */
+static bool is_renamed(Parser *parser, const char *at)
+{
+    if (*at != '#' && *at != '!')
+        return starts_word(at, STR("distinct["));
+    return is_alias_name(scan_sigil_name(at)) && map_str_get(&parser->aliases, scan_sigil_name(at));
+}
+
+static Attr *parse_renamed(Parser *parser, const char **at)
+{
+    if (**at != 'd') {
+        Str name = scan_sigil_name(*at);
+        *at += name.size;
+        return find_alias(parser, name);
+    }
+    parser->at = *at;
+    Attr *distinct = parse_attr(parser);
+    *at = parser->at;
+    return distinct;
+}
+
 Attr *parse_opaque(Parser *parser, const char *begin, const char *open)
 {
     uint32_t attr_base = parser->attrs.count, int_base = parser->ints.count;
@@ -93,15 +120,13 @@ Attr *parse_opaque(Parser *parser, const char *begin, const char *open)
             at = scan_string(parser, at);
         } else if (at[0] == '/' && at[1] == '/') {
             at = skip_blanks_slow(parser, at);
-        } else if ((*at == '#' || *at == '!') && is_alias_name(scan_sigil_name(at)) &&
-                   map_str_get(&parser->aliases, scan_sigil_name(at))) {
-            /* The output has aliases of its own, so this one must be resolved. */
-            Str name = scan_sigil_name(at);
+        } else if (is_renamed(parser, at)) {
             push_attr(parser,
                       attr_string(parser->context, join_lines(parser, str_between(piece, at))));
-            push_attr(parser, find_alias(parser, name));
-            piece = at += name.size;
+            push_attr(parser, parse_renamed(parser, &at));
+            piece = at;
         } else {
+            parser->context->has_opaque_resource_uses |= starts_word(at, STR("dense_resource<"));
             track_bracket(parser, at++);
         }
     }

@@ -45,17 +45,6 @@ static void refuse_other_formats(Parser *parser)
                     "'flang -fc1 -fopenacc -emit-hlfir FILE'");
 }
 
-/* No pass reads a resource, so the section is carried over as text. */
-static void parse_resources(Parser *parser)
-{
-    const char *begin = parser->at;
-    const char *end = memmem(begin, (size_t)(parser->end - begin), "#-}", 3);
-    if (!end || parser->context->resources.size)
-        parse_error(parser, begin, "expected one '{-# ... #-}' section");
-    parser->context->resources = str_between(begin, end + 3);
-    advance_to(parser, end + 3);
-}
-
 static void parse_top_level(Parser *parser, Block *block)
 {
     ScopeMark mark = scope_enter(parser);
@@ -89,7 +78,8 @@ Op *parse_module(Context *context, Arena *scratch, bool reject_empty)
                      .end = context->source.data + context->source.size,
                      .enclosing = &op_infos[OP_BUILTIN_MODULE],
                      .spellings = {.arena = scratch},
-                     .aliases = {.arena = scratch}};
+                     .aliases = {.arena = scratch},
+                     .distincts = {.arena = scratch}};
     scopes_init(&parser);
     /* The stacks start with storage, so that no pointer into them is ever NULL. */
     parser.entries.items = vec_grow(scratch, NULL, &parser.entries.capacity, sizeof(Entry));

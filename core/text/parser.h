@@ -52,6 +52,7 @@ struct Parser {
     struct Scopes *scopes;
     Map spellings; /* the text of a dialect's type or attribute, to its node */
     Map aliases;
+    Map distincts; /* by number */
     VEC(struct LateLocation {
         Attr **target;
         Str alias;

@@ -22,12 +22,15 @@ Attr *parse_typed_number(Parser *parser);
 UnsignedWide parse_scalar_bits(Parser *parser, Type *type);
 
 /* parse_dense.c, parse_affine.c: each follows its keyword. */
-Attr *parse_dense(Parser *parser, Type *known);
-/* The `: type` after elements, unless it is known. */
-Type *parse_elements_type(Parser *parser, Type *known);
 Attr *parse_dense_array(Parser *parser);
 Attr *parse_affine(Parser *parser, uint32_t kind);
 bool affine_map_is_identity(const Attr *map);
+
+/* Reads "0x..." if that is all there is to the literal. The digits come in upper case. */
+bool consume_hex(Parser *parser, Str *hex);
+
+/* resources.c */
+void parse_resources(Parser *parser);
 
 /* parse_attr.c */
 /* Sorts the names and values pushed since `base` into a dictionary. */

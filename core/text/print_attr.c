@@ -246,6 +246,34 @@ static void print_container(Printer *printer, const Attr *attr)
     print_char(printer, dict ? '}' : ']');
 }
 
+static void print_resource_key(Printer *printer, Attr *key)
+{
+    if (printer->mode == PRINT_OUTPUT && !map_get(&printer->ordinals, key)) {
+        map_put(&printer->ordinals, key, key);
+        VEC_PUSH(printer->scratch, &printer->resource_keys, key);
+    }
+    print_text(printer, "dense_resource<");
+    print_word_or_string(printer, key->str);
+    print_char(printer, '>');
+}
+
+static void print_distinct(Printer *printer, const Attr *attr)
+{
+    const int64_t *number = &attr->value;
+    if (printer->mode == PRINT_OUTPUT && !(number = map_get(&printer->ordinals, attr))) {
+        int64_t *fresh = NEW(printer->scratch, int64_t);
+        *fresh = printer->distinct_count++;
+        map_put(&printer->ordinals, attr, fresh);
+        number = fresh;
+    }
+    print_text(printer, "distinct[");
+    print_int(printer, *number);
+    print_text(printer, "]<");
+    if (attr->items[0]->kind != KIND_UNIT)
+        print_attr(printer, attr->items[0]);
+    print_char(printer, '>');
+}
+
 /* Returns whether the attribute's type, if it has one, is to follow. */
 static bool print_builtin_attr(Printer *printer, const Attr *attr)
 {
@@ -278,7 +306,15 @@ static bool print_builtin_attr(Printer *printer, const Attr *attr)
         print_char(printer, '>');
         return false;
     case KIND_DENSE:
-        print_dense(printer, attr);
+    case KIND_DENSE_STRINGS:
+    case KIND_SPARSE:
+        print_elements(printer, attr);
+        break;
+    case KIND_RESOURCE:
+        print_resource_key(printer, attr->items[0]);
+        break;
+    case KIND_DISTINCT:
+        print_distinct(printer, attr);
         break;
     case KIND_STRIDED:
         print_strided(printer, attr);

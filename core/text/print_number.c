@@ -55,9 +55,14 @@ void print_dense_array_values(Printer *printer, const Attr *array)
     }
 }
 
-/* These return the digits that follow what they printed. */
-static const char *print_element(Printer *printer, const DenseLayout *layout, const char *digits)
+static void print_element(Printer *printer, const Attr *attr, const DenseLayout *layout,
+                          uint64_t index)
 {
+    if (attr->kind == KIND_DENSE_STRINGS) {
+        print_string(printer, attr->items[index]->str);
+        return;
+    }
+    const char *digits = attr->str.data + index * layout->parts * layout->scalar_size;
     for (size_t part = 0; part < layout->parts; part++, digits += layout->scalar_size) {
         if (layout->parts == 2)
             print_char(printer, part ? ',' : '(');
@@ -65,7 +70,6 @@ static const char *print_element(Printer *printer, const DenseLayout *layout, co
     }
     if (layout->parts == 2)
         print_char(printer, ')');
-    return digits;
 }
 
 /* How many dimensions, from the innermost, start anew at this element. */
@@ -79,14 +83,13 @@ static uint32_t dimensions_starting(const Type *shaped, uint64_t index)
     return count;
 }
 
-static void print_elements(Printer *printer, const Attr *attr, const DenseLayout *layout)
+static void print_lists(Printer *printer, const Attr *attr, const DenseLayout *layout)
 {
-    const char *digits = attr->str.data;
     for (uint64_t i = 0; i < layout->count; i++) {
         print_comma(printer, i);
         for (uint32_t open = dimensions_starting(attr->type, i); open; open--)
             print_char(printer, '[');
-        digits = print_element(printer, layout, digits);
+        print_element(printer, attr, layout, i);
         for (uint32_t close = dimensions_starting(attr->type, i + 1); close; close--)
             print_char(printer, ']');
     }
@@ -103,14 +106,13 @@ static void print_packed(Printer *printer, const Attr *attr, uint64_t count)
     }
 }
 
-void print_dense(Printer *printer, const Attr *attr)
+static void print_literal(Printer *printer, const Attr *attr, bool allow_hex)
 {
     DenseLayout layout = dense_layout(attr->type);
-    print_text(printer, "dense<");
     if (attr->value) {
-        print_element(printer, &layout, attr->str.data);
-    } else if (layout.count <= MOST_ELEMENTS_IN_DECIMAL) {
-        print_elements(printer, attr, &layout);
+        print_element(printer, attr, &layout, 0);
+    } else if (layout.count <= MOST_ELEMENTS_IN_DECIMAL || !allow_hex || attr->kind != KIND_DENSE) {
+        print_lists(printer, attr, &layout);
     } else {
         print_text(printer, "\"0x");
         if (dense_is_packed(&layout))
@@ -118,6 +120,18 @@ void print_dense(Printer *printer, const Attr *attr)
         else
             print_large(printer, attr->str);
         print_char(printer, '"');
+    }
+}
+
+void print_elements(Printer *printer, const Attr *attr)
+{
+    print_text(printer, attr->kind == KIND_SPARSE ? "sparse<" : "dense<");
+    if (attr->kind != KIND_SPARSE) {
+        print_literal(printer, attr, true);
+    } else if (attr->count) {
+        print_literal(printer, attr->items[0], false);
+        print_text(printer, ", ");
+        print_literal(printer, attr->items[1], true);
     }
     print_char(printer, '>');
 }

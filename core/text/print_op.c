@@ -209,23 +209,10 @@ void print_region(Printer *printer, Region *region, unsigned style)
     print_char(printer, '}');
 }
 
-static void print_resources(Printer *printer)
-{
-    Str rest = printer->context->resources;
-    if (!rest.size)
-        return;
-    print_char(printer, '\n');
-    for (const char *cut; (cut = memchr(rest.data, '\r', rest.size));) {
-        print_large(printer, str_between(rest.data, cut));
-        rest = str_between(cut + 1, rest.data + rest.size);
-    }
-    print_large(printer, rest);
-    print_char(printer, '\n');
-}
-
 void print_module(Context *context, Arena *scratch, Op *module, const PrintOptions *options)
 {
     Printer printer = {.context = context, .scratch = scratch, .options = *options, .op = module};
+    printer.ordinals.arena = scratch;
     printer_init(&printer, PRINT_FLUSH_SIZE + 4096);
     name_values(&printer, module);
     aliases_init(&printer);

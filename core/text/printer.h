@@ -40,6 +40,10 @@ struct Printer {
     const Op *op;           /* the one being printed, for errors */
     VEC(Type *) open_types; /* the named types whose bodies are being printed */
     struct Aliases *aliases;
+    /* Distinct attributes and resources are ordered by when they are first printed. */
+    Map ordinals;
+    uint32_t distinct_count;
+    VEC(Attr *) resource_keys;
 };
 
 /* Text */

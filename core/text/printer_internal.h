@@ -36,8 +36,12 @@ void print_named_attr(Printer *printer, Str name, Attr *value);
 /* print_number.c */
 /* Returns whether it printed a float's bits in hex. */
 bool print_scalar(Printer *printer, const Type *type, UnsignedWide bits);
-void print_dense(Printer *printer, const Attr *attr);
+/* Dense or sparse data, without its type. */
+void print_elements(Printer *printer, const Attr *attr);
 void print_dense_array_values(Printer *printer, const Attr *array);
+
+/* resources.c */
+void print_resources(Printer *printer);
 
 /* print_names.c */
 void name_values(Printer *printer, Op *module);

@@ -46,7 +46,8 @@ Str name_number(Context *context, Op *op, uint32_t result, char scratch[OP_MAX_N
         return STR("cst");
     if (value->type == context->types[TYPE_I1])
         return value->value ? STR("true") : STR("false");
-    char *end = op_is(op, OP_ARITH_CONSTANT) ? mempcpy(scratch, "c", 1) : mempcpy(scratch, "idx", 3);
+    char *end =
+        op_is(op, OP_ARITH_CONSTANT) ? mempcpy(scratch, "c", 1) : mempcpy(scratch, "idx", 3);
     UnsignedWide bits = (UnsignedWide)attr_wide(value);
     if (value->high < 0)
         *end++ = '-';
@@ -73,8 +74,9 @@ bool verify_arith_cast(Context *context, Op *op)
     const Type *from = cast_source(op), *to = op->results[0].type;
     if (!type_is_shaped(from) && !type_is_shaped(to))
         return true;
-    bool fits = from->kind == to->kind && (to->kind == KIND_MEMREF_TYPE ? shapes_compatible(from, to)
-                                                                        : shapes_equal(from, to));
+    bool fits =
+        from->kind == to->kind &&
+        (to->kind == KIND_MEMREF_TYPE ? shapes_compatible(from, to) : shapes_equal(from, to));
     return fits || cast_error(context, op, "must have the same shape as");
 }
 

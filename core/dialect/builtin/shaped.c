@@ -7,8 +7,7 @@ bool shapes_compatible(const Type *a, const Type *b)
 {
     if (!shaped_has_rank(a) || !shaped_has_rank(b))
         return true;
-    bool compatible =
-        a->int_count == b->int_count && (a->kind != b->kind || a->value == b->value);
+    bool compatible = a->int_count == b->int_count && (a->kind != b->kind || a->value == b->value);
     for (uint32_t i = 0; compatible && i < a->int_count; i++)
         compatible = sizes_compatible(a->ints[i], b->ints[i]);
     return compatible;

@@ -47,8 +47,7 @@ static inline bool memref_is_plain(const Type *memref)
 /* Dense, sparse or resource data. */
 static inline bool attr_is_elements(const Attr *attr)
 {
-    return attr->kind == KIND_DENSE ||
-           (attr->kind == KIND_OPAQUE && attr->type && attr->str.data[0] != '#');
+    return attr->kind >= KIND_DENSE && attr->kind <= KIND_RESOURCE;
 }
 
 /* Whether two sizes, strides or offsets can be equal at run time. */

@@ -52,7 +52,8 @@ bool verify_complex_constant(Context *context, Op *op)
 bool verify_complex_bitcast(Context *context, Op *op)
 {
     const Type *from = op->operands[0].value->type, *to = op->results[0].type;
-    const Type *pair = from->kind == KIND_COMPLEX_TYPE ? from : to, *flat = pair == from ? to : from;
+    const Type *pair = from->kind == KIND_COMPLEX_TYPE ? from : to,
+               *flat = pair == from ? to : from;
     if (from == to)
         return true;
     if (pair->kind != KIND_COMPLEX_TYPE ||

@@ -113,7 +113,8 @@ bool verify_llvm_call_site(Context *context, Op *op)
 {
     const Attr *arg_attrs = op_attr(op, SLOT_arg_attrs), *res_attrs = op_attr(op, SLOT_res_attrs);
     Uses operands = op_operands(op, SLOT_callee_operands);
-    if (is_indirect(op) && (!operands.count || operands.items[0].value->type->kind != KIND_LLVM_PTR))
+    if (is_indirect(op) &&
+        (!operands.count || operands.items[0].value->type->kind != KIND_LLVM_PTR))
         return op_error(context, op, "must have a callee, or a pointer as its first operand");
     if ((arg_attrs && arg_attrs->count < call_arguments(op).count) ||
         (res_attrs && res_attrs->count < op->result_count))

@@ -58,7 +58,8 @@ bool verify_in_allocation_scope(Context *context, Op *op)
 bool verify_realloc(Context *context, Op *op)
 {
     const Type *from = op->operands[0].value->type, *to = op->results[0].type;
-    if (from->int_count != 1 || to->int_count != 1 || !memref_is_plain(from) || !memref_is_plain(to))
+    if (from->int_count != 1 || to->int_count != 1 || !memref_is_plain(from) ||
+        !memref_is_plain(to))
         return op_error(context, op, "expects memrefs of one dimension and no layout");
     return op->operand_count == 1 + count_dynamic(to) ||
            op_error(context, op, "expects a size operand if and only if the result is dynamic");
@@ -120,7 +121,8 @@ bool verify_subscripts(Context *context, Op *op)
     uint32_t rank = op_operand(op, SLOT_memref)->type->int_count;
     uint32_t count = op_operands(op, SLOT_indices).count;
     return count == rank ||
-           op_error(context, op, "incorrect number of indices, expected %u but got %u", rank, count);
+           op_error(context, op, "incorrect number of indices, expected %u but got %u", rank,
+                    count);
 }
 
 bool verify_locality(Context *context, Op *op)
@@ -178,8 +180,9 @@ bool verify_transfer(Context *context, Op *op)
         indices += op->operands[i].value->type->kind == KIND_INDEX_TYPE;
     return (end && (end == op->operand_count || end + 2 == op->operand_count) &&
             indices + TRANSFER_PLACES == op->operand_count) ||
-           op_error(context, op, "expects a source, a destination, a count and a tag, each memref "
-                                 "with its indices, and no or two stride operands");
+           op_error(context, op,
+                    "expects a source, a destination, a count and a tag, each memref "
+                    "with its indices, and no or two stride operands");
 }
 
 void parse_transfer(Parser *parser, OpState *state, const SlotName *slots)

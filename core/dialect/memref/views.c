@@ -226,8 +226,9 @@ Str name_metadata(Context *context, Op *op, uint32_t result, char scratch[OP_MAX
 bool verify_metadata(Context *context, Op *op)
 {
     if (op->result_count != 2 + 2 * source_type(op)->int_count || target_type(op)->int_count)
-        return op_error(context, op, "expects a buffer of rank 0, an offset, and a size and a "
-                                     "stride for each dimension");
+        return op_error(context, op,
+                        "expects a buffer of rank 0, an offset, and a size and a "
+                        "stride for each dimension");
     return verify_same_element(context, op) && verify_same_space(context, op);
 }
 

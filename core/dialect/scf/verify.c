@@ -99,12 +99,14 @@ bool verify_scf_while(Context *context, Op *op)
         return op_error(context, op, "expects the 'after' region to end with 'scf.yield'");
     if (!matches_args(op_all_operands(op), before, 0, NULL) ||
         !matches_args(op_all_operands(after->last), before, 0, NULL))
-        return op_error(context, op, "expects its operands and yielded values to match the "
-                                     "arguments of the 'before' region");
+        return op_error(context, op,
+                        "expects its operands and yielded values to match the "
+                        "arguments of the 'before' region");
     Uses passed = op_operands(before->last, SLOT_args);
     return (matches_args(passed, after, 0, NULL) && matches_results(passed, op)) ||
-           op_error(context, op, "expects the values that its condition passes on to match its "
-                                 "results and the arguments of the 'after' region");
+           op_error(context, op,
+                    "expects the values that its condition passes on to match its "
+                    "results and the arguments of the 'after' region");
 }
 
 bool verify_scf_parallel(Context *context, Op *op)
