@@ -110,7 +110,11 @@ bool verify_fir_conversion(Context *context, Op *op)
 bool verify_fir_volatile_cast(Context *context, Op *op)
 {
     const Type *from = op->operands[0].value->type, *to = op->results[0].type;
-    return (from->kind == to->kind && from->type == to->type) ||
+    while (from->kind == to->kind && (fir_is_reference(from) || fir_is_box(from))) {
+        from = from->type;
+        to = to->type;
+    }
+    return from == to ||
            op_error(context, op, "types must be identical except for volatility");
 }
 

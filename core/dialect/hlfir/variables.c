@@ -8,7 +8,7 @@
 bool verify_hlfir_declare(Context *context, Op *op)
 {
     Type *memref = operand_type(op, SLOT_memref), *base = op->results[0].type;
-    if (op->results[1].type != memref)
+    if (fir_object_type(op->results[1].type) != fir_object_type(memref))
         return op_error(context, op, "second result type must match input memref type");
     if (base->kind == KIND_FIR_BOXCHAR ? hlfir_character_kind(memref) != base->value
                                        : fir_object_type(base) != fir_object_type(memref))

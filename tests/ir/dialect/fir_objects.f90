@@ -53,6 +53,11 @@ contains
     self%id = 0
   end subroutine
 
+  function spawned()
+    class(disc), pointer :: spawned(:)
+    spawned => null()
+  end function
+
   subroutine inspect(item, anything, ranked, discs, picks, maybe)
     class(shape), target :: item
     class(*), allocatable :: anything(:)
@@ -79,6 +84,7 @@ contains
     end select
     allocate (anything, source=discs%id)
     allocate (copies(3))
+    anything = spawned()
     discs(picks) = picks
     anything = merge(copies, copies, picks > 0)
     if (present(maybe)) call legacy(maybe, discs(1)%radius(::2), inner)
@@ -93,6 +99,7 @@ subroutine storage(n, *)
   use shapes, only: renamed => pairs, one
   integer, volatile :: n
   real :: a(4), b(2), pointee(*)
+  real, pointer, volatile :: watched(:)
   character(len=5, kind=4) :: wide
   common /shared/ a, wide
   equivalence (a(3), b)
