@@ -87,6 +87,14 @@ Region *parse_region(Parser *parser, OpState *state, uint32_t index, const Regio
     return region;
 }
 
+static bool needs_operands(const OpInfo *info)
+{
+    for (int slot = 0; slot < info->first_result; slot++)
+        if (info->slots[slot].arity == ARITY_ONE)
+            return true;
+    return false;
+}
+
 /* The custom form may leave out a terminator that says nothing, or a body that holds nothing. */
 static void complete_regions(Parser *parser, Op *op, SlotSet shown)
 {
@@ -99,7 +107,8 @@ static void complete_regions(Parser *parser, Op *op, SlotSet shown)
         Builder builder = builder_at_end(parser->context, region->last, op);
         if (!builder.block && needs_block)
             builder.block = build_block(&builder, region, NO_TYPES);
-        if (implied && builder.block && !op_has(builder.block->last, TRAIT_TERMINATOR))
+        if (implied && builder.block && !op_has(builder.block->last, TRAIT_TERMINATOR) &&
+            !needs_operands(&op_infos[implied]))
             complete_regions(parser, build_op(&builder, implied, NO_VALUES, NO_TYPES), 0);
     }
 }

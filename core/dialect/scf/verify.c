@@ -112,8 +112,9 @@ bool verify_scf_while(Context *context, Op *op)
 bool verify_scf_parallel(Context *context, Op *op)
 {
     Uses steps = op_operands(op, SLOT_step);
-    if (!steps.count)
-        return op_error(context, op, "needs at least one loop");
+    if (!steps.count || op_operands(op, SLOT_lowerBound).count != steps.count ||
+        op_operands(op, SLOT_upperBound).count != steps.count)
+        return op_error(context, op, "needs at least one loop, and two bounds and a step for each");
     FOR_EACH_OPERAND (step, steps)
         if (op_is(step->value->def, OP_ARITH_CONSTANT) &&
             op_attr(step->value->def, SLOT_value)->kind == KIND_INTEGER &&

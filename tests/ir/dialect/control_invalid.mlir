@@ -136,3 +136,12 @@ func.func @f() {
   }
   return
 }
+
+// -----
+
+func.func @f(%i: index) {
+  // expected-error @+1 {{two bounds and a step for each}}
+  scf.parallel (%j, %k) = (%i) to (%i, %i) step (%i, %i) {
+  }
+  return
+}

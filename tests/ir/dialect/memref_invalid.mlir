@@ -112,3 +112,13 @@ func.func @f(%m: memref<2xf32>) {
   memref.extract_strided_metadata %m : memref<2xf32> -> memref<f32>, index, index
   return
 }
+
+// -----
+
+func.func @f(%m: memref<f32>) {
+  // expected-error @+1 {{expect at least a terminator}}
+  memref.generic_atomic_rmw %m[] : memref<f32> {
+  ^entry(%old: f32):
+  }
+  return
+}
