@@ -3,6 +3,7 @@
 
 #include "core/pass/pass.h"
 extern const PassInfo acc_erase_declarations;
+extern const PassInfo acc_resolve_device_type;
 extern const PassInfo acc_specialize_for_device;
 extern const PassInfo acc_specialize_for_host;
 extern const PassInfo convert_scf_to_fir;

@@ -2,8 +2,13 @@
 #include "core/pass/passes.h"
 
 const PassInfo *const pass_registry[] = {
-    &acc_erase_declarations, &acc_specialize_for_device,    &acc_specialize_for_host,
-    &convert_scf_to_fir,     &openacc_legalize_data_values, NULL,
+    &acc_erase_declarations,
+    &acc_resolve_device_type,
+    &acc_specialize_for_device,
+    &acc_specialize_for_host,
+    &convert_scf_to_fir,
+    &openacc_legalize_data_values,
+    NULL,
 };
 
 const Preset preset_registry[] = {
