@@ -1,4 +1,5 @@
 ! Constants wider than a double keep their digits on the way through text.
+! NO-ORACLE: LLVM reads these constants through a double.
 program wide_constants
   implicit none
   integer, parameter :: wide = selected_real_kind(18)
