@@ -10,6 +10,10 @@ fails acckiln-flang -c wrong.f90
 says 'wrong.f90:2:[0-9]+: error: .*missing'
 [ ! -e wrong.o ] || fail "an object was written"
 
+fails acckiln-flang -c zero_step.f90
+says 'zero_step.f90:3:[0-9]+: error: .*step of zero'
+[ ! -e zero_step.o ] || fail "an object was written"
+
 fails acckiln-flang -c absent.f90
 says 'no such file.*absent.f90'
 is_silent acckiln-flang -c kinds.f90

@@ -44,11 +44,9 @@ cp large.f90 new.f90
 succeeds acckiln-flang -c new.f90
 says 'warning: cannot use the service.*413.*compiling locally'
 
-echo '"func.return"(%missing) : (i32) -> ()' >wrong.mlir
-status=0
-"$build/lib/acckiln/acckiln-remote" host-fallback <wrong.mlir 1<>reply 2>out || status=$?
-[ $status -eq 1 ] || fail "IR that does not compile gave status $status"
-says '^[^:]+:1:15: error: '
+fails remote/bin/acckiln-flang -w -c zero_step.f90
+says 'zero_step.f90:3:[0-9]+: error: .*step of zero'
+! grep -q 'locally' out || fail "a compile error was taken for an outage"
 stop
 
 same_objects succeeds acckiln-flang
