@@ -81,12 +81,17 @@ static size_t read_option(Job *job, const char *const words[])
 
 Job job_parse(const Words *arguments)
 {
-    Job job = {.input = arguments->items[arguments->count - 1]};
-    size_t i = 1;
-    while (i + 1 < arguments->count)
+    Job job = {0};
+    size_t count = arguments->count, i = 1;
+    if (count > 3 && strcmp(arguments->items[count - 2], "-o") == 0) { /* as people type it */
+        job.output = arguments->items[count - 1];
+        count -= 2;
+    }
+    job.input = arguments->items[count - 1];
+    while (i + 1 < count)
         i += read_option(&job, arguments->items + i);
-    if (i + 1 != arguments->count)
-        die("the input file must be the last argument after -fc1");
+    if (i + 1 != count)
+        die("the input file must come after the options of -fc1");
     return job;
 }
 

@@ -29,6 +29,8 @@ succeeds acckiln-flang -cpp -E -DNAME=7 macro.f90
 says 'print \*, 202211, 7'
 succeeds acckiln-flang -E kernels.f90
 says '^!\$acc +parallel loop'
+succeeds acckiln-flang -fc1 -emit-hlfir kernels.f90 -o -
+says 'acc\.parallel '
 
 # Names are never read by a shell.
 name='é $(touch oops) "x" `y`'
