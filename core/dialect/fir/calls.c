@@ -10,6 +10,13 @@ static Uses call_arguments(const Op *op)
     return (Uses){op->operands + indirect, op->operand_count - indirect};
 }
 
+/* Counts through the arguments and then the results. */
+static Type *call_type(const Op *op, Uses args, uint32_t index)
+{
+    return index < args.count ? args.items[index].value->type
+                              : op->results[index - args.count].type;
+}
+
 /* `@name(%a, %b)` or `%procedure(%a, %b)` */
 void parse_fir_callee(Parser *parser, OpState *state, const SlotName *slots)
 {
@@ -66,16 +73,31 @@ void print_fir_call_types(Printer *printer, Op *op, const SlotName *slots)
     }
     Type **types = NEW_ARRAY(printer->scratch, Type *, args.count + op->result_count);
     for (uint32_t i = 0; i < args.count + op->result_count; i++)
-        types[i] = i < args.count ? args.items[i].value->type : op->results[i - args.count].type;
+        types[i] = call_type(op, args, i);
     print_function_signature(printer, op, (Types){types, args.count},
                              (Types){types + args.count, op->result_count}, false);
     print_text(printer, op->result_count ? "" : " -> ()");
 }
 
+/* The custom form gives the procedure the type of the call. */
+static bool calls_own_type(const Op *op)
+{
+    const Type *procedure = op->operand_count ? op->operands[0].value->type : NULL;
+    Uses args = call_arguments(op);
+    if (!procedure || procedure->kind != KIND_FUNCTION_TYPE || procedure->value != args.count ||
+        procedure->count != args.count + op->result_count)
+        return false;
+    for (uint32_t i = 0; i < procedure->count; i++)
+        if (procedure->items[i] != call_type(op, args, i))
+            return false;
+    return true;
+}
+
 bool verify_fir_call(Context *context, Op *op)
 {
-    if (!op_attr(op, SLOT_callee) && !op->operand_count)
-        return op_error(context, op, "requires a callee, or a procedure as its first operand");
+    if (!op_attr(op, SLOT_callee) && !calls_own_type(op))
+        return op_error(context, op,
+                        "requires a callee, or a procedure of its own type as its first operand");
     const Attr *arg_attrs = op_attr(op, SLOT_arg_attrs), *res_attrs = op_attr(op, SLOT_res_attrs);
     return ((!arg_attrs || arg_attrs->count >= call_arguments(op).count) &&
             (!res_attrs || res_attrs->count >= op->result_count)) ||

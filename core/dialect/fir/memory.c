@@ -77,7 +77,9 @@ bool verify_fir_copy(Context *context, Op *op)
         return op_error(context, op, "source and destination must have the same value type");
     bool aggregate =
         type->kind == KIND_FIR_ARRAY || type->kind == KIND_FIR_CHAR || type->kind == KIND_FIR_TYPE;
-    return (aggregate && (!fir_has_dynamic_size(type) || type->kind == KIND_FIR_TYPE)) ||
+    return (aggregate &&
+            (!fir_has_dynamic_size(type) ||
+             (fir_array_element(type)->kind == KIND_FIR_TYPE && !fir_has_dynamic_shape(type)))) ||
            op_error(context, op, "must copy an array, a string or a record of constant size");
 }
 
@@ -91,7 +93,8 @@ bool verify_fir_save_result(Context *context, Op *op)
         return op_error(context, op, "value type must match memory reference type");
     if ((shape ? shape->value : 0) != (type->kind == KIND_FIR_ARRAY ? type->int_count : 0))
         return op_error(context, op, "needs a shape of the value's rank, and only for an array");
-    return op_operands(op, SLOT_typeparams).count == fir_length_count(element) ||
+    uint32_t given = op_operands(op, SLOT_typeparams).count;
+    return given == fir_length_count(element) || (!given && element->kind == KIND_FIR_CHAR) ||
            op_error(context, op, "needs each length parameter of the value, and no other");
 }
 

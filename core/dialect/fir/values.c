@@ -39,6 +39,8 @@ bool verify_fir_string(Context *context, Op *op)
     const Attr *list = op_attr(op, SLOT_xlist);
     if (op_attr_value(op, SLOT_size) < 0)
         return op_error(context, op, "size must be non-negative");
+    if (op_attr_value(op, SLOT_size) != op->results[0].type->high)
+        return op_error(context, op, "size must be the length of the result");
     if (!list)
         return op_attr(op, SLOT_value) || op_error(context, op, "requires 'value' or 'xlist'");
     bool numbers = list->kind == KIND_ARRAY || list->kind == KIND_DENSE;
@@ -114,8 +116,7 @@ bool verify_fir_volatile_cast(Context *context, Op *op)
         from = from->type;
         to = to->type;
     }
-    return from == to ||
-           op_error(context, op, "types must be identical except for volatility");
+    return from == to || op_error(context, op, "types must be identical except for volatility");
 }
 
 void parse_fir_name(Parser *parser, OpState *state, const SlotName *slots)

@@ -1,6 +1,6 @@
 ! What flang prints for derived types, polymorphism, pointers and storage association.
 ! RUN: flang-22 -fc1 -emit-hlfir -module-dir $(dirname %t) %s -o %t.hlfir && same-as-oracle %t.hlfir
-! RUN: flang-22 -fc1 -emit-fir -module-dir $(dirname %t) -mmlir --mlir-print-debuginfo %s -o %t.fir && same-as-oracle %t.fir
+! RUN: flang-22 -fc1 -emit-fir -module-dir $(dirname %t) -mmlir --mlir-print-op-generic -mmlir --mlir-print-debuginfo %s -o %t.fir && same-as-oracle %t.fir
 module shapes
   use iso_c_binding
   implicit none
