@@ -1,43 +1,10 @@
 /* The llvm dialect's calls. With no callee, the first operand points at the function. */
 #include "core/analysis/verify.h"
+#include "core/dialect/func/call.h"
 #include "core/dialect/func/signature.h"
 #include "core/dialect/llvm/types.h"
-#include "core/ir/builder.h"
 #include "core/ir/hooks.gen.h"
 #include "core/ir/symbol.h"
-
-static bool is_indirect(const Op *op)
-{
-    return !op_is(op, OP_LLVM_CALL_INTRINSIC) && !op_attr(op, SLOT_callee);
-}
-
-static Uses call_arguments(const Op *op)
-{
-    Uses operands = op_operands(op, SLOT_callee_operands);
-    return is_indirect(op) ? (Uses){operands.items + 1, operands.count - 1} : operands;
-}
-
-void parse_llvm_callee(Parser *parser, OpState *state, const SlotName *slots)
-{
-    if (peek(parser, '%'))
-        parse_operand(parser, state, SLOT_callee_operands);
-    else
-        state_set_attr(state, SLOT_callee, parse_symbol(parser));
-    expect(parser, '(');
-    parse_operands(parser, state, SLOT_callee_operands);
-    expect(parser, ')');
-}
-
-void print_llvm_callee(Printer *printer, Op *op, const SlotName *slots)
-{
-    if (is_indirect(op))
-        print_value(printer, op->operands[0].value);
-    else
-        print_attr(printer, op_attr(op, SLOT_callee));
-    print_char(printer, '(');
-    print_operands(printer, call_arguments(op));
-    print_char(printer, ')');
-}
 
 /* An optional `["tag"(%a : type), ...]`. */
 void parse_llvm_bundles(Parser *parser, OpState *state, const SlotName *slots)
@@ -97,23 +64,18 @@ void parse_llvm_call_types(Parser *parser, OpState *state, const SlotName *slots
 
 void print_llvm_call_types(Printer *printer, Op *op, const SlotName *slots)
 {
-    if (is_indirect(op)) {
+    if (call_is_indirect(op)) {
         print_type(printer, op->operands[0].value->type);
         print_text(printer, ", ");
     }
-    Uses arguments = call_arguments(op);
-    Types inputs = {NEW_ARRAY(printer->scratch, Type *, arguments.count), arguments.count};
-    for (uint32_t i = 0; i < inputs.count; i++)
-        inputs.items[i] = arguments.items[i].value->type;
-    print_function_signature(printer, op, inputs, result_types_of(printer->scratch, op), false);
-    print_text(printer, op->result_count ? "" : " -> ()");
+    print_call_signature(printer, op);
 }
 
 bool verify_llvm_call_site(Context *context, Op *op)
 {
     const Attr *arg_attrs = op_attr(op, SLOT_arg_attrs), *res_attrs = op_attr(op, SLOT_res_attrs);
     Uses operands = op_operands(op, SLOT_callee_operands);
-    if (is_indirect(op) &&
+    if (call_is_indirect(op) &&
         (!operands.count || operands.items[0].value->type->kind != KIND_LLVM_PTR))
         return op_error(context, op, "must have a callee, or a pointer as its first operand");
     if ((arg_attrs && arg_attrs->count < call_arguments(op).count) ||
