@@ -23,6 +23,11 @@ file(GLOB core_sources CONFIGURE_DEPENDS *.c ir/*.c text/*.c analysis/*.c dialec
 add_library(acckiln_core STATIC ${core_sources} ${generated})
 target_include_directories(acckiln_core PUBLIC ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(acckiln_core PUBLIC acckiln_base)
+# The parser, verifier and printer are many small functions in many files.
+if(NOT ACCKILN_SANITIZE)
+    set_target_properties(acckiln_base acckiln_core PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+    target_link_options(acckiln_base INTERFACE -flto=auto)
+endif()
 # A hook has the signature that the tables call it with, whatever it needs of it.
 file(GLOB hook_sources CONFIGURE_DEPENDS dialect/*/*.c)
 set_source_files_properties(${hook_sources} PROPERTIES COMPILE_OPTIONS -Wno-unused-parameter)

@@ -18,13 +18,13 @@ static CompileStatus run_stages(const CompileJob *job, Context *context)
     Arena scratch = {.budget = &context->budget};
     Op *module = parse_module(context, &scratch, job->reject_empty);
     arena_reset(&scratch);
-    if (!verify_ir(context, &scratch, module, false))
+    if (!verify_ir(context, &scratch, module, VERIFY_PARSED))
         return COMPILE_REJECTED;
 
     if (job->pipeline && job->pipeline->count) {
         if (!pipeline_run(job->pipeline, context, &scratch, module))
             return COMPILE_REJECTED;
-        if (!verify_ir(context, &scratch, module, true))
+        if (!verify_ir(context, &scratch, module, VERIFY_AFTER_PASSES))
             return COMPILE_INTERNAL_ERROR;
     }
     PrintOptions options = {job->print_generic, job->print_debuginfo, job->write, job->user};

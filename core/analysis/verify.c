@@ -1,5 +1,6 @@
-/* One walk does it all. For each region being walked, a Level holds the op that the walk is in, so
- * the question whether a definition dominates a use needs no search. */
+/* One walk does it all. For each region being walked, a Level holds the op that the walk is in, and
+ * each op is marked when the walk leaves it, so the question whether a definition dominates a use
+ * needs no search. */
 #include "core/analysis/verify.h"
 
 #include "core/analysis/dominance.h"
@@ -14,13 +15,13 @@ typedef struct Level {
     const DomTree *tree;  /* NULL for a single block */
     uint32_t isolated_at; /* the depth of the innermost region that sees nothing outside */
     bool any_order;       /* a graph region, or dead code */
-    bool dead;
+    bool dead, holds_symbols;
 } Level;
 
 typedef struct Verifier {
     Context *context;
     Arena *scratch;
-    bool check_shapes;
+    VerifyRun run;
     uint32_t depth;
     Level levels[MAX_NESTING + 2];
 } Verifier;
@@ -75,7 +76,7 @@ static bool verify_use(Verifier *verifier, const Op *op, uint32_t index)
             return op_error(verifier->context, op, "using value defined outside the region");
         if (level->any_order || here->dead)
             return true;
-        if (block == level->op->block ? !value->def || value->def->order < level->op->order
+        if (block == level->op->block ? !value->def || value->def->verified == verifier->run
                                       : dom_tree_dominates(level->tree, block, level->op->block))
             return true;
     }
@@ -190,12 +191,22 @@ static bool verify_extra_attrs(Context *context, Op *op)
     return true;
 }
 
+/* What depends on nothing but the op's own slots. */
+static bool verify_slots(Verifier *verifier, Op *op)
+{
+    Context *context = verifier->context;
+    if (verifier->run == VERIFY_AFTER_PASSES && !op_check_shape(context, op))
+        return false;
+    bool valid = verify_slot_types(context, op);
+    for (int i = 0; valid && i < op->info->rule_count; i++)
+        valid = verify_rule(context, op, &op->info->rules[i]);
+    return valid;
+}
+
 static bool verify_own(Verifier *verifier, Op *op)
 {
     Context *context = verifier->context;
     const OpInfo *info = op->info;
-    if (verifier->check_shapes && !op_check_shape(context, op))
-        return false;
     if (op->next && (op_has(op, TRAIT_TERMINATOR) || op->successor_count))
         return op_error(context, op, "must be the last operation in the parent block");
     if (info->parents && !verify_parent(context, op))
@@ -203,12 +214,10 @@ static bool verify_own(Verifier *verifier, Op *op)
     for (uint32_t i = 0; i < op->operand_count; i++)
         if (!verify_use(verifier, op, i))
             return false;
-    if (!verify_slot_types(context, op) || (op->extra && !verify_extra_attrs(context, op)))
+    if ((!op->verified && !verify_slots(verifier, op)) ||
+        (op->extra && !verify_extra_attrs(context, op)))
         return false;
-    for (int i = 0; i < info->rule_count; i++)
-        if (!verify_rule(context, op, &info->rules[i]))
-            return false;
-    return !(op_has(op, TRAIT_SYMBOL) || op_has(op_parent(op), TRAIT_SYMBOL_TABLE)) ||
+    return !(op_has(op, TRAIT_SYMBOL) || verifier->levels[verifier->depth].holds_symbols) ||
            verify_symbol(context, op);
 }
 
@@ -254,10 +263,10 @@ static bool verify_region(Verifier *verifier, Op *op, uint32_t index)
         if (!verify_block_end(context, op, block))
             return false;
         block->depth = depth;
-        block_number_ops(block);
     }
     Level *level = &verifier->levels[++verifier->depth];
     *level = (Level){.region = region,
+                     .holds_symbols = op_has(op, TRAIT_SYMBOL_TABLE),
                      .tree = several ? dom_tree_build(verifier->scratch, region, false) : NULL,
                      .isolated_at = op_has(op, TRAIT_ISOLATED) ? depth : level[-1].isolated_at};
     bool graph = !several && (op_has(op, TRAIT_GRAPH_REGION) || op_is(op, OP_UNKNOWN));
@@ -266,9 +275,10 @@ static bool verify_region(Verifier *verifier, Op *op, uint32_t index)
         level->dead = several && !dom_tree_reaches(level->tree, block);
         level->any_order = graph || level->dead;
         for (Op *child = block->first; child && context->error_count < context->error_limit;
-             child = child->next) {
+             child = op_next_prefetching(child)) {
             level->op = child;
             valid &= verify_op(verifier, child);
+            child->verified = verifier->run;
         }
     }
     verifier->depth--;
@@ -279,6 +289,10 @@ static bool verify_op(Verifier *verifier, Op *op)
 {
     if (!verify_own(verifier, op))
         return false;
+    /* The hooks of a pure op look no further than its slots. */
+    if (op->verified && op_has(op, TRAIT_PURE) && !op_has(op, TRAIT_TERMINATOR) &&
+        !op->region_count)
+        return true;
     bool valid = true;
     for (uint32_t i = 0; i < op->region_count; i++)
         valid &= verify_region(verifier, op, i);
@@ -289,13 +303,13 @@ static bool verify_op(Verifier *verifier, Op *op)
     return valid;
 }
 
-bool verify_ir(Context *context, Arena *scratch, Op *module, bool check_shapes)
+bool verify_ir(Context *context, Arena *scratch, Op *module, VerifyRun run)
 {
     /* Levels are set as the walk reaches them, so most of their pages stay untouched. */
     Verifier verifier;
     memset(&verifier, 0, offsetof(Verifier, levels) + sizeof(Level));
     verifier.context = context;
     verifier.scratch = scratch;
-    verifier.check_shapes = check_shapes;
+    verifier.run = run;
     return verify_op(&verifier, module);
 }

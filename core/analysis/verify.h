@@ -3,9 +3,13 @@
 
 #include "core/ir/report.h"
 
-/* Reports faults until the context's limit. The parser has checked the shape of each op that it
- * made; `check_shapes` is for a module that passes have changed. */
-bool verify_ir(Context *context, Arena *scratch, Op *module, bool check_shapes);
+typedef enum VerifyRun {
+    VERIFY_PARSED = 1,   /* the parser has checked each op's shape */
+    VERIFY_AFTER_PASSES, /* the slots of an op that has not changed need no second look */
+} VerifyRun;
+
+/* Reports faults until the context's limit. A module gets each run at most once. */
+bool verify_ir(Context *context, Arena *scratch, Op *module, VerifyRun run);
 
 /* For the hooks of dialects. A hook runs after the op's table entry, the contents of its regions
  * and its earlier hooks have passed. */

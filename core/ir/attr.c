@@ -62,7 +62,7 @@ static Attr *copy_node(Context *context, const Attr *key)
     *node = *key;
     node->depth = 0;
     node->body = NULL;
-    node->text = (Str){0};
+    node->spelling = node->text = (Str){0};
     node->alias = NULL;
     if (key->count)
         node->items = arena_copy(arena, key->items, key->count * sizeof(Attr *));

@@ -85,6 +85,7 @@ struct Attr {
     Str str;
 
     Attr *body;          /* of a named type, once it is defined */
+    Str spelling;        /* the parser's: how the source has written a dialect's type */
     Str text;            /* the printer's copy of how the node prints */
     struct Alias *alias; /* the printer's */
 };

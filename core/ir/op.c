@@ -2,17 +2,6 @@
 
 #include <assert.h>
 
-Results op_results_at(Op *op, int slot)
-{
-    /* At most one result slot varies in size, so it takes what the others leave. */
-    const OpInfo *info = op->info;
-    uint32_t varying = op->result_count + 1 - (uint32_t)(info->first_attr - info->first_result);
-    uint32_t begin = 0;
-    for (int i = info->first_result; i < slot; i++)
-        begin += info->slots[i].arity == ARITY_ONE ? 1 : varying;
-    return (Results){op->results + begin, info->slots[slot].arity == ARITY_ONE ? 1 : varying};
-}
-
 static int find_slot(const OpInfo *info, SlotName name, int begin, int end)
 {
     for (int i = begin; i < end; i++)
@@ -92,7 +81,8 @@ static Op *first_op_from(const Region *region, const Block *block)
 Op *op_walk_past(const Op *op, const Op *root)
 {
     for (; op != root; op = op_parent(op)) {
-        Op *next = op->next ? op->next : first_op_from(op->block->region, op->block->next);
+        Op *next =
+            op_next_prefetching(op) ? op->next : first_op_from(op->block->region, op->block->next);
         if (next)
             return next;
     }
@@ -205,6 +195,8 @@ static void use_unlink(Use *use)
 
 void use_set(Use *use, Value *value)
 {
+    if (value->type != use->value->type)
+        use->op->verified = 0;
     use_unlink(use);
     use_link(use, value);
 }
@@ -220,12 +212,14 @@ void op_set_attr(Op *op, SlotName name, Attr *attr)
     int slot = find_slot(op->info, name, op->info->first_attr, op->info->first_region);
     assert(slot >= 0);
     op_attr_array(op)[slot - op->info->first_attr] = attr;
+    op->verified = 0;
 }
 
 void op_set_operands(Context *context, Op *op, SlotName name, Values values)
 {
     int changed = find_slot(op->info, name, 0, op->info->first_result);
     assert(changed >= 0);
+    op->verified = 0;
     Use *old = op->operands;
     uint32_t count = op->operand_count - op_operands_at(op, changed).count + values.count;
     op->operands = NEW_ARRAY(&context->arena, Use, count);

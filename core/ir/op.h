@@ -49,10 +49,11 @@ struct Op {
     Op *prev, *next;
     Block *block;
     Use *operands;
-    Attr *extra;     /* the dictionary of attributes that have no slot, or NULL */
-    Attr *location;  /* NULL if the text gave none: then it is `offset` */
-    uint32_t offset; /* in the source */
-    uint32_t order;  /* in its block, after block_number_ops */
+    Attr *extra;           /* the dictionary of attributes that have no slot, or NULL */
+    Attr *location;        /* NULL if the text gave none: then it is `offset` */
+    uint32_t offset;       /* in the source */
+    uint32_t order : 30;   /* in its block, after block_number_ops */
+    uint32_t verified : 2; /* by which run of the verifier; 0 once its slots have changed */
     uint32_t operand_count, result_count, region_count, successor_count;
     Value results[];
 };
@@ -88,6 +89,11 @@ static inline bool op_is(const Op *op, OpCode code)
 static inline bool op_has(const Op *op, Trait trait)
 {
     return op && (op->info->traits >> trait & 1);
+}
+
+static inline bool op_in_dialect(const Op *op, Dialect dialect)
+{
+    return op->info->dialect == dialect;
 }
 
 static inline Op *op_parent(const Op *op)
@@ -139,7 +145,16 @@ static inline Attr *op_attr_at(const Op *op, int slot)
     return op_attr_array(op)[slot - op->info->first_attr];
 }
 
-Results op_results_at(Op *op, int slot);
+static inline Results op_results_at(Op *op, int slot)
+{
+    /* At most one result slot varies in size, so it takes what the others leave. */
+    const OpInfo *info = op->info;
+    uint32_t index = (uint32_t)(slot - info->first_result);
+    uint32_t varying = op->result_count + 1 - (uint32_t)(info->first_attr - info->first_result);
+    if (slot <= info->varying_result)
+        return (Results){op->results + index, slot == info->varying_result ? varying : 1};
+    return (Results){op->results + (index + varying - 1), 1};
+}
 
 /* These take a slot's name, and give nothing for a slot that the op lacks. */
 Uses op_operands(const Op *op, SlotName name);
@@ -170,6 +185,15 @@ static inline bool region_has_one_block(const Region *region)
     return region->first && region->first == region->last;
 }
 
+/* Ops lie in memory in the order of the text, so a walk can ask for those ahead of it. A large
+ * module does not fit the cache, and following `next` would wait for each op in turn. */
+static inline Op *op_next_prefetching(const Op *op)
+{
+    for (uintptr_t ahead = 1024; ahead < 1024 + 256; ahead += 64)
+        __builtin_prefetch((const char *)op + ahead);
+    return op->next;
+}
+
 /* Iteration. FOR_EACH_OP and FOR_EACH_USE let the body remove the current item. */
 
 #define FOR_EACH_REGION(region, op)                                                                \
@@ -178,8 +202,8 @@ static inline bool region_has_one_block(const Region *region)
 #define FOR_EACH_BLOCK(block, region)                                                              \
     for (Block * (block) = (region)->first; (block); (block) = (block)->next)
 #define FOR_EACH_OP(op, block)                                                                     \
-    for (Op * (op) = (block)->first, *op##_next; (op) && (op##_next = (op)->next, true);           \
-         (op) = op##_next)
+    for (Op * (op) = (block)->first, *op##_next;                                                   \
+         (op) && (op##_next = op_next_prefetching(op), true); (op) = op##_next)
 #define FOR_EACH_USE(use, value)                                                                   \
     for (Use * (use) = (value)->uses, *use##_next; (use) && (use##_next = (use)->next, true);      \
          (use) = use##_next)

@@ -136,6 +136,10 @@ enum {
     OP_MAX_NAME_HINT = 96,
 };
 
+typedef struct CountRange {
+    uint32_t least, most;
+} CountRange;
+
 typedef bool VerifyHook(Context *context, Op *op);
 /* The name of the group of results that starts at `result`; empty if none starts there. */
 typedef Str NameHook(Context *context, Op *op, uint32_t result, char scratch[OP_MAX_NAME_HINT]);
@@ -149,8 +153,12 @@ typedef struct OpInfo {
     uint8_t first_result, first_attr, first_region, first_successor, slot_count;
     uint8_t dialect_size; /* of the name's first part */
     uint8_t rule_count;
+    uint8_t varying_result; /* the result slot that varies in size; `first_attr` if none does */
+    Dialect dialect;
     OpCode code;
-    OpCode terminator;   /* the one that its regions may leave out; OP_UNKNOWN for none */
+    OpCode terminator; /* the one that its regions may leave out; OP_UNKNOWN for none */
+    CountRange results, regions, successors;
+
     SlotSet in_format;   /* attributes that the format shows outside the dictionary */
     SlotSet defaulted;   /* attributes that get their default when none is given */
     SlotSet discardable; /* attributes that the generic form does not show as properties */

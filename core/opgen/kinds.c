@@ -140,6 +140,7 @@ void generate_kinds(Generator *generator)
         if (is(head->key, "dialect")) {
             emit(generator, OUT_DIALECT_INFOS, "    {{\"%s\", %zu}, %d},\n", name, strlen(name),
                  head->words.count > 1 && is(word_at(head, 1), "complete"));
+            emit(generator, OUT_DIALECTS, "    DIALECT_%s,\n", constant_name(generator, name));
             dialects++;
         } else if (is(head->key, "trait")) {
             emit(generator, OUT_TRAITS, "    TRAIT_%s,\n", constant_name(generator, name));

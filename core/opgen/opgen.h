@@ -30,6 +30,7 @@ typedef struct Section {
 typedef enum SectionId {
     /* tables.gen.h */
     OUT_TRAITS,
+    OUT_DIALECTS,
     OUT_KINDS,
     OUT_CASES,
     OUT_SLOT_NAMES,
@@ -76,7 +77,7 @@ typedef struct SlotDef {
     const char *name;
     SlotSort sort;
     const char *initializer;
-    bool defaulted;
+    bool defaulted, optional, many;
 } SlotDef;
 
 typedef struct OpDef {

@@ -122,6 +122,30 @@ static const char *generate_slots(Generator *generator, const OpDef *op)
         op->first[SORT_SUCCESSOR], op->slots.count, defaulted);
 }
 
+static const char *count_range(Generator *generator, const OpDef *op, SlotSort sort)
+{
+    int least = 0;
+    bool many = false;
+    for (int i = op->first[sort]; i < op->first[sort + 1]; i++) {
+        least += !op->slots.items[i].optional;
+        many |= op->slots.items[i].many;
+    }
+    return TEXT(generator, "{%d, %uU}", least,
+                many ? UINT32_MAX : (uint32_t)(op->first[sort + 1] - op->first[sort]));
+}
+
+/* What follows from the slots' arities, worked out here so that no op has to. */
+static const char *generate_counts(Generator *generator, const OpDef *op)
+{
+    int varying = op->first[SORT_RESULT];
+    while (varying < op->first[SORT_ATTR] && !op->slots.items[varying].optional)
+        varying++;
+    return TEXT(generator, ".varying_result = %d, .results = %s, .regions = %s, .successors = %s, ",
+                varying, count_range(generator, op, SORT_RESULT),
+                count_range(generator, op, SORT_REGION),
+                count_range(generator, op, SORT_SUCCESSOR));
+}
+
 static void generate_row(Generator *generator, const Row *row)
 {
     OpDef op = {.head = &row->head};
@@ -130,6 +154,7 @@ static void generate_row(Generator *generator, const Row *row)
     const char *format = generate_format(generator, &op);
     const char *parts[] = {
         generate_slots(generator, &op),
+        generate_counts(generator, &op),
         generate_rules(generator, &op),
         generate_slot_set(generator, &op, "discardable"),
         generate_slot_set(generator, &op, "implied_in"),
@@ -150,6 +175,7 @@ static void generate_row(Generator *generator, const Row *row)
              ".in_format = %#llx,\n     ",
              *name, strlen(*name), code, strcspn(*name, "."), format,
              (unsigned long long)op.in_format);
+        emit(generator, OUT_OP_INFOS, ".dialect = DIALECT_%.*s, ", (int)strcspn(*name, "."), code);
         for (size_t i = 0; i < COUNT_OF(parts); i++)
             emit(generator, OUT_OP_INFOS, "%s", parts[i]);
         emit(generator, OUT_OP_INFOS, "},\n");

@@ -41,6 +41,9 @@ static const struct {
     const char *before, *after;
 } layout[SECTION_COUNT] = {
     [OUT_TRAITS] = {"tables.gen.h", "#pragma once\ntypedef enum Trait {\n", "} Trait;\n"},
+    [OUT_DIALECTS] = {NULL,
+                      "typedef enum __attribute__((packed)) Dialect {\n    DIALECT_UNKNOWN,\n",
+                      "} Dialect;\n"},
     [OUT_KINDS] = {NULL, "enum {\n    KIND_DIALECT_BASE = KIND_BUILTIN_END - 1,\n",
                    "    KIND_COUNT\n};\n"},
     [OUT_CASES] = {NULL, "enum {\n", "};\n"},

@@ -73,6 +73,8 @@ static SlotDef read_slot(Generator *generator, const Line *line, SlotSort sort, 
                        equals ? default_index(generator, line, constraint, equals + 1) : 0);
     }
     slot.defaulted = mark == '=';
+    slot.many = mark == '*';
+    slot.optional = optional || slot.many;
     slot.initializer =
         TEXT(generator, "{.name = {\"%s\", %d}, .arity = ARITY_%s, %s}", slot.name, name_size,
              mark == '*' ? "MANY"

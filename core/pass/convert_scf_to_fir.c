@@ -6,8 +6,7 @@
 
 static bool op_is_fir(const Op *op)
 {
-    return str_starts_with(op->info->name, STR("fir.")) ||
-           str_starts_with(op->info->name, STR("hlfir."));
+    return op_in_dialect(op, DIALECT_FIR) || op_in_dialect(op, DIALECT_HLFIR);
 }
 
 static void replace_with(Pass *pass, Op *op, Op *replacement)

@@ -16,7 +16,7 @@ const Preset preset_registry[] = {
      "acc-specialize-for-host,convert-scf-to-fir"},
     {"host-fallback",
      "Leave no OpenACC op: the result compiles with flang, or lowers with mlir-opt",
-     "acc-specialize-for-host{enable-host-fallback=true},acc-erase-declarations,convert-scf-to-"
-     "fir"},
+     "acc-specialize-for-host{enable-host-fallback=true},"
+     "convert-scf-to-fir,acc-erase-declarations"},
     {0},
 };

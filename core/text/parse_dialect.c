@@ -235,8 +235,11 @@ static Attr *parse_through_cache(Parser *parser)
     enter_attr(parser);
     attr = parse_spelled(parser, name);
     parser->attr_depth--;
-    if (end && skip_blanks_slow(parser, end) == parser->at)
+    if (end && skip_blanks_slow(parser, end) == parser->at) {
         *map_str_slot(&parser->spellings, str_between(name.data, end)) = attr;
+        if (end[-1] == '>' && end - name.data > (ptrdiff_t)attr->spelling.size)
+            attr->spelling = str_between(name.data, end);
+    }
     return attr;
 }
 

@@ -77,7 +77,7 @@ static void parse_entry_type(Parser *parser, Entry *entry, bool first)
 {
     if (!first && !consume(parser, ','))
         parse_expected(parser, "',' and a type for each operand");
-    entry->type = parse_type(parser);
+    entry->type = parse_likely_type(parser, entry->value->type);
 }
 
 void parse_operand_types_at(Parser *parser, OpState *state, int slot)
@@ -211,8 +211,12 @@ void parse_signature(Parser *parser, OpState *state)
     Types results;
     /* The usual spelling is read without interning a function type that nothing would keep. */
     if (consume(parser, '(')) {
-        FOR_EACH_LISTED (parser, ')')
-            push_attr(parser, parse_type(parser));
+        uint32_t next = state->first_entry;
+        FOR_EACH_LISTED (parser, ')') {
+            const Value *operand =
+                next < parser->entries.count ? parser->entries.items[next++].value : NULL;
+            push_attr(parser, parse_likely_type(parser, operand ? operand->type : NULL));
+        }
         set_operand_types(parser, state, pop_attrs(parser, base));
         expect_text(parser, "->");
         parse_result_types(parser);

@@ -37,6 +37,16 @@ void parse_resources(Parser *parser);
 Attr *pop_dict(Parser *parser, uint32_t base, const char *at);
 
 /* parse_dialect.c */
+/* Reads a type that is likely this one, which may be NULL. If so, one comparison reads it. */
+static inline Type *parse_likely_type(Parser *parser, Type *likely)
+{
+    if (!peek(parser, '!') || !likely || !likely->spelling.size ||
+        !str_starts_with(str_between(parser->at, parser->end), likely->spelling))
+        return parse_type(parser);
+    advance_to(parser, parser->at + likely->spelling.size);
+    return likely;
+}
+
 /* What starts with '!' or '#'. */
 Attr *parse_sigil(Parser *parser);
 /* The text from `begin` to the end of the `<...>` that starts at `open`. */

@@ -151,10 +151,9 @@ static void name_args(Namer *namer, Block *block)
     }
 }
 
-static void name_region(Namer *namer, Region *region)
+/* Returns whether any op of the region has regions. */
+static bool name_own_values(Namer *namer, Region *region)
 {
-    Counters outer = namer->next;
-    uint32_t taken = namer->taken.count;
     bool has_regions = false;
     region_number_blocks(region);
     FOR_EACH_BLOCK (block, region) {
@@ -164,19 +163,43 @@ static void name_region(Namer *namer, Region *region)
             has_regions |= op->region_count > 0;
         }
     }
-    for (Block *block = has_regions ? region->last : NULL; block; block = block->prev)
-        for (Op *op = block->last; op; op = op->prev)
-            for (uint32_t i = op->region_count; i; i--)
-                name_region(namer, op_region(op, i - 1));
-
-    while (namer->taken.count > taken)
-        *namer->taken.items[--namer->taken.count] = false;
-    if (!namer->printer->options.generic)
-        namer->next = outer;
+    return has_regions;
 }
 
-void name_values(Printer *printer, Op *module)
+static void name_regions(Namer *namer, const Op *op);
+
+static void name_nested_values(Namer *namer, const Region *region)
 {
-    Namer namer = {.printer = printer, .hints = {.arena = printer->scratch}};
-    name_region(&namer, op_region(module, 0));
+    for (const Block *block = region->last; block; block = block->prev)
+        for (const Op *op = block->last; op; op = op->prev)
+            name_regions(namer, op);
+}
+
+static void name_regions(Namer *namer, const Op *op)
+{
+    for (uint32_t i = op->region_count; i--;) {
+        Counters outer = namer->next;
+        uint32_t taken = namer->taken.count;
+        if (name_own_values(namer, op_region(op, i)))
+            name_nested_values(namer, op_region(op, i));
+        while (namer->taken.count > taken)
+            *namer->taken.items[--namer->taken.count] = false;
+        if (!namer->printer->options.generic)
+            namer->next = outer;
+    }
+}
+
+void name_module_values(Printer *printer, Op *module)
+{
+    Namer *namer = printer->namer = NEW(printer->scratch, Namer);
+    *namer = (Namer){.printer = printer, .hints = {.arena = printer->scratch}};
+    name_own_values(namer, op_region(module, 0));
+    if (printer->options.generic)
+        name_nested_values(namer, op_region(module, 0));
+}
+
+void name_values_inside(Printer *printer, const Op *op)
+{
+    if (!printer->options.generic)
+        name_regions(printer->namer, op);
 }

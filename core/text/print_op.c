@@ -199,6 +199,8 @@ void print_region(Printer *printer, Region *region, unsigned style)
         FOR_EACH_OP (op, block) {
             if (!op->next && !(style & REGION_SHOW_TERMINATOR) && is_implied(op))
                 break;
+            if (!region->op->block)
+                name_values_inside(printer, op);
             print_newline(printer);
             print_op(printer, op);
             printer_flush_if_full(printer);
@@ -214,7 +216,7 @@ void print_module(Context *context, Arena *scratch, Op *module, const PrintOptio
     Printer printer = {.context = context, .scratch = scratch, .options = *options, .op = module};
     printer.ordinals.arena = scratch;
     printer_init(&printer, PRINT_FLUSH_SIZE + 4096);
-    name_values(&printer, module);
+    name_module_values(&printer, module);
     aliases_init(&printer);
     if (context->has_aliases || options->debuginfo) {
         printer.mode = PRINT_SURVEY;

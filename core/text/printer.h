@@ -40,6 +40,7 @@ struct Printer {
     const Op *op;           /* the one being printed, for errors */
     VEC(Type *) open_types; /* the named types whose bodies are being printed */
     struct Aliases *aliases;
+    struct Namer *namer;
     /* Distinct attributes and resources are ordered by when they are first printed. */
     Map ordinals;
     uint32_t distinct_count;
@@ -54,8 +55,23 @@ static inline void print_str(Printer *printer, Str text)
 {
     if ((ptrdiff_t)text.size >= printer->end - printer->at)
         printer_make_room(printer, text.size);
-    if (text.size)
-        printer->at = mempcpy(printer->at, text.data, text.size);
+    /* Most text is a few bytes, which two overlapping moves copy faster than a call does. */
+    char *out = printer->at;
+    size_t size = text.size;
+    printer->at += size;
+    if (size > 16) {
+        memcpy(out, text.data, size);
+    } else if (size >= 8) {
+        memcpy(out, text.data, 8);
+        memcpy(out + size - 8, text.data + size - 8, 8);
+    } else if (size >= 4) {
+        memcpy(out, text.data, 4);
+        memcpy(out + size - 4, text.data + size - 4, 4);
+    } else if (size) {
+        out[0] = text.data[0];
+        out[size / 2] = text.data[size / 2];
+        out[size - 1] = text.data[size - 1];
+    }
 }
 
 static inline void print_text(Printer *printer, const char *text)

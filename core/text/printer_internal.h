@@ -44,7 +44,10 @@ void print_dense_array_values(Printer *printer, const Attr *array);
 void print_resources(Printer *printer);
 
 /* print_names.c */
-void name_values(Printer *printer, Op *module);
+void name_module_values(Printer *printer, Op *module);
+/* For an op directly in the module, just before it is printed, so that it is read only once from
+ * memory. The generic form's names cannot wait like that, and are given with the module's. */
+void name_values_inside(Printer *printer, const Op *op);
 /* `%a, %b:2 = ` */
 void print_result_names(Printer *printer, Op *op);
 

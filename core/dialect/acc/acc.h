@@ -34,5 +34,5 @@ Op *acc_entry_recipe(Context *context, Op *entry);
 
 static inline bool op_is_acc(const Op *op)
 {
-    return str_starts_with(op->info->name, STR("acc."));
+    return op_in_dialect(op, DIALECT_ACC);
 }
