@@ -1,4 +1,5 @@
 ! Sections, components and arrays of derived type are private too; flang's IR names the originals.
+! NO-ORACLE: its openacc-legalize-data-values indexes a section as if it were the whole array.
 program private_sections_and_records
   implicit none
   type cell
