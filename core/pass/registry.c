@@ -2,13 +2,12 @@
 #include "core/pass/passes.h"
 
 const PassInfo *const pass_registry[] = {
-    &acc_erase_declarations,
-    &acc_resolve_device_type,
-    &acc_specialize_for_device,
-    &acc_specialize_for_host,
-    &convert_scf_to_fir,
-    &openacc_legalize_data_values,
-    NULL,
+    &acc_erase_declarations,       &acc_if_clause_lowering,
+    &acc_legalize_serial,          &acc_loop_tiling,
+    &acc_resolve_device_type,      &acc_specialize_for_device,
+    &acc_specialize_for_host,      &convert_openacc_to_scf,
+    &convert_scf_to_fir,           &offload_livein_value_canonicalization,
+    &openacc_legalize_data_values, NULL,
 };
 
 const Preset preset_registry[] = {

@@ -44,6 +44,15 @@ static Type *wider(Type *a, Type *b)
     return type_bit_width(b) > type_bit_width(a) ? b : a;
 }
 
+Range emit_common_type(Builder *builder, Range range)
+{
+    Type *type = wider(wider(range.lower->type, range.upper->type), range.step->type);
+    range.lower = emit_int_cast(builder, range.lower, type, SIGNED);
+    range.upper = emit_int_cast(builder, range.upper, type, SIGNED);
+    range.step = emit_int_cast(builder, range.step, type, SIGNED);
+    return range;
+}
+
 static bool known_trip_count(Range range, int64_t *trips)
 {
     int64_t lower, upper, step;
@@ -80,11 +89,7 @@ Value *emit_trip_count(Builder *builder, Range range)
     if (known_trip_count(range, &known))
         return emit_index(builder, known);
     Type *index = builder->context->types[TYPE_INDEX];
-    Type *type = wider(wider(range.lower->type, range.upper->type), range.step->type);
-    range.lower = emit_int_cast(builder, range.lower, type, SIGNED);
-    range.upper = emit_int_cast(builder, range.upper, type, SIGNED);
-    range.step = emit_int_cast(builder, range.step, type, SIGNED);
-    range = emit_upward(builder, range);
+    range = emit_upward(builder, emit_common_type(builder, range));
 
     /* If there is a trip at all, the distance and the step are right as unsigned numbers. */
     Value *any =

@@ -13,6 +13,9 @@ Range loop_range(const Op *loop, uint32_t dimension);
 /* Whether the loop's control can be rewritten. If not, reports why. */
 bool loop_check_control(Context *context, const Op *loop);
 
+/* The same range, all in the widest of its types. */
+Range emit_common_type(Builder *builder, Range range);
+
 /* An index. It is right for any step but zero, and for bounds whose distance overflows. */
 Value *emit_trip_count(Builder *builder, Range range);
 

@@ -12,7 +12,13 @@ typedef enum AccRewrite {
     REWRITE_ORPHANS,
     /* Everything. */
     REWRITE_FALLBACK,
+    /* Nothing: how acc_fall_back_chosen treats the code around its ops. */
+    REWRITE_NOTHING,
 } AccRewrite;
 
 /* Rewrites what `root` contains, or returns false after a located error. */
 bool acc_rewrite_inside(Pass *pass, Op *root, AccRewrite rewrite);
+
+/* Host fallback of just those ops in `root` that are keys of `chosen`: constructs and their entry
+ * ops. The data regions and declarations around them count as they would in a full fallback. */
+bool acc_fall_back_chosen(Pass *pass, Op *root, const Map *chosen);

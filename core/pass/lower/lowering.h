@@ -10,8 +10,9 @@ typedef struct Lowering {
     Context *context;
     Arena *scratch;
     AccRewrite rewrite;
-    Block *frame;   /* where stack slots of constant size go, so that no loop repeats them */
-    uint32_t depth; /* of regions, once the loops around have been built */
+    const Map *chosen; /* for REWRITE_NOTHING */
+    Block *frame;      /* where stack slots of constant size go, so that no loop repeats them */
+    uint32_t depth;    /* of regions, once the loops around have been built */
 
     Map copies; /* a variable, to its private copy in the constructs being walked */
     VEC(Value *) copied;

@@ -69,6 +69,8 @@ static bool is_rewritten(const Lowering *lowering, const Op *op)
     case REWRITE_ORPHANS:
         return runs_code || op_is(op, OP_ACC_CACHE) || acc_is_private_entry(op) ||
                op_is(op, OP_ACC_BOUNDS);
+    case REWRITE_NOTHING:
+        return false;
     default:
         return true;
     }
@@ -174,8 +176,6 @@ static bool lower_acc_op(Lowering *lowering, Op *op)
     if (op_has(op, TRAIT_ACC_ENTRY) && !(acc_is_private_entry(op) && is_attached(op)))
         return replace_with_variable(lowering, op);
 
-    if (op_is(op, OP_ACC_DECLARE_ENTER))
-        note_mapped_variables(lowering, op);
     if (op_has(op, TRAIT_ACC_EXIT) || (op_has(op, TRAIT_ACC_DIRECTIVE) && !op->result_count))
         erase_with_dead_operands(lowering->scratch, op);
     else if (op->result_count)
@@ -183,8 +183,20 @@ static bool lower_acc_op(Lowering *lowering, Op *op)
     return true;
 }
 
+static bool lower_chosen(Lowering *lowering, Op *op)
+{
+    lowering->rewrite = REWRITE_FALLBACK;
+    bool succeeded = lower_op(lowering, op);
+    lowering->rewrite = REWRITE_NOTHING;
+    return succeeded;
+}
+
 static bool lower_op(Lowering *lowering, Op *op)
 {
+    if (lowering->rewrite == REWRITE_NOTHING && map_get(lowering->chosen, op))
+        return lower_chosen(lowering, op);
+    if (op_is(op, OP_ACC_DECLARE_ENTER))
+        note_mapped_variables(lowering, op);
     for (uint32_t i = 0; lowering->copied.count && i < op->operand_count; i++) {
         Value *copy = current_copy(lowering, op->operands[i].value);
         if (copy != op->operands[i].value)
@@ -219,15 +231,26 @@ static bool remove_leftovers(Lowering *lowering)
     return succeeded;
 }
 
-bool acc_rewrite_inside(Pass *pass, Op *root, AccRewrite rewrite)
+static bool rewrite_inside(Pass *pass, Op *root, AccRewrite rewrite, const Map *chosen)
 {
     Map empty = {.arena = pass->scratch};
     Lowering lowering = {.context = pass->context,
                          .scratch = pass->scratch,
                          .rewrite = rewrite,
+                         .chosen = chosen,
                          .frame = op_region(root, 0)->first,
                          .copies = empty,
                          .redeclared = empty,
                          .mapped = empty};
     return lower_regions(&lowering, root, false) && remove_leftovers(&lowering);
+}
+
+bool acc_rewrite_inside(Pass *pass, Op *root, AccRewrite rewrite)
+{
+    return rewrite_inside(pass, root, rewrite, &(Map){0});
+}
+
+bool acc_fall_back_chosen(Pass *pass, Op *root, const Map *chosen)
+{
+    return rewrite_inside(pass, root, REWRITE_NOTHING, chosen);
 }

@@ -13,8 +13,9 @@ Op *loop_variable_store(const Op *loop, uint32_t dimension)
 
 bool loop_may_be_plain_do(const Op *loop)
 {
-    static const SlotName only_by_directive[] = {SLOT_independent, SLOT_combined, SLOT_collapse,
-                                                 SLOT_gang,        SLOT_worker,   SLOT_vector};
+    static const SlotName only_by_directive[] = {
+        SLOT_independent,         SLOT_combined, SLOT_collapse, SLOT_gang, SLOT_worker, SLOT_vector,
+        SLOT_tileOperandsSegments};
     for (size_t i = 0; i < COUNT_OF(only_by_directive); i++)
         if (op_attr(loop, only_by_directive[i]))
             return false;
