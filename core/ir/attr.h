@@ -144,7 +144,7 @@ static inline Types function_inputs(const Type *function)
 static inline Types function_results(const Type *function)
 {
     uint32_t inputs = (uint32_t)function->value;
-    return (Types){function->count ? function->items + inputs : NULL, function->count - inputs};
+    return function->count ? (Types){function->items + inputs, function->count - inputs} : NO_TYPES;
 }
 
 static inline Attr *symbol_leaf(const Attr *symbol)

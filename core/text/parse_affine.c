@@ -199,7 +199,7 @@ Attr *parse_bare_affine(Parser *parser, uint32_t kind)
 {
     AffineReader reader = {.parser = parser,
                            .begin = parser->at,
-                           .builder = {parser->context},
+                           .builder = {.context = parser->context},
                            .names = {.arena = parser->scratch},
                            .text = {.scratch = parser->scratch, .mode = PRINT_MESSAGE}};
     printer_init(&reader.text, 64);

@@ -201,7 +201,7 @@ static Attr *read_dense(Parser *parser, const Literal *literal, Type *type)
 }
 
 /* The closing '>', and the type. */
-static Type *parse_elements_end(Parser *parser, Type *known)
+static Type *parse_shaped_end(Parser *parser, Type *known)
 {
     expect_text(parser, known ? ">" : "> :");
     const char *at = parser->at;
@@ -209,6 +209,13 @@ static Type *parse_elements_end(Parser *parser, Type *known)
     if (type->kind != KIND_VECTOR_TYPE && type->kind != KIND_TENSOR_TYPE &&
         type->kind != KIND_MEMREF_TYPE)
         parse_error(parser, at, "elements literal must be a shaped type");
+    return type;
+}
+
+static Type *parse_elements_end(Parser *parser, Type *known)
+{
+    const char *at = parser->at;
+    Type *type = parse_shaped_end(parser, known);
     if ((type->kind != KIND_VECTOR_TYPE && type->value) || dense_layout(type).count == UINT64_MAX)
         parse_error(parser, at, "elements literal type must have static shape");
     return type;
@@ -256,7 +263,7 @@ Attr *parse_elements(Parser *parser, Type *known)
         parse_expected(parser, known ? "dense, sparse or resource elements" : "attribute value");
     Attr *key = parse_attr_name(parser);
     return INTERN(parser->context, .kind = KIND_RESOURCE, .items = &key, .count = 1,
-                  .type = parse_elements_end(parser, known));
+                  .type = parse_shaped_end(parser, known));
 }
 
 Attr *parse_dense_array(Parser *parser)

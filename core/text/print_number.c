@@ -58,7 +58,7 @@ void print_dense_array_values(Printer *printer, const Attr *array)
 static void print_element(Printer *printer, const Attr *attr, const DenseLayout *layout,
                           uint64_t index)
 {
-    if (attr->kind == KIND_DENSE_STRINGS) {
+    if (!layout->scalar) {
         print_string(printer, attr->items[index]->str);
         return;
     }
@@ -111,7 +111,7 @@ static void print_literal(Printer *printer, const Attr *attr, bool allow_hex)
     DenseLayout layout = dense_layout(attr->type);
     if (attr->value) {
         print_element(printer, attr, &layout, 0);
-    } else if (layout.count <= MOST_ELEMENTS_IN_DECIMAL || !allow_hex || attr->kind != KIND_DENSE) {
+    } else if (layout.count <= MOST_ELEMENTS_IN_DECIMAL || !allow_hex || !layout.scalar) {
         print_lists(printer, attr, &layout);
     } else {
         print_text(printer, "\"0x");

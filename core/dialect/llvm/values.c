@@ -15,7 +15,9 @@ void parse_quoted_case(Parser *parser, OpState *state, const SlotName *slots)
 void print_quoted_case(Printer *printer, Op *op, const SlotName *slots)
 {
     const EnumInfo *cases = slot_named(op->info, slots[0])->constraint->cases;
-    print_string(printer, str_from(enum_case_name(cases, op_attr_value(op, slots[0]))));
+    print_char(printer, '"');
+    print_enum(printer, cases, op_attr_value(op, slots[0]));
+    print_char(printer, '"');
 }
 
 /* The first index steps over whole elements, and each of the others leads into one. */

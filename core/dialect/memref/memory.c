@@ -136,7 +136,9 @@ bool verify_atomic_kind(Context *context, Op *op)
     int64_t kind = op_attr_value(op, SLOT_kind);
     const char *name = enum_case_name(slot_named(op->info, SLOT_kind)->constraint->cases, kind);
     bool on_floats = name[strlen(name) - 1] == 'f';
-    return kind == ARITH_ATOMIC_KIND_ASSIGN ||
+    /* LLVM takes any type with these. */
+    return kind == ARITH_ATOMIC_KIND_ASSIGN || kind == ARITH_ATOMIC_KIND_MAXNUMF ||
+           kind == ARITH_ATOMIC_KIND_MINNUMF ||
            on_floats == (op->results[0].type->kind == KIND_FLOAT_TYPE) ||
            op_error(context, op, "with kind '%s' expects %s type", name,
                     on_floats ? "a floating-point" : "an integer");
