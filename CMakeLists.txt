@@ -26,6 +26,7 @@ endif()
 if(ACCKILN_SANITIZE)
     add_compile_options(-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all)
     add_link_options(-fsanitize=address,undefined)
+    add_compile_definitions(ACCKILN_SANITIZE)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 

@@ -11,7 +11,6 @@
 #include <sysexits.h>
 
 #include "client/flang/process.h"
-#include "client/flang/wide_floats.h"
 
 /* An empty input would compile to an empty object, and that is what the back end would read if
  * this process died first. An alias is opened at once and closed with the IR, so it fails. */
@@ -35,7 +34,7 @@ static int run_stage(Words command, int input, int *output)
     int status = process_run(&command, input, file);
     words_free(&command);
     if (status == 0)
-        *output = exact_wide_floats(file);
+        *output = file;
     else
         close(file);
     return status;

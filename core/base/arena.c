@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <sys/mman.h>
 
-#ifdef __SANITIZE_ADDRESS__
+#ifdef ACCKILN_SANITIZE
 #include <sanitizer/asan_interface.h>
 #define RED_ZONE 16
 #else

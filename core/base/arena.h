@@ -37,7 +37,7 @@ void *arena_alloc_slow(Arena *arena, size_t size);
 /* Returns zeroed memory, aligned to 8 bytes. */
 static inline void *arena_alloc(Arena *arena, size_t size)
 {
-#ifndef __SANITIZE_ADDRESS__
+#ifndef ACCKILN_SANITIZE
     size = (size + 7) & ~(size_t)7;
     if (size < (size_t)(arena->end - arena->next)) {
         void *memory = arena->next;

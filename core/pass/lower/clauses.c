@@ -3,6 +3,7 @@
  * A recipe is followed where there is one that can be trusted. flang 22's cannot be, beyond plain
  * scalars: they lose lower bounds, read unallocated and absent variables, yield the wrong type, or
  * yield the original. So other Fortran variables get storage made from their types. */
+#include "core/pass/emit/pointer.h"
 #include "core/pass/emit/reduction.h"
 #include "core/pass/emit/section.h"
 #include "core/pass/lower/lowering.h"
@@ -24,6 +25,23 @@ static bool trusts_recipe(const Cleanup *cleanup)
     return cleanup->recipe && !variable->boxed && !variable->array && !variable->optional;
 }
 
+/* A private scalar's first value is undefined, yet real codes list an outer loop's variable as
+ * private to an inner loop and read it there. Starting from the original's costs nothing. */
+static bool inherits_value(const Cleanup *cleanup)
+{
+    return op_is(cleanup->entry, OP_ACC_PRIVATE) && !op_attr_value(cleanup->entry, SLOT_implicit) &&
+           !cleanup->variable.boxed && is_fortran_scalar(cleanup->variable.stored);
+}
+
+static bool sets_value(const Op *recipe)
+{
+    FOR_EACH_BLOCK (block, op_named_region(recipe, SLOT_init))
+        FOR_EACH_OP (op, block)
+            if (!op_is(op, OP_FIR_ALLOCA) && !op_is_declare(op) && !op_has(op, TRAIT_PURE))
+                return true;
+    return false;
+}
+
 /* Returns what the clause's result becomes, or NULL after an error. */
 static Value *lower_fortran_clause(Lowering *lowering, Builder *builder, Cleanup *cleanup)
 {
@@ -34,6 +52,8 @@ static Value *lower_fortran_clause(Lowering *lowering, Builder *builder, Cleanup
     const char *obstacle = section_obstacle(variable, bounds);
     if (trusts_recipe(cleanup)) {
         storage = private_from_recipe(lowering, builder, cleanup);
+        if (storage && inherits_value(cleanup) && !sets_value(cleanup->recipe))
+            emit_store(builder, emit_load(builder, original, variable->element), storage);
     } else if (obstacle) {
         op_error(lowering->context, entry, "cannot make a copy of %s: %s",
                  entry_name(lowering, entry), obstacle);
@@ -44,7 +64,8 @@ static Value *lower_fortran_clause(Lowering *lowering, Builder *builder, Cleanup
         begin_snapshot(lowering, builder, cleanup);
         return original;
     } else {
-        storage = emit_fortran_copy(lowering, builder, cleanup, op_is(entry, OP_ACC_FIRSTPRIVATE));
+        storage = emit_fortran_copy(lowering, builder, cleanup,
+                                    op_is(entry, OP_ACC_FIRSTPRIVATE) || inherits_value(cleanup));
     }
     if (!storage || !variable->declare)
         return storage;

@@ -71,5 +71,8 @@ bool fits_on_stack(const Variable *variable);
 /* loop.c */
 bool replace_loop(Lowering *lowering, Op *loop);
 
+/* runtime.c: builds what an acc.set must still do, before it. */
+bool keep_default_async(Lowering *lowering, Op *set);
+
 /* atomic.c */
 bool replace_atomic(Lowering *lowering, Op *atomic);

@@ -176,6 +176,9 @@ static bool lower_acc_op(Lowering *lowering, Op *op)
     if (op_has(op, TRAIT_ACC_ENTRY) && !(acc_is_private_entry(op) && is_attached(op)))
         return replace_with_variable(lowering, op);
 
+    if (op_is(op, OP_ACC_SET) && lowering->rewrite == REWRITE_FALLBACK &&
+        !keep_default_async(lowering, op))
+        return false;
     if (op_has(op, TRAIT_ACC_EXIT) || (op_has(op, TRAIT_ACC_DIRECTIVE) && !op->result_count))
         erase_with_dead_operands(lowering->scratch, op);
     else if (op->result_count)

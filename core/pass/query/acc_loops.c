@@ -38,7 +38,8 @@ static bool is_defined_again(const Op *loop, uint32_t dimension)
     for (uint32_t i = 0; i < declare->result_count; i++)
         FOR_EACH_USE (use, op_result(declare, i))
             if (use->op != store &&
-                (op_is(use->op, OP_FIR_STORE) || op_is(use->op, OP_ACC_PRIVATE)))
+                (op_is(use->op, OP_FIR_STORE) ||
+                 (op_is(use->op, OP_ACC_PRIVATE) && op_attr_value(use->op, SLOT_implicit))))
                 return true;
     return false;
 }
