@@ -2,6 +2,8 @@
  * and makes sure that no OpenACC op is left. */
 #include "core/dialect/acc/acc.h"
 #include "core/pass/passes.h"
+#include "core/pass/query/routines.h"
+#include "core/pass/query/symbol_uses.h"
 
 static bool is_declaration(const Op *op)
 {
@@ -17,8 +19,43 @@ static void strip_attrs(Context *context, Op *op)
             op->extra = dict_set(context, op->extra, all->items[i]->str, NULL);
 }
 
+/* A `nohost` routine has its code only in its device version, and now the host must run it. */
+static void retire_version(Context *context, Op *version, bool is_used)
+{
+    Op *routine = routine_of_version(context, version);
+    Op *function = routine_function(context, routine);
+    if (op_attr(routine, SLOT_nohost) && !function_has_body(function) &&
+        function_has_body(version)) {
+        region_clone(context, op_region(function, 0), op_region(version, 0),
+                     &(Map){.arena = &context->arena});
+        op_set_attr(function, SLOT_sym_visibility, op_attr(version, SLOT_sym_visibility));
+    }
+    if (!is_used)
+        op_erase(version);
+}
+
+static void retire_versions(Pass *pass, Op *module)
+{
+    OpList versions = {0};
+    FOR_EACH_OP (op, op_region(module, 0)->first)
+        if (routine_of_version(pass->context, op))
+            VEC_PUSH(pass->scratch, &versions, op);
+    if (!versions.count)
+        return;
+    Map used = {.arena = pass->scratch};
+    FOR_EACH_NESTED_OP (op, module) {
+        Op *symbol = op_is(op, OP_ACC_ROUTINE) ? routine_function(pass->context, op)
+                                               : symbol_used_by(pass->context, op);
+        if (symbol)
+            map_put(&used, symbol, op);
+    }
+    VEC_FOR_EACH (version, &versions)
+        retire_version(pass->context, *version, map_get(&used, *version));
+}
+
 static bool run(Pass *pass, Op *module)
 {
+    retire_versions(pass, module);
     FOR_EACH_OP (op, op_region(module, 0)->first)
         if (is_declaration(op))
             op_erase(op);

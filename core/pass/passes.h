@@ -4,11 +4,15 @@
 #include "core/pass/pass.h"
 extern const PassInfo acc_erase_declarations;
 extern const PassInfo acc_if_clause_lowering;
+extern const PassInfo acc_implicit_data;
+extern const PassInfo acc_implicit_declare;
+extern const PassInfo acc_implicit_routine;
 extern const PassInfo acc_legalize_serial;
 extern const PassInfo acc_loop_tiling;
 extern const PassInfo acc_resolve_device_type;
 extern const PassInfo acc_specialize_for_device;
 extern const PassInfo acc_specialize_for_host;
+extern const PassInfo acc_specialize_routines;
 extern const PassInfo convert_openacc_to_scf;
 extern const PassInfo convert_scf_to_fir;
 extern const PassInfo offload_livein_value_canonicalization;

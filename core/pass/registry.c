@@ -2,12 +2,22 @@
 #include "core/pass/passes.h"
 
 const PassInfo *const pass_registry[] = {
-    &acc_erase_declarations,       &acc_if_clause_lowering,
-    &acc_legalize_serial,          &acc_loop_tiling,
-    &acc_resolve_device_type,      &acc_specialize_for_device,
-    &acc_specialize_for_host,      &convert_openacc_to_scf,
-    &convert_scf_to_fir,           &offload_livein_value_canonicalization,
-    &openacc_legalize_data_values, NULL,
+    &acc_erase_declarations,
+    &acc_if_clause_lowering,
+    &acc_implicit_data,
+    &acc_implicit_declare,
+    &acc_implicit_routine,
+    &acc_legalize_serial,
+    &acc_loop_tiling,
+    &acc_resolve_device_type,
+    &acc_specialize_for_device,
+    &acc_specialize_for_host,
+    &acc_specialize_routines,
+    &convert_openacc_to_scf,
+    &convert_scf_to_fir,
+    &offload_livein_value_canonicalization,
+    &openacc_legalize_data_values,
+    NULL,
 };
 
 const Preset preset_registry[] = {
@@ -17,5 +27,10 @@ const Preset preset_registry[] = {
      "Leave no OpenACC op: the result compiles with flang, or lowers with mlir-opt",
      "acc-specialize-for-host{enable-host-fallback=true},"
      "convert-scf-to-fir,acc-erase-declarations"},
+    {"device",
+     "Make data clauses and routines explicit, and specialize device code for NVIDIA GPUs",
+     "acc-resolve-device-type{device-type=nvidia},acc-implicit-routine,acc-specialize-routines,"
+     "acc-implicit-declare,acc-implicit-data,openacc-legalize-data-values,"
+     "acc-specialize-for-device"},
     {0},
 };

@@ -207,15 +207,11 @@ static bool run(Pass *pass, Op *module)
     return true;
 }
 
-/* In the order of acc.device_type. */
-static const char *const device_type_choices[] = {"none",      "star",   "default", "host",
-                                                  "multicore", "nvidia", "radeon",  NULL};
-
 const PassInfo acc_resolve_device_type = {
     "acc-resolve-device-type",
     "Keep the clauses that apply to one device type, as default clauses",
     PASS_ON_MODULE,
     run,
     {{"device-type", "The device type to compile for; none keeps only the default clauses",
-      device_type_choices, ACC_DEVICE_TYPE_NVIDIA}},
+      device_type_names, ACC_DEVICE_TYPE_NVIDIA}},
 };

@@ -6,8 +6,11 @@
 /* Names of the attributes that OpenACC puts on other dialects' ops. */
 #define ACC_DECLARE STR("acc.declare")
 #define ACC_DECLARE_ACTION STR("acc.declare_action")
+#define ACC_FROM_DEFAULT STR("acc.from_default")
+#define ACC_HOST_SYMBOL STR("acc.host_symbol") /* what a redirected call named at first */
 #define ACC_ROUTINE_INFO STR("acc.routine_info")
 #define ACC_SPECIALIZED_ROUTINE STR("acc.specialized_routine")
+#define ACC_VAR_NAME STR("acc.var_name")
 
 /* A memref, or a pointer of FIR, LLVM or a dialect that we do not know. */
 bool acc_is_pointer_like(const Type *type);

@@ -27,6 +27,9 @@ const DeviceClause device_clauses[] = {
     {0},
 };
 
+const char *const device_type_names[] = {"none",      "star",   "default", "host",
+                                         "multicore", "nvidia", "radeon",  NULL};
+
 const DeviceClause *device_clause_of(SlotName slot)
 {
     const DeviceClause *clause = device_clauses;

@@ -26,6 +26,9 @@ static inline bool op_has_clause(const Op *op, const DeviceClause *clause)
     return slot_index(op->info, clause->values ? clause->values : clause->keyword) >= 0;
 }
 
+/* In the order of acc.device_type, and ended by NULL: the choices of a pass's option. */
+extern const char *const device_type_names[];
+
 /* A bit for each device type in an array attribute, which may be NULL. */
 unsigned device_set(const Attr *devices);
 

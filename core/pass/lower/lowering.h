@@ -5,6 +5,7 @@
 #include "core/dialect/acc/acc.h"
 #include "core/pass/lower/lower.h"
 #include "core/pass/query/fortran.h"
+#include "core/pass/query/visible_data.h"
 
 typedef struct Lowering {
     Context *context;
@@ -17,8 +18,7 @@ typedef struct Lowering {
     Map copies; /* a variable, to its private copy in the constructs being walked */
     VEC(Value *) copied;
     Map redeclared; /* declarations of the results of clauses */
-    Map mapped;     /* declarations of the variables that have a visible data clause */
-    VEC(Op *) mapped_list;
+    VisibleData visible;
     OpList leftovers; /* clauses and bounds, to go once their constructs have */
 } Lowering;
 
@@ -48,7 +48,6 @@ bool lower_private_clauses(Lowering *lowering, Builder *builder, Op *construct, 
 const char *entry_name(Lowering *lowering, const Op *entry);
 
 /* implicit_scalars.c */
-void note_mapped_variables(Lowering *lowering, const Op *op);
 void privatize_implicit_scalars(Lowering *lowering, Builder *builder, Op *construct);
 
 /* recipe.c. These return NULL or false after an error. */

@@ -1,7 +1,9 @@
 /* Decides what becomes of each op. */
+#include "core/ir/symbol.h"
 #include "core/pass/emit/loop_control.h"
 #include "core/pass/emit/region.h"
 #include "core/pass/lower/lowering.h"
+#include "core/pass/query/symbol_uses.h"
 
 Value *current_copy(const Lowering *lowering, Value *value)
 {
@@ -84,10 +86,10 @@ static bool lower_regions(Lowering *lowering, Op *op, bool dissolves)
     if ((lowering->depth += levels) > 2 * MAX_NESTING)
         return error_at_op(lowering->context, op, "regions may nest at most %d deep", MAX_NESTING);
     Block *outer_frame = lowering->frame;
-    uint32_t outer_mapped = lowering->mapped_list.count;
+    uint32_t outer_visible = lowering->visible.hidden.count;
     bool has_frame = !dissolves && (op_is(op, OP_UNKNOWN) || op_has(op, TRAIT_ISOLATED) ||
                                     (op_has(op, TRAIT_ALLOCATION_SCOPE) && !op_is(op, OP_SCF_FOR)));
-    note_mapped_variables(lowering, op);
+    visible_data_note(&lowering->visible, op);
 
     bool succeeded = true;
     FOR_EACH_REGION (region, op) {
@@ -100,9 +102,7 @@ static bool lower_regions(Lowering *lowering, Op *op, bool dissolves)
             }
         }
     }
-    while (lowering->mapped_list.count > outer_mapped)
-        map_put(&lowering->mapped, lowering->mapped_list.items[--lowering->mapped_list.count],
-                NULL);
+    visible_data_restore(&lowering->visible, outer_visible);
     lowering->frame = outer_frame;
     lowering->depth -= levels;
     return succeeded;
@@ -129,9 +129,9 @@ static bool lower_construct(Lowering *lowering, Op *op)
     Cleanups cleanups = {0};
     if (op_is(op, OP_ACC_LOOP))
         loop_drop_repeated_dimensions(lowering->context, lowering->scratch, op);
-    bool succeeded = lower_private_clauses(lowering, &builder, op, &cleanups);
     if (op_has(op, TRAIT_ACC_COMPUTE) && lowering->rewrite == REWRITE_FALLBACK)
         privatize_implicit_scalars(lowering, &builder, op);
+    bool succeeded = lower_private_clauses(lowering, &builder, op, &cleanups);
     succeeded = succeeded && lower_regions(lowering, op, true);
     while (lowering->copied.count > outer_copied)
         map_put(&lowering->copies, lowering->copied.items[--lowering->copied.count], NULL);
@@ -194,12 +194,28 @@ static bool lower_chosen(Lowering *lowering, Op *op)
     return succeeded;
 }
 
+/* Undoes acc-specialize-routines: the host has only the function that the source named. */
+static void call_host_version(Context *context, Op *op)
+{
+    Attr *symbol = dict_get(op->extra, ACC_HOST_SYMBOL);
+    if (!symbol || symbol->kind != KIND_SYMBOL)
+        return;
+    const Op *host = symbol_resolve(context, op, symbol), *device = symbol_used_by(context, op);
+    if (op_is_function(host) && device && host->info == device->info &&
+        op_attr(host, SLOT_function_type) == op_attr(device, SLOT_function_type)) {
+        op_set_attr(op, symbol_use_slot(op), symbol);
+        op->extra = dict_set(context, op->extra, ACC_HOST_SYMBOL, NULL);
+    }
+}
+
 static bool lower_op(Lowering *lowering, Op *op)
 {
     if (lowering->rewrite == REWRITE_NOTHING && map_get(lowering->chosen, op))
         return lower_chosen(lowering, op);
-    if (op_is(op, OP_ACC_DECLARE_ENTER))
-        note_mapped_variables(lowering, op);
+    if (op_has(op, TRAIT_ACC_DIRECTIVE))
+        visible_data_note(&lowering->visible, op);
+    if (op->extra && lowering->rewrite == REWRITE_FALLBACK)
+        call_host_version(lowering->context, op);
     for (uint32_t i = 0; lowering->copied.count && i < op->operand_count; i++) {
         Value *copy = current_copy(lowering, op->operands[i].value);
         if (copy != op->operands[i].value)
@@ -244,7 +260,7 @@ static bool rewrite_inside(Pass *pass, Op *root, AccRewrite rewrite, const Map *
                          .frame = op_region(root, 0)->first,
                          .copies = empty,
                          .redeclared = empty,
-                         .mapped = empty};
+                         .visible = visible_data_empty(pass->context, pass->scratch)};
     return lower_regions(&lowering, root, false) && remove_leftovers(&lowering);
 }
 

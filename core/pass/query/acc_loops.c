@@ -25,7 +25,7 @@ bool loop_may_be_plain_do(const Op *loop)
 bool is_plain_do_variable(const Op *loop, const Op *entry)
 {
     return op_is(entry, OP_ACC_PRIVATE) && op_attr_value(entry, SLOT_implicit) &&
-           op_is_declare(entry->operands[0].value->def) && loop_may_be_plain_do(loop);
+           declaration_of(entry->operands[0].value) && loop_may_be_plain_do(loop);
 }
 
 /* Fortran lets nothing but its own loop define a DO variable. */

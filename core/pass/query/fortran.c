@@ -7,6 +7,13 @@ static bool is_address(const Type *type)
     return type->kind == KIND_FIR_REF || type->kind == KIND_FIR_PTR || type->kind == KIND_FIR_HEAP;
 }
 
+Op *declaration_of(Value *value)
+{
+    for (int step = 0; step < MAX_NESTING && op_has(value->def, TRAIT_ACC_ENTRY); step++)
+        value = value->def->operands[0].value;
+    return op_is_declare(value->def) ? value->def : NULL;
+}
+
 bool variable_of(Value *value, Variable *variable)
 {
     Op *declare = op_is_declare(value->def) ? value->def : NULL;
@@ -25,8 +32,9 @@ bool variable_of(Value *value, Variable *variable)
     variable->stored = variable->boxed && is_address(type) ? type->type : type;
     variable->array = variable->stored->kind == KIND_FIR_ARRAY ? variable->stored : NULL;
     variable->element = variable->array ? variable->array->type : variable->stored;
+    const Op *original = declaration_of(value);
     variable->optional =
-        declare && op_attr_value(declare, SLOT_fortran_attrs) & FIR_VAR_ATTRS_OPTIONAL;
+        original && op_attr_value(original, SLOT_fortran_attrs) & FIR_VAR_ATTRS_OPTIONAL;
     return true;
 }
 

@@ -23,6 +23,9 @@ static inline bool op_is_declare(const Op *op)
     return op_is(op, OP_HLFIR_DECLARE) || op_is(op, OP_FIR_DECLARE);
 }
 
+/* The declaration whose result the value is, or stands for as the result of clauses; or NULL. */
+Op *declaration_of(Value *value);
+
 /* Returns false if the value is no FIR reference or descriptor. */
 bool variable_of(Value *value, Variable *variable);
 

@@ -1,0 +1,25 @@
+/* Builds the ops of implicit data clauses. */
+#pragma once
+
+#include "core/ir/builder.h"
+
+typedef struct ImplicitClause {
+    OpCode code;   /* of its entry op */
+    int64_t cause; /* a case of acc.data_clause, or 0 for the op's own */
+    Value *variable;
+    Str name;
+    Values bounds;
+} ImplicitClause;
+
+/* The clause goes on the queues of `async_like`, a construct or another clause. */
+Op *emit_data_entry(Builder *builder, const ImplicitClause *clause, const Op *async_like);
+
+/* What ends the clause, if it needs anything. */
+void emit_data_exit(Builder *builder, Op *entry);
+
+/* Whether a clause can tell how large the variable is: not for an assumed-size array or a bare
+ * pointer. */
+bool variable_has_known_size(Value *variable);
+
+/* The bounds that such a variable needs, because neither its type nor a descriptor has them. */
+Values emit_whole_bounds(Builder *builder, Value *variable);

@@ -1,0 +1,116 @@
+#include "core/pass/query/storage.h"
+
+#include "core/dialect/acc/acc.h"
+#include "core/dialect/fir/types.h"
+#include "core/pass/query/fortran.h"
+#include "core/pass/query/symbol_uses.h"
+
+Value *storage_alias(const Value *value)
+{
+    const Op *op = value->def;
+    switch (op ? op->info->code : OP_UNKNOWN) {
+    case OP_FIR_CONVERT:
+        return acc_is_mappable(op->operands[0].value->type) ? op->operands[0].value : NULL;
+    case OP_FIR_EMBOX:
+    case OP_FIR_REBOX:
+        return op_operand(op, SLOT_slice) ? NULL : op->operands[0].value;
+    case OP_FIR_BOX_ADDR:
+    case OP_FIR_DECLARE:
+    case OP_FIR_EMBOXCHAR:
+    case OP_FIR_UNBOXCHAR:
+    case OP_FIR_VOLATILE_CAST:
+    case OP_HLFIR_DECLARE:
+    case OP_MEMREF_ASSUME_ALIGNMENT:
+    case OP_MEMREF_CAST:
+        return op->operands[0].value;
+    case OP_ACC_USE_DEVICE:
+        return NULL;
+    default:
+        return op_has(op, TRAIT_ACC_ENTRY) && !acc_is_private_entry(op) ? acc_entry_var(op) : NULL;
+    }
+}
+
+Value *storage_root(Value *value)
+{
+    for (int step = 0; step < MAX_STORAGE_STEPS && storage_alias(value); step++)
+        value = storage_alias(value);
+    return value;
+}
+
+Value *storage_whole(const Value *value)
+{
+    switch (value->def ? value->def->info->code : OP_UNKNOWN) {
+    case OP_FIR_ARRAY_COOR:
+    case OP_FIR_COORDINATE_OF:
+    case OP_FIR_EMBOX:
+    case OP_FIR_REBOX:
+    case OP_HLFIR_DESIGNATE:
+    case OP_HLFIR_PARENT_COMP:
+    case OP_MEMREF_COLLAPSE_SHAPE:
+    case OP_MEMREF_EXPAND_SHAPE:
+    case OP_MEMREF_REINTERPRET_CAST:
+    case OP_MEMREF_RESHAPE:
+    case OP_MEMREF_SUBVIEW:
+    case OP_MEMREF_TRANSPOSE:
+    case OP_MEMREF_VIEW:
+        return value->def->operands[0].value;
+    default:
+        return NULL;
+    }
+}
+
+Value *storage_holder(const Value *value)
+{
+    return op_is(value->def, OP_FIR_LOAD) && fir_is_box(value->type) ? value->def->operands[0].value
+                                                                     : NULL;
+}
+
+Attr *selected_component(const Op *op)
+{
+    if (!op_is(op, OP_HLFIR_DESIGNATE) || op_operands(op, SLOT_indices).count ||
+        op_operands(op, SLOT_substring).count || op_attr(op, SLOT_complex_part))
+        return NULL;
+    return op_attr(op, SLOT_component);
+}
+
+bool storage_is_constant(Context *context, Value *value)
+{
+    Value *root = storage_root(value);
+    for (int step = 0; step < MAX_STORAGE_STEPS && storage_whole(root); step++)
+        root = storage_root(storage_whole(root));
+    const Op *global = symbol_used_by(context, root->def);
+    return op_is_global(global) && op_attr(global, SLOT_constant);
+}
+
+/* flang's `_QMmoduleFprocedureEname` has capitals only between its parts. */
+static Str unmangle(Str name)
+{
+    const char *end = name.data + name.size, *at = end;
+    if (!str_starts_with(name, STR("_Q")))
+        return name;
+    while (at[-1] < 'A' || at[-1] > 'Z')
+        at--;
+    return str_between(at, end);
+}
+
+static const Attr *given_name(Context *context, Op *op)
+{
+    const Attr *name = dict_get(op->extra, ACC_VAR_NAME);
+    if (name && name->kind == KIND_ACC_VAR_NAME)
+        return name;
+    if (op_is_global(symbol_used_by(context, op)))
+        return symbol_leaf(op_attr(op, symbol_use_slot(op)));
+    name = op_attr(op, SLOT_bindc_name);
+    return name ? name : op_attr(op, SLOT_uniq_name);
+}
+
+Str variable_name(Context *context, Value *value)
+{
+    for (int step = 0; step < MAX_STORAGE_STEPS && value && value->def; step++) {
+        const Attr *name = given_name(context, value->def);
+        if (name)
+            return unmangle(name->str);
+        value = storage_alias(value);
+    }
+    return STR("");
+}

@@ -1,0 +1,27 @@
+/* Where the storage behind an address, a descriptor or a memref comes from. */
+#pragma once
+
+#include "core/ir/op.h"
+
+enum {
+    /* How far a value is traced back. Unreachable code may define values in a circle. */
+    MAX_STORAGE_STEPS = 64
+};
+
+/* The value of which this one is only another name or type, or NULL. */
+Value *storage_alias(const Value *value);
+/* The end of the chain of aliases. */
+Value *storage_root(Value *value);
+/* The variable of which the value is an element, a section or a component, or NULL. */
+Value *storage_whole(const Value *value);
+/* The allocatable or pointer from which the value, a descriptor, was loaded, or NULL. */
+Value *storage_holder(const Value *value);
+
+/* The component that the op selects, if it does no more than that. */
+Attr *selected_component(const Op *op);
+
+/* Whether it is a named constant or a literal, which may lie in read-only memory. */
+bool storage_is_constant(Context *context, Value *value);
+
+/* What the source calls the variable; empty if the IR does not say. */
+Str variable_name(Context *context, Value *value);

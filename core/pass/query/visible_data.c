@@ -1,0 +1,130 @@
+#include "core/pass/query/visible_data.h"
+
+#include "core/dialect/acc/acc.h"
+#include "core/dialect/builtin/shaped.h"
+#include "core/pass/query/fortran.h"
+#include "core/pass/query/storage.h"
+#include "core/pass/query/symbol_uses.h"
+
+VisibleData visible_data_empty(Context *context, Arena *arena)
+{
+    return (VisibleData){context, .clauses = {.arena = arena}, .components = {.arena = arena}};
+}
+
+/* One pointer for all values that name the same variable, global or component of one. A component
+ * that no clause has named gives NULL, unless it is to be `added`. */
+static const void *storage_key(VisibleData *visible, Value *value, bool added, int depth)
+{
+    Value *root = storage_root(value);
+    Attr *component = selected_component(root->def);
+    if (!component || depth == MAX_STORAGE_STEPS) {
+        const Op *global = symbol_used_by(visible->context, root->def);
+        return op_is_global(global) ? (const void *)global : root;
+    }
+    const void *path[] = {storage_key(visible, storage_whole(root), added, depth + 1), component};
+    void *key = map_str_get(&visible->components, (Str){(const char *)path, sizeof path});
+    if (!key && added) {
+        key = arena_copy(visible->components.arena, path, sizeof path);
+        *map_str_slot(&visible->components, (Str){key, sizeof path}) = key;
+    }
+    return key;
+}
+
+static void set_clause(VisibleData *visible, const void *storage, Value *clause)
+{
+    void **slot = map_slot(&visible->clauses, storage);
+    VEC_PUSH(visible->clauses.arena, &visible->hidden, (struct HiddenClause){storage, *slot});
+    *slot = clause;
+}
+
+void visible_data_note(VisibleData *visible, const Op *op)
+{
+    if (op_is(op, OP_ACC_DECLARE_EXIT)) {
+        /* Elsewhere it is on a path that leaves the procedure. */
+        const Value *token = op_operand(op, SLOT_token);
+        if (token && op_is(token->def, OP_ACC_DECLARE_ENTER) && token->def->block == op->block)
+            FOR_EACH_OPERAND (use, op_operands(token->def, SLOT_data))
+                set_clause(visible, storage_key(visible, use->value, true, 0), NULL);
+    } else if (op_has(op, TRAIT_ACC_COMPUTE) || op_has(op, TRAIT_ACC_DATA_REGION) ||
+               op_is(op, OP_ACC_DECLARE_ENTER)) {
+        FOR_EACH_OPERAND (use, op_operands(op, SLOT_data))
+            if (!op_is(use->value->def, OP_ACC_USE_DEVICE))
+                set_clause(visible, storage_key(visible, use->value, true, 0), use->value);
+    }
+}
+
+void visible_data_restore(VisibleData *visible, uint32_t count)
+{
+    while (visible->hidden.count > count) {
+        struct HiddenClause hidden = visible->hidden.items[--visible->hidden.count];
+        map_put(&visible->clauses, hidden.storage, hidden.clause);
+    }
+}
+
+static OpCode access_by_clause(int64_t clause)
+{
+    switch (clause) {
+    case ACC_DATA_CLAUSE_DEVICEPTR:
+        return OP_ACC_DEVICEPTR;
+    case ACC_DATA_CLAUSE_NO_CREATE:
+        return OP_ACC_NOCREATE;
+    /* These do not make the data present. */
+    case ACC_DATA_CLAUSE_ATTACH:
+    case ACC_DATA_CLAUSE_DECLARE_LINK:
+        return OP_ACC_COPYIN;
+    default:
+        return OP_ACC_PRESENT;
+    }
+}
+
+static bool is_opaque(const Attr *attr, Str text)
+{
+    return attr && attr->kind == KIND_OPAQUE && str_contains(attr->str, text);
+}
+
+/* By host_data, CUDA Fortran or the gpu dialect. */
+static bool is_in_device_memory(const Value *value)
+{
+    return op_is(value->def, OP_ACC_USE_DEVICE) ||
+           (value->def && is_opaque(op_attr(value->def, SLOT_data_attr), STR("<device>"))) ||
+           (value->type->kind == KIND_MEMREF_TYPE &&
+            is_opaque(memref_space(value->type), STR("gpu.address_space")));
+}
+
+static OpCode access_by_attribute(Context *context, Value *value)
+{
+    if (is_in_device_memory(value))
+        return OP_ACC_DEVICEPTR;
+    const Attr *declare = explicit_declare(value->def);
+    if (!declare)
+        declare = explicit_declare(symbol_used_by(context, value->def));
+    return declare ? access_by_clause(declare->value) : OP_UNKNOWN;
+}
+
+static Mapping exact_mapping(VisibleData *visible, Value *value)
+{
+    const void *key = visible->hidden.count ? storage_key(visible, value, false, 0) : NULL;
+    const Value *clause = key ? map_get(&visible->clauses, key) : NULL;
+    if (clause && op_has(clause->def, TRAIT_ACC_ENTRY))
+        return (Mapping){access_by_clause(op_attr_value(clause->def, SLOT_dataClause)),
+                         clause->def};
+    OpCode access = clause ? OP_ACC_PRESENT : OP_UNKNOWN;
+    for (int step = 0; step < MAX_STORAGE_STEPS && value && !access; step++) {
+        access = access_by_attribute(visible->context, value);
+        value = storage_alias(value);
+    }
+    return (Mapping){access, NULL};
+}
+
+Mapping visible_mapping(VisibleData *visible, Value *value)
+{
+    Mapping mapping = exact_mapping(visible, value);
+    for (int step = 0; step < MAX_STORAGE_STEPS && value && !mapping.access; step++) {
+        const Value *root = storage_root(value);
+        value = storage_whole(root);
+        /* A clause on an allocatable maps its data, but one on a record that holds it does not. */
+        Value *outer = value ? value : storage_holder(root);
+        mapping.access = outer ? exact_mapping(visible, outer).access : OP_UNKNOWN;
+    }
+    return mapping;
+}
