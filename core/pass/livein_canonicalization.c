@@ -2,9 +2,8 @@
  * arguments or has no need to: constants, shapes and bounds, the addresses of globals that the
  * device has, and views of those. An original that has no other use goes. */
 #include "core/dialect/acc/acc.h"
-#include "core/ir/symbol.h"
 #include "core/pass/passes.h"
-#include "core/pass/query/fortran.h"
+#include "core/pass/query/symbol_uses.h"
 
 typedef struct Sinker {
     Context *context;
@@ -45,9 +44,9 @@ static bool is_view(const Op *op)
     }
 }
 
-static bool is_on_device(Context *context, Op *address, SlotName slot)
+static bool is_on_device(Context *context, Op *address)
 {
-    const Op *global = symbol_resolve(context, address, op_attr(address, slot));
+    const Op *global = symbol_used_by(context, address);
     return global && (op_attr(global, SLOT_constant) || dict_get(global->extra, ACC_DECLARE) ||
                       dict_get(global->extra, ACC_ROUTINE_INFO));
 }
@@ -63,11 +62,9 @@ static bool is_source(Context *context, Op *op)
     case OP_FIR_FIELD_INDEX:
         return true;
     case OP_FIR_ADDRESS_OF:
-        return is_on_device(context, op, SLOT_symbol);
     case OP_MEMREF_GET_GLOBAL:
-        return is_on_device(context, op, SLOT_name);
     case OP_LLVM_MLIR_ADDRESSOF:
-        return is_on_device(context, op, SLOT_global_name);
+        return is_on_device(context, op);
     default:
         return op_has(op, TRAIT_CONSTANT);
     }

@@ -52,8 +52,8 @@ static OpList find_entries(const Expansion *expansion)
 {
     OpList entries = {0};
     Map seen = {.arena = expansion->scratch};
-    const Op *user = expansion->directive;
-    for (uint32_t next = 0; user; user = next < entries.count ? entries.items[next++] : NULL) {
+    for (uint32_t next = 0; next <= entries.count; next++) {
+        const Op *user = next ? entries.items[next - 1] : expansion->directive;
         FOR_EACH_OPERAND (use, op_all_operands(user)) {
             Op *entry = use->value->def;
             if (!op_has(entry, TRAIT_ACC_ENTRY) || entry->block != user->block ||
@@ -73,8 +73,8 @@ static bool serves_only_directive(const Expansion *expansion, Op *entry)
     const Op *directive = expansion->directive;
     FOR_EACH_USE (use, op_result(entry, 0)) {
         const Op *user = use->op;
-        bool ends_clause = op_has(user, TRAIT_ACC_EXIT) && use_slot(use) == SLOT_acc_var &&
-                           user->block == directive->block && user->order > directive->order;
+        bool ends_clause = user->block == directive->block && user->order > directive->order &&
+                           op_has(user, TRAIT_ACC_EXIT) && use_slot(use) == SLOT_acc_var;
         if (!ends_clause && user != directive && !map_get(&expansion->moving, user) &&
             !op_contains(directive, user))
             return false;
