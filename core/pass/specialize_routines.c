@@ -32,19 +32,25 @@ static void set_visibility(Context *context, Op *function, Str visibility)
         op_set_attr(function, SLOT_sym_visibility, attr_string(context, visibility));
 }
 
-/* A function like `model` with no body. */
-static Op *add_function_like(Specializer *specializer, Op *model, Attr *name)
+/* A function like the routine's, with no body yet. */
+static Op *add_version(Specializer *specializer, Op *routine, Attr *name)
 {
     Context *context = specializer->pass->context;
-    Builder builder = builder_after(context, model);
-    Region *body = op_region(model, 0), saved = *body;
+    Op *function = routine_function(context, routine);
+    Builder builder = builder_after(context, function);
+    Region *body = op_region(function, 0), saved = *body;
     body->first = body->last = NULL;
-    Op *function = build_clone(&builder, model, &(Map){.arena = specializer->pass->scratch});
+    Op *version = build_clone(&builder, function, &(Map){.arena = specializer->pass->scratch});
     *body = saved;
-    op_set_attr(function, SLOT_sym_name, name);
-    function->extra = dict_set(context, function->extra, ACC_ROUTINE_INFO, NULL);
-    symbol_insert(context, specializer->module, builder.before, function);
-    return function;
+    op_set_attr(version, SLOT_sym_name, name);
+    symbol_insert(context, specializer->module, builder.before, version);
+
+    Attr *items[] = {attr_symbol(context, symbol_name(routine)), symbol_name(function)};
+    version->extra = dict_set(
+        context, dict_set(context, version->extra, ACC_ROUTINE_INFO, NULL), ACC_SPECIALIZED_ROUTINE,
+        INTERN(context, .kind = KIND_ACC_SPECIALIZED_ROUTINE, .items = items,
+               .count = COUNT_OF(items), .value = routine_level(&specializer->routines, routine)));
+    return version;
 }
 
 /* The globals behind these are not on the device. */
@@ -71,14 +77,10 @@ static Op *version_of(Specializer *specializer, Op *function, Op *routine)
     if (version)
         return version;
     int64_t level = routine_level(&specializer->routines, routine);
-    Attr *items[] = {attr_symbol(context, symbol_name(routine)), symbol_name(function)};
-    Str name = arena_format(pass->scratch, "%.*s_acc_%s", STR_ARGS(items[1]->str),
+    Str name = arena_format(pass->scratch, "%.*s_acc_%s", STR_ARGS(symbol_name(function)->str),
                             enum_case_name(kind_info(KIND_ACC_PAR_LEVEL)->cases, level));
-    version = add_function_like(specializer, function,
-                                symbol_fresh_name(context, specializer->module, name));
-    version->extra = dict_set(context, version->extra, ACC_SPECIALIZED_ROUTINE,
-                              INTERN(context, .kind = KIND_ACC_SPECIALIZED_ROUTINE, .items = items,
-                                     .count = COUNT_OF(items), .value = level));
+    version =
+        add_version(specializer, routine, symbol_fresh_name(context, specializer->module, name));
     region_clone(context, op_region(version, 0), op_region(function, 0),
                  &(Map){.arena = pass->scratch});
     erase_idle_addresses(pass, version);
@@ -130,13 +132,16 @@ static Op *choose_routine(const Specializer *specializer, const Op *function, co
 }
 
 /* Returns NULL after an error. */
-static Op *bound_function(Specializer *specializer, Op *function, Attr *name, const Op *call)
+static Op *bound_function(Specializer *specializer, Op *bound, Attr *name, const Op *call)
 {
     Context *context = specializer->pass->context;
+    const Op *function = routine_function(context, bound);
     Op *target = symbol_find(context, specializer->module, name);
     if (!target) {
-        target = add_function_like(specializer, function, name);
-        target->extra = NULL;
+        target = add_version(specializer, bound, name);
+        /* The name is not the function's, nor is how it links. */
+        target->extra = dict_set(context, NULL, ACC_SPECIALIZED_ROUTINE,
+                                 dict_get(target->extra, ACC_SPECIALIZED_ROUTINE));
         set_visibility(context, target, STR("private"));
         if (op_is(target, OP_LLVM_FUNC))
             op_set_attr(target, SLOT_linkage, INTERN(context, .kind = KIND_LLVM_LINKAGE));
@@ -162,7 +167,7 @@ static bool redirect(Specializer *specializer, Op *call)
     if (!routine || function_specialization(function) || op_parent(function) != specializer->module)
         return true;
     Attr *name = routine_bound_name(&specializer->routines, routine);
-    const Op *target = name ? bound_function(specializer, function, name, call)
+    const Op *target = name ? bound_function(specializer, routine, name, call)
                             : version_of(specializer, function, routine);
     if (!target)
         return false;

@@ -5,6 +5,14 @@
 #include "core/ir/symbol.h"
 #include "core/pass/query/symbol_uses.h"
 
+static bool has_level(const Routines *routines, const OpList *list, int64_t level)
+{
+    VEC_FOR_EACH (routine, list)
+        if (routine_level(routines, *routine) == level)
+            return true;
+    return false;
+}
+
 Routines routines_of(Context *context, Arena *arena, Op *module, int64_t device)
 {
     Routines routines = {context, device, {.arena = arena}};
@@ -14,7 +22,8 @@ Routines routines_of(Context *context, Arena *arena, Op *module, int64_t device)
         void **list = map_slot(&routines.by_function, routine_function(context, op));
         if (!*list)
             *list = NEW(arena, OpList);
-        VEC_PUSH(arena, (OpList *)*list, op);
+        if (!has_level(&routines, *list, routine_level(&routines, op)))
+            VEC_PUSH(arena, (OpList *)*list, op);
     }
     return routines;
 }

@@ -11,7 +11,7 @@ typedef struct Routines {
 
 Routines routines_of(Context *context, Arena *arena, Op *module, int64_t device);
 
-/* The acc.routine ops for a function, in the module's order. There is one for each level. */
+/* The acc.routine ops for a function: the first that the module has for each level. */
 OpList function_routines(const Routines *routines, const Op *function);
 
 /* A case of acc.par_level. */
