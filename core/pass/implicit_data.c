@@ -225,7 +225,7 @@ static bool map_capture(Mapper *mapper, Construct *construct, const Capture *cap
     const Type *type = capture->variable->type;
     if (capture->clause) {
         Value *variable = acc_entry_var(capture->clause->def);
-        if (variable == clause_variable(capture) && variable->type == capture->clause->type)
+        if (variable->type == capture->clause->type && variable == clause_variable(capture))
             use_clause(context, construct->op, capture, capture->clause);
         return true;
     }

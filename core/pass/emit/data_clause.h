@@ -19,7 +19,7 @@ void emit_data_exit(Builder *builder, Op *entry);
 
 /* Whether a clause can tell how large the variable is: not for an assumed-size array or a bare
  * pointer. */
-bool variable_has_known_size(Value *variable);
+bool variable_has_known_size(Value *value);
 
 /* The bounds that such a variable needs, because neither its type nor a descriptor has them. */
-Values emit_whole_bounds(Builder *builder, Value *variable);
+Values emit_whole_bounds(Builder *builder, Value *value);
