@@ -36,6 +36,13 @@ bool loop_check_control(Context *context, const Op *loop)
         if (constant_int(range.step, &step) && step == 0)
             return op_error(context, loop, "has a step of zero");
     }
+    if (loop_may_have_lost_body(loop))
+        return op_error(context, loop,
+                        "has no body: flang drops it if a !dir$ line stands between collapsed or "
+                        "tiled DO statements");
+    if (loop_tiles_varying_ranges(loop))
+        return op_error(context, loop,
+                        "cannot tile a loop whose bounds depend on an outer loop's variable");
     return true;
 }
 

@@ -30,6 +30,16 @@ Value *emit_load(Builder *builder, Value *pointer, Type *type)
     return build_value(builder, code, access_operands(builder, NULL, pointer), type);
 }
 
+void emit_copy(Builder *builder, Value *source, Value *target)
+{
+    Type *type = source->type->type;
+    /* LLVM takes a loaded record apart, and crashes on a large one. */
+    if (type->kind == KIND_FIR_TYPE || type->kind == KIND_FIR_CHAR)
+        build_op(builder, OP_FIR_COPY, VALUES(source, target), NO_TYPES);
+    else
+        emit_store(builder, emit_load(builder, source, type), target);
+}
+
 void emit_store(Builder *builder, Value *value, Value *pointer)
 {
     uint32_t kind = pointer->type->kind;

@@ -7,3 +7,5 @@
 bool can_load_through(const Type *pointer);
 Value *emit_load(Builder *builder, Value *pointer, Type *type);
 void emit_store(Builder *builder, Value *value, Value *pointer);
+/* Between FIR pointers to one type of constant size. */
+void emit_copy(Builder *builder, Value *source, Value *target);

@@ -9,11 +9,15 @@
 static Value *emit_assigned(Builder *builder, Value *value, Type *type)
 {
     Type *from = value->type;
-    bool from_complex = from->kind == KIND_COMPLEX_TYPE,
-         to_complex = type->kind == KIND_COMPLEX_TYPE;
-    if (!is_fortran_scalar(from) || !is_fortran_scalar(type) || from_complex != to_complex)
+    if (!is_fortran_scalar(from) || !is_fortran_scalar(type))
         return NULL;
-    return emit_convert(builder, value, type);
+    if (from->kind == KIND_COMPLEX_TYPE && type->kind != KIND_COMPLEX_TYPE)
+        value = build_value(builder, OP_COMPLEX_RE, VALUES(value), from->type);
+    if (from->kind == KIND_COMPLEX_TYPE || type->kind != KIND_COMPLEX_TYPE)
+        return emit_convert(builder, value, type);
+    Value *real = emit_convert(builder, value, type->type);
+    Value *zero = build_value(builder, OP_FIR_ZERO_BITS, NO_VALUES, type->type);
+    return build_value(builder, OP_COMPLEX_CREATE, VALUES(real, zero), type);
 }
 
 static bool replace_read(Lowering *lowering, Builder *builder, Op *read)

@@ -3,11 +3,15 @@
  * A recipe is followed where there is one that can be trusted. flang 22's cannot be, beyond plain
  * scalars: they lose lower bounds, read unallocated and absent variables, yield the wrong type, or
  * yield the original. So other Fortran variables get storage made from their types. */
+#include "core/dialect/fir/types.h"
+#include "core/ir/symbol.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/reduction.h"
+#include "core/pass/emit/region.h"
 #include "core/pass/emit/section.h"
 #include "core/pass/lower/lowering.h"
 #include "core/pass/query/acc_loops.h"
+#include "core/pass/query/storage.h"
 
 const char *entry_name(Lowering *lowering, const Op *entry)
 {
@@ -16,21 +20,50 @@ const char *entry_name(Lowering *lowering, const Op *entry)
                 : "a variable";
 }
 
-static bool trusts_recipe(const Cleanup *cleanup)
+/* flang's yields a plain reference for a volatile or equivalenced variable. */
+static bool yields_its_type(Lowering *lowering, const Op *recipe)
+{
+    Types types = yielded_types(lowering->scratch, op_named_region(recipe, SLOT_init));
+    return types.count == 1 && types.items[0] == op_attr(recipe, SLOT_type);
+}
+
+static bool trusts_recipe(Lowering *lowering, const Cleanup *cleanup)
 {
     const Variable *variable = &cleanup->variable;
     if (op_is(cleanup->entry, OP_ACC_REDUCTION))
         return !reduction_is_defined(op_attr_value(cleanup->recipe, SLOT_reductionOperator),
                                      variable->element);
-    return cleanup->recipe && !variable->boxed && !variable->array && !variable->optional;
+    if (!cleanup->recipe || variable->resizable || variable->optional ||
+        !yields_its_type(lowering, cleanup->recipe))
+        return false;
+    /* Only the recipe can copy elements whose length or type is in their descriptor. */
+    if (variable->boxed)
+        return (variable->polymorphic || fir_has_dynamic_size(variable->element)) &&
+               !op_operands(cleanup->entry, SLOT_bounds).count;
+    return !variable->array && fits_on_stack(variable);
+}
+
+static bool has_default_initialization(Context *context, Op *user, const Type *type)
+{
+    if (type->kind != KIND_FIR_TYPE)
+        return false;
+    const Op *info = symbol_find(context, op_enclosing(user, TRAIT_SYMBOL_TABLE),
+                                 attr_string(context, type->str));
+    return op_is(info, OP_FIR_TYPE_INFO) && !op_attr(info, SLOT_no_init);
 }
 
 /* A private scalar's first value is undefined, yet real codes list an outer loop's variable as
- * private to an inner loop and read it there. Starting from the original's costs nothing. */
-static bool inherits_value(const Cleanup *cleanup)
+ * private to an inner loop and read it there. Starting from the original's costs nothing. It
+ * also gives a record its default values, and its pointer components valid descriptors. */
+static bool inherits_value(Context *context, const Cleanup *cleanup)
 {
-    return op_is(cleanup->entry, OP_ACC_PRIVATE) && !op_attr_value(cleanup->entry, SLOT_implicit) &&
-           !cleanup->variable.boxed && is_fortran_scalar(cleanup->variable.stored);
+    const Variable *variable = &cleanup->variable;
+    if (!op_is(cleanup->entry, OP_ACC_PRIVATE) || op_attr_value(cleanup->entry, SLOT_implicit))
+        return false;
+    /* A pointer may dangle. */
+    return (!variable->boxed && is_fortran_scalar(variable->stored)) ||
+           (!variable->is_pointer && !variable->polymorphic &&
+            has_default_initialization(context, cleanup->entry, variable->element));
 }
 
 static bool sets_value(const Op *recipe)
@@ -42,30 +75,50 @@ static bool sets_value(const Op *recipe)
     return false;
 }
 
+/* Whether the body may reach the section's variable in ways that must not go to a copy: through the
+ * record that it is part of, or for the elements that another clause gives it. */
+static bool shares_variable(Lowering *lowering, Value *variable, const Map *named_twice)
+{
+    return op_is(variable->def, OP_HLFIR_DESIGNATE) || map_get(named_twice, variable) ||
+           visible_mapping(&lowering->visible, variable).access;
+}
+
+/* Such a variable may lie in read-only memory, and needs no copy. */
+static bool is_read_only(const Variable *variable)
+{
+    Value *value = variable->value;
+    for (int step = 0; step < MAX_STORAGE_STEPS && storage_whole(value); step++)
+        value = storage_whole(value);
+    int64_t attrs = op_is_declare(value->def) ? op_attr_value(value->def, SLOT_fortran_attrs) : 0;
+    return attrs & (FIR_VAR_ATTRS_INTENT_IN | FIR_VAR_ATTRS_PARAMETER) && !variable->is_pointer;
+}
+
 /* Returns what the clause's result becomes, or NULL after an error. */
-static Value *lower_fortran_clause(Lowering *lowering, Builder *builder, Cleanup *cleanup)
+static Value *lower_fortran_clause(Lowering *lowering, Builder *builder, Cleanup *cleanup,
+                                   const Map *named_twice)
 {
     const Variable *variable = &cleanup->variable;
     Op *entry = cleanup->entry;
     Value *original = acc_entry_var(entry), *storage;
     Uses bounds = op_operands(entry, SLOT_bounds);
     const char *obstacle = section_obstacle(variable, bounds);
-    if (trusts_recipe(cleanup)) {
+    bool inherits = inherits_value(lowering->context, cleanup);
+    if (trusts_recipe(lowering, cleanup)) {
         storage = private_from_recipe(lowering, builder, cleanup);
-        if (storage && inherits_value(cleanup) && !sets_value(cleanup->recipe))
-            emit_store(builder, emit_load(builder, original, variable->element), storage);
+        if (storage && inherits && !sets_value(cleanup->recipe))
+            emit_copy(builder, original, storage);
     } else if (obstacle) {
         op_error(lowering->context, entry, "cannot make a copy of %s: %s",
                  entry_name(lowering, entry), obstacle);
         return NULL;
     } else if (op_is(entry, OP_ACC_REDUCTION) ||
-               (bounds.count && op_is(original->def, OP_HLFIR_DESIGNATE))) {
-        /* The body of these may name the original in ways that no substitution would find. */
-        begin_snapshot(lowering, builder, cleanup);
+               (bounds.count && shares_variable(lowering, original, named_twice))) {
+        if (op_is(entry, OP_ACC_REDUCTION) || !is_read_only(variable))
+            begin_snapshot(lowering, builder, cleanup);
         return original;
     } else {
         storage = emit_fortran_copy(lowering, builder, cleanup,
-                                    op_is(entry, OP_ACC_FIRSTPRIVATE) || inherits_value(cleanup));
+                                    op_is(entry, OP_ACC_FIRSTPRIVATE) || inherits);
     }
     if (!storage || !variable->declare)
         return storage;
@@ -83,14 +136,14 @@ static bool is_used_inside(const Op *entry, const Op *construct)
 }
 
 static bool lower_clause(Lowering *lowering, Builder *builder, Op *construct, Op *entry,
-                         Cleanups *cleanups)
+                         const Map *named_twice, Cleanups *cleanups)
 {
     Value *original = acc_entry_var(entry), *replacement = original;
     Cleanup cleanup = {.entry = entry, .recipe = acc_entry_recipe(lowering->context, entry)};
     if (!variable_of(original, &cleanup.variable))
         replacement = private_from_recipe(lowering, builder, &cleanup);
     else if (!is_plain_do_variable(construct, entry))
-        replacement = lower_fortran_clause(lowering, builder, &cleanup);
+        replacement = lower_fortran_clause(lowering, builder, &cleanup, named_twice);
     if (!replacement)
         return false;
     if (replacement->type != op_result(entry, 0)->type && is_used_inside(entry, construct))
@@ -109,9 +162,18 @@ static bool lower_clause(Lowering *lowering, Builder *builder, Op *construct, Op
 bool lower_private_clauses(Lowering *lowering, Builder *builder, Op *construct, Cleanups *cleanups)
 {
     static const SlotName slots[] = {SLOT_firstprivates, SLOT_privates, SLOT_reductions};
+    Map named = {.arena = lowering->scratch}, named_twice = named;
+    FOR_EACH_OPERAND (use, op_all_operands(construct)) {
+        Op *entry = use->value->def;
+        if (!acc_is_private_entry(entry) || !op_operands(entry, SLOT_bounds).count)
+            continue;
+        Value *variable = acc_entry_var(entry);
+        map_put(map_get(&named, variable) ? &named_twice : &named, variable, entry);
+    }
     for (size_t i = 0; i < COUNT_OF(slots); i++)
         FOR_EACH_OPERAND (use, op_operands(construct, slots[i]))
-            if (!lower_clause(lowering, builder, construct, use->value->def, cleanups))
+            if (!lower_clause(lowering, builder, construct, use->value->def, &named_twice,
+                              cleanups))
                 return false;
     return true;
 }

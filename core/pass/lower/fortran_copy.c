@@ -40,10 +40,8 @@ static void copy_elements(Builder builder, const Section *section, Value *target
 {
     Value *indices[MAX_RANK];
     enter_section_loops(&builder, section, indices);
-    Value *value =
-        emit_load(&builder, emit_element_address(&builder, section, section->base, indices),
-                  section->element);
-    emit_store(&builder, value, emit_element_address(&builder, section, target, indices));
+    Value *source = emit_element_address(&builder, section, section->base, indices);
+    emit_copy(&builder, source, emit_element_address(&builder, section, target, indices));
 }
 
 /* Returns a value like `base`, and sets the cleanup's memory if that needs freeing. */

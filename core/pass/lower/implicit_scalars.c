@@ -8,8 +8,6 @@
 void privatize_implicit_scalars(Lowering *lowering, Builder *builder, Op *construct)
 {
     Captures captures = captures_of(lowering->scratch, construct);
-    uint32_t outer = lowering->visible.hidden.count;
-    visible_data_note(&lowering->visible, construct);
     VEC_FOR_EACH (capture, &captures.list) {
         Cleanup cleanup = {0};
         Value *value = (*capture)->variable;
@@ -20,5 +18,4 @@ void privatize_implicit_scalars(Lowering *lowering, Builder *builder, Op *constr
             bind_fortran_copy(lowering, builder, &cleanup.variable,
                               emit_fortran_copy(lowering, builder, &cleanup, true));
     }
-    visible_data_restore(&lowering->visible, outer);
 }

@@ -3,6 +3,7 @@
  * whether the body names the clause's copy or, as flang's often does, the original.
  *
  * With no operator the value is only put back, which makes the variable private. */
+#include "core/dialect/fir/types.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/reduction.h"
@@ -12,17 +13,32 @@
 
 enum {
     MOST_STACK_BYTES = 32 << 10,
-    SCALAR_BYTES = 16,  /* at most, but for complex(16) */
-    RECORD_BYTES = 512, /* a guess */
+    SCALAR_BYTES = 16, /* at most, but for complex(16) */
+    DESCRIPTOR_BYTES = 128,
 };
+
+/* Roughly, and anything above `most` once that is passed or if the size is not known. */
+static int64_t storage_bytes(const Type *type, int64_t most)
+{
+    if (type->kind == KIND_FIR_ARRAY) {
+        int64_t bytes = storage_bytes(type->type, most);
+        for (uint32_t i = 0; i < type->int_count && bytes <= most; i++)
+            bytes = type->ints[i] > 0 && type->ints[i] <= most ? bytes * type->ints[i] : most + 1;
+        return bytes;
+    }
+    if (type->kind == KIND_FIR_CHAR)
+        return type->high >= 0 && type->high <= most ? SCALAR_BYTES + 4 * type->high : most + 1;
+    int64_t bytes = fir_is_box(type) ? DESCRIPTOR_BYTES : SCALAR_BYTES;
+    for (uint32_t i = 0; type->kind == KIND_FIR_TYPE && i < fir_field_count(type) && bytes <= most;
+         i++)
+        bytes += storage_bytes(fir_field(type, i).type, most - bytes);
+    return bytes;
+}
 
 bool fits_on_stack(const Variable *variable)
 {
-    int64_t room =
-        MOST_STACK_BYTES / (is_fortran_scalar(variable->element) ? SCALAR_BYTES : RECORD_BYTES);
-    for (uint32_t i = 0; variable->array && i < variable->array->int_count; i++)
-        room = variable->array->ints[i] > 0 ? room / variable->array->ints[i] : 0;
-    return room && !variable->resizable;
+    return !variable->resizable &&
+           storage_bytes(variable->stored, MOST_STACK_BYTES) <= MOST_STACK_BYTES;
 }
 
 static int64_t operator_of(const Cleanup *cleanup)
@@ -36,17 +52,14 @@ static int64_t operator_of(const Cleanup *cleanup)
 static Value *set_aside(Builder *builder, const Cleanup *cleanup, Value *address)
 {
     Value *original = emit_load(builder, address, cleanup->variable.element);
-    if (operator_of(cleanup))
-        emit_store(builder, emit_identity(builder, operator_of(cleanup), original), address);
+    emit_store(builder, emit_identity(builder, operator_of(cleanup), original), address);
     return original;
 }
 
 static void bring_back(Builder *builder, const Cleanup *cleanup, Value *address, Value *original)
 {
-    if (operator_of(cleanup))
-        original = emit_combine(builder, operator_of(cleanup), original,
-                                emit_load(builder, address, original->type));
-    emit_store(builder, original, address);
+    Value *partial = emit_load(builder, address, original->type);
+    emit_store(builder, emit_combine(builder, operator_of(cleanup), original, partial), address);
 }
 
 static Value *emit_base(Builder *builder, const Variable *variable)
@@ -98,7 +111,10 @@ static void end_elements(Lowering *lowering, Builder *builder, const Cleanup *cl
                                    op_operands(cleanup->entry, SLOT_bounds));
     Builder inner = *builder;
     Value *saved, *address = enter_elements(&inner, &section, cleanup->memory, &saved);
-    bring_back(&inner, cleanup, address, emit_load(&inner, saved, section.element));
+    if (operator_of(cleanup))
+        bring_back(&inner, cleanup, address, emit_load(&inner, saved, section.element));
+    else
+        emit_copy(&inner, saved, address);
     if (!fits_on_stack(variable))
         emit_free(builder, cleanup->memory);
     guard_end(builder, guard, NO_VALUES);
@@ -122,7 +138,7 @@ void begin_snapshot(Lowering *lowering, Builder *builder, Cleanup *cleanup)
 {
     Context *context = lowering->context;
     const Variable *variable = &cleanup->variable;
-    if (!variable->array && !variable->boxed && !variable->optional) {
+    if (operator_of(cleanup) && !variable->array && !variable->boxed && !variable->optional) {
         cleanup->copy = set_aside(builder, cleanup, variable->value);
         cleanup->run = end_scalar;
         return;
@@ -146,7 +162,10 @@ void begin_snapshot(Lowering *lowering, Builder *builder, Cleanup *cleanup)
         emit_convert(builder, emit_buffer(lowering, builder, variable, &section, flat), pointer);
     Builder inner = *builder;
     Value *saved, *address = enter_elements(&inner, &section, cleanup->memory, &saved);
-    emit_store(&inner, set_aside(&inner, cleanup, address), saved);
+    if (operator_of(cleanup))
+        emit_store(&inner, set_aside(&inner, cleanup, address), saved);
+    else
+        emit_copy(&inner, address, saved);
     guard_end(builder, allocated, (Values){&cleanup->memory, 1});
     guard_end(builder, present, (Values){&cleanup->memory, 1});
     cleanup->run = end_elements;

@@ -124,14 +124,16 @@ static bool unwrap(Lowering *lowering, Op *op)
 
 static bool lower_construct(Lowering *lowering, Op *op)
 {
-    uint32_t outer_copied = lowering->copied.count;
+    uint32_t outer_copied = lowering->copied.count, outer_visible = lowering->visible.hidden.count;
     Builder builder = builder_before(lowering->context, op);
     Cleanups cleanups = {0};
     if (op_is(op, OP_ACC_LOOP))
         loop_drop_repeated_dimensions(lowering->context, lowering->scratch, op);
+    visible_data_note(&lowering->visible, op);
     if (op_has(op, TRAIT_ACC_COMPUTE) && lowering->rewrite == REWRITE_FALLBACK)
         privatize_implicit_scalars(lowering, &builder, op);
     bool succeeded = lower_private_clauses(lowering, &builder, op, &cleanups);
+    visible_data_restore(&lowering->visible, outer_visible);
     succeeded = succeeded && lower_regions(lowering, op, true);
     while (lowering->copied.count > outer_copied)
         map_put(&lowering->copies, lowering->copied.items[--lowering->copied.count], NULL);

@@ -2,6 +2,10 @@
 
 #include "core/pass/query/fortran.h"
 
+enum {
+    MOST_BOUND_STEPS = 64 /* how much of the expression of a bound is searched */
+};
+
 Op *loop_variable_store(const Op *loop, uint32_t dimension)
 {
     const Block *body = op_region(loop, 0)->first;
@@ -50,4 +54,59 @@ uint32_t loop_own_dimensions(const Op *loop)
     while (count > 1 && op_attr(loop, SLOT_collapse) && is_defined_again(loop, count - 1))
         count--;
     return count;
+}
+
+static bool lines_are_adjacent(const Attr *first, const Attr *second)
+{
+    return first->kind == KIND_FILE_LOC && second->kind == KIND_FILE_LOC &&
+           second->value <= first->value + 1;
+}
+
+bool loop_may_have_lost_body(const Op *loop)
+{
+    const Block *body = op_region(loop, 0)->first;
+    uint32_t count = body->args.count;
+    if (count < 2 || body->next || !loop_variable_store(loop, 0) ||
+        !(op_attr(loop, SLOT_collapse) || op_attr(loop, SLOT_tileOperandsSegments)))
+        return false;
+    if (body->last->prev != loop_variable_store(loop, count - 1))
+        return false;
+    /* The location is that of the directive, and then those of the DO statements. */
+    const Attr *location = loop->location;
+    if (!location || location->kind != KIND_FUSED_LOC)
+        return true;
+    for (uint32_t i = 2; i < location->count; i++)
+        if (!lines_are_adjacent(location->items[i - 1], location->items[i]))
+            return true;
+    return false;
+}
+
+static bool reads_variable(const Value *value, const Attr *name, int *steps)
+{
+    const Op *op = value->def;
+    if (!op || --*steps < 0)
+        return false;
+    if (op_is_declare(op))
+        return op_attr(op, SLOT_uniq_name) == name;
+    FOR_EACH_OPERAND (use, op_all_operands(op))
+        if (reads_variable(use->value, name, steps))
+            return true;
+    return false;
+}
+
+bool loop_tiles_varying_ranges(const Op *loop)
+{
+    static const SlotName slots[] = {SLOT_lower, SLOT_upper, SLOT_steps};
+    uint32_t count = op_operands(loop, SLOT_lower).count;
+    if (!op_attr(loop, SLOT_tileOperandsSegments) || count > MAX_RANK)
+        return false;
+    for (uint32_t outer = 0; outer < count && loop_variable_store(loop, outer); outer++) {
+        const Op *declare = op_operand(loop_variable_store(loop, outer), SLOT_memref)->def;
+        for (uint32_t inner = outer + 1; inner < count; inner++)
+            for (size_t i = 0; i < COUNT_OF(slots); i++)
+                if (reads_variable(op_operands(loop, slots[i]).items[inner].value,
+                                   op_attr(declare, SLOT_uniq_name), &(int){MOST_BOUND_STEPS}))
+                    return true;
+    }
+    return false;
 }

@@ -17,6 +17,15 @@ bool is_plain_do_variable(const Op *loop, const Op *entry);
  * those of the inner loops too, and then repeats the inner loops in the body. */
 uint32_t loop_own_dimensions(const Op *loop);
 
+/* flang drops the body of a collapsed or tiled nest if a `!dir$` line stands between its DO
+ * statements. An empty nest is suspect, unless its location shows that they have no room for one.
+ */
+bool loop_may_have_lost_body(const Op *loop);
+
+/* Whether an inner bound of a tiled nest reads an outer DO variable. OpenACC forbids it, and flang
+ * works the bound out before the variable has a value. */
+bool loop_tiles_varying_ranges(const Op *loop);
+
 static inline bool loop_is_inclusive(const Op *loop, uint32_t dimension)
 {
     const Attr *inclusive = op_attr(loop, SLOT_inclusiveUpperbound);

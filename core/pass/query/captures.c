@@ -49,13 +49,13 @@ static bool may_write(const Use *use)
     return !op_is(op, OP_FIR_LOAD) && !op_is(op, OP_MEMREF_LOAD) && !acc_is_private_entry(op);
 }
 
-/* flang assigns with hlfir.assign. It stores and branches to run a DO that is not structured. */
+/* flang assigns with hlfir.assign. It stores a sum and branches to step a DO that is not
+ * structured. */
 static bool steps_unstructured_do(const Use *use)
 {
     const Op *op = use->op;
     return op_is(op, OP_FIR_STORE) && op_is(use->value->def, OP_HLFIR_DECLARE) &&
-           op->operands[0].value->type->kind == KIND_INTEGER_TYPE &&
-           op->block->last->successor_count;
+           op_is(op->operands[0].value->def, OP_ARITH_ADDI) && op_is(op->next, OP_CF_BR);
 }
 
 static void scan_use(Scan *scan, Use *use)

@@ -2,13 +2,15 @@
 
 #include "core/dialect/acc/acc.h"
 #include "core/dialect/builtin/shaped.h"
+#include "core/ir/symbol.h"
 #include "core/pass/query/fortran.h"
 #include "core/pass/query/storage.h"
 #include "core/pass/query/symbol_uses.h"
 
 VisibleData visible_data_empty(Context *context, Arena *arena)
 {
-    return (VisibleData){context, .clauses = {.arena = arena}, .components = {.arena = arena}};
+    Map empty = {.arena = arena};
+    return (VisibleData){context, .clauses = empty, .components = empty, .of_hosts = empty};
 }
 
 /* One pointer for all values that name the same variable, global or component of one. A component
@@ -91,13 +93,34 @@ static bool is_in_device_memory(const Value *value)
             is_opaque(memref_space(value->type), STR("gpu.address_space")));
 }
 
-static OpCode access_by_attribute(Context *context, Value *value)
+/* In an internal procedure, the host's declaration of a variable that it has by association. */
+static const Op *host_declaration(VisibleData *visible, Op *declare)
+{
+    if (!op_is_declare(declare) ||
+        !(op_attr_value(declare, SLOT_fortran_attrs) & FIR_VAR_ATTRS_HOST_ASSOC))
+        return NULL;
+    Op *function = op_enclosing(declare, TRAIT_ISOLATED);
+    Attr *symbol = function ? dict_get(function->extra, STR("fir.host_symbol")) : NULL;
+    if (symbol && symbol->kind == KIND_SYMBOL && !map_get(&visible->of_hosts, symbol)) {
+        map_put(&visible->of_hosts, symbol, symbol);
+        const Op *host = symbol_resolve(visible->context, function, symbol);
+        if (op_is_function(host) && op_region(host, 0)->first)
+            FOR_EACH_OP (op, op_region(host, 0)->first)
+                if (op_is_declare(op) && op->extra)
+                    map_put(&visible->of_hosts, op_attr(op, SLOT_uniq_name), op);
+    }
+    return map_get(&visible->of_hosts, op_attr(declare, SLOT_uniq_name));
+}
+
+static OpCode access_by_attribute(VisibleData *visible, Value *value)
 {
     if (is_in_device_memory(value))
         return OP_ACC_DEVICEPTR;
     const Attr *declare = explicit_declare(value->def);
     if (!declare)
-        declare = explicit_declare(symbol_used_by(context, value->def));
+        declare = explicit_declare(symbol_used_by(visible->context, value->def));
+    if (!declare)
+        declare = explicit_declare(host_declaration(visible, value->def));
     return declare ? access_by_clause(declare->value) : OP_UNKNOWN;
 }
 
@@ -110,7 +133,7 @@ static Mapping exact_mapping(VisibleData *visible, Value *value)
                          clause->def};
     OpCode access = clause ? OP_ACC_PRESENT : OP_UNKNOWN;
     for (int step = 0; step < MAX_STORAGE_STEPS && value && !access; step++) {
-        access = access_by_attribute(visible->context, value);
+        access = access_by_attribute(visible, value);
         value = storage_alias(value);
     }
     return (Mapping){access, NULL};

@@ -8,6 +8,7 @@ typedef struct VisibleData {
     Context *context;
     Map clauses;    /* a piece of storage, to the innermost clause on it */
     Map components; /* a piece of storage and a name, to what stands for that component */
+    Map of_hosts;   /* the hosts read so far, and the names of their variables to declarations */
     VEC(struct HiddenClause {
         const void *storage;
         Value *clause;

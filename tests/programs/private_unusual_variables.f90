@@ -1,0 +1,118 @@
+! Variables for which flang's recipes are unusable, or are all that there is.
+! NO-ORACLE: LLVM's openacc-legalize-data-values gives an array the type of its private section.
+program private_unusual_variables
+  implicit none
+  type counter
+    integer :: count = 7
+    real, pointer :: link => null()
+  end type
+  type table
+    real :: values(3000000)
+  end type
+  character(4) :: words(2) = 'abcd'
+  type(counter) :: counters(2)
+  call aliased_scalars
+  call default_values
+  call large_records
+  call described_elements(words, counters)
+  call parts_of_one_array
+  call shared_scalars
+  print *, 'PASS'
+contains
+  subroutine aliased_scalars
+    integer, volatile :: i, v
+    integer :: pair(2), second, seen(3)
+    equivalence (second, pair(2))
+    v = -1
+    pair = -1
+    !$acc parallel loop private(v, second) copyout(seen)
+    do i = 1, 3
+      v = i
+      second = 10*i
+      seen(i) = v + second
+    end do
+    if (any(seen /= [11, 22, 33]) .or. v /= -1 .or. second /= -1) error stop 'FAIL aliased'
+  end subroutine
+
+  subroutine default_values
+    type(counter) :: one, two(2)
+    integer :: seen
+    !$acc serial private(one, two) copyout(seen)
+    seen = merge(0, one%count + two(2)%count, associated(one%link))
+    one%count = 0
+    !$acc end serial
+    if (seen /= 14 .or. one%count /= 7) error stop 'FAIL defaults'
+  end subroutine
+
+  subroutine large_records
+    type(table), save :: one, two(2)
+    real :: seen
+    one%values(5) = 1
+    two(2)%values(5) = 2
+    !$acc serial firstprivate(one, two) copyout(seen)
+    one%values(5) = one%values(5) + two(2)%values(5)
+    seen = one%values(5)
+    !$acc end serial
+    if (seen /= 3 .or. one%values(5) /= 1) error stop 'FAIL large'
+  end subroutine
+
+  subroutine described_elements(text, objects)
+    character(*) :: text(0:)
+    class(counter) :: objects(:)
+    integer :: seen
+    !$acc serial firstprivate(text, objects) copyout(seen)
+    text(0) = 'x'
+    objects(1)%count = len_trim(text(0)) + len_trim(text(1))
+    seen = objects(1)%count + objects(2)%count
+    !$acc end serial
+    if (seen /= 12 .or. text(0) /= 'abcd' .or. objects(1)%count /= 7) error stop 'FAIL described'
+  end subroutine
+
+  subroutine parts_of_one_array
+    integer :: j, a(4, 3), seen
+    a = 1
+    !$acc parallel loop copy(a(:, 2:3)) private(a(:, 1))
+    do j = 2, 3
+      a(:, 1) = j
+      a(:, j) = a(:, 1)
+    end do
+    if (any(a(4, :) /= [1, 2, 3])) error stop 'FAIL mapped part'
+    !$acc serial firstprivate(a(:, 2:2), a(:, 3:3)) copyout(seen)
+    a(1, 2) = a(1, 2)*a(1, 3)
+    seen = a(1, 2)
+    !$acc end serial
+    if (seen /= 6 .or. a(1, 2) /= 2) error stop 'FAIL two parts'
+  end subroutine
+end program
+
+subroutine shared_scalars
+  implicit none
+  integer :: declared, status
+  integer, allocatable :: work(:)
+  complex :: z
+  complex(8) :: widened
+  real :: real_part
+  !$acc declare create(declared)
+  call set_declared
+  !$acc update self(declared)
+  if (declared /= 3) error stop 'FAIL declared'
+
+  ! A stat= variable is stored to as a DO variable is, and is not private.
+  status = -1
+  z = (1.5, 2)
+  !$acc kernels
+  allocate (work(2), stat=status)
+  if (status /= 0) error stop 'FAIL allocate'
+  !$acc atomic read
+  real_part = z
+  !$acc atomic read
+  widened = real_part
+  !$acc end kernels
+  if (status /= 0 .or. widened /= (1.5, 0)) error stop 'FAIL kernels'
+contains
+  subroutine set_declared
+    !$acc serial
+    declared = 3
+    !$acc end serial
+  end subroutine
+end subroutine
