@@ -66,6 +66,20 @@ static void add_clauses(Legalizer *legalizer, Map *map, Op *construct)
     }
 }
 
+/* Keeps the chains short when a variable is declared again and again. */
+static void retire_declaration(Legalizer *legalizer, const Op *exit)
+{
+    const Value *token = op_operand(exit, SLOT_token);
+    if (!token || !op_is(token->def, OP_ACC_DECLARE_ENTER) || token->uses->next || token->def->block != exit->block)
+        return;
+    FOR_EACH_OPERAND (use, op_operands(token->def, SLOT_data)) {
+        const Value *from = legalizer->pass->options[OPTION_HOST_TO_DEVICE] ? acc_entry_var(use->value->def) : use->value;
+        const Replacement *latest = map_get(&legalizer->declared, from);
+        if (latest && latest->construct == token->def)
+            map_put(&legalizer->declared, from, latest->next);
+    }
+}
+
 static bool is_between(Legalizer *legalizer, Op *enter, Op *user)
 {
     if (!op_dominates(&legalizer->before, enter, user))
@@ -130,6 +144,8 @@ static void visit(Legalizer *legalizer, Op *op)
         plan_operands(legalizer, op);
     if (op_is(op, OP_ACC_DECLARE_ENTER))
         add_clauses(legalizer, &legalizer->declared, op);
+    if (op_is(op, OP_ACC_DECLARE_EXIT))
+        retire_declaration(legalizer, op);
     uint32_t outer = legalizer->replaced.count;
     bool compute = op_has(op, TRAIT_ACC_COMPUTE);
     legalizer->depth++;

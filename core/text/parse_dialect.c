@@ -88,11 +88,11 @@ static bool starts_word(const char *at, Str text)
 
 /* The output names aliases and numbers distinct attributes anew, so even in text that is otherwise
  * kept they must be read. */
-static bool is_renamed(Parser *parser, const char *at)
+static bool is_renamed(const char *at)
 {
     if (*at != '#' && *at != '!')
         return starts_word(at, STR("distinct["));
-    return is_alias_name(scan_sigil_name(at)) && map_str_get(&parser->aliases, scan_sigil_name(at));
+    return char_is(at[1], CHAR_LETTER) && is_alias_name(scan_sigil_name(at));
 }
 
 static Attr *parse_renamed(Parser *parser, const char **at)
@@ -120,7 +120,7 @@ Attr *parse_opaque(Parser *parser, const char *begin, const char *open)
             at = scan_string(parser, at);
         } else if (at[0] == '/' && at[1] == '/') {
             at = skip_blanks_slow(parser, at);
-        } else if (is_renamed(parser, at)) {
+        } else if (is_renamed(at)) {
             push_attr(parser,
                       attr_string(parser->context, join_lines(parser, str_between(piece, at))));
             push_attr(parser, parse_renamed(parser, &at));

@@ -77,3 +77,9 @@ func.func @calls_nothing() {
   call @missing() : () -> ()
   return
 }
+
+// -----
+
+// expected-error @+1 {{undefined symbol alias id 'later'}}
+#hints = #llvm.loop_annotation<unroll = #later>
+#later = #llvm.loop_unroll<count = 2 : i32>
