@@ -47,7 +47,7 @@ static bool is_view(const Op *op)
 static bool is_on_device(Context *context, Op *address)
 {
     const Op *global = symbol_used_by(context, address);
-    return global && (op_attr(global, SLOT_constant) || dict_get(global->extra, ACC_DECLARE) ||
+    return global && (op_attr(global, SLOT_constant) || explicit_declare(global) ||
                       dict_get(global->extra, ACC_ROUTINE_INFO));
 }
 

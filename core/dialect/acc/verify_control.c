@@ -101,6 +101,24 @@ bool verify_acc_loop(Context *context, Op *op)
     return count || verify_contained_loops(context, op);
 }
 
+/* Only an unstructured loop is sure to reach a yield, so only that can have results. */
+bool verify_yields(Context *context, Op *op)
+{
+    if (op->result_count && !op_attr(op, SLOT_unstructured))
+        return op_error(context, op, "cannot have results, since it may make no trip");
+    FOR_EACH_BLOCK (block, op_region(op, 0)) {
+        const Op *yield = block->last;
+        if (!op_is(yield, OP_ACC_YIELD))
+            continue;
+        bool matches = yield->operand_count == op->result_count;
+        for (uint32_t i = 0; matches && i < op->result_count; i++)
+            matches = yield->operands[i].value->type == op->results[i].type;
+        if (!matches)
+            return op_error(context, op, "must yield one value of the right type for each result");
+    }
+    return true;
+}
+
 static bool verify_routine_levels(Context *context, Op *op)
 {
     const unsigned levels[] = {

@@ -22,9 +22,6 @@ static bool can_count(const Type *type)
 
 bool loop_check_control(Context *context, const Op *loop)
 {
-    for (uint32_t i = 0; i < loop->result_count; i++)
-        if (loop->results[i].uses)
-            return op_error(context, loop, "has a result, which no sequential loop would give");
     const Block *body = op_region(loop, 0)->first;
     for (uint32_t i = 0; i < body->args.count; i++) {
         Range range = loop_range(loop, i);

@@ -344,3 +344,23 @@ acc.private.recipe @r : memref<f32> init {
 ^bb0(%a: f32):
   acc.yield
 }
+
+// -----
+
+func.func @f(%n: i32) {
+  // expected-error @+1 {{must yield one value of the right type for each result}}
+  acc.parallel {
+    acc.yield %n : i32
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: i32) {
+  // expected-error @+1 {{cannot have results}}
+  %last = acc.loop control(%i : i32) = (%n : i32) to (%n : i32) step (%n : i32) {
+    acc.yield %i : i32
+  } (i32) attributes {seq = [#acc.device_type<none>]}
+  return
+}
