@@ -70,10 +70,13 @@ static void add_clauses(Legalizer *legalizer, Map *map, Op *construct)
 static void retire_declaration(Legalizer *legalizer, const Op *exit)
 {
     const Value *token = op_operand(exit, SLOT_token);
-    if (!token || !op_is(token->def, OP_ACC_DECLARE_ENTER) || token->uses->next || token->def->block != exit->block)
+    if (!token || !op_is(token->def, OP_ACC_DECLARE_ENTER) || token->uses->next ||
+        token->def->block != exit->block)
         return;
     FOR_EACH_OPERAND (use, op_operands(token->def, SLOT_data)) {
-        const Value *from = legalizer->pass->options[OPTION_HOST_TO_DEVICE] ? acc_entry_var(use->value->def) : use->value;
+        const Value *from = legalizer->pass->options[OPTION_HOST_TO_DEVICE]
+                                ? acc_entry_var(use->value->def)
+                                : use->value;
         const Replacement *latest = map_get(&legalizer->declared, from);
         if (latest && latest->construct == token->def)
             map_put(&legalizer->declared, from, latest->next);
