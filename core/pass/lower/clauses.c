@@ -76,11 +76,11 @@ static bool sets_value(const Op *recipe)
 }
 
 /* Whether the body may reach the section's variable in ways that must not go to a copy: through the
- * record that it is part of, or for the elements that another clause gives it. */
+ * record or declaration that it was made from, or for the elements that another clause gives it. */
 static bool shares_variable(Lowering *lowering, Value *variable, const Map *named_twice)
 {
-    return op_is(variable->def, OP_HLFIR_DESIGNATE) || map_get(named_twice, variable) ||
-           visible_mapping(&lowering->visible, variable).access;
+    return storage_whole(variable) || op_is(variable->def, OP_FIR_IF) ||
+           map_get(named_twice, variable) || visible_mapping(&lowering->visible, variable).access;
 }
 
 /* Such a variable may lie in read-only memory, and needs no copy. */

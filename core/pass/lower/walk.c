@@ -42,9 +42,17 @@ void replace_entry(Lowering *lowering, Op *entry, Value *replacement, const Op *
 
 void hoist_stack_slot(Lowering *lowering, Op *op)
 {
-    if ((op_is(op, OP_FIR_ALLOCA) || op_is(op, OP_MEMREF_ALLOCA)) && !op->operand_count &&
-        op->block != lowering->frame)
-        block_insert(lowering->frame, lowering->frame->first, op);
+    Op *count = op_is(op, OP_LLVM_ALLOCA) ? op->operands[0].value->def : NULL;
+    bool counted = op_is(count, OP_ARITH_CONSTANT) || op_is(count, OP_LLVM_MLIR_CONSTANT);
+    bool plain = (op_is(op, OP_FIR_ALLOCA) || op_is(op, OP_MEMREF_ALLOCA)) && !op->operand_count;
+    if (!(plain || counted) || op->block == lowering->frame)
+        return;
+    block_insert(lowering->frame, lowering->frame->first, op);
+    if (counted) {
+        Builder builder = builder_before(lowering->context, op);
+        Op *copy = build_clone(&builder, count, &(Map){.arena = lowering->scratch});
+        use_set(&op->operands[0], op_result(copy, 0));
+    }
 }
 
 /* With the clause gone, flang's second declaration says nothing new, and it would hide from alias

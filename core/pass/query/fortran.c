@@ -14,6 +14,16 @@ Op *declaration_of(Value *value)
     return op_is_declare(value->def) ? value->def : NULL;
 }
 
+/* Without HLFIR, an optional array's descriptor is made after its declaration, if it is present. */
+static bool is_optional(Value *value)
+{
+    const Op *declare = declaration_of(value);
+    if (declare)
+        return op_attr_value(declare, SLOT_fortran_attrs) & FIR_VAR_ATTRS_OPTIONAL;
+    return op_is(value->def, OP_FIR_IF) &&
+           op_is(value->def->operands[0].value->def, OP_FIR_IS_PRESENT);
+}
+
 bool variable_of(Value *value, Variable *variable)
 {
     Op *declare = op_is_declare(value->def) ? value->def : NULL;
@@ -22,19 +32,18 @@ bool variable_of(Value *value, Variable *variable)
     if (!is_address(type) && !fir_is_box(type))
         return false;
 
-    variable->resizable =
-        is_address(type) && fir_is_box(type->type) && is_address(type->type->type);
+    variable->resizable = is_address(type) && fir_is_box(type->type);
     type = variable->resizable ? type->type : type;
     variable->boxed = fir_is_box(type);
     variable->polymorphic = type->kind == KIND_FIR_CLASS;
     type = type->type;
-    variable->is_pointer = variable->boxed && type->kind == KIND_FIR_PTR;
+    /* OpenMP's private arrays are descriptors in memory too, and like pointers own nothing. */
+    variable->is_pointer = variable->boxed && (type->kind == KIND_FIR_PTR ||
+                                               (variable->resizable && !is_address(type)));
     variable->stored = variable->boxed && is_address(type) ? type->type : type;
     variable->array = variable->stored->kind == KIND_FIR_ARRAY ? variable->stored : NULL;
     variable->element = variable->array ? variable->array->type : variable->stored;
-    const Op *original = declaration_of(value);
-    variable->optional =
-        original && op_attr_value(original, SLOT_fortran_attrs) & FIR_VAR_ATTRS_OPTIONAL;
+    variable->optional = is_optional(value);
     return true;
 }
 
