@@ -49,10 +49,10 @@ static int64_t parse_enum_case(Parser *parser, const EnumInfo *info)
         if (word.size && word.data[0] == each->name[0] && str_is(word, each->name))
             return each->value;
 
-    Str names = str_from(info->cases[0].name);
-    for (const EnumCase *each = info->cases + 1; each->name; each++)
-        names = arena_format(parser->scratch, "%s, %s", names.data, each->name);
-    parse_error(parser, at, "expected one of: %s", names.data);
+    const char *names = "";
+    for (const EnumCase *each = info->cases; each->name; each++)
+        names = arena_format(parser->scratch, "%s%s%s", names, *names ? ", " : "", each->name).data;
+    parse_error(parser, at, "expected one of: %s", names);
 }
 
 int64_t parse_enum(Parser *parser, const EnumInfo *info)

@@ -33,6 +33,9 @@ static inline char *printer_reserve(Printer *printer)
 void print_unaliased(Printer *printer, Attr *attr);
 void print_named_attr(Printer *printer, Str name, Attr *value);
 
+/* print_location.c: `loc(...)`, in which nested locations may have aliases. */
+void print_location(Printer *printer, const Attr *location);
+
 /* print_number.c */
 /* Returns whether it printed a float's bits in hex. */
 bool print_scalar(Printer *printer, const Type *type, UnsignedWide bits);

@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size)
 {
     uint64_t hash = hash_bytes(data, size, 0);
     /* Short pipelines as often as long ones. */
-    check_property((Str){data, size}, FUZZ_PASSES ? (unsigned)(hash >> (48 + hash % 12)) : 0);
+    check_property((Str){data, size}, FUZZ_PASSES * (unsigned)(hash >> (48 + hash % 12)));
     return 0;
 }
 

@@ -25,9 +25,11 @@ static bool replace_read(Lowering *lowering, Builder *builder, Op *read)
     Value *x = op_operand(read, SLOT_x), *v = op_operand(read, SLOT_v);
     Type *type = acc_pointee(x->type), *target = acc_pointee(v->type);
     Value *value = emit_load(builder, x, type ? type : op_attr(read, SLOT_element_type));
-    Value *assigned = !target || target == value->type ? value
-                      : acc_is_mappable(v->type)       ? emit_assigned(builder, value, target)
-                                                       : NULL;
+    if (!target || target == value->type) {
+        emit_store(builder, value, v);
+        return true;
+    }
+    Value *assigned = acc_is_mappable(v->type) ? emit_assigned(builder, value, target) : NULL;
     if (!assigned)
         return op_error(lowering->context, read, "cannot convert '%s' to '%s'",
                         attr_text(lowering->context, value->type),

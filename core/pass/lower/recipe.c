@@ -59,8 +59,9 @@ static Value *bounds_argument(Builder *builder, Uses bounds, uint32_t index, con
 
 static bool refuse(Lowering *lowering, const Cleanup *cleanup, const char *problem)
 {
-    return op_error(lowering->context, cleanup->entry, "cannot make a copy of %s: its recipe %s",
-                    entry_name(lowering, cleanup->entry), problem);
+    op_error(lowering->context, cleanup->entry, "cannot make a copy of %s: its recipe %s",
+             entry_name(lowering, cleanup->entry), problem);
+    return false;
 }
 
 /* With `result`, the region must yield one value. */
@@ -96,6 +97,19 @@ static bool run_region(Lowering *lowering, Builder *builder, const Cleanup *clea
     if ((result && types.count != 1) || !inline_region(builder, code, types, result))
         return refuse(lowering, cleanup, "does not yield one value");
     return true;
+}
+
+/* Returns NULL after an error. */
+static Value *run_init(Lowering *lowering, Builder *builder, const Cleanup *cleanup,
+                       Value *original)
+{
+    Value *copy = NULL;
+    if (!run_region(lowering, builder, cleanup, SLOT_init, VALUES(original), &copy))
+        return NULL;
+    if (copy && copy->type == original->type)
+        return copy;
+    refuse(lowering, cleanup, "yields another type than it takes");
+    return NULL;
 }
 
 static void destroy_copy(Lowering *lowering, Builder *builder, const Cleanup *cleanup)
@@ -142,11 +156,11 @@ static void combine_values(Lowering *lowering, Builder *builder, const Cleanup *
 /* A recipe on the values of a scalar, not on its address: the variable holds the partial result. */
 static Value *reduce_by_value(Lowering *lowering, Builder *builder, Cleanup *cleanup, Type *type)
 {
-    Value *variable = acc_entry_var(cleanup->entry), *identity;
+    Value *variable = acc_entry_var(cleanup->entry);
     cleanup->copy = emit_load(builder, variable, type);
     cleanup->run = combine_values;
-    if (!run_region(lowering, builder, cleanup, SLOT_init, VALUES(cleanup->copy), &identity) ||
-        (identity->type != type && !refuse(lowering, cleanup, "yields another type than it takes")))
+    Value *identity = run_init(lowering, builder, cleanup, cleanup->copy);
+    if (!identity)
         return NULL;
     emit_store(builder, identity, variable);
     return variable;
@@ -162,9 +176,8 @@ Value *private_from_recipe(Lowering *lowering, Builder *builder, Cleanup *cleanu
         (!original->type->type || original->type->type == type))
         return reduce_by_value(lowering, builder, cleanup, type);
 
-    if (!run_region(lowering, builder, cleanup, SLOT_init, VALUES(original), &cleanup->copy) ||
-        (cleanup->copy->type != type &&
-         !refuse(lowering, cleanup, "yields another type than it takes")))
+    cleanup->copy = run_init(lowering, builder, cleanup, original);
+    if (!cleanup->copy)
         return NULL;
     if (op_is(cleanup->entry, OP_ACC_FIRSTPRIVATE) &&
         !run_region(lowering, builder, cleanup, SLOT_copy, VALUES(original, cleanup->copy), NULL))
