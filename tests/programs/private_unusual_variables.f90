@@ -87,15 +87,26 @@ end program
 
 subroutine shared_scalars
   implicit none
-  integer :: declared, status
+  integer :: declared, status, total, i
+  integer, save :: saved
   integer, allocatable :: work(:)
   complex :: z
   complex(8) :: widened
   real :: real_part
-  !$acc declare create(declared)
+  !$acc declare create(declared, saved)
   call set_declared
-  !$acc update self(declared)
-  if (declared /= 3) error stop 'FAIL declared'
+  !$acc update self(declared, saved)
+  if (declared /= 3 .or. saved /= 4) error stop 'FAIL declared'
+
+  total = 0
+  !$acc serial
+  !$acc loop reduction(+:total)
+  do i = 1, 3
+    total = total + i
+  end do
+  call check_total(total)
+  !$acc end serial
+  call check_total(total)
 
   ! A stat= variable is stored to as a DO variable is, and is not private.
   status = -1
@@ -113,6 +124,13 @@ contains
   subroutine set_declared
     !$acc serial
     declared = 3
+    saved = 4
     !$acc end serial
+  end subroutine
+
+  subroutine check_total(value)
+    !$acc routine seq
+    integer, intent(in) :: value
+    if (value /= 6) error stop 'FAIL total'
   end subroutine
 end subroutine

@@ -10,6 +10,7 @@ typedef struct Scan {
     Arena *arena;
     Captures captures;
     Map inside; /* the regions entered so far, among them that of any value made inside */
+    uint32_t open_loops;
 } Scan;
 
 static Value *first_result(Value *value)
@@ -71,13 +72,15 @@ static void scan_use(Scan *scan, Use *use)
         return;
     capture->accessed = true;
     capture->reduced |= op_is(use->op, OP_ACC_REDUCTION);
-    capture->written |= may_write(use) && !capture->open_reductions;
+    capture->is_result |= op_is(use->op, OP_ACC_REDUCTION) && !scan->open_loops;
+    capture->written |= may_write(use) && !capture->open_reductions && !capture->is_result;
     capture->do_variable |= steps_unstructured_do(use);
 }
 
 /* In a loop, a variable that it has a clause for stands for the clause's copy. */
 static void scan_loop(Scan *scan, const Op *loop, int change)
 {
+    scan->open_loops += change;
     FOR_EACH_OPERAND (use, op_all_operands(loop)) {
         const Op *entry = use->value->def;
         Capture *capture = acc_is_private_entry(entry)
@@ -114,7 +117,7 @@ static void scan_regions(Scan *scan, Op *parent)
 
 Captures captures_of(Arena *arena, Op *construct)
 {
-    Scan scan = {arena, {.by_variable = {.arena = arena}}, {.arena = arena}};
+    Scan scan = {arena, {.by_variable = {.arena = arena}}, .inside = {.arena = arena}};
     scan_regions(&scan, construct);
     FOR_EACH_OPERAND (use, op_all_operands(construct)) {
         const Op *entry = use->value->def;

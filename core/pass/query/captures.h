@@ -10,7 +10,8 @@ typedef struct Capture {
     Value *clause;   /* the construct's operand for it, if it has one */
 
     bool accessed;    /* the code reads or writes it, and not only copies of it */
-    bool written;     /* other than by a reduction */
+    bool written;     /* other than by a reduction, or after it is a result */
+    bool is_result;   /* an outermost loop has reduced it */
     bool reduced;     /* by a loop */
     bool privatized;  /* by the construct or a loop */
     bool do_variable; /* of a DO that has no directive */

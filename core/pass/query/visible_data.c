@@ -96,8 +96,7 @@ static bool is_in_device_memory(const Value *value)
 /* In an internal procedure, the host's declaration of a variable that it has by association. */
 static const Op *host_declaration(VisibleData *visible, Op *declare)
 {
-    if (!op_is_declare(declare) ||
-        !(op_attr_value(declare, SLOT_fortran_attrs) & FIR_VAR_ATTRS_HOST_ASSOC))
+    if (!op_is_declare(declare))
         return NULL;
     Op *function = op_enclosing(declare, TRAIT_ISOLATED);
     Attr *symbol = function ? dict_get(function->extra, STR("fir.host_symbol")) : NULL;
