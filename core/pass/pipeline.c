@@ -38,6 +38,16 @@ static bool fail_unknown(Reader *reader, const char *what, const Suggestion *sug
                 suggestion->best);
 }
 
+static bool fail_unknown_pass(Reader *reader, Str name)
+{
+    Suggestion suggestion = {.word = name};
+    for (const Preset *preset = preset_registry; preset->name; preset++)
+        suggestion_offer(&suggestion, preset->name);
+    for (const PassInfo *const *pass = pass_registry; *pass; pass++)
+        suggestion_offer(&suggestion, (*pass)->name);
+    return fail_unknown(reader, "pass or preset", &suggestion);
+}
+
 static bool fail_expected(Reader *reader, const char *what)
 {
     Str rest = str_between(reader->at, reader->end);
@@ -171,23 +181,19 @@ static bool read_nest(Reader *reader, Str anchor, PassScope scope, int depth)
 
 static bool read_item(Reader *reader, PassScope scope, int depth)
 {
-    Suggestion suggestion = {.word = read_word(reader)};
-    if (!suggestion.word.size)
+    Str name = read_word(reader);
+    if (!name.size)
         return fail_expected(reader, "a pass or preset");
     if (consume(reader, '('))
-        return read_nest(reader, suggestion.word, scope, depth);
+        return read_nest(reader, name, scope, depth);
 
-    for (const Preset *preset = preset_registry; preset->name; preset++) {
-        if (str_is(suggestion.word, preset->name))
+    for (const Preset *preset = preset_registry; preset->name; preset++)
+        if (str_is(name, preset->name))
             return pipeline_append(reader->pipeline, str_from(preset->passes), reader->error);
-        suggestion_offer(&suggestion, preset->name);
-    }
-    for (const PassInfo *const *pass = pass_registry; *pass; pass++) {
-        if (str_is(suggestion.word, (*pass)->name))
+    for (const PassInfo *const *pass = pass_registry; *pass; pass++)
+        if (str_is(name, (*pass)->name))
             return read_pass(reader, *pass, scope);
-        suggestion_offer(&suggestion, (*pass)->name);
-    }
-    return fail_unknown(reader, "pass or preset", &suggestion);
+    return fail_unknown_pass(reader, name);
 }
 
 bool pipeline_append(Pipeline *pipeline, Str text, char error[static PIPELINE_MAX_ERROR])
