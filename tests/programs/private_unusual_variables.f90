@@ -108,6 +108,15 @@ subroutine shared_scalars
   !$acc end serial
   call check_total(total)
 
+  ! A loop with branches has its bounds inside it, where they must not read the identity.
+  total = 3
+  !$acc parallel loop reduction(+:total)
+  do i = 1, total
+    if (i > 3) error stop 'FAIL trips'
+    total = total + 1
+  end do
+  call check_total(total)
+
   ! A stat= variable is stored to as a DO variable is, and is not private.
   status = -1
   z = (1.5, 2)

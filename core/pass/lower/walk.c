@@ -130,13 +130,47 @@ static bool unwrap(Lowering *lowering, Op *op)
     return true;
 }
 
+static bool reads_only_outside(const Op *op)
+{
+    FOR_EACH_OPERAND (use, op_all_operands(op))
+        if (value_block(use->value) == op->block || acc_is_private_entry(use->value->def))
+            return false;
+    return !op->region_count && (op_is(op, OP_FIR_LOAD) || op_has(op, TRAIT_PURE));
+}
+
+/* flang works out the bounds of an unstructured DO inside the loop, in the block that ends by
+ * setting its variable. They must read the variables that the clauses are about to hide. */
+static void hoist_bounds(Lowering *lowering, Op *loop)
+{
+    Block *start = op_region(loop, 0)->first;
+    if (!op_attr(loop, SLOT_unstructured) || !op_is(start->last, OP_CF_BR) ||
+        !op_is(start->last->prev, OP_FIR_STORE))
+        return;
+    FOR_EACH_OP (op, start) {
+        if (op_is(op, OP_FIR_ALLOCA) || op_is_declare(op) || op_is(op, OP_FIR_DUMMY_SCOPE))
+            continue;
+        /* After openacc-legalize-data-values a bound names the clause's result. */
+        const Op *entry = op_is(op, OP_FIR_LOAD) ? op->operands[0].value->def : NULL;
+        if (op_is(entry, OP_ACC_REDUCTION) && acc_entry_var(entry)->type == entry->results[0].type)
+            use_set(&op->operands[0], acc_entry_var(entry));
+        if (reads_only_outside(op)) {
+            block_insert(loop->block, loop, op);
+            lower_op(lowering, op);
+        } else if (!op_is(op, OP_FIR_LOAD) && !op_has(op, TRAIT_PURE)) {
+            return;
+        }
+    }
+}
+
 static bool lower_construct(Lowering *lowering, Op *op)
 {
     uint32_t outer_copied = lowering->copied.count, outer_visible = lowering->visible.hidden.count;
     Builder builder = builder_before(lowering->context, op);
     Cleanups cleanups = {0};
-    if (op_is(op, OP_ACC_LOOP))
+    if (op_is(op, OP_ACC_LOOP)) {
         loop_drop_repeated_dimensions(lowering->context, lowering->scratch, op);
+        hoist_bounds(lowering, op);
+    }
     visible_data_note(&lowering->visible, op);
     if (op_has(op, TRAIT_ACC_COMPUTE) && lowering->rewrite == REWRITE_FALLBACK)
         privatize_implicit_scalars(lowering, &builder, op);
