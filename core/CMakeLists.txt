@@ -26,7 +26,7 @@ target_link_libraries(acckiln_core PUBLIC acckiln_base)
 # The parser, verifier and printer are many small functions in many files.
 if(NOT ACCKILN_SANITIZE)
     set_target_properties(acckiln_base acckiln_core PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
-    target_link_options(acckiln_base INTERFACE -flto=auto)
+    target_link_options(acckiln_base INTERFACE -flto -flto-partition=one)
 endif()
 # A hook has the signature that the tables call it with, whatever it needs of it.
 file(GLOB hook_sources CONFIGURE_DEPENDS dialect/*/*.c)

@@ -8,7 +8,7 @@ add_executable(acckiln-remote remote.c)
 target_link_libraries(acckiln-remote PRIVATE acckiln_flang_support PkgConfig::REMOTE)
 set_target_properties(acckiln-remote PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${support})
 
-add_executable(acckiln-flang dependencies.c job.c main.c process.c response_file.c sentinel.c
+add_executable(acckiln-flang dependencies.c job.c lost_masks.c main.c process.c response_file.c sentinel.c
                stages.c)
 target_link_libraries(acckiln-flang PRIVATE acckiln_flang_support)
 target_compile_definitions(acckiln-flang PRIVATE ACCKILN_FLANG="${ACCKILN_FLANG}"

@@ -10,6 +10,7 @@
 #include <sys/sendfile.h>
 #include <sysexits.h>
 
+#include "client/flang/lost_masks.h"
 #include "client/flang/process.h"
 
 /* An empty input would compile to an empty object, and that is what the back end would read if
@@ -121,7 +122,7 @@ int compile_in_stages(const Job *job)
     int ir, result;
     int status = run_front_end(job, &ir);
     if (status == 0) {
-        status = specialize(ir, &result);
+        status = report_lost_masks(ir) ? EXIT_FAILURE : specialize(ir, &result);
         close(ir);
     }
     if (status == 0)

@@ -5,6 +5,8 @@
 #include "core/dialect/fir/types.h"
 #include "core/pass/query/acc_loops.h"
 #include "core/pass/query/fortran.h"
+#include "core/pass/query/storage.h"
+#include "core/pass/query/symbol_uses.h"
 
 typedef struct Scan {
     Arena *arena;
@@ -145,9 +147,20 @@ bool is_scalar_variable(const Value *value)
            op_is(op, OP_MEMREF_GET_GLOBAL);
 }
 
+/* The IR does not say whether a module in another file has a `declare` for its variable. Programs
+ * rely on the results of writing to one that has, and hardly on losing those to one that has not.
+ */
+static bool may_be_declared_elsewhere(Context *context, const Capture *capture)
+{
+    const Op *global = symbol_used_by(context, storage_root(capture->variable)->def);
+    return !capture->do_variable && op_is(global, OP_FIR_GLOBAL) && !op_region(global, 0)->first &&
+           !op_attr(global, SLOT_initVal);
+}
+
 bool is_unshared_scalar(VisibleData *visible, const Op *construct, const Capture *capture)
 {
     return !capture->clause && (capture->do_variable || !op_is(construct, OP_ACC_KERNELS)) &&
            is_scalar_variable(capture->variable) &&
-           !visible_mapping(visible, capture->variable).access;
+           !visible_mapping(visible, capture->variable).access &&
+           !(capture->written && may_be_declared_elsewhere(visible->context, capture));
 }
