@@ -15,7 +15,8 @@ static void strip_attrs(Context *context, Op *op)
 {
     const Attr *all = op->extra;
     for (uint32_t i = 0; i < all->count; i += 2)
-        if (str_starts_with(all->items[i]->str, STR("acc.")))
+        if (str_starts_with(all->items[i]->str, STR("acc.")) ||
+            attr_in_dialect(all->items[i + 1], STR("acc")))
             op->extra = dict_set(context, op->extra, all->items[i]->str, NULL);
 }
 
