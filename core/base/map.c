@@ -26,7 +26,9 @@ static inline MapEntry *probe(const Map *map, MapEntry key)
             return entry;
         if (entry->hash != key.hash || entry->size != key.size)
             continue;
-        if (key.size == BY_ADDRESS ? entry->key == key.key : !memcmp(entry->key, key.key, key.size))
+        if (key.size == BY_ADDRESS
+                ? entry->key == key.key
+                : str_equal((Str){entry->key, key.size}, (Str){key.key, key.size}))
             return entry;
     }
 }

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 typedef struct Str {
@@ -13,6 +14,8 @@ typedef struct Str {
 #define STR(literal) ((Str){"" literal, sizeof(literal) - 1})
 /* The two arguments of a "%.*s" conversion. */
 #define STR_ARGS(str) (int)(str).size, (str).data
+/* For the few helpers that fold to a handful of instructions on constant arguments. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 static inline Str str_from(const char *text)
@@ -25,9 +28,26 @@ static inline Str str_between(const char *begin, const char *end)
     return (Str){begin, (size_t)(end - begin)};
 }
 
+/* Whether the first and the last `width` bytes are equal. */
+ALWAYS_INLINE bool ends_equal(const char *a, const char *b, size_t size, size_t width)
+{
+    uint64_t words[4] = {0};
+    memcpy(&words[0], a, width);
+    memcpy(&words[1], b, width);
+    memcpy(&words[2], a + size - width, width);
+    memcpy(&words[3], b + size - width, width);
+    return ((words[0] ^ words[1]) | (words[2] ^ words[3])) == 0;
+}
+
+/* Most names are so short that a call to memcmp would be most of the cost. */
 static inline bool str_equal(Str a, Str b)
 {
-    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+    if (a.size != b.size)
+        return false;
+    if (a.size >= 4 && a.size <= 16)
+        return a.size >= 8 ? ends_equal(a.data, b.data, a.size, 8)
+                           : ends_equal(a.data, b.data, a.size, 4);
+    return a.size == 0 || memcmp(a.data, b.data, a.size) == 0;
 }
 
 static inline bool str_is(Str a, const char *text)

@@ -97,7 +97,12 @@ Op *op_walk_next(const Op *op, const Op *root)
 
 OpDraft op_draft(OpCode code)
 {
-    OpDraft draft = {.info = &op_infos[code]};
+    /* Only the op's own operand slots are cleared: all of them would cost more than the op. */
+    OpDraft draft;
+    memset(&draft, 0, offsetof(OpDraft, operands));
+    draft.info = &op_infos[code];
+    for (int i = 0; i < draft.info->first_result; i++)
+        draft.operands[i] = NO_VALUES;
     for (int i = draft.info->first_region; i < draft.info->first_successor; i++)
         draft.region_count += draft.info->slots[i].arity == ARITY_ONE;
     return draft;

@@ -133,7 +133,7 @@ static inline Uses op_all_operands(const Op *op)
 }
 
 /* These take the index of a slot of the right sort. */
-static inline Uses op_operands_at(const Op *op, int slot)
+ALWAYS_INLINE Uses op_operands_at(const Op *op, int slot)
 {
     const uint32_t *ends = op_operand_ends(op);
     uint32_t begin = slot ? ends[slot - 1] : 0;
@@ -189,7 +189,7 @@ static inline bool region_has_one_block(const Region *region)
  * module does not fit the cache, and following `next` would wait for each op in turn. */
 static inline Op *op_next_prefetching(const Op *op)
 {
-    for (uintptr_t ahead = 1024; ahead < 1024 + 256; ahead += 64)
+    for (uintptr_t ahead = 4096; ahead < 4096 + 320; ahead += 64)
         __builtin_prefetch((const char *)op + ahead);
     return op->next;
 }

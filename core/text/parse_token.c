@@ -72,9 +72,11 @@ void parse_expected_char(Parser *parser, char c)
 const char *skip_blanks_slow(const Parser *parser, const char *at)
 {
     for (;;) {
-        /* Indentation is most of the blanks. */
-        while (!memcmp(at, "    ", 4))
-            at += 4;
+        /* Indentation is most of the blanks, so spaces go eight at a time. */
+        uint64_t bytes;
+        memcpy(&bytes, at, 8);
+        bytes ^= 0x2020202020202020U;
+        at += bytes ? __builtin_ctzll(bytes) / 8 : 8;
         if (!char_is(*at, CHAR_BLANK))
             return at;
         if (*at != '/')

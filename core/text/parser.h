@@ -100,7 +100,7 @@ static inline bool char_is(char c, int classes)
 const char *skip_blanks_slow(const Parser *parser, const char *at);
 
 /* Moves on to the token at or after `at`. */
-static inline void advance_to(Parser *parser, const char *at)
+ALWAYS_INLINE void advance_to(Parser *parser, const char *at)
 {
     at += *at == ' ';
     parser->at = char_is(*at, CHAR_BLANK) ? skip_blanks_slow(parser, at) : at;
@@ -123,7 +123,7 @@ static inline bool peek(const Parser *parser, char c)
     return *parser->at == c;
 }
 
-static inline bool consume(Parser *parser, char c)
+ALWAYS_INLINE bool consume(Parser *parser, char c)
 {
     if (*parser->at != c)
         return false;
@@ -133,7 +133,7 @@ static inline bool consume(Parser *parser, char c)
 
 _Noreturn void parse_expected_char(Parser *parser, char c);
 
-static inline void expect(Parser *parser, char c)
+ALWAYS_INLINE void expect(Parser *parser, char c)
 {
     if (!consume(parser, c))
         parse_expected_char(parser, c);

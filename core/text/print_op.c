@@ -114,8 +114,7 @@ static Str custom_name(const Op *op)
     const OpInfo *outer = parent ? parent->info : op->info;
     Str name = op->info->name;
     size_t prefix = op->info->dialect_size + 1U;
-    if (outer->traits >> TRAIT_DEFAULT_DIALECT & 1 && outer->dialect_size + 1U == prefix &&
-        !memcmp(outer->name.data, name.data, prefix) &&
+    if (outer->traits >> TRAIT_DEFAULT_DIALECT & 1 && outer->dialect == op->info->dialect &&
         !memchr(name.data + prefix, '.', name.size - prefix))
         return (Str){name.data + prefix, name.size - prefix};
     return name;

@@ -51,7 +51,7 @@ struct Printer {
 
 void printer_make_room(Printer *printer, size_t size);
 
-static inline void print_str(Printer *printer, Str text)
+ALWAYS_INLINE void print_str(Printer *printer, Str text)
 {
     if ((ptrdiff_t)text.size >= printer->end - printer->at)
         printer_make_room(printer, text.size);
@@ -74,18 +74,18 @@ static inline void print_str(Printer *printer, Str text)
     }
 }
 
-static inline void print_text(Printer *printer, const char *text)
+ALWAYS_INLINE void print_text(Printer *printer, const char *text)
 {
     print_str(printer, str_from(text));
 }
 
-static inline void print_char(Printer *printer, char c)
+ALWAYS_INLINE void print_char(Printer *printer, char c)
 {
     print_str(printer, (Str){&c, 1});
 }
 
 /* ", " before every item but the first. */
-static inline void print_comma(Printer *printer, size_t index)
+ALWAYS_INLINE void print_comma(Printer *printer, size_t index)
 {
     if (index)
         print_text(printer, ", ");
