@@ -93,6 +93,13 @@ static bool is_read_only(const Variable *variable)
     return attrs & (FIR_VAR_ATTRS_INTENT_IN | FIR_VAR_ATTRS_PARAMETER) && !variable->is_pointer;
 }
 
+/* Each use of one reads its address from the pointer anew, and so would bypass a copy. */
+static bool is_cray_pointee(const Variable *variable)
+{
+    return variable->declare &&
+           op_attr_value(variable->declare, SLOT_fortran_attrs) & FIR_VAR_ATTRS_CRAY_POINTEE;
+}
+
 /* Returns what the clause's result becomes, or NULL after an error. */
 static Value *lower_fortran_clause(Lowering *lowering, Builder *builder, Cleanup *cleanup,
                                    const Map *named_twice)
@@ -101,9 +108,10 @@ static Value *lower_fortran_clause(Lowering *lowering, Builder *builder, Cleanup
     Op *entry = cleanup->entry;
     Value *original = acc_entry_var(entry), *storage;
     Uses bounds = op_operands(entry, SLOT_bounds);
-    const char *obstacle = section_obstacle(variable, bounds);
+    bool is_pointee = is_cray_pointee(variable);
+    const char *obstacle = is_pointee ? "it is a Cray pointee" : section_obstacle(variable, bounds);
     bool inherits = inherits_value(lowering->context, cleanup);
-    if (trusts_recipe(lowering, cleanup)) {
+    if (!is_pointee && trusts_recipe(lowering, cleanup)) {
         storage = private_from_recipe(lowering, builder, cleanup);
         if (storage && inherits && !sets_value(cleanup->recipe))
             emit_copy(builder, original, storage);

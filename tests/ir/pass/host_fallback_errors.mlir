@@ -19,6 +19,19 @@ func.func @polymorphic(%x: !fir.class<!fir.type<shape{area:f32}>>) {
 
 // -----
 
+!pointee = !fir.ref<!fir.box<!fir.ptr<f32>>>
+func.func @cray_pointee(%box: !pointee) {
+  %p:2 = hlfir.declare %box {fortran_attrs = #fir.var_attrs<pointer, cray_pointee>, uniq_name = "p"} : (!pointee) -> (!pointee, !pointee)
+  // expected-error @+1 {{cannot make a copy of 'p': it is a Cray pointee}}
+  %own = acc.private varPtr(%p#0 : !pointee) -> !pointee {name = "p"}
+  acc.serial private(%own : !pointee) {
+    acc.yield
+  }
+  return
+}
+
+// -----
+
 acc.private.recipe @nothing : memref<f32> init {
 ^bb0(%original: memref<f32>):
   acc.yield
