@@ -19,12 +19,13 @@ file(MAKE_DIRECTORY ${generated_dir})
 add_custom_command(OUTPUT ${generated} COMMAND opgen ${generated_dir} ${tables}
                    DEPENDS opgen ${tables} COMMENT "Generating the op tables")
 
-file(GLOB core_sources CONFIGURE_DEPENDS *.c ir/*.c text/*.c analysis/*.c dialect/*/*.c pass/*.c pass/*/*.c)
+file(GLOB core_sources CONFIGURE_DEPENDS *.c ir/*.c text/*.c analysis/*.c dialect/*/*.c pass/*.c pass/*/*.c
+     device/*.c device/*/*.c)
 add_library(acckiln_core STATIC ${core_sources} ${generated})
 target_include_directories(acckiln_core PUBLIC ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(acckiln_core PUBLIC acckiln_base)
 # The parser, verifier and printer are many small functions in many files.
-if(NOT ACCKILN_SANITIZE)
+if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT ACCKILN_SANITIZE)
     set_target_properties(acckiln_base acckiln_core PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
     target_link_options(acckiln_base INTERFACE -flto -flto-partition=one)
 endif()

@@ -11,11 +11,33 @@
 /* How deeply regions, and types and attributes, may nest. */
 #define COMPILE_MAX_NESTING 1000
 
+typedef enum Emit {
+    EMIT_MODULE,
+    /* The device code alone. Its first line tells the tools how to build it:
+     * "// acckiln kernels: dialects=fir|memref linkage=whole|relocatable". */
+    EMIT_KERNELS,
+    /* JSON. Its "kernels" each have a "name", and the "file", "line" and "column" of their
+     * construct. */
+    EMIT_MANIFEST,
+    EMIT_KERNELS_AND_MANIFEST, /* with a NUL between them */
+} Emit;
+
+/* What the tools made of a module's EMIT_KERNELS. */
+typedef struct DeviceImage {
+    Str arch; /* "sm_90" for a cubin, "compute_90" for PTX, or "emu" */
+    Str bytes;
+} DeviceImage;
+
 typedef struct CompileJob {
     Str source;
     Str file_name;       /* names the source in diagnostics and in printed locations */
     uint32_t first_line; /* lines of the file that come before `source` */
     const Pipeline *pipeline;
+    Emit emit;
+    /* For a pipeline that embeds device code: a first job with EMIT_KERNELS gives what to build,
+     * and a second one takes the images. */
+    const DeviceImage *images;
+    size_t image_count;
     bool print_generic;
     bool print_debuginfo;
     bool reject_empty; /* text without any op is an error, not an empty module */
