@@ -1,0 +1,143 @@
+/* The devices that run kernels: NVIDIA GPUs and the emulated device, behind one interface.
+ *
+ * Any thread may call any function. One that fails returns false or NULL, and leaves its reason in
+ * acckiln_device_error(). A fault in queued work is reported by the call that waits for it.
+ *
+ * Work is given to a queue, and is done in order. With a NULL queue it is done when the call
+ * returns, and does not wait for any queue. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct Device Device;
+typedef struct DeviceQueue DeviceQueue;
+typedef struct DeviceModule DeviceModule;
+typedef struct DeviceKernel DeviceKernel;
+
+/* The calling thread's last failure, as a phrase with no final stop. */
+const char *acckiln_device_error(void);
+
+/* Devices */
+
+typedef enum DeviceKind {
+    DEVICE_NVIDIA,
+    DEVICE_EMULATED,
+} DeviceKind;
+
+typedef struct DeviceProperties {
+    char name[256];
+    char vendor[16];
+    char driver[32];
+    char arch[16]; /* "sm_90" or "emu" */
+    size_t memory;
+} DeviceProperties;
+
+/* With 0, the error says why: no driver, say. There is always one emulated device. */
+int acckiln_device_count(DeviceKind kind);
+/* Devices are numbered from 0. This does not open one. */
+bool acckiln_device_describe(DeviceKind kind, int number, DeviceProperties *properties);
+Device *acckiln_device_open(DeviceKind kind, int number);
+/* Frees the device's memory, queues, modules and kernels. Queued work may be dropped. */
+void acckiln_device_close(Device *device);
+
+/* Memory. Device addresses cannot be used on the host. */
+
+/* Aligned to 256 bytes, and usable in every queue at once. Even 0 bytes get an address. */
+void *acckiln_device_allocate(Device *device, size_t size);
+/* The memory is reused once the work now in `queue` is done. Fails for any other address than
+ * that of a live allocation. */
+bool acckiln_device_free(Device *device, DeviceQueue *queue, void *address);
+/* What is not allocated. Memory that is kept for reuse counts as free. */
+bool acckiln_device_free_memory(Device *device, size_t *size);
+
+typedef enum CopyKind {
+    COPY_TO_DEVICE,
+    COPY_TO_HOST,
+    COPY_ON_DEVICE,
+    /* To the device, from a temporary: it is read before the call returns. */
+    COPY_VALUE_TO_DEVICE,
+} CopyKind;
+
+/* `rows` runs of `size` bytes, whose starts are a pitch apart. The pitches are at least `size`. */
+typedef struct DeviceCopy {
+    CopyKind kind;
+    void *to;
+    const void *from;
+    size_t size;
+    size_t rows, to_pitch, from_pitch; /* all 0 for one run */
+} DeviceCopy;
+
+bool acckiln_device_copy(Device *device, DeviceQueue *queue, const DeviceCopy *copy);
+
+/* Queues. They last until their device is closed. */
+
+DeviceQueue *acckiln_queue_create(Device *device);
+/* Later work in `queue` starts after the work now in `other`. With a NULL `queue`, the host waits.
+ */
+bool acckiln_queue_wait(DeviceQueue *queue, DeviceQueue *other);
+/* Asking again and again gets `done` in the end, on the emulated device too. */
+bool acckiln_queue_test(DeviceQueue *queue, bool *done);
+/* The CUstream, or NULL on the emulated device. */
+void *acckiln_queue_stream(DeviceQueue *queue);
+
+/* Code */
+
+typedef struct CodeImage {
+    const char *arch; /* "sm_90" for a cubin, "compute_90" for PTX, or "emu" */
+    const void *bytes;
+    uint64_t size; /* PTX needs no final NUL */
+} CodeImage;
+
+/* The device code of one source file, built for one or more architectures. */
+typedef struct DeviceCode {
+    const char *file; /* for messages */
+    const CodeImage *images;
+    uint64_t image_count;
+    bool is_relocatable;
+} DeviceCode;
+
+/* Whether one of the images can run on a device with this DeviceProperties.arch. */
+bool acckiln_code_runs_on(const DeviceCode *code, const char *arch);
+
+/* Loads one whole code, or links and loads any number of relocatable ones. Takes the best image
+ * of each. */
+DeviceModule *acckiln_module_load(Device *device, const DeviceCode *const *codes, size_t count);
+/* The device address of a variable, such as a LinkedGlobal's pointer, to be set with a copy. NULL
+ * if there is none: a variable that no code reads may have been removed. */
+void *acckiln_module_variable(DeviceModule *module, const char *name);
+
+enum {
+    KERNEL_MAX_PARAMETERS = 4095, /* a GPU takes 32,764 bytes of them */
+};
+
+typedef struct KernelInfo {
+    const char *name;
+    /* A letter for each parameter: b, h, i and l for i8, i16, i32 and i64; f and d for f32 and
+     * f64; p for a pointer. */
+    const char *signature;
+    bool combines, uses_heap; /* as in core/device/program.h */
+} KernelInfo;
+
+/* Not quick: keep the result. The strings must last as long as the module. */
+DeviceKernel *acckiln_module_kernel(DeviceModule *module, const KernelInfo *info);
+
+/* The values of a LaunchShape (core/device/program.h). */
+typedef struct LaunchRequest {
+    int64_t gangs[3]; /* below 1 leaves the number to the launcher */
+    int64_t workers, lanes;
+    int64_t useful_gangs;
+} LaunchRequest;
+
+typedef struct LaunchGrid {
+    uint32_t gangs[3];
+    uint32_t workers, lanes;
+} LaunchGrid;
+
+/* What a launch with this request gets. */
+LaunchGrid acckiln_kernel_grid(const DeviceKernel *kernel, const LaunchRequest *request);
+
+/* Each argument is in the first bytes of its 8, and is read before the call returns. */
+bool acckiln_kernel_launch(DeviceKernel *kernel, DeviceQueue *queue, const LaunchRequest *request,
+                           const uint64_t *arguments);
