@@ -16,7 +16,7 @@ static bool rewrite_all(Legalizer *legalizer, Rewrite *rewrite)
 
 bool device_legalize(Pass *pass, Op *kernels)
 {
-    Legalizer legalizer = {pass->context, pass->scratch, kernels};
+    Legalizer legalizer = {pass->context, pass->scratch, .module = kernels};
     return rewrite_all(&legalizer, refuse_unsupported) && rewrite_all(&legalizer, legalize_math);
 }
 
