@@ -58,7 +58,8 @@ static int specialize(int ir, int *result)
         pipeline = "host-fallback";
     if (url && *url) {
         Words remote = {0};
-        WORDS_ADD(&remote, beside_program(SUPPORT_DIR "/acckiln-remote"), pipeline);
+        WORDS_ADD(&remote, beside_program(SUPPORT_DIR "/acckiln-remote"),
+                  format("pipeline=%s", pipeline), "generic=true", "debuginfo=true");
         int status = run_stage(remote, ir, result);
         if (status != EX_UNAVAILABLE)
             return status;

@@ -1,0 +1,192 @@
+/* acckiln-remote against scripted replies, for the faults that a real server does not make on
+ * request. */
+#include <arpa/inet.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <sysexits.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "storage/digest.h"
+#include "tests/storage/support.h"
+
+#define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define IR "module {}\n"
+#define HEAD(status) "HTTP/1.1 " #status " X\r\nConnection: close\r\n"
+#define EMPTY(status) HEAD(status) "\r\n"
+#define RESULT(body) HEAD(200) "X-Cache: HIT\r\n\r\n" body
+#define NO_REPLY ""
+#define CUT_SHORT HEAD(200) "X-Cache: HIT\r\nContent-Length: 99\r\n\r\nthe start of a long result"
+
+enum {
+    MAX_REQUESTS = 8,
+    MAX_REQUEST_SIZE = 4096,
+};
+
+typedef struct Run {
+    int status;
+    const char *output, *messages;
+    const char *requests[MAX_REQUESTS]; /* their lines and headers */
+    Str upload;                         /* the last body */
+} Run;
+
+static int listen_on_loopback(void)
+{
+    int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    socklen_t size = sizeof address;
+    CHECK(bind(listener, (struct sockaddr *)&address, size) == 0 && listen(listener, 1) == 0);
+    CHECK(getsockname(listener, (struct sockaddr *)&address, &size) == 0);
+    setenv("ACCKILN_URL", text_of("http://127.0.0.1:%d/", ntohs(address.sin_port)), 1);
+    return listener;
+}
+
+static pid_t start_remote(const char *const *arguments)
+{
+    write_file("in", STR(IR));
+    pid_t child = fork();
+    if (child != 0)
+        return child;
+    const char *words[8] = {REMOTE_PROGRAM};
+    for (size_t i = 0; arguments[i]; i++)
+        words[i + 1] = arguments[i];
+    if (freopen("in", "r", stdin) && freopen("out", "w+", stdout) && freopen("log", "w", stderr))
+        execv(REMOTE_PROGRAM, (char **)words);
+    _exit(EX_OSERR);
+}
+
+static const char *answer(int listener, const char *reply, Str *upload)
+{
+    int connection = accept(listener, NULL, NULL);
+    char *head = test_alloc(MAX_REQUEST_SIZE);
+    for (size_t size = 0; !strstr(head, "\r\n\r\n"); size++)
+        CHECK(size + 1 < MAX_REQUEST_SIZE && read(connection, head + size, 1) == 1);
+    const char *length = strstr(head, "Content-Length:");
+    if (length) {
+        size_t size = strtoul(strchr(length, ':') + 1, NULL, 10);
+        char *body = test_alloc(size);
+        CHECK_EQUAL(recv(connection, body, size, MSG_WAITALL), size);
+        *upload = (Str){body, size};
+    }
+    CHECK_EQUAL(write(connection, reply, strlen(reply)), strlen(reply));
+    close(connection);
+    return head;
+}
+
+/* A request past the last reply is refused. */
+static Run run(const char *const *arguments, const char *const *replies)
+{
+    Run result = {0};
+    int listener = listen_on_loopback();
+    pid_t child = start_remote(arguments);
+    for (size_t i = 0; replies[i]; i++)
+        result.requests[i] = answer(listener, replies[i], &result.upload);
+    close(listener);
+    CHECK(waitpid(child, &result.status, 0) == child && WIFEXITED(result.status));
+    result.status = WEXITSTATUS(result.status);
+    result.output = read_file("out").data;
+    result.messages = read_file("log").data;
+    return result;
+}
+
+static void check_success(Run result, const char *output, const char *messages)
+{
+    CHECK_CONTAINS(text_of("<%s>", result.messages), text_of("<%s>", messages));
+    CHECK_CONTAINS(text_of("<%s>", result.output), text_of("<%s>", output));
+    CHECK_EQUAL(result.status, 0);
+}
+
+static void a_miss_is_posted_to_the_address_of_the_lookup(void)
+{
+    Run result = run(LIST("pipeline=a{b=c d}", "arch=sm_80,sm_90"),
+                     LIST(EMPTY(404) "no such result", RESULT("done")));
+    check_success(result, "done", "");
+    Digest digest = digest_of(STR(IR));
+    const char *target =
+        text_of("/v1/compile?sha256=%s&pipeline=a%%7Bb%%3Dc%%20d%%7D&arch=sm_80%%2Csm_90 ",
+                digest_text(&digest).text);
+    CHECK_CONTAINS(result.requests[0], text_of("GET %s", target));
+    CHECK_CONTAINS(result.requests[0], "Accept-Encoding: zstd");
+    CHECK_CONTAINS(result.requests[1], text_of("POST %s", target));
+    CHECK(!strstr(result.requests[0], "Authorization"));
+}
+
+static void passing_faults_are_retried(void)
+{
+    const char *const *arguments = LIST("pipeline=host");
+    check_success(run(arguments, LIST(EMPTY(429), EMPTY(502), RESULT("done"))), "done", "");
+    check_success(run(arguments, LIST(NO_REPLY, CUT_SHORT, RESULT("done"))), "done", "");
+    check_success(run(arguments, LIST(EMPTY(404), NO_REPLY, EMPTY(404), EMPTY(503), RESULT("ok"))),
+                  "ok", "");
+}
+
+static void retry_after_is_obeyed(void)
+{
+    time_t start = time(NULL);
+    Run result = run(LIST("pipeline=host"), LIST(HEAD(503) "Retry-After: 1\r\n\r\n", RESULT("ok")));
+    check_success(result, "ok", "");
+    CHECK(time(NULL) > start);
+}
+
+static void lasting_faults_ask_for_a_local_compilation(void)
+{
+    const struct {
+        const char *const *replies;
+        const char *reason;
+    } cases[] = {
+        {LIST(EMPTY(503), EMPTY(503), EMPTY(503) "{\"detail\":\"busy\"}"), "503: busy"},
+        {LIST(EMPTY(404), EMPTY(500)), "status 500"},
+        {LIST(EMPTY(401)), "check ACCKILN_TOKEN"},
+        {LIST(EMPTY(200) "<html>Sign in"), "not from acckiln"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Run result = run(LIST("pipeline=host"), cases[i].replies);
+        CHECK_CONTAINS(result.messages, cases[i].reason);
+        CHECK_EQUAL(result.status, EX_UNAVAILABLE);
+    }
+}
+
+static void a_token_loses_its_line_end(void)
+{
+    setenv("ACCKILN_TOKEN", "secret\r\n", 1);
+    Run result = run(LIST("pipeline=host"), LIST(EMPTY(404), RESULT("done")));
+    for (size_t i = 0; i < 2; i++)
+        CHECK_CONTAINS(result.requests[i], "\r\nAuthorization: Bearer secret\r\nUser-Agent");
+
+    setenv("ACCKILN_TOKEN", "secret\r\nX-Other: header", 1);
+    result = run(LIST("pipeline=host"), (const char *const[]){NULL});
+    CHECK_CONTAINS(result.messages, "must be one word");
+    CHECK(!strstr(result.messages, "secret"));
+    unsetenv("ACCKILN_TOKEN");
+}
+
+static void remarks_are_printed_on_request(void)
+{
+    const char *const *replies = LIST(RESULT(
+        "{\"output\":\"done\\n\",\"diagnostics\":["
+        "{\"severity\":\"remark\",\"file\":\"a.f90\",\"line\":3,\"column\":1,\"message\":\"gang\"},"
+        "{\"severity\":\"note\",\"file\":\"a.f90\",\"line\":4,\"column\":1,\"message\":\"here\"},"
+        "{\"severity\":\"warning\",\"file\":\"b\",\"line\":5,\"column\":2,\"message\":\"seq\"}]}"));
+    Run result = run(LIST("--warnings", "pipeline=host"), replies);
+    CHECK_CONTAINS(result.requests[0], "Accept: application/json");
+    check_success(result, "done\n", "b:5:2: warning: seq\n");
+    check_success(run(LIST("--remarks", "pipeline=host"), replies), "done\n",
+                  "a.f90:3:1: remark: gang\na.f90:4:1: note: here\nb:5:2: warning: seq\n");
+}
+
+int main(int argc, char **argv)
+{
+    static const Test tests[] = {
+        TEST(a_miss_is_posted_to_the_address_of_the_lookup),
+        TEST(passing_faults_are_retried),
+        TEST(retry_after_is_obeyed),
+        TEST(lasting_faults_ask_for_a_local_compilation),
+        TEST(a_token_loses_its_line_end),
+        TEST(remarks_are_printed_on_request),
+    };
+    setenv("no_proxy", "*", 1);
+    unsetenv("ACCKILN_TOKEN");
+    return run_tests(tests, COUNT_OF(tests), argc, argv);
+}
