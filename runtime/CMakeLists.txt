@@ -33,3 +33,5 @@ set_target_properties(acckiln_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON
 
 install(TARGETS acckiln_runtime ARCHIVE DESTINATION ${ACCKILN_SUPPORT_DIR})
 install(DIRECTORY ${headers} DESTINATION ${ACCKILN_SUPPORT_DIR})
+
+add_subdirectory(kernel)

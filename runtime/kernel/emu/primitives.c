@@ -1,0 +1,58 @@
+#include "runtime/kernel/primitives.h"
+
+#include "runtime/emu/exports.h"
+#include "runtime/kernel/threads.h"
+
+int32_t acckiln_lane(void)
+{
+    return acckiln_emu_place.lane;
+}
+
+int32_t acckiln_lanes(void)
+{
+    return acckiln_emu_place.lanes;
+}
+
+int32_t acckiln_worker(void)
+{
+    return acckiln_emu_place.worker;
+}
+
+int32_t acckiln_workers(void)
+{
+    return acckiln_emu_place.workers;
+}
+
+int32_t acckiln_gang(int32_t dimension)
+{
+    return acckiln_emu_place.gang[dimension];
+}
+
+int32_t acckiln_gangs(int32_t dimension)
+{
+    return acckiln_emu_place.gangs[dimension];
+}
+
+void acckiln_gang_barrier(void)
+{
+    acckiln_emu_barrier();
+}
+
+void acckiln_warp_barrier(uint32_t mask)
+{
+    acckiln_emu_shuffle(mask, 0, EMU_NO_SOURCE);
+}
+
+int32_t acckiln_warp_shuffle(uint32_t mask, int32_t bits, int32_t source)
+{
+    return acckiln_emu_shuffle(mask, bits, source);
+}
+
+/* Threads take turns only at barriers and shuffles, so the lock is always free. */
+void acckiln_lock(void)
+{
+}
+
+void acckiln_unlock(void)
+{
+}
