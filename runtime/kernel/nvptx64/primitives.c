@@ -3,10 +3,10 @@
 
 #include "runtime/kernel/threads.h"
 
-/* The runtime points this at one word for all modules; otherwise each has its own. `used` keeps
+/* The runtime points this at one word for all modules; otherwise each has its own. `retain` keeps
  * flang from making it internal. */
 static int32_t own_lock;
-__attribute__((weak, used)) int32_t *acckiln_lock_word = &own_lock;
+__attribute__((weak, used, retain)) int32_t *acckiln_lock_word = &own_lock;
 
 int32_t acckiln_lane(void)
 {
