@@ -4,6 +4,8 @@
  * The tile loop counts the original's trips, so no step is multiplied and no bound is passed: it
  * does not matter which way the loop runs, or how near it comes to the end of its type. The
  * original op, with its body as it is, becomes the element loop. */
+#include "core/pass/loop_tiling.h"
+
 #include "core/dialect/acc/acc.h"
 #include "core/dialect/acc/clauses.h"
 #include "core/pass/emit/loop_control.h"
@@ -21,6 +23,7 @@ static const int64_t largest_size = INT32_MAX;
 
 typedef struct Tiling {
     Pass *pass;
+    int64_t default_size;
     Op *tiles, *elements;
     Builder outside, between;
 } Tiling;
@@ -29,7 +32,7 @@ typedef struct Tiling {
 static Value *emit_size(Tiling *tiling, Value *given)
 {
     Builder *builder = &tiling->outside;
-    int64_t standard = tiling->pass->options[OPTION_DEFAULT_SIZE], known;
+    int64_t standard = tiling->default_size, known;
     standard = standard ? standard : 1;
     if (constant_int(given, &known))
         return emit_index(builder, known < 1              ? standard
@@ -71,15 +74,6 @@ static void split_dimension(Tiling *tiling, uint32_t dimension, Value *given_siz
     set_range(tiling->elements, dimension, (Range){lower, upper, range.step, true});
 }
 
-/* With a `collapse` clause no later pass takes either loop for a DO that has no directive. */
-static void set_collapse(Context *context, Op *loop)
-{
-    Attr *count =
-        attr_integer(context, context->types[TYPE_I64], op_operands(loop, SLOT_lower).count);
-    op_set_attr(loop, SLOT_collapse, attr_array(context, ATTRS(count)));
-    op_set_attr(loop, SLOT_collapseDeviceType, default_device_only(context));
-}
-
 /* The last size is the outermost loop's. Dimensions that have none stay whole, and innermost. */
 static void split_control(Tiling *tiling, Values sizes)
 {
@@ -102,8 +96,8 @@ static void split_control(Tiling *tiling, Values sizes)
     op_set_attr(tiling->tiles, SLOT_inclusiveUpperbound, NULL);
     op_set_attr(tiling->elements, SLOT_inclusiveUpperbound,
                 attr_dense_array(context, context->types[TYPE_I1], inclusive, all));
-    set_collapse(context, tiling->tiles);
-    set_collapse(context, tiling->elements);
+    loop_mark_collapsed(context, tiling->tiles);
+    loop_mark_collapsed(context, tiling->elements);
 }
 
 static unsigned devices_with(const Op *loop, SlotName values)
@@ -111,25 +105,14 @@ static unsigned devices_with(const Op *loop, SlotName values)
     return clause_devices(loop, device_clause_of(values));
 }
 
-static void remove_clause(Context *context, Op *loop, SlotName values)
-{
-    const DeviceClause *clause = device_clause_of(values);
-    const SlotName attrs[] = {clause->devices, clause->segments, clause->keyword,
-                              clause->value_marks};
-    op_set_operands(context, loop, values, NO_VALUES);
-    for (size_t i = 0; i < COUNT_OF(attrs); i++)
-        if (attrs[i])
-            op_set_attr(loop, attrs[i], NULL);
-}
-
 /* Gangs share tiles and lanes share elements. Workers share elements if lanes do not. */
 static void split_levels(const Tiling *tiling)
 {
     Context *context = tiling->pass->context;
     bool has_lanes = devices_with(tiling->elements, SLOT_vector_values);
-    remove_clause(context, tiling->elements, SLOT_gang_values);
-    remove_clause(context, has_lanes ? tiling->elements : tiling->tiles, SLOT_worker_values);
-    remove_clause(context, tiling->tiles, SLOT_vector_values);
+    loop_remove_clause(context, tiling->elements, SLOT_gang_values);
+    loop_remove_clause(context, has_lanes ? tiling->elements : tiling->tiles, SLOT_worker_values);
+    loop_remove_clause(context, tiling->tiles, SLOT_vector_values);
 }
 
 /* Gives the element loop reductions of its own, whose results the tile loop reduces in turn. Each
@@ -175,12 +158,12 @@ static void split_variables(Tiling *tiling)
         op_set_operands(context, tiling->elements, SLOT_reductions, NO_VALUES);
 }
 
-static void tile(Pass *pass, Op *loop)
+static void tile(Pass *pass, Op *loop, int64_t default_size)
 {
     Context *context = pass->context;
     Values sizes = values_of(pass->scratch, op_operands(loop, SLOT_tile_values));
     loop_drop_repeated_dimensions(context, pass->scratch, loop);
-    remove_clause(context, loop, SLOT_tile_values);
+    loop_remove_clause(context, loop, SLOT_tile_values);
 
     Builder builder = builder_before(context, loop);
     Op *tiles = build_like(&builder, OP_ACC_LOOP, loop, NO_TYPES);
@@ -189,7 +172,11 @@ static void tile(Pass *pass, Op *loop)
     build_op(&builder, OP_ACC_YIELD, NO_VALUES, NO_TYPES);
     op_set_attr(loop, SLOT_combined, NULL);
 
-    Tiling tiling = {pass, tiles, loop, builder_before(context, tiles),
+    Tiling tiling = {pass,
+                     default_size,
+                     tiles,
+                     loop,
+                     builder_before(context, tiles),
                      builder_before(context, loop)};
     split_control(&tiling, sizes);
     split_levels(&tiling);
@@ -211,20 +198,24 @@ static const char *obstacle(const Op *loop)
     return NULL;
 }
 
+bool loop_tile(Pass *pass, Op *loop, int64_t default_size)
+{
+    const char *reason = obstacle(loop);
+    if (reason)
+        report_at_op(pass->context, SEVERITY_WARNING, loop, "the loop is not tiled: %s", reason);
+    else if (loop_check_control(pass->context, loop))
+        tile(pass, loop, default_size);
+    else
+        return false;
+    return true;
+}
+
 static bool run(Pass *pass, Op *function)
 {
     bool succeeded = true;
-    FOR_EACH_NESTED_OP (op, function) {
-        if (!op_is(op, OP_ACC_LOOP) || !op_operands(op, SLOT_tile_values).count)
-            continue;
-        const char *reason = obstacle(op);
-        if (reason)
-            report_at_op(pass->context, SEVERITY_WARNING, op, "the loop is not tiled: %s", reason);
-        else if (loop_check_control(pass->context, op))
-            tile(pass, op);
-        else
-            succeeded = false;
-    }
+    FOR_EACH_NESTED_OP (op, function)
+        if (op_is(op, OP_ACC_LOOP) && op_operands(op, SLOT_tile_values).count)
+            succeeded &= loop_tile(pass, op, pass->options[OPTION_DEFAULT_SIZE]);
     return succeeded;
 }
 
@@ -233,5 +224,5 @@ const PassInfo acc_loop_tiling = {
     "Split loops with a tile clause into tile loops and element loops",
     PASS_ON_FUNCTION,
     run,
-    {{"default-tile-size", "The size that `*` stands for", NULL, 32}},
+    {{"default-tile-size", "The size that `*` stands for", NULL, DEFAULT_TILE_SIZE}},
 };

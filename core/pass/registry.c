@@ -10,6 +10,7 @@ const PassInfo *const pass_registry[] = {
     &acc_legalize_serial,
     &acc_loop_tiling,
     &acc_resolve_device_type,
+    &acc_schedule_loops,
     &acc_specialize_for_device,
     &acc_specialize_for_host,
     &acc_specialize_routines,

@@ -1,5 +1,6 @@
 #include "core/pass/emit/loop_control.h"
 
+#include "core/dialect/acc/clauses.h"
 #include "core/ir/report.h"
 #include "core/pass/emit/region.h"
 #include "core/pass/emit/scalar.h"
@@ -129,4 +130,23 @@ void loop_drop_repeated_dimensions(Context *context, Arena *scratch, Op *loop)
     if (inclusive)
         op_set_attr(loop, SLOT_inclusiveUpperbound,
                     attr_dense_array(context, inclusive->type, inclusive->ints, own));
+}
+
+void loop_mark_collapsed(Context *context, Op *loop)
+{
+    Attr *count =
+        attr_integer(context, context->types[TYPE_I64], op_operands(loop, SLOT_lower).count);
+    op_set_attr(loop, SLOT_collapse, attr_array(context, ATTRS(count)));
+    op_set_attr(loop, SLOT_collapseDeviceType, default_device_only(context));
+}
+
+void loop_remove_clause(Context *context, Op *loop, SlotName values)
+{
+    const DeviceClause *clause = device_clause_of(values);
+    const SlotName attrs[] = {clause->devices, clause->segments, clause->keyword,
+                              clause->value_marks};
+    op_set_operands(context, loop, values, NO_VALUES);
+    for (size_t i = 0; i < COUNT_OF(attrs); i++)
+        if (attrs[i])
+            op_set_attr(loop, attrs[i], NULL);
 }

@@ -21,3 +21,10 @@ Value *emit_trip_count(Builder *builder, Range range);
 
 /* Leaves the loop only its own induction variables: see loop_own_dimensions. */
 void loop_drop_repeated_dimensions(Context *context, Arena *scratch, Op *loop);
+
+/* Gives the loop a `collapse` of all its induction variables. No later pass then takes it for a DO
+ * that has no directive. */
+void loop_mark_collapsed(Context *context, Op *loop);
+
+/* Takes the slot of the clause's values. */
+void loop_remove_clause(Context *context, Op *loop, SlotName values);
