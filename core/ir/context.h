@@ -38,6 +38,9 @@ struct Context {
     bool has_aliases; /* some attribute or type prints under an alias */
     Map foreign_ops;
     Map symbol_tables;
+
+    const struct CompileJob *job;  /* for what it asks to have emitted, and its images */
+    struct DeviceProgram *program; /* once device code has been outlined */
 };
 
 /* The caller has zeroed the context and set its budget and source. */

@@ -1,6 +1,7 @@
 /* The one directive that a program on the host can observe: `set default_async`, through
  * acc_get_default_async. The call is weak, because a program that never asks links no runtime. */
 #include "core/ir/symbol.h"
+#include "core/pass/emit/call.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/lower/lowering.h"
 
@@ -10,15 +11,8 @@ static Op *declare_setter(Context *context, Op *module, Op *origin, Type *type)
     Op *setter = symbol_find(context, module, name);
     if (setter)
         return setter;
-    Builder builder = builder_at_end(context, op_region(module, 0)->first, origin);
-    setter = build_op(&builder, OP_FUNC_FUNC, NO_VALUES, NO_TYPES);
-    op_set_attr(setter, SLOT_sym_name, name);
-    op_set_attr(setter, SLOT_sym_visibility, attr_string(context, STR("private")));
-    op_set_attr(setter, SLOT_function_type, type);
-    setter->extra =
-        dict_set(context, NULL, STR("llvm.linkage"),
-                 INTERN(context, .kind = KIND_LLVM_LINKAGE, .value = LLVM_LINKAGE_EXTERN_WEAK));
-    symbol_insert(context, module, NULL, setter);
+    setter = emit_function(context, module, name, type, origin);
+    function_set_linkage(context, setter, LLVM_LINKAGE_EXTERN_WEAK);
     return setter;
 }
 

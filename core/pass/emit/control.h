@@ -1,0 +1,25 @@
+/* Builds conditions and loops that can stand among the ops of any dialect, and hold any. */
+#pragma once
+
+#include "core/ir/builder.h"
+
+/* Builds an scf.if and moves the builder into it. `otherwise` are its results when the condition is
+ * false. */
+Op *if_begin(Builder *builder, Value *condition, Values otherwise);
+/* Moves the builder past it, and replaces each of `results` with the value that stands for it. */
+void if_end(Builder *builder, Op *branch, Values results);
+
+/* A loop of branches in an scf.execute_region. It needs no count of its trips, and so no division.
+ */
+typedef struct While {
+    Op *op;
+    Block *head;
+} While;
+
+/* Moves the builder to the loop's head, and replaces each of `carried` with its value there. */
+While while_begin(Builder *builder, Values carried);
+/* Leaves the loop unless the condition holds, and moves the builder to the body. */
+void while_test(Builder *builder, While loop, Value *condition);
+/* Takes the next trip's values. Moves the builder past the loop, and replaces them with the last.
+ */
+void while_end(Builder *builder, While loop, Values carried);

@@ -1,0 +1,46 @@
+#include "core/pass/emit/llvm.h"
+
+#include "core/ir/symbol.h"
+
+Value *emit_byte_offset(Builder *builder, Value *pointer, Value *bytes)
+{
+    Context *context = builder->context;
+    Value *moved =
+        build_value(builder, OP_LLVM_GETELEMENTPTR, VALUES(pointer, bytes), pointer->type);
+    op_set_attr(moved->def, SLOT_elem_type, context->types[TYPE_I8]);
+    /* The least number stands for an operand. */
+    op_set_attr(moved->def, SLOT_rawConstantIndices,
+                attr_dense_array(context, context->types[TYPE_I32], (int64_t[]){INT32_MIN}, 1));
+    return moved;
+}
+
+Op *emit_llvm_global(Context *context, Op *module, Attr *name, Type *type, OpCode initial,
+                     const Op *origin)
+{
+    Builder builder = builder_at_end(context, op_region(module, 0)->first, origin);
+    Op *global = build_op(&builder, OP_LLVM_MLIR_GLOBAL, NO_VALUES, NO_TYPES);
+    op_set_attr(global, SLOT_sym_name, name);
+    op_set_attr(global, SLOT_global_type, type);
+    symbol_insert(context, module, NULL, global);
+    builder.block = build_block(&builder, op_region(global, 0), NO_TYPES);
+    build_op(&builder, OP_LLVM_RETURN, VALUES(build_value(&builder, initial, NO_VALUES, type)),
+             NO_TYPES);
+    return global;
+}
+
+Value *emit_llvm_address(Builder *builder, const Op *global)
+{
+    Context *context = builder->context;
+    int64_t space = op_attr_value(global, SLOT_addr_space);
+    Value *address = build_value(builder, OP_LLVM_MLIR_ADDRESSOF, NO_VALUES,
+                                 INTERN(context, .kind = KIND_LLVM_PTR, .value = space));
+    op_set_attr(address->def, SLOT_global_name, attr_symbol(context, symbol_name(global)));
+    return space
+               ? build_value(builder, OP_LLVM_ADDRSPACECAST, VALUES(address), llvm_pointer(context))
+               : address;
+}
+
+void op_set_enum(Context *context, Op *op, SlotName slot, int64_t value)
+{
+    op_set_attr(op, slot, attr_integer(context, context->types[TYPE_I64], value));
+}

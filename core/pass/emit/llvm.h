@@ -1,0 +1,21 @@
+/* Builds the ops of the llvm dialect that FIR and memrefs have no counterpart for. */
+#pragma once
+
+#include "core/ir/builder.h"
+
+static inline Type *llvm_pointer(Context *context)
+{
+    return INTERN(context, .kind = KIND_LLVM_PTR);
+}
+
+/* `bytes` is an i64. */
+Value *emit_byte_offset(Builder *builder, Value *pointer, Value *bytes);
+
+/* Adds an llvm.mlir.global whose value is the result of `initial`: llvm.mlir.zero or .undef. */
+Op *emit_llvm_global(Context *context, Op *module, Attr *name, Type *type, OpCode initial,
+                     const Op *origin);
+/* A generic pointer, whatever the global's address space. */
+Value *emit_llvm_address(Builder *builder, const Op *global);
+
+/* `value` is a case of the enum that the attribute holds. */
+void op_set_enum(Context *context, Op *op, SlotName slot, int64_t value);
