@@ -35,6 +35,7 @@ add_subdirectory(storage)
 add_subdirectory(api)
 add_subdirectory(service)
 add_subdirectory(runtime)
+add_subdirectory(toolchain)
 add_subdirectory(client/opt)
 add_subdirectory(client/flang)
 

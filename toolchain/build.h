@@ -74,5 +74,10 @@ void build_result_release(BuildResult *result);
 /* Drops the images, sets the status and the message, and returns false. */
 bool build_fail(BuildResult *result, BuildStatus status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+bool build_out_of_memory(BuildResult *result);
 
-bool toolchain_offers(const ToolchainInfo *info, Str target);
+bool toolchain_offers(const ToolchainInfo *info, Str name);
+
+/* Fails the result, saying why, unless every target is on offer. */
+bool toolchain_check_targets(const ToolchainInfo *info, const BuildRequest *request,
+                             BuildResult *result);

@@ -8,14 +8,15 @@ typedef struct Toolchain Toolchain;
 
 /* The strings must outlast the toolchain. Zeros ask for the defaults. */
 typedef struct ToolchainOptions {
-    /* By default these are looked for in $CUDA_HOME, on the PATH and in the usual folders. */
+    /* By default $ACCKILN_PTXAS and $ACCKILN_LIBDEVICE, or else those of a CUDA toolkit. */
     const char *ptxas;
     const char *libdevice;
+    const char *support; /* the folder of our own libraries; by default, that of this program */
     uint64_t memory;     /* bytes that one tool may allocate */
     uint64_t max_output; /* bytes that one tool may write */
 } ToolchainOptions;
 
-/* Touches no file, and succeeds where no tool is installed. NULL when memory has run out. */
+/* Succeeds where no tool is installed. NULL when memory has run out. */
 Toolchain *toolchain_open(const ToolchainOptions *options);
 void toolchain_close(Toolchain *toolchain);
 
@@ -23,9 +24,8 @@ void toolchain_close(Toolchain *toolchain);
  * costs a stat call for each file. */
 ToolchainInfo toolchain_describe(Toolchain *toolchain);
 
-/* Builds with the tools as they are now, and leaves the result's identity empty. */
+/* Starts again if the tools change meanwhile. Leaves the identity of the result empty. */
 BuildResult toolchain_build(Toolchain *toolchain, const BuildRequest *request);
 
-/* The same, for a result that will be cached: it names the tools that made it, and fails if they
- * changed meanwhile. */
+/* The same, for a result that will be cached: it names the tools that made it. */
 BuildResult toolchain_build_identified(Toolchain *toolchain, const BuildRequest *request);

@@ -1,0 +1,22 @@
+pkg_check_modules(confine_libraries REQUIRED IMPORTED_TARGET libseccomp)
+
+# It limits its own address space, which the sanitizers cannot bear.
+add_executable(acckiln-confine confine.c)
+target_compile_options(acckiln-confine PRIVATE -fno-sanitize=all)
+target_link_options(acckiln-confine PRIVATE -fno-sanitize=all)
+target_link_libraries(acckiln-confine PRIVATE PkgConfig::confine_libraries)
+set_target_properties(acckiln-confine PROPERTIES
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${ACCKILN_SUPPORT_DIR})
+
+add_library(acckiln_toolchain STATIC build.c commands.c locate.c process.c route.c snapshot.c
+            survey.c target.c tool.c toolchain.c usage.c)
+target_link_libraries(acckiln_toolchain PUBLIC acckiln_storage)
+target_compile_definitions(acckiln_toolchain PRIVATE ACCKILN_FLANG="${ACCKILN_FLANG}"
+                           SUPPORT_DIR="${ACCKILN_SUPPORT_DIR}")
+add_dependencies(acckiln_toolchain acckiln-confine acckiln_device_libraries)
+
+add_executable(acckiln-kernels main.c)
+target_link_libraries(acckiln-kernels PRIVATE acckiln_toolchain)
+
+install(TARGETS acckiln-kernels DESTINATION bin)
+install(TARGETS acckiln-confine DESTINATION ${ACCKILN_SUPPORT_DIR})

@@ -1,0 +1,29 @@
+/* Every command that shapes a result. Each reads standard input and writes standard output. */
+#pragma once
+
+#include "toolchain/locate.h"
+#include "toolchain/target.h"
+
+enum {
+    COMMAND_MAX_WORDS = 40
+};
+
+/* A word that is one of `part_names` stands for that file, which the tool may then read. The words
+ * may point into the Target. */
+typedef struct Command {
+    Part program;
+    const char *words[COMMAND_MAX_WORDS];
+} Command;
+
+/* memref IR to MLIR's LLVM dialect, and that to LLVM IR. */
+Command command_lower(void);
+Command command_translate(void);
+
+/* FIR or LLVM IR to PTX, or to an image for the emulated device. */
+Command command_compile(const Target *target, bool is_fortran);
+
+/* PTX to a cubin. */
+Command command_assemble(const Target *target, bool is_relocatable);
+
+/* Adds every command that the target may need. */
+void commands_hash(const Target *target, Hasher *hasher);

@@ -1,0 +1,130 @@
+#include "toolchain/route.h"
+
+#include <elf.h>
+#include <stdio.h>
+
+#include "toolchain/usage.h"
+
+#define FIRST_WORDS "// acckiln kernels:"
+
+typedef struct Route {
+    const Session *session;
+    bool is_fortran;
+    bool is_relocatable;
+    Blob *llvm_ir; /* of a memref module */
+    Target targets[BUILD_MAX_TARGETS];
+    Blob *compiled[BUILD_MAX_TARGETS]; /* what flang gave for each */
+} Route;
+
+static bool read_first_line(Route *route, Str kernels)
+{
+    const char *end = kernels.size ? memchr(kernels.data, '\n', kernels.size) : NULL;
+    Str line = end ? str_between(kernels.data, end) : kernels;
+    if (str_starts_with(line, STR("\xEF\xBB\xBF")))
+        line = (Str){line.data + 3, line.size - 3};
+    route->is_fortran = str_contains(line, STR(" dialects=fir"));
+    route->is_relocatable = str_contains(line, STR(" linkage=relocatable"));
+    return (str_starts_with(line, STR(FIRST_WORDS)) &&
+            (route->is_fortran || str_contains(line, STR(" dialects=memref"))) &&
+            (route->is_relocatable || str_contains(line, STR(" linkage=whole")))) ||
+           build_fail(route->session->result, BUILD_REJECTED,
+                      "this is not a kernel module, which comes from emit=kernels and starts with "
+                      "'" FIRST_WORDS " dialects=fir|memref linkage=whole|relocatable'");
+}
+
+static bool read_targets(Route *route, const BuildRequest *request)
+{
+    if (!request->target_count || request->target_count > BUILD_MAX_TARGETS)
+        return build_fail(route->session->result, BUILD_UNSUPPORTED,
+                          "a build takes from 1 to %d targets", BUILD_MAX_TARGETS);
+    for (size_t i = 0; i < request->target_count; i++)
+        if (!target_parse(request->targets[i], &route->targets[i]))
+            return build_fail(route->session->result, BUILD_UNSUPPORTED,
+                              "a target is sm_N, compute_N or emu");
+    return true;
+}
+
+static Blob *filter(const Session *session, Command command, Str input)
+{
+    Finished finished;
+    if (!tool_run(session, command, input, &finished))
+        return NULL;
+    Blob *output = blob_retain(finished.output);
+    finished_release(&finished);
+    return output;
+}
+
+static bool lower_memrefs(Route *route, Str kernels)
+{
+    Blob *lowered = filter(route->session, command_lower(), kernels);
+    if (lowered)
+        route->llvm_ir = filter(route->session, command_translate(), blob_str(lowered));
+    blob_release(lowered);
+    return route->llvm_ir != NULL;
+}
+
+static bool check_elf(const Route *route, const Blob *image, Part maker)
+{
+    return str_starts_with(blob_str(image), STR(ELFMAG)) ||
+           build_fail(route->session->result, BUILD_FAILED, "%s succeeded but wrote no image",
+                      part_names[maker]);
+}
+
+/* flang only warns about a GPU that it does not know. */
+static bool check_ptx(const Route *route, const Blob *ptx, const Target *target)
+{
+    char directive[sizeof "\n.target " + TOOLCHAIN_MAX_NAME];
+    snprintf(directive, sizeof directive, "\n.target %s", target->architecture);
+    return strstr(ptx->data, directive) ||
+           build_fail(route->session->result, BUILD_FAILED, "flang wrote no PTX for %s",
+                      target->architecture);
+}
+
+static bool compile(Route *route, size_t index, Str kernels)
+{
+    const Target *target = &route->targets[index];
+    for (size_t i = 0; i < index; i++) {
+        if (route->targets[i].capability == target->capability) {
+            route->compiled[index] = blob_retain(route->compiled[i]);
+            return true;
+        }
+    }
+    Blob *output = filter(route->session, command_compile(target, route->is_fortran),
+                          route->is_fortran ? kernels : blob_str(route->llvm_ir));
+    route->compiled[index] = output;
+    return output && (target->kind == TARGET_EMU ? check_elf(route, output, PART_FLANG)
+                                                 : check_ptx(route, output, target));
+}
+
+static bool finish(Route *route, size_t index)
+{
+    const Target *target = &route->targets[index];
+    BuildResult *result = route->session->result;
+    BuiltImage *image = &result->images[index];
+    if (target->kind != TARGET_CUBIN) {
+        image->bytes = blob_retain(route->compiled[index]);
+        return true;
+    }
+    Finished finished;
+    if (!tool_run(route->session, command_assemble(target, route->is_relocatable),
+                  blob_str(route->compiled[index]), &finished))
+        return false;
+    image->bytes = blob_retain(finished.output);
+    bool is_built = check_elf(route, finished.output, PART_PTXAS) &&
+                    (usage_read(finished.messages->data, image) || build_out_of_memory(result));
+    finished_release(&finished);
+    return is_built;
+}
+
+bool route_build(const Session *session, const BuildRequest *request)
+{
+    Route route = {.session = session};
+    bool is_built = read_targets(&route, request) && read_first_line(&route, request->kernels) &&
+                    (route.is_fortran || lower_memrefs(&route, request->kernels));
+    for (size_t i = 0; is_built && i < request->target_count; i++)
+        is_built = compile(&route, i, request->kernels) && finish(&route, i);
+    blob_release(route.llvm_ir);
+    for (size_t i = 0; i < BUILD_MAX_TARGETS; i++)
+        blob_release(route.compiled[i]);
+    return is_built;
+}

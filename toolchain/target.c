@@ -1,0 +1,25 @@
+#include "toolchain/target.h"
+
+#include <stdio.h>
+
+static bool parse_gpu(Str name, Str prefix, TargetKind kind, Target *target)
+{
+    size_t digits = name.size - prefix.size;
+    if (!str_starts_with(name, prefix) || digits < 2 || digits > 3 || name.data[prefix.size] == '0')
+        return false;
+    *target = (Target){.kind = kind};
+    for (size_t i = prefix.size; i < name.size; i++) {
+        if (name.data[i] < '0' || name.data[i] > '9')
+            return false;
+        target->capability = target->capability * 10 + (unsigned)(name.data[i] - '0');
+    }
+    snprintf(target->architecture, sizeof target->architecture, "sm_%u", target->capability);
+    return true;
+}
+
+bool target_parse(Str name, Target *target)
+{
+    *target = (Target){TARGET_EMU, 0, "emu"};
+    return str_is(name, "emu") || parse_gpu(name, STR("sm_"), TARGET_CUBIN, target) ||
+           parse_gpu(name, STR("compute_"), TARGET_PTX, target);
+}
