@@ -13,10 +13,10 @@ enum {
 static const char *title_of(HttpStatus status)
 {
     switch (status) {
-    case HTTP_OK:
-        return "OK";
     case HTTP_BAD_REQUEST:
         return "Bad Request";
+    case HTTP_UNAUTHORIZED:
+        return "Unauthorized";
     case HTTP_FORBIDDEN:
         return "Forbidden";
     case HTTP_NOT_FOUND:
@@ -35,10 +35,9 @@ static const char *title_of(HttpStatus status)
         return "Service Unavailable";
     case HTTP_TIMEOUT:
         return "Gateway Timeout";
-    case HTTP_INTERNAL_ERROR:
-        break;
+    default:
+        return "Internal Server Error";
     }
-    return "Internal Server Error";
 }
 
 Reply reply_out_of_memory(void)
@@ -51,18 +50,27 @@ Reply reply_out_of_memory(void)
     };
 }
 
-static Reply print_reply(HttpStatus status, const char *content_type, cJSON *value)
+Reply reply_stopping(void)
 {
-    Blob *text = json_finish(value);
-    if (!text)
+    return reply_problem(HTTP_UNAVAILABLE, "the server is stopping");
+}
+
+Reply reply_text(const char *content_type, Str text)
+{
+    return (Reply){.status = HTTP_OK, .content_type = content_type, .body = text};
+}
+
+Reply reply_blob(const char *content_type, Blob *body)
+{
+    if (!body)
         return reply_out_of_memory();
     return (Reply){
-        .status = status, .content_type = content_type, .body = blob_str(text), .owner = text};
+        .status = HTTP_OK, .content_type = content_type, .body = blob_str(body), .owner = body};
 }
 
 Reply reply_json(cJSON *value)
 {
-    return print_reply(HTTP_OK, MEDIA_TYPE_JSON, value);
+    return reply_blob(MEDIA_TYPE_JSON, json_finish(value));
 }
 
 Reply reply_diagnostics(HttpStatus status, const char *detail, cJSON *diagnostics)
@@ -74,7 +82,10 @@ Reply reply_diagnostics(HttpStatus status, const char *detail, cJSON *diagnostic
     json_add_text(problem, "detail", str_from(detail));
     if (!cJSON_AddItemToObjectCS(problem, "diagnostics", diagnostics))
         cJSON_Delete(diagnostics);
-    return print_reply(status, MEDIA_TYPE_PROBLEM, problem);
+    Reply reply = reply_blob(MEDIA_TYPE_PROBLEM, json_finish(problem));
+    if (reply.owner)
+        reply.status = status;
+    return reply;
 }
 
 Reply reply_problem(HttpStatus status, const char *format, ...)

@@ -5,10 +5,14 @@
 #include "storage/digest.h"
 
 #define MEDIA_TYPE_JSON "application/json"
+#define MEDIA_TYPE_TEXT "text/plain; charset=utf-8"
 
 typedef enum HttpStatus {
     HTTP_OK = 200,
+    HTTP_ACCEPTED = 202,
+    HTTP_NOT_MODIFIED = 304,
     HTTP_BAD_REQUEST = 400,
+    HTTP_UNAUTHORIZED = 401,
     HTTP_FORBIDDEN = 403,
     HTTP_NOT_FOUND = 404,
     HTTP_METHOD_NOT_ALLOWED = 405,
@@ -27,17 +31,30 @@ typedef enum CacheState {
     CACHE_STATE_MISS,
 } CacheState;
 
+typedef enum Coding {
+    CODING_IDENTITY,
+    CODING_GZIP,
+    CODING_ZSTD,
+} Coding;
+
 /* A reply of zeros means "none yet". */
 typedef struct Reply {
     HttpStatus status;
     const char *content_type;
     Str body;
-    Blob *owner; /* a reference that keeps `body` alive; NULL for static text */
+    Blob *owner;   /* a reference that keeps `body` alive; NULL for static text */
+    Coding coding; /* that `body` already has */
 
     CacheState cache;
     DigestText key;    /* empty unless the reply is a result */
     const char *allow; /* the methods, for a 405 */
 } Reply;
+
+/* `text` is static. */
+Reply reply_text(const char *content_type, Str text);
+
+/* Takes over the blob. NULL means that memory has run out. */
+Reply reply_blob(const char *content_type, Blob *body);
 
 /* These take over the JSON value. */
 Reply reply_json(cJSON *value);
@@ -48,6 +65,7 @@ Reply reply_problem(HttpStatus status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
 Reply reply_out_of_memory(void);
+Reply reply_stopping(void);
 
 /* Sets `*reply` to a problem and gives false, for functions that report failure that way. */
 #define REFUSE(reply, status, ...) (*(reply) = reply_problem(status, __VA_ARGS__), false)

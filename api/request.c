@@ -110,10 +110,6 @@ static bool set_field(CompileRequest *request, const Field *field, Str value, Re
 
 bool request_set_parameter(CompileRequest *request, Str name, Str value, Reply *problem)
 {
-    if (!name.size && !value.size)
-        return true; /* a stray '&' */
-    if (str_contains(name, STR("\0")) || str_contains(value, STR("\0")))
-        return REFUSE_FIELD("the query may not hold %%00");
     const Field *field = find_field(name, "parameter", problem);
     if (!field)
         return false;

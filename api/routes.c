@@ -1,43 +1,52 @@
 #include "api/routes.h"
 
-typedef struct Route {
-    const char *path; /* may end in a `{name}` */
-    Operation get;    /* HEAD too */
-    Operation post;
-} Route;
-
-static const Route routes[] = {
+const Route service_routes[] = {
     {"/v1/compile", OPERATION_LOOK_UP, OPERATION_COMPILE},
     {"/v1/results/{key}", OPERATION_GET_RESULT, OPERATION_NONE},
     {"/v1/info", OPERATION_GET_INFO, OPERATION_NONE},
     {"/healthz", OPERATION_GET_HEALTH, OPERATION_NONE},
+    {"/readyz", OPERATION_GET_READINESS, OPERATION_NONE},
+    {"/metrics", OPERATION_GET_METRICS, OPERATION_NONE},
+    {NULL, OPERATION_NONE, OPERATION_NONE},
 };
 
-static bool match_method(const Route *route, const char *method, RouteMatch *match, Reply *problem)
+static bool match_method(const char *method, RouteMatch *match, Reply *problem)
 {
+    const Route *route = match->route;
     if (strcmp(method, "GET") == 0 || strcmp(method, "HEAD") == 0)
         match->operation = route->get;
     else if (strcmp(method, "POST") == 0)
         match->operation = route->post;
-    if (match->operation != OPERATION_NONE)
+    if (match->operation)
         return true;
 
-    const char *allow = route->post ? "GET, HEAD, POST" : "GET, HEAD";
+    const char *allow = !route->get ? "POST" : route->post ? "GET, HEAD, POST" : "GET, HEAD";
     *problem = reply_problem(HTTP_METHOD_NOT_ALLOWED, "%s takes %s", route->path, allow);
     problem->allow = allow;
     return false;
 }
 
-bool route_match(const char *method, const char *path, RouteMatch *match, Reply *problem)
+static bool refuse_path(const Route *routes, const char *path, Reply *problem)
 {
-    for (const Route *route = routes; route < routes + COUNT_OF(routes); route++) {
+    Suggestion suggestion = {.word = str_from(path)};
+    for (const Route *route = routes; route->path; route++)
+        suggestion_offer(&suggestion, route->path);
+    if (suggestion.best)
+        return REFUSE(problem, HTTP_NOT_FOUND, "there is no route '%.*s'; did you mean '%s'?",
+                      QUOTED_ARGS(suggestion.word), suggestion.best);
+    return REFUSE(problem, HTTP_NOT_FOUND, "there is no route '%.*s'; the main one is '%s'",
+                  QUOTED_ARGS(suggestion.word), routes->path);
+}
+
+bool route_match(const Route *routes, const char *method, const char *path, RouteMatch *match,
+                 Reply *problem)
+{
+    for (const Route *route = routes; route->path; route++) {
         size_t fixed = strcspn(route->path, "{");
         if (strncmp(path, route->path, fixed) == 0 && (route->path[fixed] || !path[fixed])) {
-            *match = (RouteMatch){OPERATION_NONE, path + fixed};
-            return match_method(route, method, match, problem);
+            *match = (RouteMatch){route, 0, path + fixed};
+            return match_method(method, match, problem);
         }
     }
-    return REFUSE(problem, HTTP_NOT_FOUND,
-                  "there is no route '%.*s'; post IR to /v1/compile, or see /v1/info",
-                  QUOTED_ARGS(str_from(path)));
+    return refuse_path(routes, path, problem);
 }

@@ -3,6 +3,13 @@
 
 #include "api/reply.h"
 
+/* An operation is a number that indexes the server's handlers; 0 is none. */
+typedef struct Route {
+    const char *path; /* may end in a `{name}`; NULL ends a table */
+    int get;          /* HEAD too */
+    int post;
+} Route;
+
 typedef enum Operation {
     OPERATION_NONE,
     OPERATION_COMPILE,
@@ -10,13 +17,20 @@ typedef enum Operation {
     OPERATION_GET_RESULT,
     OPERATION_GET_INFO,
     OPERATION_GET_HEALTH,
+    OPERATION_GET_READINESS,
+    OPERATION_GET_METRICS,
     OPERATION_COUNT,
 } Operation;
 
+/* Those of `acckiln serve`. */
+extern const Route service_routes[];
+
 typedef struct RouteMatch {
-    Operation operation;
+    const Route *route; /* NULL for an unknown path */
+    int operation;
     const char *argument; /* the part of the path that stands for `{...}` */
 } RouteMatch;
 
 /* Sets `*problem` to a 404 or 405 and returns false when nothing matches. */
-bool route_match(const char *method, const char *path, RouteMatch *match, Reply *problem);
+bool route_match(const Route *routes, const char *method, const char *path, RouteMatch *match,
+                 Reply *problem);

@@ -1,9 +1,14 @@
-pkg_check_modules(service_libraries REQUIRED IMPORTED_TARGET libmicrohttpd libseccomp)
+pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
+
+# What every command of `acckiln` may use.
+add_library(acckiln_command STATIC flags.c log.c metrics.c pool.c secret.c)
+target_link_libraries(acckiln_command PUBLIC acckiln_storage acckiln_core)
+
+add_subdirectory(http)
 
 add_executable(acckiln
-    budget.c channel.c config.c exchange.c filter.c guard.c handlers.c headers.c jobs.c listener.c
-    log.c main.c runner.c server.c upload.c watchdog.c worker_image.c zygote.c)
-target_link_libraries(acckiln PRIVATE acckiln_api PkgConfig::service_libraries)
+    channel.c config.c filter.c handlers.c jobs.c main.c runner.c server.c worker_image.c zygote.c)
+target_link_libraries(acckiln PRIVATE acckiln_http PkgConfig::seccomp)
 add_dependencies(acckiln acckiln-worker)
 
 # A library, so that the tests can put a misbehaving compiler inside the real sandbox.

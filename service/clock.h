@@ -6,11 +6,16 @@
 
 typedef uint64_t Milliseconds;
 
-static inline Milliseconds clock_now(void)
+static inline uint64_t clock_microseconds(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (Milliseconds)now.tv_sec * 1000 + (Milliseconds)now.tv_nsec / 1000000;
+    return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
+}
+
+static inline Milliseconds clock_now(void)
+{
+    return clock_microseconds() / 1000;
 }
 
 static inline struct timespec clock_timespec(Milliseconds time)

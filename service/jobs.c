@@ -239,7 +239,7 @@ static Job *find_or_add(Jobs *jobs, const Digest *key, const CompileRequest *req
     } else if (!(job = malloc(sizeof *job))) {
         waiter->outcome.problem = reply_out_of_memory();
     } else {
-        Milliseconds start_by = clock_now() + jobs->config->request_timeout;
+        Milliseconds start_by = clock_now() + jobs->config->http.request_timeout;
         *job = (Job){.key = *key, .request = request, .start_by = start_by};
         LIST_INSERT_HEAD(&jobs->buckets[key->bytes[0]], job, in_bucket);
         jobs->in_flight++;

@@ -1,19 +1,29 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
+#include "service/flags.h"
 #include "service/log.h"
 #include "service/server.h"
 
-enum {
-    EXIT_USAGE = 2
+static const struct {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} commands[] = {
+    {"serve", server_main, "Compile OpenACC MLIR over HTTP"},
 };
 
-static const char usage[] = "Usage: acckiln serve [FLAG...]   Compile OpenACC MLIR over HTTP\n"
-                            "       acckiln serve --help      List the flags\n"
-                            "       acckiln --version\n";
+static void show_usage(FILE *out)
+{
+    fputs("Usage: acckiln COMMAND [FLAG...]\n"
+          "       acckiln COMMAND --help\n"
+          "       acckiln --version\n\n",
+          out);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(out, "  %-10s %s\n", commands[i].name, commands[i].summary);
+}
 
 /* If one was closed, the cache or a socket would take its number and receive our messages. */
 static void fill_standard_descriptors(void)
@@ -26,31 +36,23 @@ static void fill_standard_descriptors(void)
         close(descriptor);
 }
 
-static int serve(int argc, char **argv)
-{
-    Config config;
-    ConfigStatus status = config_read(&config, argc, argv);
-    if (status != CONFIG_READY)
-        return status == CONFIG_HELP_SHOWN ? EXIT_SUCCESS : EXIT_USAGE;
-    fill_standard_descriptors();
-    return server_run(config) ? EXIT_SUCCESS : EXIT_FAILURE;
-}
-
 int main(int argc, char **argv)
 {
     const char *command = argc > 1 ? argv[1] : "";
-    if (strcmp(command, "serve") == 0)
-        return serve(argc - 1, argv + 1);
+    fill_standard_descriptors();
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (strcmp(command, commands[i].name) == 0)
+            return commands[i].run(argc - 1, argv + 1);
     if (strcmp(command, "--version") == 0) {
         puts("acckiln " ACCKILN_VERSION);
         return EXIT_SUCCESS;
     }
     if (strcmp(command, "--help") == 0 || strcmp(command, "-h") == 0) {
-        fputs(usage, stdout);
+        show_usage(stdout);
         return EXIT_SUCCESS;
     }
     if (*command)
         log_line("unknown command '%s'", command);
-    fputs(usage, stderr);
+    show_usage(stderr);
     return EXIT_USAGE;
 }

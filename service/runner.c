@@ -228,7 +228,7 @@ bool runner_self_test(const WorkerImage *image)
 
 Outcome outcome_stopping(void)
 {
-    return failure(reply_problem(HTTP_UNAVAILABLE, "the server is stopping"));
+    return failure(reply_stopping());
 }
 
 Outcome outcome_copy(const Outcome *outcome)

@@ -1,7 +1,4 @@
-/* The life of `acckiln serve`: start each part, serve until a signal, drain, stop. */
+/* The life of `acckiln serve`: start each part, serve until a signal, stop. */
 #pragma once
 
-#include "service/config.h"
-
-/* Returns false, having logged why, if the server could not start. */
-bool server_run(Config config);
+int server_main(int argc, char **argv);

@@ -44,7 +44,7 @@ bool worker_image_open(WorkerImage *image, const Config *config)
     /* The server enforces the time limit and the core the memory limit; these are the backstops. */
     ZygoteSetup setup = {
         .version = PROTOCOL_VERSION,
-        .address_space = config->job_memory + config->max_body + ADDRESS_SPACE_MARGIN,
+        .address_space = config->job_memory + config->http.max_body + ADDRESS_SPACE_MARGIN,
         .cpu_seconds = config->job_timeout / 1000 + 2,
     };
     *image = (WorkerImage){.file = -1, .setup = setup};

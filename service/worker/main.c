@@ -85,7 +85,7 @@ static void confine(ZygoteSetup *setup, pid_t zygote, int job_socket)
 /* Returns -1 once the server has gone. */
 static int receive_socket(void)
 {
-    char byte;
+    char byte = 0;
     struct iovec part = part_of(&byte, 1);
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
     struct msghdr message = {.msg_iov = &part,

@@ -176,7 +176,7 @@ static void other_routes_methods_and_encodings_are_refused(void)
     CHECK_PROBLEM(response, 405, "POST");
     CHECK(strcmp(header(response, "Allow"), "GET, HEAD, POST") == 0);
 
-    Request request = {"/v1/compile", module_of(1, 1), .headers = WORDS("Content-Encoding: gzip")};
+    Request request = {"/v1/compile", module_of(1, 1), .headers = WORDS("Content-Encoding: br")};
     CHECK_PROBLEM(http(server, request), 415, "Content-Encoding");
     request.headers = WORDS("Content-Type: multipart/form-data; boundary=x");
     CHECK_PROBLEM(http(server, request), 415, "--data-binary");

@@ -1,4 +1,4 @@
-#include "service/listener.h"
+#include "service/http/listener.h"
 
 #include <errno.h>
 #include <netinet/in.h>
@@ -63,7 +63,7 @@ static bool describe(Listener *listener, bool is_ipv6)
         getnameinfo((struct sockaddr *)&bound, size, host, sizeof host, port, sizeof port,
                     NI_NUMERICHOST | NI_NUMERICSERV) != 0)
         return false;
-    snprintf(listener->url, sizeof listener->url, is_ipv6 ? "http://[%s]:%s" : "http://%s:%s", host,
+    snprintf(listener->address, sizeof listener->address, is_ipv6 ? "[%s]:%s" : "%s:%s", host,
              port);
     return true;
 }
@@ -81,6 +81,7 @@ static bool bind_to(Listener *listener, const struct addrinfo *choice, const cha
     log_line("cannot listen on %s: %s", address, strerror(errno));
     if (listener->socket >= 0)
         close(listener->socket);
+    listener->socket = -1;
     return false;
 }
 
@@ -91,9 +92,9 @@ bool listener_open(Listener *listener, const char *address, bool loopback_only)
         return false;
     const struct addrinfo *choice = prefer_ipv4(found);
     bool opened = loopback_only && !is_loopback(choice->ai_addr)
-                      ? LOG_FAILURE("%s is not a loopback address, and the server does not "
-                                    "authenticate clients; pass --allow-anonymous to let anyone "
-                                    "who can reach it compile and read results",
+                      ? LOG_FAILURE("%s is not a loopback address, so clients must authenticate: "
+                                    "set ACCKILN_TOKENS or --tokens-file, or pass "
+                                    "--allow-anonymous to let in anyone who can reach it",
                                     address)
                       : bind_to(listener, choice, address);
     freeaddrinfo(found);

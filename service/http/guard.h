@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/reply.h"
-#include "service/headers.h"
+#include "service/http/headers.h"
 
 /* Refuses a body whose length is open to doubt: a proxy might read it another way. */
 bool guard_framing(const Headers *headers, Reply *problem);

@@ -7,7 +7,7 @@
 typedef struct Listener {
     int socket;
     char host[NI_MAXHOST]; /* as the operator wrote it, without brackets */
-    char url[NI_MAXHOST + NI_MAXSERV + sizeof "http://[]:"]; /* with the real address and port */
+    char address[NI_MAXHOST + NI_MAXSERV + sizeof "[]:"]; /* in numbers, with the real port */
 } Listener;
 
 /* `address` is HOST:PORT, [IPV6]:PORT or :PORT for every IPv4 interface. Logs why it fails. */

@@ -1,5 +1,6 @@
-#include "service/headers.h"
+#include "service/http/headers.h"
 
+#include <ctype.h>
 #include <stddef.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -12,12 +13,17 @@ typedef struct KnownHeader {
 
 static const KnownHeader known_headers[] = {
     {MHD_HTTP_HEADER_ACCEPT, offsetof(Headers, accept), true},
+    {MHD_HTTP_HEADER_ACCEPT_ENCODING, offsetof(Headers, accept_encoding), true},
+    {MHD_HTTP_HEADER_AUTHORIZATION, offsetof(Headers, authorization), false},
     {MHD_HTTP_HEADER_CONTENT_ENCODING, offsetof(Headers, content_encoding), false},
     {MHD_HTTP_HEADER_CONTENT_LENGTH, offsetof(Headers, content_length), false},
     {MHD_HTTP_HEADER_CONTENT_TYPE, offsetof(Headers, content_type), false},
     {MHD_HTTP_HEADER_EXPECT, offsetof(Headers, expect), true},
     {MHD_HTTP_HEADER_HOST, offsetof(Headers, host), false},
+    {MHD_HTTP_HEADER_IF_NONE_MATCH, offsetof(Headers, if_none_match), true},
     {MHD_HTTP_HEADER_ORIGIN, offsetof(Headers, origin), false},
+    {MHD_HTTP_HEADER_PREFER, offsetof(Headers, prefer), true},
+    {HEADER_REQUEST_ID, offsetof(Headers, request_id), true},
     {MHD_HTTP_HEADER_TRANSFER_ENCODING, offsetof(Headers, transfer_encoding), false},
 };
 
@@ -52,10 +58,26 @@ uint64_t headers_body_size(const Headers *headers)
     return headers->content_length ? strtoull(headers->content_length, NULL, 10) : 0;
 }
 
+static bool is_word(Str text, const char *word)
+{
+    text = str_trim(text);
+    return text.size == strlen(word) && strncasecmp(text.data, word, text.size) == 0;
+}
+
 bool header_is(const char *value, const char *word)
 {
-    if (!value)
-        return false;
-    Str first = str_trim((Str){value, strcspn(value, ";")});
-    return first.size == strlen(word) && strncasecmp(first.data, word, first.size) == 0;
+    return value && is_word((Str){value, strcspn(value, ";")}, word);
+}
+
+double header_weight(const char *list, const char *word)
+{
+    for (const char *at = list; at && *at; at += strspn(at, ",")) {
+        size_t name_size = strcspn(at, ";,"), size = strcspn(at, ",");
+        if (is_word((Str){at, name_size}, word)) {
+            const char *equals = memchr(at + name_size, '=', size - name_size);
+            return equals && tolower(equals[-1]) == 'q' ? strtod(equals + 1, NULL) : 1;
+        }
+        at += size;
+    }
+    return 0;
 }

@@ -1,4 +1,4 @@
-#include "service/guard.h"
+#include "service/http/guard.h"
 
 #include <arpa/inet.h>
 #include <netdb.h>
@@ -48,6 +48,6 @@ bool guard_host(const Headers *headers, const char *own_name, Reply *problem)
            strcasecmp(name, own_name) == 0 ||
            REFUSE(problem, HTTP_FORBIDDEN,
                   "this server does not answer to the name '%.*s'; use localhost, or start it "
-                  "with --allow-anonymous",
+                  "with tokens or --allow-anonymous",
                   QUOTED_ARGS(str_from(name)));
 }

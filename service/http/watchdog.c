@@ -1,4 +1,4 @@
-#include "service/watchdog.h"
+#include "service/http/watchdog.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,13 +1,13 @@
-#include "service/budget.h"
+#include "service/http/budget.h"
 
 static bool fits(const Budget *budget, uint64_t used, uint64_t held, uint64_t size)
 {
     return used == held || used + size <= budget->limit;
 }
 
-bool budget_has_room(const Budget *budget, uint64_t size)
+bool budget_has_room(const Budget *budget, uint64_t held, uint64_t size)
 {
-    return fits(budget, budget->used, 0, size);
+    return fits(budget, budget->used, held, size);
 }
 
 bool budget_take(Budget *budget, uint64_t held, uint64_t size)

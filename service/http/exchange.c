@@ -1,0 +1,277 @@
+#include "service/http/exchange.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+#include "service/http/coding.h"
+#include "service/http/guard.h"
+#include "service/http/record.h"
+#include "service/http/response.h"
+
+enum {
+    /* Up to this size an unwanted body is read, which keeps the connection alive. */
+    SMALL_BODY = 1 << 20,
+    /* The library cannot answer in mid-upload, so the rest is read, up to this much. */
+    MAX_DROPPED = 1 << 30,
+};
+
+typedef struct QueryReading {
+    ParameterReader *read;
+    void *user;
+    Reply *problem;
+} QueryReading;
+
+static enum MHD_Result read_parameter(void *user, enum MHD_ValueKind kind, const char *name,
+                                      size_t name_size, const char *value, size_t value_size)
+{
+    (void)kind;
+    const QueryReading *reading = user;
+    if (!name_size && !value_size)
+        return MHD_YES; /* a stray '&' */
+    bool is_read = strlen(name) == name_size && (!value || strlen(value) == value_size)
+                       ? reading->read(reading->user, (Str){name, name_size},
+                                       (Str){value, value_size}, reading->problem)
+                       : REFUSE(reading->problem, HTTP_BAD_REQUEST, "the query may not hold %%00");
+    return is_read ? MHD_YES : MHD_NO;
+}
+
+bool exchange_read_query(Exchange *exchange, ParameterReader *read, void *user)
+{
+    QueryReading reading = {read, user, &exchange->reply};
+    MHD_get_connection_values_n(exchange->connection, MHD_GET_ARGUMENT_KIND, read_parameter,
+                                &reading);
+    return !exchange->reply.status;
+}
+
+bool exchange_accept_body(Exchange *exchange, bool is_hashed)
+{
+    return upload_begin(&exchange->upload, &exchange->headers, is_hashed, &exchange->reply);
+}
+
+bool exchange_require(Exchange *exchange, Access needed)
+{
+    return tokens_check(&exchange->front->tokens, exchange->headers.authorization, needed,
+                        &exchange->reply);
+}
+
+void exchange_add_header(Exchange *exchange, const char *name, const char *value)
+{
+    assert(exchange->added_count < EXCHANGE_MAX_HEADERS);
+    exchange->added[exchange->added_count].name = name;
+    exchange->added[exchange->added_count++].value = value;
+}
+
+void exchange_wait(Exchange *exchange, Step *start, Step *next)
+{
+    exchange->start = start;
+    exchange->next = next;
+}
+
+void exchange_wake(Exchange *exchange)
+{
+    MHD_resume_connection(exchange->connection);
+}
+
+int exchange_socket(const Exchange *exchange)
+{
+    return MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
+        ->connect_fd;
+}
+
+static void work_in_pool(void *user)
+{
+    Exchange *exchange = user;
+    exchange->is_in_pool = true;
+    exchange->work(exchange);
+    exchange->is_in_pool = false;
+    exchange_wake(exchange);
+}
+
+static void submit_work(Exchange *exchange)
+{
+    exchange->task = (Task){.run = work_in_pool, .user = exchange};
+    pool_submit(exchange->front->pool, &exchange->task);
+}
+
+void exchange_work(Exchange *exchange, uint64_t size, Step *step)
+{
+    if (size <= EXCHANGE_LIGHT_WORK || exchange->is_in_pool) {
+        step(exchange);
+        return;
+    }
+    exchange->work = step;
+    exchange_wait(exchange, submit_work, NULL);
+}
+
+static void release_request(Exchange *exchange)
+{
+    const Application *application = exchange->front->application;
+    if (!exchange->is_released && application->release)
+        application->release(exchange);
+    exchange->is_released = true;
+    upload_release(&exchange->upload);
+}
+
+/* Calling this again, after the reply has been compressed in the pool, sends it. */
+static enum MHD_Result send_reply(Exchange *exchange)
+{
+    if (!exchange->is_released) {
+        release_request(exchange);
+        response_prepare(exchange);
+    }
+    if (exchange->start)
+        return MHD_YES;
+    watch_allow(exchange->watch, exchange->front->config->request_timeout);
+    return response_queue(exchange);
+}
+
+/* A reply before the body makes the library close the connection. */
+static enum MHD_Result send_reply_and_close(Exchange *exchange)
+{
+    watch_linger(exchange->watch);
+    return send_reply(exchange);
+}
+
+static bool check_connection_count(const Front *front, Reply *problem)
+{
+    return watchdog_count(front->watchdog) <= front->config->max_connections ||
+           REFUSE(problem, HTTP_UNAVAILABLE,
+                  "the server has too many connections (--max-connections)");
+}
+
+static const Handler *handler_of(const Exchange *exchange)
+{
+    return &exchange->front->application->handlers[exchange->route.operation];
+}
+
+static void inflate_and_run(Exchange *exchange)
+{
+    if (upload_inflate(&exchange->upload, &exchange->reply))
+        handler_of(exchange)->run(exchange);
+}
+
+static void run_handler(Exchange *exchange)
+{
+    if (!exchange->upload.coding || upload_try_inflate(&exchange->upload, EXCHANGE_LIGHT_WORK))
+        handler_of(exchange)->run(exchange);
+    else
+        exchange_work(exchange, UINT64_MAX, inflate_and_run);
+}
+
+static bool admit(Exchange *exchange, const char *method, const char *path)
+{
+    const Front *front = exchange->front;
+    const Headers *headers = &exchange->headers;
+    Reply *problem = &exchange->reply;
+    /* A stranger's page has no token to send. */
+    bool trusts_loopback = !front->tokens.count && !front->config->allow_anonymous;
+    if ((trusts_loopback && !guard_host(headers, front->listener.host, problem)) ||
+        !guard_origin(headers, problem) ||
+        !route_match(front->application->routes, method, path, &exchange->route, problem))
+        return false;
+    const Handler *handler = handler_of(exchange);
+    exchange->accepted = coding_choose(headers->accept_encoding);
+    exchange->next = run_handler;
+    return exchange_require(exchange, handler->access) &&
+           (!handler->begin || handler->begin(exchange));
+}
+
+static enum MHD_Result take_headers(Exchange *exchange, const char *method, const char *path)
+{
+    const Headers *headers = &exchange->headers;
+    watch_allow(exchange->watch, exchange->front->config->request_timeout);
+    exchange->headers = headers_read(exchange->connection);
+    record_begin(exchange, method);
+    if (!check_connection_count(exchange->front, &exchange->reply) ||
+        !guard_framing(headers, &exchange->reply))
+        return send_reply_and_close(exchange);
+    if (admit(exchange, method, path))
+        return MHD_YES;
+    bool is_worth_reading = !headers->expect && !headers->transfer_encoding &&
+                            headers_body_size(headers) <= SMALL_BODY &&
+                            exchange->reply.status != HTTP_TOO_LARGE;
+    return is_worth_reading ? MHD_YES : send_reply_and_close(exchange);
+}
+
+static enum MHD_Result take_body(Exchange *exchange, Str bytes)
+{
+    Upload *upload = &exchange->upload;
+    exchange->received += bytes.size;
+    if (upload->body && upload_add(upload, bytes, &exchange->reply))
+        return MHD_YES;
+    upload_release(upload);
+    return exchange->received <= upload->limit + MAX_DROPPED ? MHD_YES : MHD_NO;
+}
+
+/* Suspends first: the wait may end, on another thread, before `start` returns. */
+static enum MHD_Result begin_waiting(Exchange *exchange)
+{
+    Step *start = exchange->start;
+    exchange->start = NULL;
+    watch_pause(exchange->watch);
+    MHD_suspend_connection(exchange->connection);
+    start(exchange);
+    return MHD_YES;
+}
+
+static enum MHD_Result answer(Exchange *exchange)
+{
+    if (exchange->start)
+        return begin_waiting(exchange);
+    if (!exchange->reply.status)
+        exchange->next(exchange);
+    /* Left without a reply, the library stops reading and calls again at once. Suspended now, it
+     * would read first on resuming, and drop a client that has closed its sending side. */
+    return exchange->start ? MHD_YES : send_reply(exchange);
+}
+
+static Exchange *begin(Front *front, struct MHD_Connection *connection)
+{
+    Watch *watch =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    Exchange *exchange =
+        watch ? calloc(1, sizeof *exchange + front->application->state_size) : NULL;
+    if (!exchange)
+        return NULL;
+    exchange->front = front;
+    exchange->user = front->application->user;
+    exchange->state = exchange + 1;
+    exchange->upload.budget = &front->uploads;
+    exchange->upload.limit = front->config->max_body;
+    exchange->connection = connection;
+    exchange->watch = watch;
+    front->exchanges++;
+    return exchange;
+}
+
+enum MHD_Result exchange_advance(void *user, struct MHD_Connection *connection, const char *path,
+                                 const char *method, const char *version, const char *bytes,
+                                 size_t *size, void **state)
+{
+    (void)version;
+    if (!*state) {
+        *state = begin(user, connection);
+        return *state ? take_headers(*state, method, path) : MHD_NO;
+    }
+    Str piece = {bytes, *size};
+    *size = 0;
+    return piece.size ? take_body(*state, piece) : answer(*state);
+}
+
+void exchange_end(void *user, struct MHD_Connection *connection, void **state,
+                  enum MHD_RequestTerminationCode reason)
+{
+    (void)connection;
+    Front *front = user;
+    Exchange *exchange = *state;
+    if (!exchange)
+        return;
+    watch_allow(exchange->watch, front->config->request_timeout);
+    record_end(exchange, reason == MHD_REQUEST_TERMINATED_COMPLETED_OK);
+    release_request(exchange);
+    reply_release(&exchange->reply);
+    budget_return(&front->replies, exchange->reply_charge);
+    free(exchange);
+    *state = NULL;
+    front->exchanges--;
+}

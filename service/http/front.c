@@ -1,0 +1,234 @@
+#include "service/http/front.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <sys/random.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "service/http/exchange.h"
+#include "service/log.h"
+#include "service/secret.h"
+
+#define TLS_VERSIONS "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2"
+
+enum {
+    MAX_HTTP_THREADS = 16,
+    CONNECTION_MEMORY = 128 << 10, /* half of it is the buffer for uploads */
+    /* At its own limit the library lets new clients hang. These get a 503 instead. */
+    SPARE_CONNECTIONS = 128,
+    DESCRIPTORS_FOR_A_THREAD = 4,
+    OWN_DESCRIPTORS = 128,
+    DRAIN_POLL_MILLISECONDS = 5,
+    LAST_REPLY_MILLISECONDS = 500,
+};
+
+/* At least two, so that one large hit does not hold up every other request. The pool has as many.
+ */
+static unsigned http_threads(void)
+{
+    return MAX(2, MIN(processor_count(), MAX_HTTP_THREADS));
+}
+
+unsigned front_thread_count(void)
+{
+    return 2 * http_threads();
+}
+
+static void fit_connections_to_descriptors(HttpConfig *config, uint64_t other_descriptors)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
+        return;
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+    uint64_t reserved = other_descriptors + OWN_DESCRIPTORS + SPARE_CONNECTIONS +
+                        DESCRIPTORS_FOR_A_THREAD * front_thread_count();
+    if (limit.rlim_cur >= reserved + config->max_connections)
+        return;
+    config->max_connections = limit.rlim_cur > reserved ? limit.rlim_cur - reserved : 1;
+    log_line("the limit on open files allows only %" PRIu64 " connections",
+             config->max_connections);
+}
+
+static sigset_t stop_signals(void)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTERM);
+    sigaddset(&signals, SIGINT);
+    return signals;
+}
+
+static bool load_certificate(Front *front)
+{
+    const HttpConfig *config = front->config;
+    if (!config->tls_certificate != !config->tls_key)
+        return LOG_FAILURE("TLS needs both --tls-cert and --tls-key");
+    return !config->tls_key || ((front->certificate = secret_read(config->tls_certificate)) &&
+                                (front->key = secret_read(config->tls_key)));
+}
+
+static bool open_parts(Front *front)
+{
+    const HttpConfig *config = front->config;
+    if (!tokens_load(&front->tokens, config) || !load_certificate(front))
+        return false;
+    if (strcmp(config->request_log, "off") != 0 &&
+        !(front->log = request_log_open(config->request_log)))
+        return false;
+    front->watchdog = watchdog_start();
+    if (!front->watchdog || getrandom(&front->first_id, sizeof front->first_id, 0) < 0)
+        return LOG_FAILURE("cannot start the HTTP server: %s", strerror(errno));
+    front->pool = pool_start(http_threads());
+    return front->pool && listener_open(&front->listener, config->listen,
+                                        !config->allow_anonymous && !front->tokens.count);
+}
+
+Front *front_open(HttpConfig *config, uint64_t other_descriptors)
+{
+    sigset_t signals = stop_signals();
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    fit_connections_to_descriptors(config, other_descriptors);
+
+    Front *front = calloc(1, sizeof *front);
+    if (!front) {
+        log_line("out of memory");
+        return NULL;
+    }
+    front->config = config;
+    front->uploads.limit = config->upload_memory;
+    front->replies.limit = config->reply_memory;
+    front->listener.socket = -1;
+    if (open_parts(front))
+        return front;
+    front_close(front);
+    return NULL;
+}
+
+void front_close(Front *front)
+{
+    if (!front)
+        return;
+    if (front->listener.socket >= 0)
+        close(front->listener.socket);
+    pool_free(front->pool);
+    if (front->watchdog)
+        watchdog_stop(front->watchdog);
+    request_log_close(front->log);
+    blob_release(front->certificate);
+    blob_release(front->key);
+    tokens_release(&front->tokens);
+    free(front);
+}
+
+static void note_connection(void *user, struct MHD_Connection *connection, void **state,
+                            enum MHD_ConnectionNotificationCode event)
+{
+    Front *front = user;
+    if (event == MHD_CONNECTION_NOTIFY_STARTED) {
+        int socket =
+            MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+        *state = watchdog_add(front->watchdog, socket);
+        if (*state)
+            watch_allow(*state, front->config->request_timeout);
+        else
+            shutdown(socket, SHUT_RDWR);
+    } else if (*state) {
+        watchdog_remove(front->watchdog, *state);
+    }
+}
+
+/* Uses poll: the library's epoll mode stalls when exactly 128 connections are ready. */
+static struct MHD_Daemon *start_daemon(Front *front)
+{
+    unsigned connections = (unsigned)front->config->max_connections + SPARE_CONNECTIONS;
+    unsigned flags = MHD_USE_POLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME;
+    struct MHD_OptionItem tls[4] = {{MHD_OPTION_END, 0, NULL}};
+    if (front->key) {
+        flags |= MHD_USE_TLS;
+        tls[0] = (struct MHD_OptionItem){MHD_OPTION_HTTPS_MEM_CERT, 0, front->certificate->data};
+        tls[1] = (struct MHD_OptionItem){MHD_OPTION_HTTPS_MEM_KEY, 0, front->key->data};
+        tls[2] = (struct MHD_OptionItem){MHD_OPTION_HTTPS_PRIORITIES, 0, (void *)TLS_VERSIONS};
+    }
+    /* clang-format off */
+    return MHD_start_daemon(flags, 0, NULL, NULL, exchange_advance, front,
+                            MHD_OPTION_LISTEN_SOCKET, front->listener.socket,
+                            MHD_OPTION_THREAD_POOL_SIZE, http_threads(),
+                            MHD_OPTION_CONNECTION_LIMIT, connections,
+                            MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_MEMORY,
+                            MHD_OPTION_NOTIFY_CONNECTION, note_connection, front,
+                            MHD_OPTION_NOTIFY_COMPLETED, exchange_end, front,
+                            MHD_OPTION_ARRAY, tls,
+                            MHD_OPTION_END);
+    /* clang-format on */
+}
+
+/* Returns false if a signal came first. */
+static bool pause_for(Milliseconds time)
+{
+    sigset_t signals = stop_signals();
+    struct timespec pause = clock_timespec(time);
+    return sigtimedwait(&signals, NULL, &pause) < 0;
+}
+
+static bool is_busy(const Front *front)
+{
+    const Application *application = front->application;
+    return front->exchanges || (application->is_busy && application->is_busy(application->user));
+}
+
+static void wait_until_idle(const Front *front, Milliseconds time)
+{
+    Milliseconds deadline = clock_now() + time;
+    while (is_busy(front) && clock_now() < deadline && pause_for(DRAIN_POLL_MILLISECONDS))
+        continue;
+}
+
+static void stop_work(Front *front)
+{
+    if (front->application->stop)
+        front->application->stop(front->application->user);
+    pool_stop(front->pool);
+}
+
+/* The library aborts if it is stopped while a connection is suspended, so the work goes first.
+ * Another signal ends each wait. */
+static void drain(Front *front, struct MHD_Daemon *daemon)
+{
+    front->is_stopping = true;
+    pause_for(front->config->stop_delay);
+    MHD_quiesce_daemon(daemon);
+    shutdown(front->listener.socket, SHUT_RDWR);
+    wait_until_idle(front, front->config->stop_timeout);
+    stop_work(front);
+    wait_until_idle(front, LAST_REPLY_MILLISECONDS);
+    MHD_stop_daemon(daemon);
+}
+
+bool front_serve(Front *front, const Application *application)
+{
+    front->application = application;
+    struct MHD_Daemon *daemon = start_daemon(front);
+    if (!daemon) {
+        log_line("cannot start the HTTP server: %s",
+                 front->key ? "--tls-cert and --tls-key must be a PEM certificate and its own key, "
+                              "with no password"
+                            : strerror(errno));
+        stop_work(front);
+        return false;
+    }
+    printf("acckiln listening on %s://%s\n", front->key ? "https" : "http",
+           front->listener.address);
+    fflush(stdout);
+    sigset_t signals = stop_signals();
+    int received;
+    sigwait(&signals, &received);
+    drain(front, daemon);
+    return true;
+}

@@ -1,0 +1,84 @@
+/* The HTTP server that `acckiln serve` and `acckiln gpu-node` share: it listens, checks tokens and
+ * limits, moves each request through the application's handlers, and drains at a signal. */
+#pragma once
+
+#include "api/routes.h"
+#include "service/http/budget.h"
+#include "service/http/listener.h"
+#include "service/http/request_log.h"
+#include "service/http/tokens.h"
+#include "service/http/watchdog.h"
+#include "service/metrics.h"
+#include "service/pool.h"
+
+enum {
+    FRONT_MAX_ROUTES = 15,
+    FRONT_STATUS_COUNT = 600,
+};
+
+typedef struct Exchange Exchange;
+
+/* Sets the exchange's reply, or else calls `exchange_work` or `exchange_wait`. */
+typedef void Step(Exchange *exchange);
+
+typedef struct Handler {
+    Access access;
+    /* Called before the body comes; may be NULL. Returns false with a problem as the reply. The
+     * body is dropped unless this calls `exchange_accept_body`. */
+    bool (*begin)(Exchange *exchange);
+    /* Called when the body is complete and inflated. It must not block. */
+    Step *run;
+} Handler;
+
+/* The functions may be NULL. */
+typedef struct Application {
+    const Route *routes;
+    const Handler *handlers; /* by operation */
+    void *user;
+    size_t state_size;                   /* of each exchange's `state` */
+    void (*release)(Exchange *exchange); /* frees what the state holds; called once */
+
+    const char *(*why_not_ready)(void *user); /* NULL when it is ready */
+    void (*write_metrics)(void *user, FILE *out);
+    bool (*is_busy)(void *user); /* with work that no request waits for, but a drain should */
+    /* Wakes every waiting exchange, and sees that later ones wake at once. */
+    void (*stop)(void *user);
+} Application;
+
+typedef struct Traffic {
+    _Atomic uint64_t requests[FRONT_MAX_ROUTES + 1][FRONT_STATUS_COUNT]; /* unknown paths first */
+    Histogram durations[CACHE_STATE_MISS + 1];
+    _Atomic uint64_t received, sent; /* bytes of bodies */
+} Traffic;
+
+typedef struct Front {
+    HttpConfig *config;
+    const Application *application;
+    Listener listener;
+    Tokens tokens;
+    Blob *certificate, *key; /* NULL without TLS */
+    RequestLog *log;         /* NULL when it is off */
+    Watchdog *watchdog;
+    Pool *pool; /* for steps that would hold up an HTTP thread */
+
+    Budget uploads;
+    Budget replies;
+    Traffic traffic;
+    uint64_t first_id; /* random */
+    _Atomic uint64_t begun;
+    atomic_size_t exchanges; /* requests that have begun and not ended */
+    atomic_bool is_stopping;
+} Front;
+
+/* Takes over the stop signals, so call it before any thread starts. Lowers the config's
+ * `max_connections` if that would not leave `other_descriptors` free. Logs why it fails. */
+Front *front_open(HttpConfig *config, uint64_t other_descriptors);
+
+/* Serves until SIGTERM or SIGINT, and drains. Calls the application's `stop` even if it fails. */
+bool front_serve(Front *front, const Application *application);
+
+/* Accepts NULL. */
+void front_close(Front *front);
+
+/* How many threads may be in handlers at once. */
+unsigned front_thread_count(void);

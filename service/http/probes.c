@@ -1,0 +1,40 @@
+#include "service/http/probes.h"
+
+#include <stdlib.h>
+
+#include "service/http/record.h"
+
+void probe_health(Exchange *exchange)
+{
+    exchange->reply = reply_text("text/plain", STR("ok\n"));
+}
+
+void probe_readiness(Exchange *exchange)
+{
+    const Application *application = exchange->front->application;
+    const char *reason =
+        application->why_not_ready ? application->why_not_ready(application->user) : NULL;
+    if (exchange->front->is_stopping)
+        exchange->reply = reply_stopping();
+    else if (reason)
+        exchange->reply = reply_problem(HTTP_UNAVAILABLE, "%s", reason);
+    else
+        probe_health(exchange);
+}
+
+void probe_metrics(Exchange *exchange)
+{
+    const Application *application = exchange->front->application;
+    char *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (out) {
+        metric_describe(out, "build_info", "gauge", "The version, as a label");
+        metric_series(out, "build_info", "version", ACCKILN_VERSION, 1);
+        record_write_metrics(exchange->front, out);
+        if (application->write_metrics)
+            application->write_metrics(application->user, out);
+        fclose(out);
+    }
+    exchange->reply = reply_blob("text/plain; version=0.0.4; charset=utf-8", blob_adopt(text));
+}
