@@ -20,3 +20,7 @@ target_link_libraries(acckiln-kernels PRIVATE acckiln_toolchain)
 
 install(TARGETS acckiln-kernels DESTINATION bin)
 install(TARGETS acckiln-confine DESTINATION ${ACCKILN_SUPPORT_DIR})
+
+pkg_check_modules(remarks_libraries REQUIRED IMPORTED_TARGET libcjson)
+target_sources(acckiln_toolchain PRIVATE remarks.c target_list.c)
+target_link_libraries(acckiln_toolchain PUBLIC PkgConfig::remarks_libraries)
