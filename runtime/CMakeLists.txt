@@ -35,3 +35,5 @@ install(TARGETS acckiln_runtime ARCHIVE DESTINATION ${ACCKILN_SUPPORT_DIR})
 install(DIRECTORY ${headers} DESTINATION ${ACCKILN_SUPPORT_DIR})
 
 add_subdirectory(kernel)
+add_subdirectory(emu)
+add_subdirectory(device)

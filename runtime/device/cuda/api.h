@@ -1,0 +1,105 @@
+/* The part of the CUDA driver's interface that we use, so that building needs no CUDA toolkit.
+ * tests/device/declarations_test.c compares it with the toolkit's. */
+#pragma once
+
+#include <stddef.h>
+
+typedef unsigned CudaResult;
+typedef unsigned long long CudaAddress;
+typedef struct CUctx_st *CudaContext;
+typedef struct CUstream_st *CudaStream;
+typedef struct CUevent_st *CudaEvent;
+typedef struct CUmod_st *CudaModule;
+typedef struct CUfunc_st *CudaFunction;
+typedef struct CUlinkState_st *CudaLink;
+struct CUDA_MEMCPY2D_st; /* a CudaRectangle */
+
+/* Our name, the toolkit's, and the value. */
+#define CUDA_CONSTANTS(X)                                                                          \
+    X(CUDA_OK, CUDA_SUCCESS, 0)                                                                    \
+    X(CUDA_NOT_READY, CUDA_ERROR_NOT_READY, 600)                                                   \
+    X(CUDA_PROCESSOR_COUNT, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                          \
+    X(CUDA_MAX_PITCH, CU_DEVICE_ATTRIBUTE_MAX_PITCH, 11)                                           \
+    X(CUDA_CAPABILITY_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                     \
+    X(CUDA_CAPABILITY_MINOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                     \
+    X(CUDA_FUNCTION_MAX_THREADS, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                       \
+    X(CUDA_STACK_LIMIT, CU_LIMIT_STACK_SIZE, 0)                                                    \
+    X(CUDA_HEAP_LIMIT, CU_LIMIT_MALLOC_HEAP_SIZE, 2)                                               \
+    X(CUDA_INDEPENDENT_STREAM, CU_STREAM_NON_BLOCKING, 1)                                          \
+    X(CUDA_UNTIMED_EVENT, CU_EVENT_DISABLE_TIMING, 2)                                              \
+    X(CUDA_HOST_MEMORY, CU_MEMORYTYPE_HOST, 1)                                                     \
+    X(CUDA_DEVICE_MEMORY, CU_MEMORYTYPE_DEVICE, 2)                                                 \
+    X(CUDA_ERROR_LOG, CU_JIT_ERROR_LOG_BUFFER, 5)                                                  \
+    X(CUDA_ERROR_LOG_SIZE, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)                                  \
+    X(CUDA_CUBIN_INPUT, CU_JIT_INPUT_CUBIN, 0)                                                     \
+    X(CUDA_PTX_INPUT, CU_JIT_INPUT_PTX, 1)
+
+#define CUDA_DEFINE_CONSTANT(ours, theirs, value) ours = (value),
+enum {
+    CUDA_CONSTANTS(CUDA_DEFINE_CONSTANT)
+};
+
+typedef struct CudaCorner {
+    size_t x, y;
+    unsigned memory; /* says which of the next two is set */
+    const void *host;
+    CudaAddress device;
+    void *array;
+    size_t pitch;
+} CudaCorner;
+
+typedef struct CudaRectangle {
+    CudaCorner from, to;
+    size_t width, height;
+} CudaRectangle;
+
+/* The name, the suffix of its symbol, and the parameters. Each returns a CudaResult. Without its
+ * suffix a symbol is an older function, with other types. */
+/* clang-format off */
+#define CUDA_FUNCTIONS(X)                                                                          \
+    X(cuInit, , (unsigned flags))                                                                  \
+    X(cuGetErrorString, , (CudaResult result, const char **text))                                  \
+    X(cuDriverGetVersion, , (int *version))                                                        \
+    X(cuDeviceGetCount, , (int *count))                                                            \
+    X(cuDeviceGet, , (int *device, int number))                                                    \
+    X(cuDeviceGetName, , (char *name, int size, int device))                                       \
+    X(cuDeviceGetAttribute, , (int *value, unsigned attribute, int device))                        \
+    X(cuDeviceTotalMem, _v2, (size_t *size, int device))                                           \
+    X(cuDevicePrimaryCtxRetain, , (CudaContext *context, int device))                              \
+    X(cuDevicePrimaryCtxRelease, _v2, (int device))                                                \
+    X(cuCtxSetCurrent, , (CudaContext context))                                                    \
+    X(cuCtxSetLimit, , (unsigned limit, size_t value))                                             \
+    X(cuMemGetInfo, _v2, (size_t *unused, size_t *total))                                          \
+    X(cuMemAlloc, _v2, (CudaAddress *address, size_t size))                                        \
+    X(cuMemFree, _v2, (CudaAddress address))                                                       \
+    X(cuMemcpyHtoDAsync, _v2, (CudaAddress to, const void *from, size_t size, CudaStream stream))  \
+    X(cuMemcpyDtoHAsync, _v2, (void *to, CudaAddress from, size_t size, CudaStream stream))        \
+    X(cuMemcpyDtoDAsync, _v2, (CudaAddress to, CudaAddress from, size_t size, CudaStream stream))  \
+    X(cuMemcpy2DAsync, _v2, (const struct CUDA_MEMCPY2D_st *copy, CudaStream stream))              \
+    X(cuStreamCreate, , (CudaStream *stream, unsigned flags))                                      \
+    X(cuStreamDestroy, _v2, (CudaStream stream))                                                   \
+    X(cuStreamSynchronize, , (CudaStream stream))                                                  \
+    X(cuStreamQuery, , (CudaStream stream))                                                        \
+    X(cuStreamWaitEvent, , (CudaStream stream, CudaEvent event, unsigned flags))                   \
+    X(cuEventCreate, , (CudaEvent *event, unsigned flags))                                         \
+    X(cuEventDestroy, _v2, (CudaEvent event))                                                      \
+    X(cuEventRecord, , (CudaEvent event, CudaStream stream))                                       \
+    X(cuEventQuery, , (CudaEvent event))                                                           \
+    X(cuLinkCreate, _v2, (unsigned count, unsigned *options, void **values, CudaLink *link))       \
+    X(cuLinkAddData, _v2, (CudaLink link, unsigned kind, void *bytes, size_t size,                 \
+                           const char *name, unsigned count, unsigned *options, void **values))    \
+    X(cuLinkComplete, , (CudaLink link, void **cubin, size_t *size))                               \
+    X(cuLinkDestroy, , (CudaLink link))                                                            \
+    X(cuModuleLoadDataEx, , (CudaModule *module, const void *image, unsigned count,                \
+                             unsigned *options, void **values))                                    \
+    X(cuModuleUnload, , (CudaModule module))                                                       \
+    X(cuModuleGetFunction, , (CudaFunction *function, CudaModule module, const char *name))        \
+    X(cuModuleGetGlobal, _v2, (CudaAddress *address, size_t *size, CudaModule module,              \
+                               const char *name))                                                  \
+    X(cuFuncGetAttribute, , (int *value, unsigned attribute, CudaFunction function))               \
+    X(cuOccupancyMaxActiveBlocksPerMultiprocessor, , (int *blocks, CudaFunction function,          \
+                                                      int threads, size_t shared_bytes))           \
+    X(cuLaunchKernel, , (CudaFunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, \
+                         unsigned block_x, unsigned block_y, unsigned block_z,                     \
+                         unsigned shared_bytes, CudaStream stream, void **arguments, void **extra))
+/* clang-format on */

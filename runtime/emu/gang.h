@@ -1,0 +1,15 @@
+/* Runs kernels. Gangs run one after another, and a gang's threads take turns at barriers and
+ * shuffles. Both orders are random, and the same in every run with one seed. */
+#pragma once
+
+#include "runtime/emu/module.h"
+#include "runtime/emu/protocol.h"
+
+void gang_seed(unsigned long long seed);
+void gang_run_all(Kernel *kernel, EmuLaunch *launch);
+
+bool gang_is_running(void);
+/* Whether the running thread has run out of stack, if it faulted at this address. */
+bool gang_overflows_at(const void *address);
+/* Ends the emulator, saying which kernel and thread did this. */
+__attribute__((format(printf, 1, 2))) _Noreturn void gang_fail(const char *format, ...);

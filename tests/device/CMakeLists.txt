@@ -1,0 +1,32 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+# kernels/NAME.c becomes NAME.emu and NAME.compute_75.
+function(add_test_image name arch device)
+    set(source ${CMAKE_CURRENT_SOURCE_DIR}/kernels/${name}.c)
+    set(library ${PROJECT_BINARY_DIR}/${ACCKILN_SUPPORT_DIR}/device-${device}.bc)
+    add_custom_command(
+        OUTPUT ${name}.${arch}
+        COMMAND ${ACCKILN_CLANG} ${ARGN} -O2 -ffreestanding -I${PROJECT_SOURCE_DIR}
+                -Xclang -mlink-builtin-bitcode -Xclang ${library} ${source} -o ${name}.${arch}
+        DEPENDS ${source} kernels/kernel.h ${library} acckiln_device_libraries VERBATIM)
+    set(images ${images} ${name}.${arch} PARENT_SCOPE)
+endfunction()
+foreach(name sound faulty caller callee)
+    add_test_image(${name} emu emu -c -fPIC)
+    add_test_image(${name} compute_75 nvptx64 -S --target=nvptx64-nvidia-cuda -march=sm_75
+                   --cuda-feature=+ptx63 -nogpulib)
+endforeach()
+add_custom_target(device_test_images DEPENDS ${images})
+
+add_library(device_test_support STATIC support.c)
+target_link_libraries(device_test_support PUBLIC acckiln_test_support acckiln_tested_devices)
+add_dependencies(device_test_support device_test_images)
+foreach(name device_test emulator_test)
+    add_executable(${name} ${name}.c)
+    target_link_libraries(${name} PRIVATE device_test_support)
+endforeach()
+
+add_test(NAME device/emu COMMAND device_test emu)
+add_test(NAME device/nvidia COMMAND device_test nvidia)
+add_test(NAME device/emulator COMMAND emulator_test)
+set_tests_properties(device/nvidia PROPERTIES SKIP_RETURN_CODE 77)
