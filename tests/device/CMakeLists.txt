@@ -21,12 +21,25 @@ add_custom_target(device_test_images DEPENDS ${images})
 add_library(device_test_support STATIC support.c)
 target_link_libraries(device_test_support PUBLIC acckiln_test_support acckiln_tested_devices)
 add_dependencies(device_test_support device_test_images)
-foreach(name device_test emulator_test)
+foreach(name device_test emulator_test cuda_test declarations_test)
     add_executable(${name} ${name}.c)
     target_link_libraries(${name} PRIVATE device_test_support)
 endforeach()
 
+# In a folder of its own, so that only the tests that ask for it find it.
+add_library(mock_cuda SHARED mock_cuda.c mock_code.c)
+set_target_properties(mock_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1
+                      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock)
+target_link_libraries(cuda_test PRIVATE mock_cuda)
+
+find_path(ACCKILN_CUDA_INCLUDE cuda.h PATHS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES include)
+if(ACCKILN_CUDA_INCLUDE)
+    target_include_directories(declarations_test SYSTEM PRIVATE ${ACCKILN_CUDA_INCLUDE})
+endif()
+
 add_test(NAME device/emu COMMAND device_test emu)
 add_test(NAME device/nvidia COMMAND device_test nvidia)
 add_test(NAME device/emulator COMMAND emulator_test)
-set_tests_properties(device/nvidia PROPERTIES SKIP_RETURN_CODE 77)
+add_test(NAME device/cuda COMMAND cuda_test)
+add_test(NAME device/declarations COMMAND declarations_test)
+set_tests_properties(device/nvidia device/declarations PROPERTIES SKIP_RETURN_CODE 77)

@@ -1,0 +1,154 @@
+/* The mock driver's links, modules and launches. A function is the place of its name in the PTX. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "tests/device/mock_internal.h"
+
+static bool is_cubin(const char *image)
+{
+    return strncmp(image, MOCK_CUBIN, strlen(MOCK_CUBIN)) == 0;
+}
+
+static void read_options(Object *object, unsigned count, const unsigned *options, void **values)
+{
+    for (unsigned i = 0; i < count; i++) {
+        REQUIRE(options[i] == CUDA_ERROR_LOG || options[i] == CUDA_ERROR_LOG_SIZE);
+        if (options[i] == CUDA_ERROR_LOG)
+            object->log = values[i];
+        else
+            object->log_size = (uintptr_t)values[i];
+    }
+}
+
+CudaResult cuLinkCreate_v2(unsigned count, unsigned *options, void **values, CudaLink *link)
+{
+    Object *object = mock_create(LINK, 1 << 20);
+    read_options(object, count, options, values);
+    *link = (CudaLink)object;
+    return CUDA_OK;
+}
+
+CudaResult cuLinkAddData_v2(CudaLink link, unsigned kind, void *bytes, size_t size,
+                            const char *name, unsigned count, unsigned *options, void **values)
+{
+    REQUIRE(name && count == 0 && !options && !values);
+    REQUIRE(kind == (is_cubin(bytes) ? CUDA_CUBIN_INPUT : CUDA_PTX_INPUT));
+    REQUIRE(is_cubin(bytes) ? (uintptr_t)bytes % 8 == 0 : strnlen(bytes, size) == size - 1);
+    if (is_cubin(bytes) && mock_cuda.refuses_cubins)
+        return NO_BINARY_FOR_GPU;
+    Object *object = mock_object(link, LINK);
+    size_t used = strlen(object->bytes);
+    snprintf(object->bytes + used, object->size - used, "%.*s", (int)size, (char *)bytes);
+    return CUDA_OK;
+}
+
+/* Stands for a linker's check: ".extern" needs a ".visible .func". */
+CudaResult cuLinkComplete(CudaLink link, void **cubin, size_t *size)
+{
+    Object *object = mock_object(link, LINK);
+    if (strstr(object->bytes, ".extern") && !strstr(object->bytes, ".visible .func")) {
+        snprintf(object->log, object->log_size, "error: Undefined reference\n");
+        return NOT_FOUND;
+    }
+    *cubin = object->bytes;
+    *size = strlen(object->bytes);
+    return CUDA_OK;
+}
+
+CudaResult cuLinkDestroy(CudaLink link)
+{
+    return mock_destroy(link, LINK);
+}
+
+CudaResult cuModuleLoadDataEx(CudaModule *module, const void *image, unsigned count,
+                              unsigned *options, void **values)
+{
+    Object log = {0};
+    read_options(&log, count, options, values);
+    REQUIRE(!is_cubin(image) || (uintptr_t)image % 8 == 0);
+    if (is_cubin(image) && mock_cuda.refuses_cubins)
+        return NO_BINARY_FOR_GPU;
+    if (!strstr(image, ".target")) {
+        snprintf(log.log, log.log_size, "fatal: Missing .target directive\n");
+        return INVALID_PTX;
+    }
+    Object *object = mock_create(MODULE, strlen(image));
+    memcpy(object->bytes, image, object->size);
+    snprintf(mock_cuda.image, sizeof mock_cuda.image, "%s", (const char *)image);
+    *module = (CudaModule)object;
+    return CUDA_OK;
+}
+
+CudaResult cuModuleUnload(CudaModule module)
+{
+    return mock_destroy(module, MODULE);
+}
+
+CudaResult cuModuleGetFunction(CudaFunction *function, CudaModule module, const char *name)
+{
+    char start[256];
+    snprintf(start, sizeof start, ".entry %s(", name);
+    char *found = strstr(mock_object(module, MODULE)->bytes, start);
+    if (!found)
+        return NOT_FOUND;
+    *function = (CudaFunction)(found + strlen(".entry "));
+    return CUDA_OK;
+}
+
+/* A variable is new memory at each call, which is neither counted nor freed. */
+CudaResult cuModuleGetGlobal_v2(CudaAddress *address, size_t *size, CudaModule module,
+                                const char *name)
+{
+    if (!strstr(mock_object(module, MODULE)->bytes, name))
+        return NOT_FOUND;
+    *size = sizeof(void *);
+    *address = mock_variable();
+    return CUDA_OK;
+}
+
+CudaResult cuFuncGetAttribute(int *value, unsigned attribute, CudaFunction function)
+{
+    REQUIRE(function && attribute == CUDA_FUNCTION_MAX_THREADS);
+    *value = mock_cuda.max_threads;
+    return mock_give_work(NULL);
+}
+
+/* A processor has room for 16 blocks and 1,536 threads. */
+CudaResult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CudaFunction function,
+                                                       int threads, size_t shared_bytes)
+{
+    REQUIRE(function && threads > 0 && threads <= mock_cuda.max_threads && shared_bytes == 0);
+    *blocks = 1536 / threads < 16 ? 1536 / threads : 16;
+    return mock_give_work(NULL);
+}
+
+/* Reads as many bytes of each argument as its ".param .u32" says. */
+static void print_arguments(FILE *out, const char *entry, void **arguments)
+{
+    const char *end = strchr(entry, ')'), *separator = "";
+    for (const char *at = entry; (at = strstr(at, ".param .")) && at < end; separator = ", ") {
+        at += strlen(".param .u");
+        uint64_t value = 0;
+        memcpy(&value, *arguments++, strtoul(at, NULL, 10) / 8);
+        fprintf(out, "%s%" PRIx64, separator, value);
+    }
+}
+
+CudaResult cuLaunchKernel(CudaFunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                          unsigned block_x, unsigned block_y, unsigned block_z,
+                          unsigned shared_bytes, CudaStream stream, void **arguments, void **extra)
+{
+    REQUIRE(grid_x - 1 < INT32_MAX && grid_y - 1 < UINT16_MAX && grid_z - 1 < UINT16_MAX);
+    REQUIRE(block_x * block_y * block_z - 1 < (unsigned)mock_cuda.max_threads);
+    REQUIRE(shared_bytes == 0 && !extra);
+    const char *entry = (const char *)function;
+    FILE *out = fmemopen(mock_cuda.launch, sizeof mock_cuda.launch, "w");
+    fprintf(out, "%.*s<<<%u,%u,%u; %u,%u,%u>>>(", (int)strcspn(entry, "("), entry, grid_x, grid_y,
+            grid_z, block_x, block_y, block_z);
+    print_arguments(out, entry, arguments);
+    fputc(')', out);
+    fclose(out);
+    if (getenv("MOCK_CUDA_TRACE"))
+        fprintf(stderr, "%s\n", mock_cuda.launch);
+    return mock_give_work(stream);
+}
