@@ -1,6 +1,7 @@
 find_package(Threads REQUIRED)
-pkg_check_modules(storage_libraries REQUIRED IMPORTED_TARGET sqlite3 nettle libxxhash)
+pkg_check_modules(storage_libraries REQUIRED IMPORTED_TARGET sqlite3 nettle libxxhash libzstd)
 
-add_library(acckiln_storage STATIC blob.c cache.c database.c digest.c reader.c writer.c)
+add_library(acckiln_storage STATIC
+    admin.c blob.c cache.c database.c digest.c hot.c reader.c sql.c transaction.c value.c writer.c)
 target_link_libraries(acckiln_storage PUBLIC acckiln_base PkgConfig::storage_libraries
                                              Threads::Threads)

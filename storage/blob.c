@@ -18,6 +18,14 @@ Blob *blob_new(size_t capacity)
     return wrap(malloc(capacity ? capacity : 1), 0, capacity);
 }
 
+Blob *blob_copy(Str bytes)
+{
+    Blob *blob = blob_new(bytes.size);
+    if (blob)
+        blob_append(blob, bytes);
+    return blob;
+}
+
 Blob *blob_adopt(char *text)
 {
     size_t size = text ? strlen(text) : 0;

@@ -16,6 +16,9 @@ typedef struct Blob {
 /* Returns an empty blob, or NULL when memory has run out. */
 Blob *blob_new(size_t capacity);
 
+/* Returns NULL when memory has run out. */
+Blob *blob_copy(Str bytes);
+
 /* Takes over a C string from malloc, even on failure. NULL gives NULL. */
 Blob *blob_adopt(char *text);
 

@@ -1,87 +1,154 @@
-/* Joins the readers and the writer, and turns their failures into misses and warnings. */
+/* Joins the memory, the readers and the writer, and turns their failures into misses and warnings.
+ * While the file cannot be opened, the cache is offline and works from memory alone. */
 #include "storage/cache.h"
 
 #include <assert.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "storage/reader.h"
 #include "storage/writer.h"
 
+enum {
+    MAX_BATCH = 64,
+    SECONDS_BETWEEN_WARNINGS = 600,
+};
+
+typedef struct ReaderSlot {
+    Reader reader;
+    atomic_bool is_busy;
+} ReaderSlot;
+
 struct Cache {
     CacheOptions options;
+    Shares shares;
     Database database;
+    Hot *hot;
+    ZSTD_CCtx *packer;
     Writer writer;
-    int write_status; /* of the last write, so that a lasting fault is reported once */
-    Reader readers[];
+    atomic_bool is_online;
+    atomic_bool is_damaged; /* as a reader found; the writer may still hold the page as it was */
+    _Atomic uint64_t faults;
+    int warned_status; /* so that a lasting fault does not flood the log */
+    time_t warned;
+    time_t refreshed;
+    ReaderSlot slots[];
 };
+
+static void go_offline(Cache *cache)
+{
+    cache->is_online = false;
+    for (ReaderSlot *slot = cache->slots; slot < cache->slots + cache->options.readers; slot++) {
+        while (slot->is_busy)
+            sched_yield();
+        reader_close(&slot->reader);
+    }
+    writer_close(&cache->writer);
+    cache->is_damaged = false;
+}
+
+static int try_to_go_online(Cache *cache)
+{
+    int status = writer_open(&cache->writer, &cache->database, cache->shares);
+    for (size_t i = 0; status == SQLITE_OK && i < cache->options.readers; i++)
+        status = reader_open(&cache->slots[i].reader, &cache->database);
+    if (status == SQLITE_OK)
+        cache->is_online = true;
+    else
+        go_offline(cache);
+    return status;
+}
 
 static int start_afresh(Cache *cache)
 {
     cache->options.warn("the cache file is damaged; emptying it");
-    writer_close(&cache->writer);
-    int status = database_reset(&cache->database);
-    if (status != SQLITE_OK)
-        return status;
-    return writer_open(&cache->writer, &cache->database, cache->options.size);
+    cache->faults++;
+    go_offline(cache);
+    int status = database_wipe(&cache->database);
+    return status != SQLITE_OK ? status : try_to_go_online(cache);
 }
 
-static int open_connections(Cache *cache)
+static int ensure_online(Cache *cache)
 {
-    int status = writer_open(&cache->writer, &cache->database, cache->options.size);
-    if (sql_is_damage(status))
-        status = start_afresh(cache);
-    for (size_t i = 0; status == SQLITE_OK && i < cache->options.readers; i++)
-        status = reader_open(&cache->readers[i], &cache->database);
-    return status;
+    int status = cache->is_online ? SQLITE_OK : try_to_go_online(cache);
+    return sql_is_damage(status) || cache->is_damaged ? start_afresh(cache) : status;
 }
 
 static void note_write(Cache *cache, int status)
 {
-    if (status != SQLITE_OK && status != cache->write_status)
-        cache->options.warn("cannot write to the cache: %s", sqlite3_errstr(status));
-    cache->write_status = status;
+    if (status == SQLITE_OK)
+        return;
+    if (sql_is_damage(status) && cache->is_online) {
+        cache->is_damaged = true;
+        return;
+    }
+    cache->faults++;
+    time_t now = time(NULL);
+    if (status == cache->warned_status && now < cache->warned + SECONDS_BETWEEN_WARNINGS)
+        return;
+    cache->warned_status = status;
+    cache->warned = now;
+    if (status == SQLITE_FULL)
+        cache->options.warn("the disk is full, so the cache cannot grow");
+    else
+        cache->options.warn("cannot write to the cache: %s", database_status_text(status));
 }
 
-static void commit(Cache *cache, const CacheEntry *entries, size_t count)
+/* Also cuts a file that an earlier run let grow larger. */
+static void refresh(Cache *cache)
 {
-    int status = writer_commit(&cache->writer, entries, count);
-    /* A reset that failed has left no statements, which SQLite calls misuse. */
-    if (sql_is_damage(status) || status == SQLITE_MISUSE) {
-        status = start_afresh(cache);
+    int status = ensure_online(cache);
+    if (status == SQLITE_OK)
+        status = writer_refresh(&cache->writer);
+    if (status == SQLITE_OK && cache->writer.transactions.reserved > cache->shares.database) {
+        status = writer_shrink(&cache->writer, cache->shares.database, 0);
         if (status == SQLITE_OK)
-            status = writer_commit(&cache->writer, entries, count);
+            status = transactions_empty_log(&cache->writer.transactions);
     }
     note_write(cache, status);
 }
 
 static void destroy(Cache *cache)
 {
-    for (size_t i = 0; i < cache->options.readers; i++)
-        reader_close(&cache->readers[i]);
-    writer_close(&cache->writer);
+    go_offline(cache);
     database_close(&cache->database);
+    ZSTD_freeCCtx(cache->packer);
+    hot_free(cache->hot);
     free(cache);
+}
+
+/* Returns why the cache cannot be used, or NULL. A full or failing disk is no such reason. */
+static const char *start(Cache *cache)
+{
+    const char *reason = database_open(&cache->database, cache->options.path, DATABASE_OWNER);
+    if (reason)
+        return reason;
+    cache->writer.hot = cache->hot = hot_new(cache->options.memory);
+    cache->packer = ZSTD_createCCtx();
+    int status = cache->hot && cache->packer ? ensure_online(cache) : SQLITE_NOMEM;
+    if (status != SQLITE_OK && status != SQLITE_FULL && status != SQLITE_IOERR &&
+        status != SQLITE_BUSY)
+        return database_status_text(status);
+    refresh(cache);
+    return NULL;
 }
 
 Cache *cache_open(const CacheOptions *options, char error[static CACHE_MAX_ERROR])
 {
     assert(options->size >= CACHE_MIN_SIZE && options->readers > 0);
-    Cache *cache = calloc(1, sizeof *cache + options->readers * sizeof(Reader));
+    Cache *cache = calloc(1, sizeof *cache + options->readers * sizeof(ReaderSlot));
     if (!cache) {
         snprintf(error, CACHE_MAX_ERROR, "out of memory");
         return NULL;
     }
     cache->options = *options;
-    if (database_open(&cache->database, options->path, error)) {
-        int status = open_connections(cache);
-        if (status == SQLITE_OK) {
-            commit(cache, NULL, 0); /* shrinks a file that an earlier run let grow larger */
-            cache_maintain(cache);
-            return cache;
-        }
-        snprintf(error, CACHE_MAX_ERROR, "%s", sqlite3_errstr(status));
-    }
+    cache->shares = shares_of(options->size);
+    const char *reason = start(cache);
+    if (!reason)
+        return cache;
+    snprintf(error, CACHE_MAX_ERROR, "%s", reason);
     destroy(cache);
     return NULL;
 }
@@ -90,56 +157,141 @@ void cache_close(Cache *cache)
 {
     if (!cache)
         return;
-    cache_maintain(cache);
+    refresh(cache);
     destroy(cache);
 }
 
 /* There is a reader for each thread that may ask, so this finds one without waiting. */
-static Reader *take_reader(Cache *cache)
+static ReaderSlot *take_slot(Cache *cache)
 {
     for (size_t i = 0;; i = (i + 1) % cache->options.readers)
-        if (!atomic_exchange(&cache->readers[i].busy, true))
-            return &cache->readers[i];
+        if (!atomic_exchange(&cache->slots[i].is_busy, true))
+            return &cache->slots[i];
 }
 
-Blob *cache_get(Cache *cache, const Digest *key)
+static Found read_from_file(Cache *cache, const Digest *key, CacheForm form, size_t limit)
 {
-    Found found;
-    Reader *reader = take_reader(cache);
-    int status = reader_find(reader, key, &found);
-    reader->busy = false;
+    Found found = {0};
+    ReaderSlot *slot = take_slot(cache);
+    int status =
+        cache->is_online ? reader_find(&slot->reader, key, form, limit, &found) : SQLITE_OK;
+    if (sql_is_damage(status))
+        cache->is_damaged = true;
+    slot->is_busy = false;
 
-    if (found.value)
-        writer_note_use(&cache->writer, found.id);
-    if (status != SQLITE_OK)
+    if (status != SQLITE_OK || found.is_damaged) {
+        cache->faults++;
         cache->options.warn("cannot read cache entry %s: %s", digest_text(key).text,
-                            sqlite3_errstr(status));
+                            found.is_damaged ? "it is damaged" : database_status_text(status));
+    }
+    if (found.value)
+        hot_add(cache->hot, key, form, found.id, found.value);
+    return found;
+}
+
+Blob *cache_get_as(Cache *cache, const Digest *key, CacheForm form, size_t limit, bool *is_larger)
+{
+    Found found = {0};
+    found.value = hot_get(cache->hot, key, form, &found.id);
+    if (!found.value)
+        found = read_from_file(cache, key, form, limit);
+    if (found.value && found.id)
+        writer_note_use(&cache->writer, found.id);
+    if (is_larger)
+        *is_larger = found.is_larger;
     return found.value;
 }
 
 size_t cache_largest_value(const Cache *cache)
 {
-    return cache->writer.largest_commit;
+    return cache->shares.largest_value;
+}
+
+/* The database keeps the size that it has, and its log starts over in the room that it has. */
+static int store_on_full_disk(Cache *cache, const CacheEntry *packed, size_t count)
+{
+    Transactions *transactions = &cache->writer.transactions;
+    int status = transactions_checkpoint(transactions, 0);
+    if (status == SQLITE_OK)
+        status = writer_store(&cache->writer, packed, count, transactions->reserved);
+    return status;
+}
+
+/* Returns whether the entries are in the file. */
+static bool store(Cache *cache, const CacheEntry *packed, size_t count)
+{
+    int status = ensure_online(cache);
+    if (status == SQLITE_OK)
+        status = writer_store(&cache->writer, packed, count, cache->shares.database);
+    if (sql_is_damage(status)) {
+        status = start_afresh(cache);
+        if (status == SQLITE_OK)
+            status = writer_store(&cache->writer, packed, count, cache->shares.database);
+    }
+    note_write(cache, status);
+    if (status == SQLITE_FULL && cache->is_online)
+        status = store_on_full_disk(cache, packed, count);
+    return status == SQLITE_OK;
+}
+
+static void keep_in_memory(Cache *cache, const Digest *key, CacheForm form, Str value)
+{
+    Blob *copy = value.size < cache->options.memory ? blob_copy(value) : NULL;
+    if (copy)
+        hot_add(cache->hot, key, form, 0, copy);
+    blob_release(copy);
+}
+
+static void put_batch(Cache *cache, const CacheEntry *const *entries, Blob **values, size_t count)
+{
+    CacheEntry packed[MAX_BATCH];
+    for (size_t i = 0; i < count; i++)
+        packed[i] = (CacheEntry){entries[i]->key, blob_str(values[i])};
+    bool is_stored = store(cache, packed, count);
+    for (size_t i = 0; i < count; i++) {
+        if (!is_stored) {
+            Str frame = {values[i]->data, value_first_frame_size(packed[i].value)};
+            keep_in_memory(cache, &entries[i]->key, CACHE_ZSTD, frame);
+            keep_in_memory(cache, &entries[i]->key, CACHE_PLAIN, entries[i]->value);
+        }
+        blob_release(values[i]);
+    }
 }
 
 void cache_put(Cache *cache, const CacheEntry *entries, size_t count)
 {
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        size_t room = cache_largest_value(cache);
-        while (end < count && entries[end].value.size <= room)
-            room -= entries[end++].value.size;
-        if (end > first)
-            commit(cache, entries + first, end - first);
-        else
-            end++;
+    const CacheEntry *batch[MAX_BATCH];
+    Blob *values[MAX_BATCH];
+    size_t size = 0;
+    for (const CacheEntry *entry = entries; entry < entries + count; entry++) {
+        bool fits = entry->value.size <= cache_largest_value(cache);
+        batch[size] = entry;
+        values[size] = fits ? value_pack(cache->packer, entry->value) : NULL;
+        size += values[size] != NULL;
+        if (size == MAX_BATCH || (size && entry == entries + count - 1)) {
+            put_batch(cache, batch, values, size);
+            size = 0;
+        }
     }
 }
 
 void cache_maintain(Cache *cache)
 {
-    if (cache->writer.has_uses)
-        commit(cache, NULL, 0);
-    int status = writer_checkpoint(&cache->writer);
-    if (status != SQLITE_OK)
-        note_write(cache, status);
+    time_t now = time(NULL);
+    if (now != cache->refreshed || cache->is_damaged)
+        refresh(cache);
+    cache->refreshed = now;
+    if (cache->is_online)
+        note_write(cache, transactions_checkpoint(&cache->writer.transactions, cache->shares.log));
+}
+
+CacheCounts cache_count(Cache *cache)
+{
+    return (CacheCounts){
+        .entries = (uint64_t)cache->writer.entries,
+        .disk_bytes = database_disk_size(&cache->database),
+        .memory_bytes = hot_bytes(cache->hot),
+        .evictions = cache->writer.evictions,
+        .faults = cache->faults,
+    };
 }

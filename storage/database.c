@@ -1,24 +1,42 @@
 #include "storage/database.h"
 
+#include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <xxhash.h>
 
-#define APPLICATION_ID "Kiln"
-#define APPLICATION_ID_NUMBER "0x4b696c6e"
+#define CREATE_TRIGGER                                                                             \
+    "CREATE TRIGGER drop_contents AFTER DELETE ON entries"                                         \
+    "    BEGIN DELETE FROM contents WHERE id = old.id; END"
 
 enum {
-    SCHEMA_VERSION = 1,
-    APPLICATION_ID_OFFSET = 68, /* in SQLite's file header */
+    APPLICATION_ID = 0x4b696c6e, /* "Kiln" */
     BUSY_MILLISECONDS = 250,
-    LOCK_ATTEMPTS = 50,
-    LOCK_PAUSE_MICROSECONDS = 20000,
+    CLAIM_MILLISECONDS = 1000, /* a server that was just killed may still hold the file */
+    GUEST_MILLISECONDS = 30000,
 };
+
+/* https://www.sqlite.org/fileformat.html#the_database_header. Numbers are big-endian. */
+typedef struct FirstPage {
+    char before_write_version[18];
+    uint8_t write_version;
+    char before_user_version[41];
+    uint32_t user_version;
+    uint32_t incremental_vacuum;
+    uint32_t application_id;
+    char rest[DATABASE_PAGE_SIZE - 72];
+} FirstPage;
+
+typedef struct Path {
+    char text[PATH_MAX + sizeof "-journal"];
+} Path;
+
+static const char *const companions[] = {"-wal", "-shm", "-journal"};
 
 /* One transaction, so that the file is either empty or recognizably ours. `used` changes with each
  * hit, and so lives apart from the value, which an update would copy. */
@@ -26,14 +44,12 @@ static const char schema[] =
     "PRAGMA page_size = %d;"
     "BEGIN;"
     "PRAGMA auto_vacuum = INCREMENTAL;"
-    "PRAGMA application_id = " APPLICATION_ID_NUMBER ";"
+    "PRAGMA application_id = %d;"
     "PRAGMA user_version = %d;"
     "CREATE TABLE entries(id INTEGER PRIMARY KEY, key BLOB NOT NULL UNIQUE,"
     "                     checksum INTEGER NOT NULL, used INTEGER NOT NULL);"
     "CREATE INDEX entries_by_use ON entries(used);"
-    "CREATE TABLE contents(id INTEGER PRIMARY KEY, value BLOB NOT NULL);"
-    "CREATE TRIGGER drop_contents AFTER DELETE ON entries"
-    "    BEGIN DELETE FROM contents WHERE id = old.id; END;"
+    "CREATE TABLE contents(id INTEGER PRIMARY KEY, value BLOB NOT NULL);" CREATE_TRIGGER ";"
     "COMMIT;";
 
 /* NORMAL may lose the last commits to a power cut, but not to a killed process. Debian's build
@@ -43,148 +59,197 @@ static const char settings[] = "PRAGMA journal_mode = WAL;"
                                "PRAGMA secure_delete = OFF;"
                                "PRAGMA temp_store = MEMORY;";
 
-int sql_run(sqlite3 *connection, const char *sql)
+static Path companion(const Database *database, const char *suffix)
 {
-    return sqlite3_exec(connection, sql, NULL, NULL, NULL);
+    Path path;
+    snprintf(path.text, sizeof path.text, "%s%s", database->path, suffix);
+    return path;
 }
 
-int sql_prepare(sqlite3 *connection, const char *sql, sqlite3_stmt **statement)
+/* Reads without SQLite, which would replay or create a journal beside the file. */
+static ssize_t read_first_page(const Database *database, FirstPage *page)
 {
-    return sqlite3_prepare_v2(connection, sql, -1, statement, NULL);
+    *page = (FirstPage){0};
+    return pread(database->file, page, sizeof *page, 0);
 }
 
-int sql_integer(sqlite3 *connection, const char *sql, int64_t *value)
+/* Either mark will do, since damage may have struck the other. */
+static bool is_ours(const FirstPage *page)
 {
-    sqlite3_stmt *statement = NULL;
-    int status = sql_prepare(connection, sql, &statement);
-    if (status != SQLITE_OK)
-        return status;
-    *value = sqlite3_step(statement) == SQLITE_ROW ? sqlite3_column_int64(statement, 0) : 0;
-    return sqlite3_finalize(statement);
+    return ntohl(page->application_id) == APPLICATION_ID ||
+           memmem(page, sizeof *page, CREATE_TRIGGER, strlen(CREATE_TRIGGER));
 }
 
-int sql_finish(sqlite3_stmt *statement)
+static bool claim(const Database *database)
 {
-    int status = sqlite3_step(statement);
-    sqlite3_reset(statement);
-    return status == SQLITE_DONE ? SQLITE_OK : status;
-}
-
-int sql_bind_bytes(sqlite3_stmt *statement, int index, Str bytes)
-{
-    return sqlite3_bind_blob64(statement, index, bytes.data, bytes.size, SQLITE_STATIC);
-}
-
-int64_t database_checksum(const Digest *key, Str value)
-{
-    XXH64_hash_t seed = XXH3_64bits(key->bytes, sizeof key->bytes);
-    return (int64_t)(XXH3_64bits_withSeed(value.data, value.size, seed) >> 1);
-}
-
-static int connect_to(const Database *database, int mode, sqlite3 **connection)
-{
-    int status = sqlite3_open_v2(database->path, connection, mode | SQLITE_OPEN_NOMUTEX, NULL);
-    return status != SQLITE_OK ? status : sqlite3_busy_timeout(*connection, BUSY_MILLISECONDS);
-}
-
-int database_connect_reader(const Database *database, sqlite3 **connection)
-{
-    return connect_to(database, SQLITE_OPEN_READONLY, connection);
-}
-
-static int create_schema(Database *database)
-{
-    char sql[sizeof schema + 32];
-    snprintf(sql, sizeof sql, schema, DATABASE_PAGE_SIZE, SCHEMA_VERSION);
-    return sql_run(database->writer, sql);
-}
-
-int database_reset(Database *database)
-{
-    sqlite3_db_config(database->writer, SQLITE_DBCONFIG_RESET_DATABASE, 1, NULL);
-    int status = sql_run(database->writer, "VACUUM");
-    sqlite3_db_config(database->writer, SQLITE_DBCONFIG_RESET_DATABASE, 0, NULL);
-    if (status == SQLITE_OK)
-        status = create_schema(database);
-    return status != SQLITE_OK ? status : sql_run(database->writer, settings);
-}
-
-/* Waits a moment, since a server that was just killed may still hold the lock. */
-static bool take_lock(int file)
-{
-    for (int attempt = 1; flock(file, LOCK_EX | LOCK_NB) != 0; attempt++) {
-        if (errno != EWOULDBLOCK || attempt == LOCK_ATTEMPTS)
+    for (int waited = 0; flock(database->file, LOCK_EX | LOCK_NB) != 0; waited++) {
+        if (errno != EWOULDBLOCK || waited == CLAIM_MILLISECONDS)
             return false;
-        usleep(LOCK_PAUSE_MICROSECONDS);
+        usleep(1000);
     }
     return true;
 }
 
-/* Reads the header without SQLite, which would replay or create a journal beside the file. */
-static bool is_empty_or_ours(int file)
+static const char *check_identity(const Database *database)
 {
+    FirstPage page;
     struct stat status;
-    if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode))
-        return false;
-    char id[sizeof APPLICATION_ID] = "";
-    return status.st_size == 0 || (pread(file, id, sizeof id - 1, APPLICATION_ID_OFFSET) > 0 &&
-                                   strcmp(id, APPLICATION_ID) == 0);
-}
-
-/* These two return why they failed, or NULL. */
-static const char *claim_file(Database *database, const char *path)
-{
-    database->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (database->lock < 0)
-        return strerror(errno);
-    if (!take_lock(database->lock))
-        return errno == EWOULDBLOCK ? "another server is using it" : strerror(errno);
-    if (!is_empty_or_ours(database->lock))
+    if (fstat(database->file, &status) != 0 || !S_ISREG(status.st_mode))
         return "it is not an acckiln cache";
-    /* SQLite gives names such as ":memory:" a meaning of their own; absolute paths have none. */
-    database->path = realpath(path, NULL);
-    return database->path ? NULL : strerror(errno);
+    ssize_t size = read_first_page(database, &page);
+    if (size < 0)
+        return strerror(errno);
+    if (!is_ours(&page) && !(size == 0 && database->role == DATABASE_OWNER))
+        return "it is not an acckiln cache";
+    int32_t version = (int32_t)ntohl(page.user_version);
+    if (ntohl(page.application_id) == APPLICATION_ID && version > DATABASE_SCHEMA_VERSION)
+        return database_status_text(DATABASE_IS_NEWER);
+    /* The server of version 1 does not take turns. */
+    if (database->role == DATABASE_GUEST && version == 1 && !claim(database))
+        return "an older server is using it";
+    return NULL;
 }
 
-static const char *open_writer(Database *database)
+const char *database_open(Database *database, const char *path, DatabaseRole role)
 {
-    int status = connect_to(database, SQLITE_OPEN_READWRITE, &database->writer);
-    if (status != SQLITE_OK)
-        return sqlite3_errstr(status);
-
-    int64_t version = 0;
-    status = sql_integer(database->writer, "PRAGMA user_version", &version);
-    if (version > SCHEMA_VERSION) {
-        sqlite3_db_config(database->writer, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-        return "it was written by a newer acckiln";
-    }
-    if (status == SQLITE_OK && version == 0)
-        status = create_schema(database);
-    if (status == SQLITE_OK)
-        status = sql_run(database->writer, settings);
-    if (sql_is_damage(status))
-        status = database_reset(database);
-    return status == SQLITE_OK ? NULL : sqlite3_errstr(status);
-}
-
-bool database_open(Database *database, const char *path, char error[static CACHE_MAX_ERROR])
-{
+    static const int modes[] = {[DATABASE_OWNER] = O_RDWR | O_CREAT,
+                                [DATABASE_GUEST] = O_RDWR,
+                                [DATABASE_READER] = O_RDONLY};
     /* Counting allocations takes a global lock. This has no effect once SQLite has been used. */
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-    *database = (Database){.lock = -1};
-    const char *reason = claim_file(database, path);
-    if (!reason)
-        reason = open_writer(database);
-    if (reason)
-        snprintf(error, CACHE_MAX_ERROR, "%s", reason);
-    return !reason;
+    *database = (Database){.role = role};
+    database->file = open(path, modes[role] | O_CLOEXEC | O_NONBLOCK, S_IRUSR | S_IWUSR);
+    if (database->file < 0)
+        return strerror(errno);
+    if (role == DATABASE_OWNER && !claim(database))
+        return errno == EWOULDBLOCK ? "another server is using it" : strerror(errno);
+    /* SQLite gives names such as ":memory:" a meaning of their own; absolute paths have none. */
+    database->path = realpath(path, NULL);
+    return database->path ? check_identity(database) : strerror(errno);
 }
 
 void database_close(Database *database)
 {
-    sqlite3_close(database->writer);
-    /* Last: closing any descriptor of the file drops SQLite's own locks on it. */
-    if (database->lock >= 0)
-        close(database->lock);
+    /* Closing any descriptor of the file drops SQLite's own locks on it. */
+    if (database->file >= 0)
+        close(database->file);
     free(database->path);
+}
+
+/* Version 2 only adds a form of value, so version 1 needs no rewriting. The checkpoint puts the
+ * new number where `check_identity` reads it. */
+static int set_up(const Database *database, sqlite3 *connection, int64_t version)
+{
+    FirstPage page;
+    bool is_empty = read_first_page(database, &page) == 0;
+    /* SQLite would open the file, but never write to it. */
+    if (version < 0 || page.write_version > 2 || !(is_empty || is_ours(&page)))
+        return SQLITE_CORRUPT;
+    int status = SQLITE_OK;
+    if (version == 0)
+        status = sql_run(connection, schema, DATABASE_PAGE_SIZE, APPLICATION_ID,
+                         DATABASE_SCHEMA_VERSION);
+    else if (version == 1 || ntohl(page.application_id) != APPLICATION_ID)
+        status = sql_run(connection,
+                         "PRAGMA user_version = %d; PRAGMA application_id = %d;"
+                         "PRAGMA wal_checkpoint",
+                         DATABASE_SCHEMA_VERSION, APPLICATION_ID);
+    return status;
+}
+
+int database_connect(const Database *database, DatabaseRole role, sqlite3 **connection)
+{
+    int mode = role == DATABASE_READER ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+    int status = sqlite3_open_v2(database->path, connection, mode | SQLITE_OPEN_NOMUTEX, NULL);
+    if (status != SQLITE_OK)
+        return status;
+    sqlite3_busy_timeout(*connection, BUSY_MILLISECONDS);
+    /* The log and its index stay, since a full disk would have no room to make them again. */
+    sqlite3_file_control(*connection, NULL, SQLITE_FCNTL_PERSIST_WAL, &(int){1});
+    /* Until the file is known to be ours to change, closing must not change it. */
+    sqlite3_db_config(*connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+
+    int64_t version = 0;
+    status = sql_integer(*connection, "PRAGMA user_version", &version);
+    if (version > DATABASE_SCHEMA_VERSION)
+        return DATABASE_IS_NEWER;
+    if (status == SQLITE_OK && role == DATABASE_OWNER)
+        status = set_up(database, *connection, version);
+    if (status == SQLITE_OK && role != DATABASE_READER)
+        status = sql_run(*connection, settings);
+    if (status == SQLITE_OK && role == DATABASE_OWNER)
+        sqlite3_db_config(*connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    return status;
+}
+
+const char *database_status_text(int status)
+{
+    return status == DATABASE_IS_NEWER ? "it was written by a newer acckiln"
+           : sql_is_damage(status)     ? "the file is damaged"
+                                       : sqlite3_errstr(status);
+}
+
+int database_wipe(const Database *database)
+{
+    for (size_t i = 0; i < COUNT_OF(companions); i++)
+        if (unlink(companion(database, companions[i]).text) != 0 && errno != ENOENT)
+            return SQLITE_IOERR;
+    return ftruncate(database->file, 0) == 0 ? SQLITE_OK : SQLITE_IOERR;
+}
+
+/* On the first byte, far from those that SQLite locks. */
+static bool lock_turn(const Database *database, short type)
+{
+    return fcntl(database->file, F_OFD_SETLK, &(struct flock){.l_type = type, .l_len = 1}) == 0;
+}
+
+int database_take_turn(const Database *database)
+{
+    int patience = database->role == DATABASE_OWNER ? BUSY_MILLISECONDS : GUEST_MILLISECONDS;
+    for (int waited = 0; !lock_turn(database, F_WRLCK); waited++) {
+        if (waited == patience)
+            return SQLITE_BUSY;
+        usleep(1000);
+    }
+    return SQLITE_OK;
+}
+
+void database_end_turn(const Database *database)
+{
+    lock_turn(database, F_UNLCK);
+    /* Long enough for a waiting server to notice. */
+    if (database->role == DATABASE_GUEST)
+        usleep(3000);
+}
+
+/* A file system that cannot reserve blocks finds out later. */
+static int reserve(int file, uint64_t from, uint64_t to)
+{
+    if (to <= from || fallocate(file, FALLOC_FL_KEEP_SIZE, (off_t)from, (off_t)(to - from)) == 0)
+        return SQLITE_OK;
+    return errno == ENOSPC || errno == EDQUOT ? SQLITE_FULL : SQLITE_OK;
+}
+
+int database_reserve(const Database *database, uint64_t from, uint64_t to)
+{
+    return reserve(database->file, from, to);
+}
+
+void database_reserve_log(const Database *database, uint64_t size)
+{
+    int log = open(companion(database, "-wal").text, O_WRONLY | O_CLOEXEC);
+    if (log < 0)
+        return;
+    reserve(log, 0, size);
+    close(log);
+}
+
+uint64_t database_disk_size(const Database *database)
+{
+    struct stat status;
+    uint64_t size = fstat(database->file, &status) == 0 ? (uint64_t)status.st_size : 0;
+    for (size_t i = 0; i < COUNT_OF(companions); i++)
+        if (stat(companion(database, companions[i]).text, &status) == 0)
+            size += (uint64_t)status.st_size;
+    return size;
 }

@@ -1,48 +1,47 @@
-/* The cache's file: its identity, its schema, and small helpers over SQLite. Functions that return
- * int give an SQLite result code. */
+/* The cache's file: its identity, its schema, and who may write to it. */
 #pragma once
 
-#include <sqlite3.h>
-
-#include "storage/cache.h"
+#include "storage/sql.h"
 
 enum {
-    DATABASE_PAGE_SIZE = 8192
+    DATABASE_PAGE_SIZE = 8192,
+    DATABASE_SCHEMA_VERSION = 2,
+    DATABASE_IS_NEWER = SQLITE_MISMATCH, /* a status that our SQL cannot cause */
 };
+
+typedef enum DatabaseRole {
+    DATABASE_OWNER, /* the one server, which may create, upgrade and empty the file */
+    DATABASE_GUEST, /* a command that writes beside it */
+    DATABASE_READER,
+} DatabaseRole;
 
 typedef struct Database {
     char *path;
-    int lock; /* a descriptor of the file, which keeps other servers out */
-    /* SQLite 3.40 can corrupt its log when two connections write and checkpoint at once. */
-    sqlite3 *writer;
+    int file; /* holds the locks */
+    DatabaseRole role;
 } Database;
 
-/* Call `database_close` whether or not this succeeds. */
-bool database_open(Database *database, const char *path, char error[static CACHE_MAX_ERROR]);
+/* Returns why the file must be left alone, or NULL. Call `database_close` either way, and only
+ * after closing every connection. */
+const char *database_open(Database *database, const char *path, DatabaseRole role);
 void database_close(Database *database);
 
-int database_connect_reader(const Database *database, sqlite3 **connection);
+/* Close `*connection` whether or not this succeeds. `role` is the database's own or a reader's. */
+int database_connect(const Database *database, DatabaseRole role, sqlite3 **connection);
+const char *database_status_text(int status);
 
-/* Empties the file, however damaged it is. */
-int database_reset(Database *database);
+/* Empties the file, however damaged it is. This process must have no connection to it. */
+int database_wipe(const Database *database);
 
-/* Covers the key too, so that a damaged index cannot lead to another entry's value. */
-int64_t database_checksum(const Digest *key, Str value);
+/* SQLite 3.40 can corrupt its log when one connection writes while another checkpoints, so the
+ * server and the commands do either only in their turn. */
+int database_take_turn(const Database *database);
+void database_end_turn(const Database *database);
 
-int sql_run(sqlite3 *connection, const char *sql);
-int sql_prepare(sqlite3 *connection, const char *sql, sqlite3_stmt **statement);
+/* Take disk blocks ahead of use: for the database between two sizes, and for the start of the
+ * log. */
+int database_reserve(const Database *database, uint64_t from, uint64_t to);
+void database_reserve_log(const Database *database, uint64_t size);
 
-/* Runs a query for one integer. */
-int sql_integer(sqlite3 *connection, const char *sql, int64_t *value);
-
-/* Runs a bound statement that returns no rows, and resets it. */
-int sql_finish(sqlite3_stmt *statement);
-
-int sql_bind_bytes(sqlite3_stmt *statement, int index, Str bytes);
-
-/* Our SQL is fixed, so a missing column or a broken constraint is damage too. */
-static inline bool sql_is_damage(int status)
-{
-    return status == SQLITE_CORRUPT || status == SQLITE_NOTADB || status == SQLITE_ERROR ||
-           status == SQLITE_CONSTRAINT;
-}
+/* With the log and its index. */
+uint64_t database_disk_size(const Database *database);

@@ -1,11 +1,19 @@
 #include "storage/reader.h"
 
+#include <sys/param.h>
+
 int reader_open(Reader *reader, const Database *database)
 {
-    int status = database_connect_reader(database, &reader->connection);
+    int status = database_connect(database, DATABASE_READER, &reader->connection);
     if (status != SQLITE_OK)
         return status;
-    return sql_prepare(reader->connection, "SELECT id, checksum FROM entries WHERE key = ?",
+    reader->inflater = ZSTD_createDCtx();
+    if (!reader->inflater)
+        return SQLITE_NOMEM;
+    /* SQLite finds a length without reading the value. */
+    return sql_prepare(reader->connection,
+                       "SELECT id, checksum, CASE WHEN length(value) <= ?2 THEN value END "
+                       "FROM entries CROSS JOIN contents USING (id) WHERE key = ?1",
                        &reader->find);
 }
 
@@ -13,43 +21,59 @@ void reader_close(Reader *reader)
 {
     sqlite3_finalize(reader->find);
     sqlite3_close(reader->connection);
+    ZSTD_freeDCtx(reader->inflater);
+    *reader = (Reader){0};
 }
 
-/* Reads straight into the blob, where a SELECT would assemble a copy first. */
-static int read_value(Reader *reader, Found *found)
+static Blob *copy_packed(Str stored)
 {
-    sqlite3_blob *stored = NULL;
-    int status =
-        sqlite3_blob_open(reader->connection, "main", "contents", "value", found->id, 0, &stored);
-    if (status != SQLITE_OK)
-        return status;
-    int size = sqlite3_blob_bytes(stored);
-    found->value = blob_new((size_t)size);
-    status = found->value
-                 ? sqlite3_blob_read(stored, blob_extend(found->value, (size_t)size), size, 0)
-                 : SQLITE_NOMEM;
-    sqlite3_blob_close(stored);
-    return status;
+    if (value_is_packed(stored))
+        return blob_copy(stored);
+    ZSTD_CCtx *packer = ZSTD_createCCtx();
+    Blob *packed = value_pack(packer, stored);
+    ZSTD_freeCCtx(packer);
+    return packed;
 }
 
-int reader_find(Reader *reader, const Digest *key, Found *found)
+/* Leaves the packed value in `found`. */
+static int read_row(sqlite3_stmt *row, const Digest *key, size_t limit, Found *found)
+{
+    found->id = sqlite3_column_int64(row, 0);
+    found->is_larger = sqlite3_column_type(row, 2) == SQLITE_NULL && limit != SIZE_MAX;
+    if (found->is_larger)
+        return SQLITE_OK;
+    Str stored = sql_column_bytes(row, 2);
+    found->is_damaged = value_checksum(digest_str(key), stored) != sqlite3_column_int64(row, 1);
+    if (found->is_damaged)
+        return SQLITE_OK;
+    found->value = copy_packed(stored);
+    return found->value ? SQLITE_OK : SQLITE_NOMEM;
+}
+
+static int unpack(Reader *reader, size_t limit, Found *found)
+{
+    Blob *packed = found->value;
+    found->is_larger = value_plain_size(blob_str(packed)) > limit;
+    found->value = found->is_larger ? NULL : value_unpack(reader->inflater, blob_str(packed));
+    blob_release(packed);
+    return found->value || found->is_larger ? SQLITE_OK : SQLITE_NOMEM;
+}
+
+int reader_find(Reader *reader, const Digest *key, CacheForm form, size_t limit, Found *found)
 {
     *found = (Found){0};
     sql_bind_bytes(reader->find, 1, digest_str(key));
+    sqlite3_bind_int64(reader->find, 2, (int64_t)MIN(limit, INT64_MAX));
     if (sqlite3_step(reader->find) != SQLITE_ROW)
         return sqlite3_reset(reader->find);
-
-    found->id = sqlite3_column_int64(reader->find, 0);
-    int64_t checksum = sqlite3_column_int64(reader->find, 1);
-    int status = read_value(reader, found);
-    /* Only now, so that both reads see one snapshot. */
+    int status = read_row(reader->find, key, limit, found);
+    /* Before inflating, since an open read holds checkpoints up. */
     sqlite3_reset(reader->find);
 
-    if (status == SQLITE_OK && database_checksum(key, blob_str(found->value)) != checksum)
-        status = SQLITE_CORRUPT;
-    if (status != SQLITE_OK) {
-        blob_release(found->value);
-        found->value = NULL;
-    }
-    return status;
+    if (!found->value)
+        return status;
+    if (form == CACHE_PLAIN)
+        return unpack(reader, limit, found);
+    found->value->size = value_first_frame_size(blob_str(found->value));
+    return SQLITE_OK;
 }

@@ -2,13 +2,15 @@
  * cannot take the cache past its limit. */
 #include "storage/writer.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <sys/param.h>
+#include <time.h>
+
+#include "storage/value.h"
 
 enum {
-    MAX_LOG_SIZE = 8 << 20,
-    MAX_COMMIT_SIZE = 512 << 20,
+    /* The pages that an insert may add beside its value's, by splitting those of the trees. */
+    INSERT_MARGIN = 5 * DATABASE_PAGE_SIZE,
+    NOTHING_LEFT = SQLITE_DONE,
 };
 
 static const char *const statement_text[WRITER_STATEMENT_COUNT] = {
@@ -16,39 +18,50 @@ static const char *const statement_text[WRITER_STATEMENT_COUNT] = {
     [WRITER_INSERT_ENTRY] = "INSERT INTO entries(key, checksum, used) VALUES(?, ?, ?)",
     [WRITER_INSERT_VALUE] = "REPLACE INTO contents(id, value) VALUES(last_insert_rowid(), ?)",
     [WRITER_TOUCH] = "UPDATE entries SET used = ? WHERE id = ?",
-    [WRITER_EVICT] = "DELETE FROM entries WHERE id = (SELECT id FROM entries ORDER BY used)",
+    [WRITER_FIND_OLDEST] = "SELECT id, key FROM entries WHERE used < ? ORDER BY used LIMIT 1",
 };
 
-/* Setting this hook also turns off SQLite's own checkpoints, which never restart a log that has
- * a steady stream of readers. */
-static int note_log_size(void *user, sqlite3 *connection, const char *name, int pages)
+int64_t writer_time_now(void)
 {
-    (void)connection;
-    (void)name;
-    ((Writer *)user)->log_size = (uint64_t)pages * DATABASE_PAGE_SIZE;
-    return SQLITE_OK;
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
-int writer_open(Writer *writer, const Database *database, uint64_t cache_size)
+static void advance_clock(Writer *writer, int64_t time)
 {
-    writer->connection = database->writer;
-    /* The log holds up to its limit, then one more commit with the index pages that it touches. */
-    writer->log_limit = MIN(cache_size / 16, MAX_LOG_SIZE);
-    writer->largest_commit = MIN(cache_size / 8, MAX_COMMIT_SIZE);
-    writer->database_limit = cache_size - 3 * writer->log_limit - writer->largest_commit;
-    sqlite3_wal_hook(writer->connection, note_log_size, writer);
+    if (time > writer->clock)
+        writer->clock = time;
+}
 
-    char sql[64];
-    snprintf(sql, sizeof sql, "PRAGMA journal_size_limit = %" PRIu64, 2 * writer->log_limit);
-    int status = sql_run(writer->connection, sql);
+static int count_entries(Writer *writer)
+{
+    sqlite3 *connection = writer->transactions.connection;
+    int64_t version = 0, count = 0;
+    int status = sql_integer(connection, "PRAGMA data_version", &version);
+    if (status != SQLITE_OK || version == writer->data_version)
+        return status;
+    /* Another process has pruned the file. */
+    if (writer->hot && writer->data_version)
+        hot_clear(writer->hot);
+    writer->data_version = version;
+    status = sql_integer(connection, "SELECT count(*) FROM entries", &count);
+    writer->entries = count;
+    return status;
+}
+
+int writer_open(Writer *writer, const Database *database, Shares shares)
+{
+    int status = transactions_open(&writer->transactions, database, shares);
+    sqlite3 *connection = writer->transactions.connection;
     for (size_t i = 0; status == SQLITE_OK && i < WRITER_STATEMENT_COUNT; i++)
-        status = sql_prepare(writer->connection, statement_text[i], &writer->statements[i]);
+        status = sql_prepare(connection, statement_text[i], &writer->statements[i]);
 
     int64_t last_use = 0;
     if (status == SQLITE_OK)
-        status = sql_integer(writer->connection, "SELECT max(used) FROM entries", &last_use);
-    writer->clock = last_use;
-    return status;
+        status = sql_integer(connection, "SELECT max(used) FROM entries", &last_use);
+    advance_clock(writer, MAX(MIN(last_use, INT64_MAX / 2), writer_time_now()));
+    return status != SQLITE_OK ? status : count_entries(writer);
 }
 
 void writer_close(Writer *writer)
@@ -57,133 +70,185 @@ void writer_close(Writer *writer)
         sqlite3_finalize(writer->statements[i]);
         writer->statements[i] = NULL;
     }
+    transactions_close(&writer->transactions);
+    writer->entries = writer->data_version = 0;
+}
+
+/* A rollback leaves the count of entries unknown. */
+static int finish(Writer *writer, int status)
+{
+    status = transaction_end(&writer->transactions, status);
+    if (status != SQLITE_OK)
+        writer->data_version = 0;
+    return status;
+}
+
+static Use *use_slot(Writer *writer, int64_t id)
+{
+    return &writer->uses[(uint64_t)id % WRITER_USE_SLOTS];
 }
 
 void writer_note_use(Writer *writer, int64_t id)
 {
-    Use *use = &writer->uses[(uint64_t)id % WRITER_USE_SLOTS];
+    Use *use = use_slot(writer, id);
     use->time = ++writer->clock;
     use->id = id;
-    writer->has_uses = true;
 }
 
-static int write_uses(Writer *writer)
+static int write_use(Writer *writer, Use *use)
 {
-    if (!atomic_exchange(&writer->has_uses, false))
-        return SQLITE_OK;
     sqlite3_stmt *touch = writer->statements[WRITER_TOUCH];
-    int status = SQLITE_OK;
-    for (Use *use = writer->uses; status == SQLITE_OK && use < writer->uses + WRITER_USE_SLOTS;
-         use++) {
-        if (!use->id)
+    sqlite3_bind_int64(touch, 2, atomic_exchange(&use->id, 0));
+    sqlite3_bind_int64(touch, 1, use->time);
+    return sql_finish(touch);
+}
+
+int writer_refresh(Writer *writer)
+{
+    advance_clock(writer, writer_time_now());
+    int status = count_entries(writer);
+    for (size_t i = 0; status == SQLITE_OK && i < WRITER_USE_SLOTS; i++) {
+        if (!writer->uses[i].id)
             continue;
-        sqlite3_bind_int64(touch, 2, atomic_exchange(&use->id, 0));
-        sqlite3_bind_int64(touch, 1, use->time);
-        status = sql_finish(touch);
+        status = transaction_spend(&writer->transactions, 0);
+        if (status == SQLITE_OK)
+            status = write_use(writer, &writer->uses[i]);
     }
+    return finish(writer, status);
+}
+
+static int remove_entry(Writer *writer, const Digest *key, bool *was_there)
+{
+    sql_bind_bytes(writer->statements[WRITER_REMOVE], 1, digest_str(key));
+    int status = sql_finish(writer->statements[WRITER_REMOVE]);
+    *was_there = status == SQLITE_OK && sqlite3_changes(writer->transactions.connection) > 0;
+    writer->entries -= *was_there;
+    if (writer->hot)
+        hot_remove(writer->hot, key);
     return status;
 }
 
-typedef struct FileSize {
-    uint64_t total;
-    uint64_t in_use;
-} FileSize;
-
-static int measure(Writer *writer, FileSize *size)
+static int find_oldest(Writer *writer, int64_t before, int64_t *id, Digest *key)
 {
-    int64_t pages = 0, free_pages = 0;
-    int status = sql_integer(writer->connection, "PRAGMA page_count", &pages);
+    sqlite3_stmt *oldest = writer->statements[WRITER_FIND_OLDEST];
+    sqlite3_bind_int64(oldest, 1, before);
+    int status = sqlite3_step(oldest);
+    if (status == SQLITE_ROW) {
+        *id = sqlite3_column_int64(oldest, 0);
+        Str bytes = sql_column_bytes(oldest, 1);
+        memcpy(key->bytes, bytes.data, MIN(bytes.size, sizeof key->bytes));
+        status = SQLITE_OK;
+    }
+    sqlite3_reset(oldest);
+    return status;
+}
+
+/* An entry whose latest hit is not yet written gets that written instead, while `reprieves` last.
+ */
+static int evict_oldest(Writer *writer, int64_t before, int64_t *reprieves)
+{
+    int64_t id = 0;
+    Digest key = {{0}};
+    int status = transaction_spend(&writer->transactions, 0);
     if (status == SQLITE_OK)
-        status = sql_integer(writer->connection, "PRAGMA freelist_count", &free_pages);
-    size->total = (uint64_t)pages * DATABASE_PAGE_SIZE;
-    size->in_use = (uint64_t)(pages - free_pages) * DATABASE_PAGE_SIZE;
-    return status;
+        status = find_oldest(writer, before, &id, &key);
+    if (status != SQLITE_OK)
+        return status;
+    if (use_slot(writer, id)->id == id && (*reprieves)-- > 0)
+        return write_use(writer, use_slot(writer, id));
+
+    bool was_there = false;
+    status = remove_entry(writer, &key, &was_there);
+    writer->evictions += was_there;
+    return status == SQLITE_OK && !was_there ? SQLITE_CORRUPT : status;
 }
 
-static int evict_down_to(Writer *writer, uint64_t limit, FileSize *size)
+static int evict_down_to(Writer *writer, uint64_t limit)
 {
-    for (;;) {
-        int status = measure(writer, size);
-        if (status != SQLITE_OK || size->in_use <= limit)
+    for (int64_t reprieves = writer->entries;;) {
+        FileSize size;
+        int status = transaction_measure(&writer->transactions, &size);
+        if (status != SQLITE_OK || size.in_use <= limit)
             return status;
-        status = sql_finish(writer->statements[WRITER_EVICT]);
-        if (status != SQLITE_OK || sqlite3_changes(writer->connection) == 0)
+        status = evict_oldest(writer, INT64_MAX, &reprieves);
+        /* Only damage leaves many pages that no entry owns. */
+        if (status == NOTHING_LEFT)
+            return size.in_use > writer->transactions.shares.database / 2 ? SQLITE_CORRUPT
+                                                                          : SQLITE_OK;
+        if (status != SQLITE_OK)
             return status;
     }
 }
 
-/* Free pages are kept for reuse, unless the file is over its limit. */
-static int keep_within_limit(Writer *writer)
+/* Free pages are kept for reuse, unless the file is over the limit. Moving a page to fill a gap
+ * rewrites it and the page that points to it. */
+static int cut_file_to(Writer *writer, uint64_t limit)
 {
-    FileSize size;
-    int status = evict_down_to(writer, writer->database_limit, &size);
-    if (status != SQLITE_OK || size.total <= writer->database_limit)
-        return status;
-    char sql[64];
-    snprintf(sql, sizeof sql, "PRAGMA incremental_vacuum(%" PRIu64 ")",
-             howmany(size.total - writer->database_limit, DATABASE_PAGE_SIZE));
-    return sql_run(writer->connection, sql);
-}
-
-/* Evicting first lets the new values take the freed pages, so that none has to be moved. */
-static int make_room(Writer *writer, const CacheEntry *entries, size_t count)
-{
-    uint64_t needed = 0;
-    for (size_t i = 0; i < count; i++)
-        needed += entries[i].value.size;
-    FileSize size;
-    return evict_down_to(writer, writer->database_limit - needed - 2 * DATABASE_PAGE_SIZE, &size);
+    Transactions *transactions = &writer->transactions;
+    for (uint64_t last_total = UINT64_MAX;;) {
+        FileSize size;
+        int status = transaction_measure(transactions, &size);
+        if (status != SQLITE_OK || size.total <= limit || size.total >= last_total)
+            return status;
+        last_total = size.total;
+        uint64_t step = MIN(size.total - limit, transactions->shares.log);
+        status = transaction_spend(transactions, 2 * step);
+        if (status == SQLITE_OK)
+            status = sql_run(transactions->connection, "PRAGMA incremental_vacuum(%d)",
+                             (int)howmany(step, DATABASE_PAGE_SIZE));
+        if (status != SQLITE_OK)
+            return status;
+    }
 }
 
 static int insert(Writer *writer, const CacheEntry *entry)
 {
-    sqlite3_stmt **statements = writer->statements;
-    sql_bind_bytes(statements[WRITER_REMOVE], 1, digest_str(&entry->key));
-    sql_bind_bytes(statements[WRITER_INSERT_ENTRY], 1, digest_str(&entry->key));
-    sqlite3_bind_int64(statements[WRITER_INSERT_ENTRY], 2,
-                       database_checksum(&entry->key, entry->value));
-    sqlite3_bind_int64(statements[WRITER_INSERT_ENTRY], 3, ++writer->clock);
-    int status = sql_bind_bytes(statements[WRITER_INSERT_VALUE], 1, entry->value);
-    for (size_t i = WRITER_REMOVE; status == SQLITE_OK && i <= WRITER_INSERT_VALUE; i++)
-        status = sql_finish(statements[i]);
+    bool was_there = false;
+    int status = transaction_spend(&writer->transactions, entry->value.size);
+    if (status == SQLITE_OK)
+        status = remove_entry(writer, &entry->key, &was_there);
+
+    sqlite3_stmt *row = writer->statements[WRITER_INSERT_ENTRY];
+    sql_bind_bytes(row, 1, digest_str(&entry->key));
+    sqlite3_bind_int64(row, 2, value_checksum(digest_str(&entry->key), entry->value));
+    sqlite3_bind_int64(row, 3, ++writer->clock);
+    if (status == SQLITE_OK)
+        status = sql_finish(row);
+    if (status == SQLITE_OK)
+        status = sql_bind_bytes(writer->statements[WRITER_INSERT_VALUE], 1, entry->value);
+    if (status == SQLITE_OK)
+        status = sql_finish(writer->statements[WRITER_INSERT_VALUE]);
+    writer->entries += status == SQLITE_OK;
     return status;
 }
 
-static int end_transaction(Writer *writer, int status)
+int writer_store(Writer *writer, const CacheEntry *entries, size_t count, uint64_t limit)
 {
+    int status = transaction_spend(&writer->transactions, 0);
+    for (size_t i = 0; status == SQLITE_OK && i < count; i++) {
+        /* Evicting first lets the value take the freed pages, so that the file need not grow. */
+        size_t size = entries[i].value.size;
+        uint64_t needed = size + size / 512 + INSERT_MARGIN;
+        status = needed < limit / 2 ? evict_down_to(writer, limit - needed) : SQLITE_FULL;
+        if (status == SQLITE_OK)
+            status = insert(writer, &entries[i]);
+    }
     if (status == SQLITE_OK)
-        status = sql_run(writer->connection, "COMMIT");
-    if (!sqlite3_get_autocommit(writer->connection))
-        sql_run(writer->connection, "ROLLBACK");
-    return status;
+        status = cut_file_to(writer, limit);
+    return finish(writer, status);
 }
 
-int writer_checkpoint(Writer *writer)
+int writer_shrink(Writer *writer, uint64_t limit, int64_t time)
 {
-    if (writer->log_size < writer->log_limit)
-        return SQLITE_OK;
-    /* Writing over the old log is faster than growing a new one, so it is cut only when large. */
-    bool is_large = writer->log_size > 2 * writer->log_limit;
-    int mode = is_large ? SQLITE_CHECKPOINT_TRUNCATE : SQLITE_CHECKPOINT_RESTART;
-    int status = sqlite3_wal_checkpoint_v2(writer->connection, NULL, mode, NULL, NULL);
+    int status = SQLITE_OK;
+    for (int64_t reprieves = 0; time && status == SQLITE_OK;)
+        status = evict_oldest(writer, time, &reprieves);
+    if (status == SQLITE_OK || status == NOTHING_LEFT)
+        status = evict_down_to(writer, limit);
+    FileSize size;
     if (status == SQLITE_OK)
-        writer->log_size = 0;
-    return status;
-}
-
-int writer_commit(Writer *writer, const CacheEntry *entries, size_t count)
-{
-    /* While another program's read pins the log, nothing is added to it. */
-    int status = writer_checkpoint(writer);
+        status = transaction_measure(&writer->transactions, &size);
     if (status == SQLITE_OK)
-        status = sql_run(writer->connection, "BEGIN IMMEDIATE");
-    if (status == SQLITE_OK)
-        status = write_uses(writer);
-    if (status == SQLITE_OK && count)
-        status = make_room(writer, entries, count);
-    for (size_t i = 0; status == SQLITE_OK && i < count; i++)
-        status = insert(writer, &entries[i]);
-    if (status == SQLITE_OK)
-        status = keep_within_limit(writer);
-    return end_transaction(writer, status);
+        status = cut_file_to(writer, size.in_use);
+    return finish(writer, status);
 }

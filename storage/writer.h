@@ -1,8 +1,8 @@
-/* Everything that changes the database: inserts, times of use, eviction and checkpoints. Functions
- * that return int give an SQLite result code. */
+/* Everything that changes the entries: inserts, times of use and eviction. */
 #pragma once
 
-#include "storage/database.h"
+#include "storage/hot.h"
+#include "storage/transaction.h"
 
 enum {
     WRITER_USE_SLOTS = 16384
@@ -13,7 +13,7 @@ typedef enum WriterStatement {
     WRITER_INSERT_ENTRY,
     WRITER_INSERT_VALUE,
     WRITER_TOUCH,
-    WRITER_EVICT,
+    WRITER_FIND_OLDEST,
     WRITER_STATEMENT_COUNT,
 } WriterStatement;
 
@@ -23,32 +23,36 @@ typedef struct Use {
 } Use;
 
 typedef struct Writer {
-    sqlite3 *connection;
+    Transactions transactions;
     sqlite3_stmt *statements[WRITER_STATEMENT_COUNT];
-
-    /* How the cache's size is shared out, in bytes. */
-    uint64_t database_limit;
-    uint64_t log_limit; /* the log is checkpointed beyond this */
-    uint64_t largest_commit;
-    uint64_t log_size;
+    Hot *hot; /* loses what is evicted; may be NULL */
 
     /* Hits not yet written, by id. Two that share a slot lose one's turn in the eviction order,
      * which is cheaper than making hits wait. */
     Use uses[WRITER_USE_SLOTS];
-    atomic_bool has_uses;
-    _Atomic int64_t clock; /* counts uses, so a step of the wall clock cannot reorder them */
+    /* Microseconds since 1970, except that each use adds one and that it never goes back. */
+    _Atomic int64_t clock;
+
+    _Atomic int64_t entries;
+    _Atomic uint64_t evictions;
+    int64_t data_version; /* when `entries` was counted; 0 if it must be counted again */
 } Writer;
 
 /* `writer` starts as zeros or closed. Call `writer_close` whether or not this succeeds. */
-int writer_open(Writer *writer, const Database *database, uint64_t cache_size);
+int writer_open(Writer *writer, const Database *database, Shares shares);
 void writer_close(Writer *writer);
 
 /* Any thread may call this. */
 void writer_note_use(Writer *writer, int64_t id);
 
-/* Writes the uses noted so far and the entries, whose values add up to `largest_commit` at most,
- * and evicts what no longer fits. */
-int writer_commit(Writer *writer, const CacheEntry *entries, size_t count);
+/* Writes the uses noted so far, and catches up with the time and with other processes' changes. */
+int writer_refresh(Writer *writer);
 
-/* Starts the log afresh if it has reached its limit. */
-int writer_checkpoint(Writer *writer);
+/* Stores packed values, evicting so that the database stays within `limit` bytes. */
+int writer_store(Writer *writer, const CacheEntry *entries, size_t count, uint64_t limit);
+
+/* Evicts the entries last used before `time`, then until the database fits in `limit` bytes, and
+ * cuts the free pages off the file. */
+int writer_shrink(Writer *writer, uint64_t limit, int64_t time);
+
+int64_t writer_time_now(void);

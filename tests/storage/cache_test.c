@@ -1,99 +1,10 @@
+/* What a sound cache keeps, in what form, and within what size. */
 #include <signal.h>
-#include <sqlite3.h>
-#include <stdio.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <zstd.h>
 
-#include "storage/cache.h"
-#include "tests/storage/support.h"
-
-#define PATH "cache.db"
-
-enum {
-    MEBIBYTE = 1 << 20,
-    VALUE_SIZE = 30000,
-};
-
-static int warnings;
-static char error[CACHE_MAX_ERROR];
-
-static void count_warning(const char *format, ...)
-{
-    (void)format;
-    warnings++;
-}
-
-static Cache *try_open(uint64_t size)
-{
-    warnings = 0;
-    return cache_open(&(CacheOptions){PATH, size, 2, count_warning}, error);
-}
-
-static Cache *open_cache(uint64_t size)
-{
-    Cache *cache = try_open(size);
-    if (!cache)
-        test_fail(__FILE__, __LINE__, "%s", error);
-    return cache;
-}
-
-static CacheEntry entry_for(int number, size_t size)
-{
-    char *value = memset(test_alloc(size), 'a' + number % 26, size);
-    snprintf(value, size, "value %d.", number);
-    return (CacheEntry){digest_of(str_from(value)), {value, size}};
-}
-
-static void put(Cache *cache, int number)
-{
-    CacheEntry entry = entry_for(number, VALUE_SIZE);
-    cache_put(cache, &entry, 1);
-}
-
-/* A value that is there must be the right one. */
-static bool has_entry(Cache *cache, CacheEntry entry)
-{
-    Blob *value = cache_get(cache, &entry.key);
-    bool found = value != NULL;
-    CHECK(!found || str_equal(blob_str(value), entry.value));
-    blob_release(value);
-    return found;
-}
-
-static bool has(Cache *cache, int number)
-{
-    return has_entry(cache, entry_for(number, VALUE_SIZE));
-}
-
-static void fill(uint64_t size, int count)
-{
-    Cache *cache = open_cache(size);
-    for (int i = 0; i < count; i++)
-        put(cache, i);
-    cache_close(cache);
-}
-
-static size_t size_on_disk(void)
-{
-    return file_size(PATH) + file_size(PATH "-wal") + file_size(PATH "-shm");
-}
-
-static sqlite3 *connect_and_run(const char *sql)
-{
-    sqlite3 *connection = NULL;
-    CHECK_EQUAL(sqlite3_open(PATH, &connection), SQLITE_OK);
-    CHECK_EQUAL(sqlite3_exec(connection, sql, NULL, NULL, NULL), SQLITE_OK);
-    return connection;
-}
-
-static void check_refused_untouched(const char *reason)
-{
-    Str before = read_file(PATH);
-    CHECK(!try_open(MEBIBYTE));
-    CHECK_CONTAINS(error, reason);
-    CHECK(str_equal(read_file(PATH), before));
-}
+#include "tests/storage/entries.h"
 
 static void entries_survive_reopening(void)
 {
@@ -187,120 +98,99 @@ static void an_outside_reader_cannot_make_the_log_grow(void)
     fill(MEBIBYTE, 30);
     Cache *cache = open_cache(MEBIBYTE);
     sqlite3 *reader = connect_and_run("BEGIN; SELECT count(*) FROM entries");
-    for (int i = 30; i < 36; i++)
+    for (int i = 30; i < 40; i++)
         put(cache, i);
-    CHECK(size_on_disk() <= MEBIBYTE && !has(cache, 35) && has(cache, 29));
+    CHECK(size_on_disk() <= MEBIBYTE && !has(cache, 39) && has(cache, 29));
     CHECK_EQUAL(warnings, 1);
     sqlite3_close(reader);
-    put(cache, 35);
-    CHECK(has(cache, 35));
+    put(cache, 39);
+    CHECK(has(cache, 39));
     cache_close(cache);
 }
 
-static void a_damaged_value_is_a_miss_until_replaced(void)
+static void many_small_entries_keep_within_the_size(void)
 {
-    fill(8 * MEBIBYTE, 3);
-    damage_file(PATH, STR("value 1."));
-    Cache *cache = open_cache(8 * MEBIBYTE);
-    CHECK(has(cache, 0) && !has(cache, 1) && has(cache, 2));
-    CHECK_EQUAL(warnings, 1);
-    put(cache, 1);
-    CHECK(has(cache, 1));
+    enum {
+        COUNT = 12000
+    };
+    CacheEntry *entries = test_alloc(COUNT * sizeof *entries);
+    for (int i = 0; i < COUNT; i++)
+        entries[i] = entry_for(i, 200);
+    Cache *cache = open_cache(4 * MEBIBYTE);
+    cache_put(cache, entries, COUNT);
+    size_t hits = 0;
+    for (int i = 0; i < COUNT; i++)
+        hits += has_entry(cache, entries[i * 7919 % COUNT]);
+    CHECK_EQUAL(cache_count(cache).entries, hits);
+    CHECK_EQUAL(cache_count(cache).evictions, COUNT - hits);
+
+    /* Each of these changes every page of the indexes. */
+    cache_maintain(cache);
+    CHECK(size_on_disk() <= 4 * MEBIBYTE);
+    CacheEntry large = entry_for(COUNT, cache_largest_value(cache));
+    cache_put(cache, &large, 1);
+    CHECK(size_on_disk() <= 4 * MEBIBYTE && has_entry(cache, large));
+    CHECK_EQUAL(cache_count(cache).disk_bytes, size_on_disk());
     cache_close(cache);
 }
 
-static void a_value_under_the_wrong_key_is_a_miss(void)
+static void text_is_stored_as_a_frame_for_clients(void)
 {
-    fill(8 * MEBIBYTE, 1);
-    Digest other = entry_for(1, VALUE_SIZE).key;
-    sqlite3_close(
-        connect_and_run(text_of("UPDATE entries SET key = x'%s'", digest_text(&other).text)));
-    Cache *cache = open_cache(8 * MEBIBYTE);
-    CHECK(!has(cache, 1));
-    CHECK_EQUAL(warnings, 1);
+    char *text = test_alloc(MEBIBYTE);
+    memset(text, 'a', MEBIBYTE - 3);
+    text[10] = '\0';
+    text[MEBIBYTE - 2] = '[';
+    text[MEBIBYTE - 1] = ']';
+    CacheEntry entry = {digest_of(STR("text")), {text, MEBIBYTE}};
+    Cache *cache = open_cache(64 * MEBIBYTE);
+    cache_put(cache, &entry, 1);
+    CHECK(has_entry(cache, entry) && size_on_disk() < MEBIBYTE / 4);
+
+    bool is_larger = false;
+    CHECK(!cache_get_as(cache, &entry.key, CACHE_ZSTD, 10, &is_larger) && is_larger);
+    CHECK(!cache_get_as(cache, &entry.key, CACHE_PLAIN, 1000, &is_larger) && is_larger);
+    Blob *frame = cache_get_as(cache, &entry.key, CACHE_ZSTD, 1000, &is_larger);
+    CHECK(frame && !is_larger);
+    char *inflated = test_alloc(MEBIBYTE);
+    CHECK_EQUAL(ZSTD_decompress(inflated, MEBIBYTE, frame->data, frame->size), MEBIBYTE - 3);
+    CHECK(memcmp(inflated, text, MEBIBYTE - 3) == 0);
+    blob_release(frame);
     cache_close(cache);
 }
 
-static void any_damaged_page_costs_only_misses(void)
+static bool is_in_memory(Cache *cache, int number)
 {
-    fill(8 * MEBIBYTE, 3);
-    Str clean = read_file(PATH);
-    for (size_t start = 0; start < clean.size; start += 8192) {
-        char *bytes = memcpy(test_alloc(clean.size), clean.data, clean.size);
-        memset(bytes + (start ? start : 100), 0x5a, 2000);
-        write_file(PATH, (Str){bytes, clean.size});
-        Cache *cache = open_cache(8 * MEBIBYTE);
-        for (int i = 0; i < 4; i++) {
-            if (!has(cache, i))
-                put(cache, i);
-            CHECK(has(cache, i));
-        }
-        cache_close(cache);
+    CacheEntry entry = entry_for(number, VALUE_SIZE);
+    Blob *value = cache_get_as(cache, &entry.key, CACHE_PLAIN, 0, NULL);
+    bool found = value != NULL;
+    blob_release(value);
+    return found;
+}
+
+static void recent_hits_stay_in_memory_within_its_limit(void)
+{
+    fill(8 * MEBIBYTE, 50);
+    Cache *cache = try_open(8 * MEBIBYTE, MEBIBYTE / 2);
+    for (int i = 0; i < 50; i++) {
+        CHECK(has(cache, i) && has(cache, 0));
+        CHECK(cache_count(cache).memory_bytes <= MEBIBYTE / 2);
     }
+    CHECK(is_in_memory(cache, 0) && is_in_memory(cache, 40) && !is_in_memory(cache, 20));
+    cache_close(cache);
 }
 
-static void a_damaged_schema_is_started_afresh(void)
+static void hits_in_memory_count_for_the_file(void)
 {
-    static const char *const words[] = {"checksum INTEGER", "value BLOB", "CREATE INDEX", "old.id"};
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        fill(MEBIBYTE, 1);
-        damage_file(PATH, str_from(words[i]));
-        Cache *cache = open_cache(MEBIBYTE);
-        put(cache, 1);
-        CHECK(has(cache, 1));
-        cache_close(cache);
-    }
-}
-
-static void a_truncated_file_is_started_afresh(void)
-{
-    fill(8 * MEBIBYTE, 10);
-    CHECK_EQUAL(truncate(PATH, 20000), 0);
-    Cache *cache = open_cache(MEBIBYTE);
-    for (int i = 0; i < 60; i++)
+    Cache *cache = try_open(MEBIBYTE, 64 * MEBIBYTE);
+    for (int i = 0; i < 100; i++) {
         put(cache, i);
-    CHECK(has(cache, 59) && size_on_disk() <= MEBIBYTE);
+        CHECK(has(cache, i) && has(cache, 0));
+    }
+    CHECK(!has(cache, 1));
     cache_close(cache);
-}
-
-static void writing_resumes_when_the_disk_has_room_again(void)
-{
-    fill(8 * MEBIBYTE, 3);
-    Cache *cache = open_cache(8 * MEBIBYTE);
-    struct rlimit usual;
-    CHECK(signal(SIGXFSZ, SIG_IGN) != SIG_ERR && getrlimit(RLIMIT_FSIZE, &usual) == 0);
-    CHECK_EQUAL(setrlimit(RLIMIT_FSIZE, &(struct rlimit){40000, usual.rlim_max}), 0);
-    put(cache, 3);
-    put(cache, 4);
-    CHECK_EQUAL(setrlimit(RLIMIT_FSIZE, &usual), 0);
-    CHECK(has(cache, 0) && !has(cache, 4));
-    CHECK_EQUAL(warnings, 1);
-    put(cache, 4);
-    CHECK(has(cache, 4));
+    cache = open_cache(MEBIBYTE);
+    CHECK(has(cache, 0));
     cache_close(cache);
-}
-
-static void other_files_are_refused_untouched(void)
-{
-    write_file(PATH, STR("my notes\n"));
-    check_refused_untouched("not an acckiln cache");
-    CHECK_EQUAL(remove(PATH), 0);
-
-    sqlite3_close(connect_and_run("PRAGMA journal_mode = WAL; CREATE TABLE notes(text)"));
-    check_refused_untouched("not an acckiln cache");
-    CHECK(access(PATH "-wal", F_OK) != 0);
-}
-
-static void a_newer_schema_is_refused_untouched(void)
-{
-    fill(MEBIBYTE, 1);
-    /* The new version is only in the log, as after a crash. */
-    sqlite3 *newer = connect_and_run("PRAGMA user_version = 2");
-    sqlite3_db_config(newer, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-    sqlite3_close(newer);
-    Str log = read_file(PATH "-wal");
-    check_refused_untouched("newer acckiln");
-    CHECK(log.size > 0 && str_equal(read_file(PATH "-wal"), log));
 }
 
 int main(int argc, char **argv)
@@ -313,14 +203,10 @@ int main(int argc, char **argv)
         TEST(a_smaller_size_shrinks_the_file_and_remembers_hits),
         TEST(a_hit_does_not_rewrite_its_value),
         TEST(an_outside_reader_cannot_make_the_log_grow),
-        TEST(a_damaged_value_is_a_miss_until_replaced),
-        TEST(a_value_under_the_wrong_key_is_a_miss),
-        TEST(any_damaged_page_costs_only_misses),
-        TEST(a_damaged_schema_is_started_afresh),
-        TEST(a_truncated_file_is_started_afresh),
-        TEST(writing_resumes_when_the_disk_has_room_again),
-        TEST(other_files_are_refused_untouched),
-        TEST(a_newer_schema_is_refused_untouched),
+        TEST(many_small_entries_keep_within_the_size),
+        TEST(text_is_stored_as_a_frame_for_clients),
+        TEST(recent_hits_stay_in_memory_within_its_limit),
+        TEST(hits_in_memory_count_for_the_file),
     };
     return run_tests(tests, COUNT_OF(tests), argc, argv);
 }

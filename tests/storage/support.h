@@ -39,3 +39,10 @@ size_t file_size(const char *path);
 
 /* Changes one byte where `text` first occurs in the file. */
 void damage_file(const char *path, Str text);
+
+/* Moves into a new file system of that size, which only this process and its children see. Call it
+ * while the process has one thread. */
+void small_disk_enter(size_t size);
+/* Takes all the room that is left, for a file named "filler". */
+void small_disk_fill(void);
+void small_disk_leave(void);

@@ -1,0 +1,259 @@
+/* Damage, full disks, and files that are not ours to use. */
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "tests/storage/entries.h"
+
+static void check_refused_untouched(const char *reason)
+{
+    Str before = read_file(PATH);
+    CHECK(!try_open(MEBIBYTE, 0));
+    CHECK_CONTAINS(open_error, reason);
+    CHECK(str_equal(read_file(PATH), before));
+}
+
+static void check_every_put_is_a_hit(Cache *cache, int count)
+{
+    for (int i = 0; i < count; i++) {
+        if (!has(cache, i))
+            put(cache, i);
+        CHECK(has(cache, i));
+    }
+}
+
+static void a_damaged_value_is_a_miss_until_replaced(void)
+{
+    fill(8 * MEBIBYTE, 3);
+    damage_file(PATH, STR("value 1."));
+    Cache *cache = open_cache(8 * MEBIBYTE);
+    CHECK(has(cache, 0) && !has(cache, 1) && has(cache, 2));
+    CHECK_EQUAL(warnings, 1);
+    put(cache, 1);
+    CHECK(has(cache, 1));
+    cache_close(cache);
+}
+
+static void a_value_under_the_wrong_key_is_a_miss(void)
+{
+    fill(8 * MEBIBYTE, 1);
+    Digest other = entry_for(1, VALUE_SIZE).key;
+    sqlite3_close(
+        connect_and_run(text_of("UPDATE entries SET key = x'%s'", digest_text(&other).text)));
+    Cache *cache = open_cache(8 * MEBIBYTE);
+    CHECK(!has(cache, 1));
+    CHECK_EQUAL(warnings, 1);
+    cache_close(cache);
+}
+
+static void any_page_damaged_at_rest_or_in_use_costs_only_misses(void)
+{
+    fill(8 * MEBIBYTE, 3);
+    Str clean = read_file(PATH);
+    for (size_t start = 0; start < clean.size; start += 8192) {
+        for (int is_in_use = 0; is_in_use < 2; is_in_use++) {
+            char *bytes = memcpy(test_alloc(clean.size), clean.data, clean.size);
+            memset(bytes + start, 0x5a, 2000);
+            write_file(PATH, is_in_use ? clean : (Str){bytes, clean.size});
+            Cache *cache = open_cache(8 * MEBIBYTE);
+            if (is_in_use)
+                write_file(PATH, (Str){bytes, clean.size});
+            check_every_put_is_a_hit(cache, 4);
+            cache_close(cache);
+        }
+    }
+}
+
+static void a_damaged_header_costs_only_misses(void)
+{
+    fill(8 * MEBIBYTE, 1);
+    Str clean = read_file(PATH);
+    for (size_t i = 15; i < 100; i++) {
+        /* A higher version is what a newer acckiln writes, and SQLite ignores bytes 72 to 91. */
+        if ((i > 60 && i < 64) || (i >= 72 && i < 92))
+            continue;
+        char *bytes = memcpy(test_alloc(clean.size), clean.data, clean.size);
+        bytes[i] ^= (char)0xff;
+        write_file(PATH, (Str){bytes, clean.size});
+        Cache *cache = open_cache(8 * MEBIBYTE);
+        check_every_put_is_a_hit(cache, 2);
+        cache_close(cache);
+    }
+}
+
+typedef struct Hitter {
+    Cache *cache;
+    CacheEntry entry;
+    atomic_bool must_stop;
+} Hitter;
+
+static void *hit_until_stopped(void *user)
+{
+    Hitter *hitter = user;
+    while (!hitter->must_stop) {
+        has_entry(hitter->cache, hitter->entry);
+        usleep(10);
+    }
+    return NULL;
+}
+
+static void the_file_is_emptied_under_running_readers(void)
+{
+    fill(8 * MEBIBYTE, 20);
+    Hitter hitter = {open_cache(8 * MEBIBYTE), entry_for(1, VALUE_SIZE), false};
+    pthread_t threads[3];
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        CHECK_EQUAL(pthread_create(&threads[i], NULL, hit_until_stopped, &hitter), 0);
+    for (int round = 0; round < 5; round++) {
+        write_file(PATH, STR("not even a header"));
+        for (int i = 0; i < 40; i++)
+            put(hitter.cache, i);
+    }
+    hitter.must_stop = true;
+    for (size_t i = 0; i < COUNT_OF(threads); i++)
+        pthread_join(threads[i], NULL);
+    check_every_put_is_a_hit(hitter.cache, 40);
+    cache_close(hitter.cache);
+}
+
+static void a_damaged_schema_is_started_afresh(void)
+{
+    static const char *const words[] = {"checksum INTEGER", "value BLOB", "CREATE INDEX", "old.id"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        fill(MEBIBYTE, 1);
+        damage_file(PATH, str_from(words[i]));
+        Cache *cache = open_cache(MEBIBYTE);
+        put(cache, 1);
+        CHECK(has(cache, 1));
+        cache_close(cache);
+    }
+}
+
+static void a_truncated_file_is_started_afresh(void)
+{
+    fill(8 * MEBIBYTE, 10);
+    CHECK_EQUAL(truncate(PATH, 20000), 0);
+    Cache *cache = open_cache(MEBIBYTE);
+    for (int i = 0; i < 60; i++)
+        put(cache, i);
+    CHECK(has(cache, 59) && size_on_disk() <= MEBIBYTE);
+    cache_close(cache);
+}
+
+static void writing_resumes_after_a_failing_disk(void)
+{
+    fill(8 * MEBIBYTE, 3);
+    Cache *cache = open_cache(8 * MEBIBYTE);
+    struct rlimit usual;
+    CHECK(signal(SIGXFSZ, SIG_IGN) != SIG_ERR && getrlimit(RLIMIT_FSIZE, &usual) == 0);
+    CHECK_EQUAL(setrlimit(RLIMIT_FSIZE, &(struct rlimit){40000, usual.rlim_max}), 0);
+    put(cache, 3);
+    put(cache, 4);
+    CHECK_EQUAL(setrlimit(RLIMIT_FSIZE, &usual), 0);
+    CHECK(has(cache, 0) && !has(cache, 4));
+    CHECK_EQUAL(warnings, 1);
+    put(cache, 4);
+    CHECK(has(cache, 4));
+    cache_close(cache);
+}
+
+static void a_full_disk_evicts(void)
+{
+    small_disk_enter(8 * MEBIBYTE);
+    fill(1024 * MEBIBYTE, 40);
+    Cache *cache = open_cache(1024 * MEBIBYTE);
+    put(cache, 40);
+    CHECK(has(cache, 0));
+    small_disk_fill();
+    for (int i = 41; i < 120; i++) {
+        put(cache, i);
+        CHECK(has(cache, i) && has(cache, 0));
+    }
+    CHECK(!has(cache, 1) && has(cache, 100));
+    CHECK_EQUAL(warnings, 1);
+
+    CHECK_EQUAL(remove("filler"), 0);
+    for (int i = 120; i < 170; i++)
+        put(cache, i);
+    CHECK(has(cache, 100));
+    cache_close(cache);
+    small_disk_leave();
+}
+
+static void a_disk_that_is_full_at_the_start_still_gives_hits(void)
+{
+    small_disk_enter(4 * MEBIBYTE);
+    fill(1024 * MEBIBYTE, 10);
+    small_disk_fill();
+    Cache *cache = try_open(1024 * MEBIBYTE, MEBIBYTE);
+    CHECK(cache && has(cache, 0));
+    put(cache, 10);
+    CHECK(has(cache, 10));
+    cache_close(cache);
+    small_disk_leave();
+}
+
+static void a_disk_with_no_room_for_a_new_file_is_tried_again(void)
+{
+    small_disk_enter(4 * MEBIBYTE);
+    small_disk_fill();
+    Cache *cache = try_open(1024 * MEBIBYTE, MEBIBYTE);
+    CHECK(cache);
+    put(cache, 0);
+    CHECK(has(cache, 0));
+    CHECK_EQUAL(remove("filler"), 0);
+    put(cache, 1);
+    cache_close(cache);
+    cache = open_cache(1024 * MEBIBYTE);
+    CHECK(has(cache, 1));
+    cache_close(cache);
+    small_disk_leave();
+}
+
+static void other_files_are_refused_untouched(void)
+{
+    write_file(PATH, STR("my notes\n"));
+    check_refused_untouched("not an acckiln cache");
+    CHECK_EQUAL(remove(PATH), 0);
+
+    sqlite3_close(connect_and_run("PRAGMA journal_mode = WAL; CREATE TABLE notes(text)"));
+    check_refused_untouched("not an acckiln cache");
+    CHECK(access(PATH "-wal", F_OK) != 0);
+}
+
+static void a_newer_schema_is_refused_untouched(void)
+{
+    fill(MEBIBYTE, 1);
+    /* The new version is only in the log, as after a crash. */
+    sqlite3 *newer = connect_and_run("PRAGMA user_version = 3");
+    sqlite3_db_config(newer, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    sqlite3_close(newer);
+    Str log = read_file(PATH "-wal");
+    check_refused_untouched("newer acckiln");
+    CHECK(log.size > 0 && str_equal(read_file(PATH "-wal"), log));
+
+    sqlite3_close(connect_and_run("PRAGMA wal_checkpoint"));
+    check_refused_untouched("newer acckiln");
+}
+
+int main(int argc, char **argv)
+{
+    static const Test tests[] = {
+        TEST(a_damaged_value_is_a_miss_until_replaced),
+        TEST(a_value_under_the_wrong_key_is_a_miss),
+        TEST(any_page_damaged_at_rest_or_in_use_costs_only_misses),
+        TEST(a_damaged_header_costs_only_misses),
+        TEST(the_file_is_emptied_under_running_readers),
+        TEST(a_damaged_schema_is_started_afresh),
+        TEST(a_truncated_file_is_started_afresh),
+        TEST(writing_resumes_after_a_failing_disk),
+        TEST(a_full_disk_evicts),
+        TEST(a_disk_that_is_full_at_the_start_still_gives_hits),
+        TEST(a_disk_with_no_room_for_a_new_file_is_tried_again),
+        TEST(other_files_are_refused_untouched),
+        TEST(a_newer_schema_is_refused_untouched),
+    };
+    return run_tests(tests, COUNT_OF(tests), argc, argv);
+}
