@@ -9,6 +9,7 @@ add_subdirectory(http)
 add_executable(acckiln
     channel.c config.c filter.c handlers.c jobs.c main.c runner.c server.c worker_image.c zygote.c)
 target_link_libraries(acckiln PRIVATE acckiln_http PkgConfig::seccomp)
+target_sources(acckiln PRIVATE cache_command.c)
 add_dependencies(acckiln acckiln-worker)
 
 # A library, so that the tests can put a misbehaving compiler inside the real sandbox.

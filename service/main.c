@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "service/cache_command.h"
 #include "service/flags.h"
 #include "service/log.h"
 #include "service/server.h"
@@ -13,6 +14,7 @@ static const struct {
     const char *summary;
 } commands[] = {
     {"serve", server_main, "Compile OpenACC MLIR over HTTP"},
+    {"cache", cache_main, "Show, verify or prune the cache"},
 };
 
 static void show_usage(FILE *out)

@@ -3,7 +3,7 @@ set(support ${PROJECT_BINARY_DIR}/${ACCKILN_SUPPORT_DIR})
 add_library(acckiln_flang_support STATIC support.c)
 target_link_libraries(acckiln_flang_support PUBLIC acckiln_base)
 
-pkg_check_modules(REMOTE REQUIRED IMPORTED_TARGET libcurl>=7.85 libcjson nettle)
+pkg_check_modules(REMOTE REQUIRED IMPORTED_TARGET libcurl>=7.85 libcjson nettle libzstd)
 add_executable(acckiln-remote remote.c)
 target_link_libraries(acckiln-remote PRIVATE acckiln_flang_support PkgConfig::REMOTE)
 set_target_properties(acckiln-remote PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${support})

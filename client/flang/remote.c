@@ -15,6 +15,7 @@
 #include <sys/param.h>
 #include <sysexits.h>
 #include <unistd.h>
+#include <zstd.h>
 
 #include "client/flang/support.h"
 
@@ -23,6 +24,7 @@ enum {
     /* A server that has just answered the lookup is alive, and its job may queue and run long. */
     LOOK_UP_SILENCE_SECONDS = 30,
     COMPILE_SILENCE_SECONDS = 600,
+    COMPRESSION_LEVEL = 1,
     LONGEST_RETRY_AFTER_SECONDS = 2,
 };
 
@@ -33,6 +35,8 @@ typedef struct Client {
     bool wants_warnings; /* which come only in a JSON reply */
     bool wants_remarks;
     Str ir;
+    char *upload; /* the IR compressed, once a lookup has missed */
+    size_t upload_size;
     struct curl_slist *look_up_headers;
     struct curl_slist *post_headers;
 
@@ -103,14 +107,27 @@ static void perform(Client *client, struct curl_slist *headers, long silence_sec
         curl_easy_getinfo(client->curl, CURLINFO_RESPONSE_CODE, &client->status);
 }
 
+static void compress_upload(Client *client)
+{
+    size_t room = ZSTD_compressBound(client->ir.size);
+    client->upload = malloc(room);
+    if (client->upload)
+        client->upload_size = ZSTD_compress(client->upload, room, client->ir.data, client->ir.size,
+                                            COMPRESSION_LEVEL);
+    if (!client->upload || ZSTD_isError(client->upload_size))
+        die("out of memory");
+}
+
 static void request(Client *client)
 {
     curl_easy_setopt(client->curl, CURLOPT_HTTPGET, 1L);
     perform(client, client->look_up_headers, LOOK_UP_SILENCE_SECONDS);
     if (client->status != 404)
         return;
-    curl_easy_setopt(client->curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)client->ir.size);
-    curl_easy_setopt(client->curl, CURLOPT_POSTFIELDS, client->ir.data);
+    if (!client->upload)
+        compress_upload(client);
+    curl_easy_setopt(client->curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)client->upload_size);
+    curl_easy_setopt(client->curl, CURLOPT_POSTFIELDS, client->upload);
     perform(client, client->post_headers, COMPILE_SILENCE_SECONDS);
 }
 
@@ -270,6 +287,7 @@ static void configure(Client *client, const char *url)
     add_header(&client->look_up_headers, accept);
     add_header(&client->post_headers, accept);
     add_header(&client->post_headers, "Content-Type: text/plain");
+    add_header(&client->post_headers, "Content-Encoding: zstd");
 }
 
 int main(int argc, char **argv)
@@ -295,5 +313,6 @@ int main(int argc, char **argv)
     curl_easy_cleanup(client.curl);
     curl_slist_free_all(client.look_up_headers);
     curl_slist_free_all(client.post_headers);
+    free(client.upload);
     return status;
 }

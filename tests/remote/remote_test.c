@@ -8,6 +8,7 @@
 #include <sysexits.h>
 #include <time.h>
 #include <unistd.h>
+#include <zstd.h>
 
 #include "storage/digest.h"
 #include "tests/storage/support.h"
@@ -111,6 +112,11 @@ static void a_miss_is_posted_to_the_address_of_the_lookup(void)
     CHECK_CONTAINS(result.requests[0], "Accept-Encoding: zstd");
     CHECK_CONTAINS(result.requests[1], text_of("POST %s", target));
     CHECK(!strstr(result.requests[0], "Authorization"));
+
+    char ir[64] = "";
+    CHECK_CONTAINS(result.requests[1], "Content-Encoding: zstd");
+    ZSTD_decompress(ir, sizeof ir, result.upload.data, result.upload.size);
+    CHECK(strcmp(ir, IR) == 0);
 }
 
 static void passing_faults_are_retried(void)

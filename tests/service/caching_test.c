@@ -96,7 +96,7 @@ static void a_damaged_entry_costs_a_recompile(void)
     Server server = server_start(NULL);
     Response first = post(server, "", module_of(1, 100));
     server_stop(server);
-    damage_file("cache.db", STR("@f50("));
+    damage_file("cache.db", STR("\x28\xb5\x2f\xfd")); /* the start of a zstd frame */
 
     server = server_start(NULL);
     CHECK_RESULT(post(server, "", module_of(1, 100)), "MISS", first.body.data);
@@ -108,16 +108,16 @@ static void the_cache_keeps_within_its_size(void)
 {
     Server server = server_start(WORDS("--cache-size=1MiB"));
     for (int i = 0; i < 30; i++) {
-        CHECK_RESULT(post(server, "", module_of(i, 800)), "MISS", "");
-        CHECK_RESULT(post(server, "", module_of(0, 800)), "HIT", "");
+        CHECK_RESULT(post(server, "", noise_of(i, 60000)), "MISS", "");
+        CHECK_RESULT(post(server, "", noise_of(0, 60000)), "HIT", "");
         CHECK(file_size("cache.db") + file_size("cache.db-wal") <= 1 << 20);
     }
-    CHECK_RESULT(post(server, "", module_of(1, 800)), "MISS", "");
+    CHECK_RESULT(post(server, "", noise_of(1, 60000)), "MISS", "");
 
     /* Too large to keep, but still answered. */
     for (int i = 0; i < 2; i++)
         CHECK_RESULT(post(server, "", module_of(0, 20000)), "MISS", "@f19999");
-    CHECK_RESULT(post(server, "", module_of(0, 800)), "HIT", "");
+    CHECK_RESULT(post(server, "", noise_of(0, 60000)), "HIT", "");
     server_stop(server);
 }
 

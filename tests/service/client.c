@@ -173,6 +173,17 @@ Str module_of(int number, int count)
     return str_between(text, end);
 }
 
+Str noise_of(int number, size_t size)
+{
+    static const char letters[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-";
+    char *noise = test_alloc(size + 1);
+    unsigned short state[3] = {(unsigned short)number};
+    for (size_t i = 0; i < size; i++)
+        noise[i] = letters[nrand48(state) >> 25];
+    return str_from(text_of("module attributes {test.noise = \"%d %s\"} {\n}\n", number, noise));
+}
+
 int raw_connect(Server server)
 {
     struct sockaddr_in address = {.sin_family = AF_INET,

@@ -53,6 +53,9 @@ void check_result(const char *file, int line, Response response, const char *cac
 /* A module of `count` functions, named @fNUMBER and up. Each takes some 80 bytes. */
 Str module_of(int number, int count);
 
+/* A module that holds its number and `size` random letters, and so hardly compresses. */
+Str noise_of(int number, size_t size);
+
 int raw_connect(Server server);
 bool raw_send(int socket, Str bytes);
 
