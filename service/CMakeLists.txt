@@ -5,11 +5,12 @@ add_library(acckiln_command STATIC flags.c log.c metrics.c pool.c secret.c)
 target_link_libraries(acckiln_command PUBLIC acckiln_storage acckiln_core)
 
 add_subdirectory(http)
+add_subdirectory(node)
 
 add_executable(acckiln
     channel.c config.c filter.c handlers.c jobs.c main.c runner.c server.c worker_image.c zygote.c)
-target_link_libraries(acckiln PRIVATE acckiln_http PkgConfig::seccomp)
 target_sources(acckiln PRIVATE cache_command.c)
+target_link_libraries(acckiln PRIVATE acckiln_builders PkgConfig::seccomp)
 add_dependencies(acckiln acckiln-worker)
 
 # A library, so that the tests can put a misbehaving compiler inside the real sandbox.

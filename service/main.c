@@ -6,6 +6,7 @@
 #include "service/cache_command.h"
 #include "service/flags.h"
 #include "service/log.h"
+#include "service/node/node.h"
 #include "service/server.h"
 
 static const struct {
@@ -15,6 +16,7 @@ static const struct {
 } commands[] = {
     {"serve", server_main, "Compile OpenACC MLIR over HTTP"},
     {"cache", cache_main, "Show, verify or prune the cache"},
+    {"gpu-node", node_main, "Build kernels for services, with flang and ptxas"},
 };
 
 static void show_usage(FILE *out)

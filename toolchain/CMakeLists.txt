@@ -1,4 +1,5 @@
 pkg_check_modules(confine_libraries REQUIRED IMPORTED_TARGET libseccomp)
+pkg_check_modules(toolchain_libraries REQUIRED IMPORTED_TARGET libcjson)
 
 # It limits its own address space, which the sanitizers cannot bear.
 add_executable(acckiln-confine confine.c)
@@ -8,9 +9,9 @@ target_link_libraries(acckiln-confine PRIVATE PkgConfig::confine_libraries)
 set_target_properties(acckiln-confine PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${ACCKILN_SUPPORT_DIR})
 
-add_library(acckiln_toolchain STATIC build.c commands.c locate.c process.c route.c snapshot.c
-            survey.c target.c tool.c toolchain.c usage.c)
-target_link_libraries(acckiln_toolchain PUBLIC acckiln_storage)
+add_library(acckiln_toolchain STATIC build.c commands.c locate.c process.c remarks.c route.c
+            snapshot.c survey.c target.c target_list.c tool.c toolchain.c usage.c)
+target_link_libraries(acckiln_toolchain PUBLIC acckiln_storage PkgConfig::toolchain_libraries)
 target_compile_definitions(acckiln_toolchain PRIVATE ACCKILN_FLANG="${ACCKILN_FLANG}"
                            SUPPORT_DIR="${ACCKILN_SUPPORT_DIR}")
 add_dependencies(acckiln_toolchain acckiln-confine acckiln_device_libraries)
@@ -20,7 +21,3 @@ target_link_libraries(acckiln-kernels PRIVATE acckiln_toolchain)
 
 install(TARGETS acckiln-kernels DESTINATION bin)
 install(TARGETS acckiln-confine DESTINATION ${ACCKILN_SUPPORT_DIR})
-
-pkg_check_modules(remarks_libraries REQUIRED IMPORTED_TARGET libcjson)
-target_sources(acckiln_toolchain PRIVATE remarks.c target_list.c)
-target_link_libraries(acckiln_toolchain PUBLIC PkgConfig::remarks_libraries)

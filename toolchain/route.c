@@ -32,18 +32,6 @@ static bool read_first_line(Route *route, Str kernels)
                       "'" FIRST_WORDS " dialects=fir|memref linkage=whole|relocatable'");
 }
 
-static bool read_targets(Route *route, const BuildRequest *request)
-{
-    if (!request->target_count || request->target_count > BUILD_MAX_TARGETS)
-        return build_fail(route->session->result, BUILD_UNSUPPORTED,
-                          "a build takes from 1 to %d targets", BUILD_MAX_TARGETS);
-    for (size_t i = 0; i < request->target_count; i++)
-        if (!target_parse(request->targets[i], &route->targets[i]))
-            return build_fail(route->session->result, BUILD_UNSUPPORTED,
-                              "a target is sm_N, compute_N or emu");
-    return true;
-}
-
 static Blob *filter(const Session *session, Command command, Str input)
 {
     Finished finished;
@@ -119,7 +107,8 @@ static bool finish(Route *route, size_t index)
 bool route_build(const Session *session, const BuildRequest *request)
 {
     Route route = {.session = session};
-    bool is_built = read_targets(&route, request) && read_first_line(&route, request->kernels) &&
+    bool is_built = targets_parse(request, route.targets, session->result) &&
+                    read_first_line(&route, request->kernels) &&
                     (route.is_fortran || lower_memrefs(&route, request->kernels));
     for (size_t i = 0; is_built && i < request->target_count; i++)
         is_built = compile(&route, i, request->kernels) && finish(&route, i);

@@ -23,3 +23,19 @@ bool target_parse(Str name, Target *target)
     return str_is(name, "emu") || parse_gpu(name, STR("sm_"), TARGET_CUBIN, target) ||
            parse_gpu(name, STR("compute_"), TARGET_PTX, target);
 }
+
+bool targets_parse(const BuildRequest *request, Target targets[static BUILD_MAX_TARGETS],
+                   BuildResult *result)
+{
+    if (!request->target_count || request->target_count > BUILD_MAX_TARGETS)
+        return build_fail(result, BUILD_UNSUPPORTED, "a build takes from 1 to %d targets",
+                          BUILD_MAX_TARGETS);
+    for (size_t i = 0; i < request->target_count; i++) {
+        Str name = request->targets[i];
+        if (!target_parse(name, &targets[i]))
+            return build_fail(result, BUILD_UNSUPPORTED,
+                              "a target is sm_N, compute_N or emu, not '%.*s'",
+                              name.size < 80 ? (int)name.size : 80, name.data);
+    }
+    return true;
+}

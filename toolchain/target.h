@@ -16,3 +16,7 @@ typedef struct Target {
 } Target;
 
 bool target_parse(Str name, Target *target);
+
+/* Fails the result if a name is malformed, or there are none or too many. */
+bool targets_parse(const BuildRequest *request, Target targets[static BUILD_MAX_TARGETS],
+                   BuildResult *result);

@@ -18,6 +18,8 @@ typedef struct BuildersOptions {
     size_t node_count;
     const char *token;   /* sent to the nodes; may be NULL */
     const char *ca_file; /* who may sign the nodes' certificates; NULL for the system's list */
+    /* How long a node may take over a check before its builds go elsewhere; 0 for the default. */
+    Milliseconds patience;
     ToolchainOptions local;
 } BuildersOptions;
 
@@ -31,13 +33,14 @@ typedef struct NodeHealth {
 
 /* Succeeds with no node up and no tool installed. Logs why it fails. */
 Builders *builders_start(const BuildersOptions *options);
-/* Call when no build is running. */
+/* Call when no build is running. Accepts NULL. */
 void builders_stop(Builders *builders);
 
 /* The toolchains whose results may be served, without repeats and in a steady order: those of the
  * nodes that are up or, if none is, those last seen. Look in the cache under each identity. This
  * reads what the watching thread last saw, which is about a second old at most; only before its
- * first look does it wait. Returns 0 if no toolchain has been seen. */
+ * first look does it wait. Returns 0 if no node has been seen. A machine with no tools is a
+ * toolchain with no architectures. */
 size_t builders_toolchains(Builders *builders, ToolchainInfo list[static BUILDERS_MAX_TOOLCHAINS]);
 
 /* Blocks until the build ends, so the caller's threads bound how many run at once. It goes to the

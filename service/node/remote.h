@@ -1,0 +1,32 @@
+/* Requests to one node. One thread uses a Remote at a time. */
+#pragma once
+
+#include "service/node/builders.h"
+#include "service/node/wire.h"
+
+typedef struct Remote {
+    const BuildersOptions *options;
+    const char *url;
+    void *connections; /* libcurl's; starts as NULL */
+} Remote;
+
+typedef enum Contact {
+    CONTACT_ANSWERED, /* as a node does, though perhaps with a failure */
+    CONTACT_LOST,     /* no connection, a broken one, or an answer that makes no sense */
+    CONTACT_SILENT,   /* nothing came in time */
+    CONTACT_CANCELLED,
+} Contact;
+
+/* Call before any other thread uses libcurl. They log why they fail. */
+bool remote_prepare(void);
+bool remote_check_url(const char *url);
+
+/* Sets `status`, or fails the result. */
+Contact remote_get_status(Remote *remote, Milliseconds timeout, int cancel, NodeStatus *status,
+                          BuildResult *result);
+
+/* Sets the result, and for BUILD_OK `status`. Gives up, as for silence, if `*silences` changes. */
+Contact remote_build(Remote *remote, const BuildRequest *request, const atomic_uint *silences,
+                     NodeStatus *status, BuildResult *result);
+
+void remote_close(Remote *remote);
