@@ -5,24 +5,14 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "runtime/host/check.h"
-#include "runtime/include/openacc.h"
+#include "runtime/api/data.h"
 
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
-
-/* An unallocated array has no extents, and an assumed-size one lacks its last. */
-static size_t size_of(const CFI_cdesc_t *data)
-{
-    size_t bytes = data->base_addr ? data->elem_len : 0;
-    for (int i = 0; bytes && i < data->rank; i++)
-        bytes *= data->dim[i].extent > 0 ? (size_t)data->dim[i].extent : 0;
-    return bytes;
-}
 
 static size_t byte_count(const char *routine, int64_t bytes)
 {
     if (bytes < 0)
-        acckiln_fail(routine, "the byte count %lld is negative", (long long)bytes);
+        acckiln_fail((Site){routine, 0}, "the byte count %lld is negative", (long long)bytes);
     return (size_t)bytes;
 }
 
@@ -36,27 +26,20 @@ static size_t byte_count(const char *routine, int64_t bytes)
         acc_##name##_async(data->base_addr, byte_count("acc_" #name "_async", bytes), queue);      \
     }
 
-#define DATA_ACTION(name)                                                                          \
-    void acckiln_##name(const CFI_cdesc_t *data)                                                   \
-    {                                                                                              \
-        acc_##name(data->base_addr, size_of(data));                                                \
-    }                                                                                              \
-    void acckiln_##name##_async(const CFI_cdesc_t *data, int queue)                                \
-    {                                                                                              \
-        acc_##name##_async(data->base_addr, size_of(data), queue);                                 \
-    }                                                                                              \
-    SIZED_DATA_ACTION(name, _4, int32_t)                                                           \
-    SIZED_DATA_ACTION(name, _8, int64_t)
-
-#define POINTER_ACTION(name)                                                                       \
-    void acckiln_##name(CFI_cdesc_t *pointer)                                                      \
-    {                                                                                              \
-        acc_##name(&pointer->base_addr);                                                           \
-    }                                                                                              \
-    void acckiln_##name##_async(CFI_cdesc_t *pointer, int queue)                                   \
-    {                                                                                              \
-        acc_##name##_async(&pointer->base_addr, queue);                                            \
+#define VARIABLE_ACTION(name) \
+    void acckiln_##name(CFI_cdesc_t *data) \
+    { \
+        acckiln_act_on_variable((Site){"acc_" #name, 0}, ACTION_##name, data, acc_async_sync); \
+    } \
+    void acckiln_##name##_async(CFI_cdesc_t *data, int queue) \
+    { \
+        acckiln_act_on_variable((Site){"acc_" #name "_async", 0}, ACTION_##name, data, queue); \
     }
+
+#define DATA_ACTION(name) \
+    VARIABLE_ACTION(name) \
+    SIZED_DATA_ACTION(name, _4, int32_t) \
+    SIZED_DATA_ACTION(name, _8, int64_t)
 
 #define OTHER_SIZED_ROUTINES(suffix, Count)                                                        \
     int acckiln_is_present##suffix(const CFI_cdesc_t *data, Count bytes)                           \
@@ -84,15 +67,15 @@ DATA_ACTION(delete)
 DATA_ACTION(delete_finalize)
 DATA_ACTION(update_device)
 DATA_ACTION(update_self)
-POINTER_ACTION(attach)
-POINTER_ACTION(detach)
-POINTER_ACTION(detach_finalize)
+VARIABLE_ACTION(attach)
+VARIABLE_ACTION(detach)
+VARIABLE_ACTION(detach_finalize)
 OTHER_SIZED_ROUTINES(_4, int32_t)
 OTHER_SIZED_ROUTINES(_8, int64_t)
 
-int acckiln_is_present(const CFI_cdesc_t *data)
+int acckiln_is_present(CFI_cdesc_t *data)
 {
-    return acc_is_present(data->base_addr, size_of(data));
+    return acckiln_has_variable((Site){"acc_is_present", 0}, data);
 }
 
 void acckiln_get_property_string(int dev_num, acc_device_t dev_type, acc_device_property_t property,

@@ -130,6 +130,7 @@ adapted(wait_any "integer(4)" count wait_arg:ints)
 adapted(wait_any_device "integer(4)" count wait_arg:ints dev_num)
 direct(acc_get_default_async "integer(4)")
 direct(acc_set_default_async "" async_arg)
+direct(acc_get_cuda_stream "integer(8)" async_arg)
 
 direct(acc_malloc "type(c_ptr)" bytes:long)
 direct(acc_free "" data_dev:pointer)

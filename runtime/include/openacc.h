@@ -65,6 +65,8 @@ int acc_wait_any(int count, const int wait_arg[]);
 int acc_wait_any_device(int count, const int wait_arg[], int dev_num);
 int acc_get_default_async(void);
 void acc_set_default_async(int async_arg);
+/* The queue's CUstream, for libraries. NULL for acc_async_sync, and on other devices. */
+void *acc_get_cuda_stream(int async_arg);
 
 /* Data lifetimes and updates */
 void *acc_copyin(void *data_arg, size_t bytes);

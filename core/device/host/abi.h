@@ -1,0 +1,50 @@
+/* The numbers that compiled code and the runtime agree on. runtime/offload/calls.h declares the
+ * calls that take them. */
+#pragma once
+
+/* Compiled code keeps the runtime's records on its stack. These are their sizes in 8-byte words. */
+enum {
+    DIRECTIVE_WORDS = 8,
+    CLAUSE_WORDS = 14,
+    DIMENSION_WORDS = 2, /* more, for each dimension of a clause's variable */
+    /* What comes before a kernel's arguments: gangs in three dimensions, workers, lanes, and the
+     * number of useful gangs. */
+    SHAPE_WORDS = 6,
+};
+
+/* What a data clause asks for. With none of the first four, absent data is no error. */
+typedef enum ClauseFlag {
+    CLAUSE_ALLOCATES = 1 << 0,
+    CLAUSE_REQUIRES = 1 << 1,
+    CLAUSE_TEMPORARY = 1 << 2,    /* a copy for one launch, which is in no present table */
+    CLAUSE_POINTER_ONLY = 1 << 3, /* attach and detach */
+    CLAUSE_COPIES_IN = 1 << 4,
+    CLAUSE_COPIES_OUT = 1 << 5,
+    CLAUSE_ALWAYS_IN = 1 << 6,
+    CLAUSE_ALWAYS_OUT = 1 << 7,
+    CLAUSE_ZEROES = 1 << 8,
+    CLAUSE_TAKES_PART = 1 << 9, /* a section of the array that is present will do */
+    CLAUSE_DECLARED = 1 << 10,  /* an allocatable that has a device copy whenever it is allocated */
+    CLAUSE_ON_POINTER = 1 << 11,   /* its descriptor is the variable's own, and can be attached */
+    CLAUSE_HAS_ADDENDUM = 1 << 12, /* its descriptor has room for a derived type */
+} ClauseFlag;
+
+typedef enum KernelFlag {
+    KERNEL_COMBINES = 1 << 0,
+    KERNEL_USES_HEAP = 1 << 1,
+    KERNEL_USES_GLOBALS = 1 << 2, /* it may reach a LinkedGlobal */
+} KernelFlag;
+
+/* The values of openacc.h. */
+enum {
+    QUEUE_DEFAULT = -1,
+    QUEUE_NONE = -2,
+    TYPE_OF_CURRENT_DEVICE = -1,
+    TYPE_OF_DEFAULT_DEVICE = 1,
+    TYPE_OF_HOST = 2,
+    TYPE_OF_ACCELERATOR = 3,
+};
+
+enum {
+    CURRENT_DEVICE_NUMBER = -2147483647 - 1 /* a directive has no device number */
+};

@@ -1,0 +1,73 @@
+/* Opens and closes devices. Their records last, so a pointer to one never dangles. */
+#include "runtime/offload/accelerator.h"
+
+#include <string.h>
+
+#include "runtime/offload/present.h"
+#include "runtime/offload/trace.h"
+#include "runtime/offload/unit.h"
+
+static _Atomic(Accelerator *) accelerators[DEVICE_EMULATED + 1][MAX_GPUS];
+static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static Accelerator *record_of(Selection selection)
+{
+    DeviceKind kind = selection_kind(selection);
+    int number = selection_number(selection);
+    if (!accelerators[kind][number]) {
+        pthread_mutex_lock(&table_lock);
+        if (!accelerators[kind][number]) {
+            Accelerator *accelerator = acckiln_new(sizeof *accelerator);
+            accelerator->kind = kind;
+            accelerator->number = number;
+            pthread_mutex_init(&accelerator->lock, NULL);
+            accelerators[kind][number] = accelerator;
+        }
+        pthread_mutex_unlock(&table_lock);
+    }
+    return accelerators[kind][number];
+}
+
+Accelerator *acckiln_accelerator(Site site, Selection selection)
+{
+    if (selection.type == acc_device_host)
+        return NULL;
+    Accelerator *accelerator = record_of(selection);
+    if (accelerator->device)
+        return accelerator;
+    pthread_mutex_lock(&accelerator->lock);
+    if (!accelerator->device) {
+        acckiln_trace_prepare(site);
+        Device *device = acckiln_device_open(accelerator->kind, accelerator->number);
+        acckiln_check(site, device);
+        accelerator->device = device;
+        acckiln_map_declared(site, accelerator);
+    }
+    pthread_mutex_unlock(&accelerator->lock);
+    return accelerator;
+}
+
+void acckiln_close(Site site, Selection selection)
+{
+    if (selection.type == acc_device_host)
+        return;
+    Accelerator *accelerator = record_of(selection);
+    pthread_mutex_lock(&accelerator->lock);
+    if (accelerator->device) {
+        acckiln_await_users(site, NULL, accelerator, UINT64_MAX, UINT64_MAX);
+        acckiln_forget_mappings(accelerator);
+        acckiln_forget_units(accelerator);
+        acckiln_device_close(accelerator->device);
+        accelerator->device = NULL;
+        accelerator->closings++;
+        memset(accelerator->queues, 0, sizeof accelerator->queues);
+    }
+    pthread_mutex_unlock(&accelerator->lock);
+}
+
+void acckiln_close_all(Site site, Selection selection)
+{
+    int count = selection.type == acc_device_nvidia ? acckiln_count_devices(site, selection.type) : 1;
+    for (selection.number = 0; selection.number < count; selection.number++)
+        acckiln_close(site, selection);
+}

@@ -1,0 +1,108 @@
+/* What the runtime keeps for each device, and which device each thread uses. */
+#pragma once
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "runtime/device/device.h"
+#include "runtime/include/openacc.h"
+#include "runtime/offload/fail.h"
+
+enum {
+    /* Async values that differ by a multiple of this share a queue, as OpenACC allows. */
+    QUEUE_COUNT = 64
+};
+
+typedef struct Queue {
+    DeviceQueue *handle;
+    int number;
+    uint64_t drained_at; /* the host has waited for all work up to this tick */
+} Queue;
+
+typedef struct Accelerator {
+    DeviceKind kind;
+    int number;
+    _Atomic(Device *) device; /* NULL while it is closed */
+    pthread_mutex_t lock;     /* for all that follows */
+    unsigned closings;
+    uint64_t tick; /* advances with each directive that queues work */
+    Queue queues[QUEUE_COUNT];
+
+    void *contiguous; /* the present table: a tsearch tree of mappings */
+    struct {
+        struct Mapping **items;
+        size_t count;
+    } scattered;         /* the mappings of sections with gaps, whose spans may overlap */
+    uint64_t generation; /* advances when the table changes */
+
+    size_t declarations_seen;
+    struct {
+        struct Followed *items;
+        size_t count;
+    } followed;
+
+    struct {
+        struct LoadedUnit **items; /* by the unit's number; NULL until it is needed */
+        size_t count;
+    } units;
+} Accelerator;
+
+/* selection.c */
+
+/* A device, by the type that acc_get_device_type gives for it. */
+typedef struct Selection {
+    _Alignas(8) acc_device_t type;
+    int number; /* of the GPU, kept while another type is selected */
+} Selection;
+
+/* Tells that the program has code for this kind of device. */
+void acckiln_offer(DeviceKind kind);
+
+Selection acckiln_selection(Site site);
+void acckiln_select(Selection selection);
+int acckiln_count_devices(Site site, acc_device_t type);
+/* Fails unless there is such a device. CURRENT_DEVICE_NUMBER is the one last selected. */
+Selection acckiln_find_device(Site site, acc_device_t type, int number);
+
+static inline DeviceKind selection_kind(Selection selection)
+{
+    return selection.type == acc_device_nvidia ? DEVICE_NVIDIA : DEVICE_EMULATED;
+}
+
+static inline int selection_number(Selection selection)
+{
+    return selection.type == acc_device_nvidia ? selection.number : 0;
+}
+
+/* accelerator.c */
+
+enum {
+    MAX_GPUS = 64
+};
+
+/* Opens the device if need be. NULL for the host. */
+Accelerator *acckiln_accelerator(Site site, Selection selection);
+void acckiln_close(Site site, Selection selection);
+/* All devices of its type. */
+void acckiln_close_all(Site site, Selection selection);
+
+/* queue.c. These take the lock themselves. A NULL accelerator is the host. */
+
+/* The queue for an async value, or NULL for synchronous work. */
+Queue *acckiln_queue(Site site, Accelerator *accelerator, int64_t async);
+/* Has `waiter`, or the host if that is NULL, wait for the work now in a queue. */
+void acckiln_await(Site site, Queue *waiter, Accelerator *accelerator, int64_t async);
+void acckiln_await_all(Site site, Queue *waiter, Accelerator *accelerator);
+bool acckiln_is_done(Site site, Accelerator *accelerator, int64_t async);
+bool acckiln_are_all_done(Site site, Accelerator *accelerator);
+int acckiln_default_queue(void);
+void acckiln_choose_default_queue(Site site, int64_t async);
+
+/* With the lock held: waits for those of the queues in the mask that may have work of `tick`. */
+void acckiln_await_users(Site site, Queue *waiter, Accelerator *accelerator, uint64_t mask,
+                         uint64_t tick);
+
+static inline DeviceQueue *queue_handle(const Queue *queue)
+{
+    return queue ? queue->handle : NULL;
+}

@@ -1,0 +1,293 @@
+/* Carries out data clauses, by section 2.7 of OpenACC 3.3. Each step is taken for all clauses of a
+ * directive before the next: finding and allocating, copying, attaching. */
+#include "runtime/offload/present.h"
+
+static bool is_empty(const Clause *clause)
+{
+    return clause->section.start == clause->section.end;
+}
+
+static bool is_waiting(const Clause *clause)
+{
+    return !clause->mapping && !is_empty(clause);
+}
+
+static void take(Clause *clause, Mapping *mapping)
+{
+    clause->mapping = mapping;
+    clause->shift = mapping->shift;
+}
+
+/* A part of an element will not do: the code may use the rest. */
+static bool takes_part(const Clause *clause, Presence presence)
+{
+    const Section *part = &presence.mapping->section;
+    if (clause->flags & CLAUSE_POINTER_ONLY)
+        return true;
+    return clause->flags & CLAUSE_TAKES_PART && clause->flags & CLAUSE_IS_ARRAY &&
+           presence.is_alone && part->run >= clause->element_size;
+}
+
+/* Sets the clause's mapping if its data is present. */
+static void look_up(const Directive *directive, Clause *clause)
+{
+    if (!is_waiting(clause))
+        return;
+    Presence presence = acckiln_find(directive->site, directive->accelerator, &clause->section);
+    if (!presence.mapping)
+        return;
+    if (!presence.is_whole && !takes_part(clause, presence))
+        acckiln_fail(directive->site,
+                     "%s is only partly present on the device: it spans %zu bytes from %p, and the "
+                     "device has %zu from %p",
+                     acckiln_phrase(clause->name, &clause->section),
+                     (size_t)(clause->section.end - clause->section.start),
+                     (void *)clause->section.start, acckiln_section_size(&presence.mapping->section),
+                     (void *)presence.mapping->section.start);
+    if (!presence.is_whole)
+        clause->flags &= ~(uint32_t)(CLAUSE_COPIES_IN | CLAUSE_COPIES_OUT);
+    take(clause, presence.mapping);
+}
+
+static void check_presence(const Directive *directive, const Clause *clause)
+{
+    if (is_waiting(clause) && clause->flags & CLAUSE_REQUIRES)
+        acckiln_fail(directive->site, "%s is not present on the device",
+                     acckiln_phrase(clause->name, &clause->section));
+}
+
+/* Entering */
+
+/* The clause's section, with those of the later ones that overlap it. */
+static Section section_to_allocate(const Clause *clause)
+{
+    Section all = clause->section;
+    for (const Clause *other = clause->next; other;) {
+        const Section *more = &other->section;
+        bool may_join = is_waiting(other) && other->flags & CLAUSE_ALLOCATES &&
+                        acckiln_sections_meet(&all, more) && !acckiln_section_contains(&all, more);
+        if (may_join && acckiln_section_contains(more, &all)) {
+            all = *more;
+        } else if (may_join && !all.rank && !more->rank) {
+            char *start = more->start < all.start ? more->start : all.start;
+            all = section_of_bytes(start, (size_t)((more->end > all.end ? more->end : all.end) - start));
+        } else {
+            other = other->next;
+            continue;
+        }
+        other = clause->next;
+    }
+    return all;
+}
+
+static void allocate(const Directive *directive, Clause *clause)
+{
+    Section section = section_to_allocate(clause);
+    take(clause, acckiln_new_mapping(directive, clause->name, &section, NULL));
+    clause->mapping->is_fresh = true;
+    acckiln_list(directive->accelerator, clause->mapping);
+}
+
+static void find_or_allocate(Directive *directive)
+{
+    bool is_missing = false, has_allocated = false;
+    FOR_EACH_CLAUSE (clause, directive) {
+        if (clause->flags & CLAUSE_TEMPORARY && !is_empty(clause)) {
+            take(clause, acckiln_new_mapping(directive, clause->name, &clause->section, NULL));
+            acckiln_transfer(directive, clause->name, clause->mapping, &clause->section,
+                             COPY_VALUE_TO_DEVICE);
+        }
+        look_up(directive, clause);
+        is_missing |= is_waiting(clause);
+    }
+    if (!is_missing)
+        return;
+    FOR_EACH_CLAUSE (clause, directive) {
+        if (has_allocated && clause->flags & CLAUSE_ALLOCATES)
+            look_up(directive, clause);
+        if (is_waiting(clause) && clause->flags & CLAUSE_ALLOCATES) {
+            allocate(directive, clause);
+            has_allocated = true;
+        }
+    }
+    FOR_EACH_CLAUSE (clause, directive) {
+        look_up(directive, clause);
+        check_presence(directive, clause);
+    }
+}
+
+static bool is_fresh(const Clause *clause)
+{
+    return clause->mapping && clause->mapping->is_fresh;
+}
+
+static void fill(const Directive *directive)
+{
+    FOR_EACH_CLAUSE (clause, directive)
+        if (is_fresh(clause) && clause->flags & CLAUSE_ZEROES)
+            acckiln_zero(directive, clause->mapping, &clause->section);
+    FOR_EACH_CLAUSE (clause, directive)
+        if (clause->mapping && clause->flags & CLAUSE_COPIES_IN &&
+            (is_fresh(clause) || clause->flags & CLAUSE_ALWAYS_IN))
+            acckiln_transfer(directive, clause->name, clause->mapping, &clause->section,
+                             COPY_TO_DEVICE);
+}
+
+static void count_reference(const Directive *directive, Clause *clause, bool is_structured)
+{
+    Mapping *mapping = clause->mapping;
+    note_use(directive, mapping);
+    mapping->is_fresh = false;
+    if (clause->flags & CLAUSE_POINTER_ONLY)
+        clause->mapping = NULL;
+    else
+        ++*(is_structured ? &mapping->structured : &mapping->dynamic);
+}
+
+void acckiln_enter_locked(Directive *directive, bool is_structured)
+{
+    find_or_allocate(directive);
+    fill(directive);
+    FOR_EACH_CLAUSE (clause, directive) {
+        /* With no data, the device should still see that it is unallocated, or what its shape is. */
+        if (!is_waiting(clause) && !(clause->flags & CLAUSE_TEMPORARY) &&
+            acckiln_attach_pointer(directive, clause))
+            clause->flags |= CLAUSE_HAS_ATTACHED;
+        if (clause->mapping)
+            count_reference(directive, clause, is_structured);
+    }
+}
+
+static void finish_actions(const Directive *directive)
+{
+    pthread_mutex_unlock(&directive->accelerator->lock);
+}
+
+void acckiln_enter(Directive *directive)
+{
+    if (!acckiln_start_actions(directive))
+        return;
+    FOR_EACH_CLAUSE (clause, directive) {
+        if (clause->flags & CLAUSE_DECLARED && clause->pointer && !clause->base) {
+            acckiln_follow(directive->accelerator, clause->name, clause->pointer);
+            clause->flags |= CLAUSE_IS_FOLLOWED;
+        }
+    }
+    acckiln_enter_locked(directive, true);
+    finish_actions(directive);
+}
+
+void acckiln_enter_data(Directive *directive)
+{
+    if (!acckiln_start_actions(directive))
+        return;
+    acckiln_enter_locked(directive, false);
+    finish_actions(directive);
+}
+
+/* Leaving */
+
+/* One that is in no table is a temporary, or belongs to an allocatable that has been deallocated. */
+static bool is_unused(const Mapping *mapping)
+{
+    return !mapping->structured && (!mapping->dynamic || !mapping->is_listed);
+}
+
+/* Takes the directive once its counts are down. */
+static void release(Directive *directive, bool finalize)
+{
+    FOR_EACH_CLAUSE (clause, directive) {
+        Mapping *mapping = clause->mapping;
+        if (!mapping || !mapping->is_listed || !(clause->flags & CLAUSE_COPIES_OUT) ||
+            !(is_unused(mapping) || clause->flags & CLAUSE_ALWAYS_OUT))
+            continue;
+        if (is_unused(mapping))
+            acckiln_await_users(directive->site, directive->queue, directive->accelerator,
+                                mapping->queues, mapping->used_at);
+        acckiln_transfer(directive, clause->name, mapping, &clause->section, COPY_TO_HOST);
+    }
+    /* The last clause on each mapping destroys it. */
+    FOR_EACH_CLAUSE (clause, directive)
+        if (clause->mapping)
+            clause->mapping->structured++;
+    FOR_EACH_CLAUSE (clause, directive)
+        if (clause->mapping && (clause->mapping->structured--, is_unused(clause->mapping)))
+            acckiln_destroy(directive, clause->mapping);
+    FOR_EACH_CLAUSE (clause, directive)
+        if (clause->flags & CLAUSE_HAS_ATTACHED)
+            acckiln_detach_pointer(directive, clause, finalize);
+}
+
+void acckiln_exit_locked(Directive *directive)
+{
+    FOR_EACH_CLAUSE (clause, directive) {
+        if (clause->flags & CLAUSE_IS_FOLLOWED)
+            acckiln_unfollow(directive, clause->pointer);
+    }
+    FOR_EACH_CLAUSE (clause, directive)
+        if (clause->mapping)
+            clause->mapping->structured--;
+    release(directive, false);
+}
+
+void acckiln_exit(Directive *directive)
+{
+    if (!directive->accelerator || !directive->first)
+        return;
+    pthread_mutex_lock(&directive->accelerator->lock);
+    /* A shutdown inside the region has taken its data away. */
+    if (directive->closings == directive->accelerator->closings)
+        acckiln_exit_locked(directive);
+    finish_actions(directive);
+}
+
+void acckiln_exit_data(Directive *directive, int64_t finalize)
+{
+    if (!acckiln_start_actions(directive))
+        return;
+    FOR_EACH_CLAUSE (clause, directive) {
+        if (!(clause->flags & CLAUSE_POINTER_ONLY))
+            look_up(directive, clause);
+        if (clause->flags & CLAUSE_POINTER_ONLY || !is_waiting(clause))
+            clause->flags |= CLAUSE_HAS_ATTACHED;
+    }
+    FOR_EACH_CLAUSE (clause, directive) {
+        Mapping *mapping = clause->mapping;
+        /* Only acc_unmap_data ends what acc_map_data began. */
+        uint64_t least = mapping && mapping->is_borrowed;
+        if (mapping && mapping->dynamic > least)
+            mapping->dynamic = finalize ? least : mapping->dynamic - 1;
+    }
+    release(directive, finalize);
+    finish_actions(directive);
+}
+
+/* Directives that leave the counts alone */
+
+static bool find_all(Directive *directive)
+{
+    if (!acckiln_start_actions(directive))
+        return false;
+    FOR_EACH_CLAUSE (clause, directive) {
+        look_up(directive, clause);
+        check_presence(directive, clause);
+    }
+    return true;
+}
+
+void acckiln_update(Directive *directive)
+{
+    if (!find_all(directive))
+        return;
+    FOR_EACH_CLAUSE (clause, directive)
+        if (clause->mapping && clause->flags & (CLAUSE_COPIES_IN | CLAUSE_COPIES_OUT))
+            acckiln_transfer(directive, clause->name, clause->mapping, &clause->section,
+                             clause->flags & CLAUSE_COPIES_IN ? COPY_TO_DEVICE : COPY_TO_HOST);
+    finish_actions(directive);
+}
+
+void acckiln_use_device(Directive *directive)
+{
+    if (find_all(directive))
+        finish_actions(directive);
+}

@@ -1,0 +1,73 @@
+/* What compiled code calls. Every parameter is a pointer or 64 bits wide, and the numbers are those
+ * of core/device/host/abi.h.
+ *
+ * A directive is begun, given its clauses one by one, and then carried out as a whole. So the order
+ * of clauses does not matter, and a variable may be in several. */
+#pragma once
+
+#include <ISO_Fortran_binding.h>
+#include <stdint.h>
+
+#include "core/device/host/abi.h"
+
+typedef struct Clause Clause;
+typedef struct Directive Directive;
+typedef struct Unit Unit;
+
+/* At start-up. `unit` is a variable of the source file's own. */
+
+void acckiln_add_unit(Unit **unit, const char *file, int64_t is_relocatable);
+void acckiln_add_image(Unit **unit, const char *arch, const void *bytes, int64_t size);
+/* Kernels are numbered from 0 in the order of these calls. */
+void acckiln_add_kernel(Unit **unit, const char *name, const char *signature, int64_t flags);
+/* Does nothing: naming the symbol has the linker fetch the file that defines a routine. */
+void acckiln_import(const void *symbol);
+/* With CLAUSE_ON_POINTER, `address` and `size` are those of the variable's descriptor. */
+void acckiln_add_global(Unit **unit, const char *pointer, const char *name, int64_t flags,
+                        void *address, int64_t size);
+void acckiln_declare(const char *name, int64_t flags, void *address, int64_t size);
+
+/* Describing a directive */
+
+/* Whether compute constructs run on a device. */
+int64_t acckiln_offloads(const char *file, int64_t line);
+/* With a false condition, or on the host, the rest of the directive's calls take no action. */
+void acckiln_begin(Directive *directive, const char *file, int64_t line, int64_t condition,
+                   int64_t queue);
+void acckiln_wait_for(Directive *directive, int64_t device_number, int64_t queue);
+void acckiln_wait_for_all(Directive *directive, int64_t device_number);
+
+/* A null `address` or `descriptor` is an absent argument. */
+void acckiln_clause(Directive *directive, Clause *clause, const char *name, int64_t flags,
+                    void *address, int64_t element_size);
+/* Gives that variable one more dimension. A negative extent is not known. */
+void acckiln_dimension(Clause *clause, int64_t extent, int64_t byte_stride);
+/* `rank` is the most dimensions that `clause` has room for. */
+void acckiln_clause_on_array(Directive *directive, Clause *clause, const char *name, int64_t flags,
+                             CFI_cdesc_t *descriptor, int64_t rank);
+void acckiln_clause_on_pointer(Directive *directive, Clause *clause, const char *name,
+                               int64_t flags, CFI_cdesc_t *descriptor, int64_t rank);
+/* The dimension and the indices count from 0. */
+void acckiln_narrow(Clause *clause, int64_t dimension, int64_t first, int64_t last);
+
+/* Carrying it out */
+
+void acckiln_enter(Directive *directive);
+void acckiln_exit(Directive *directive);
+void acckiln_enter_data(Directive *directive);
+void acckiln_exit_data(Directive *directive, int64_t finalize);
+void acckiln_update(Directive *directive);
+void acckiln_use_device(Directive *directive);
+/* `words` are the launch's shape and then the kernel's arguments. */
+void acckiln_launch(Directive *directive, Unit **unit, int64_t kernel, const uint64_t *words);
+
+/* After acckiln_enter or acckiln_use_device. Data that is not on the device keeps its address. */
+void *acckiln_device_address(const Clause *clause);
+/* Fills `copy` and returns it, or returns NULL for an absent argument. */
+CFI_cdesc_t *acckiln_device_descriptor(const Clause *clause, CFI_cdesc_t *copy);
+
+/* These pass over a type of which there is no device. */
+void acckiln_init(Directive *directive, int64_t type, int64_t number);
+void acckiln_shutdown(Directive *directive, int64_t type, int64_t number);
+void acckiln_set_device(Directive *directive, int64_t type, int64_t number);
+void acckiln_set_default_async(Directive *directive, int64_t queue);

@@ -1,0 +1,58 @@
+/* A directive and its data clauses, as compiled code and the API routines describe them. */
+#pragma once
+
+#include "runtime/offload/accelerator.h"
+#include "runtime/offload/calls.h"
+#include "runtime/offload/section.h"
+
+/* The runtime's own flags, beside the ClauseFlags. */
+enum {
+    CLAUSE_IS_ARRAY = 1 << 20,
+    CLAUSE_HAS_ATTACHED = 1 << 21,
+    CLAUSE_IS_FOLLOWED = 1 << 22,
+};
+
+struct Clause {
+    Clause *next;
+    const char *name; /* may be empty */
+    uint32_t flags;
+    uint32_t pointer_size;
+    void *pointer; /* the descriptor or the C pointer, whose first word is `base`; may be NULL */
+    char *base;    /* the variable's own address */
+    size_t element_size;
+    Section section; /* whose dimensions follow the clause */
+    struct Mapping *mapping;
+    intptr_t shift; /* from the host's addresses to the device's */
+};
+
+struct Directive {
+    Site site;
+    Accelerator *accelerator; /* NULL if it takes no action */
+    Queue *queue;
+    Clause *first, *last;
+    unsigned closings; /* the accelerator's, when it began */
+    bool condition;
+};
+
+#define FOR_EACH_CLAUSE(clause, directive)                                                         \
+    for (Clause * (clause) = (directive)->first; (clause); (clause) = (clause)->next)
+
+Directive acckiln_directive(Site site, Selection selection, int64_t async);
+
+/* A clause on the variable of an allocatable's or a pointer's descriptor, with room for any rank. */
+typedef struct AnyClause {
+    Clause clause;
+    Dimension dimensions[CFI_MAX_RANK];
+} AnyClause;
+
+/* Takes the lock, and readies the clauses. Returns false if the directive takes no action. */
+bool acckiln_start_actions(Directive *directive);
+
+/* acckiln_enter and acckiln_exit, with the lock held and the sections normalized. */
+void acckiln_enter_locked(Directive *directive, bool is_structured);
+void acckiln_exit_locked(Directive *directive);
+
+static inline void *shifted(const void *address, intptr_t shift)
+{
+    return (void *)((uintptr_t)address + (uintptr_t)shift); /* NOLINT(performance-no-int-to-ptr) */
+}

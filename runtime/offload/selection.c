@@ -1,0 +1,189 @@
+/* Which devices there are, and which is current. A program has only those that it has code for. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "core/device/host/abi.h"
+#include "runtime/offload/accelerator.h"
+
+static atomic_bool is_offered[DEVICE_EMULATED + 1];
+
+/* A thread that has made no choice follows the main thread's, and that the environment's. One that
+ * is not yet made has the type acc_device_none. */
+static _Thread_local Selection own_choice;
+static _Atomic Selection main_choice, initial_choice;
+
+void acckiln_offer(DeviceKind kind)
+{
+    if (!atomic_exchange(&is_offered[kind], true))
+        initial_choice = (Selection){0};
+}
+
+static int count_of_kind(DeviceKind kind)
+{
+    int count = is_offered[kind] ? acckiln_device_count(kind) : 0;
+    return count < MAX_GPUS ? count : MAX_GPUS;
+}
+
+static acc_device_t best_accelerator(void)
+{
+    return count_of_kind(DEVICE_NVIDIA) || !is_offered[DEVICE_EMULATED] ? acc_device_nvidia
+                                                                        : acc_device_not_host;
+}
+
+static int count_of_selection(Selection selection)
+{
+    if (selection.type == acc_device_radeon || selection.type == acc_device_none)
+        return 0;
+    return selection.type == acc_device_host ? 1 : count_of_kind(selection_kind(selection));
+}
+
+/* After count_of_selection has found none. */
+static const char *why_none(Selection selection)
+{
+    if (!is_offered[DEVICE_NVIDIA] && !is_offered[DEVICE_EMULATED])
+        return "this program runs only on the host";
+    bool has_code = selection.type == acc_device_nvidia && is_offered[DEVICE_NVIDIA];
+    return has_code ? acckiln_device_error() : "this program has no code for one";
+}
+
+/* The environment */
+
+typedef struct Setting {
+    const char *text;
+    int size;
+} Setting;
+
+/* The variable's value without the white space around it, which the specification allows. */
+static Setting read_variable(const char *name)
+{
+    const char *value = getenv(name);
+    if (!value)
+        value = "";
+    while (isspace((unsigned char)*value))
+        value++;
+    size_t size = strlen(value);
+    while (size && isspace((unsigned char)value[size - 1]))
+        size--;
+    return (Setting){value, (int)size};
+}
+
+static bool is_word(Setting setting, const char *word)
+{
+    return (size_t)setting.size == strlen(word) && !strncasecmp(setting.text, word, strlen(word));
+}
+
+static acc_device_t type_from_environment(Site site)
+{
+    Setting name = read_variable("ACC_DEVICE_TYPE");
+    Selection selection = {.type = acc_device_host};
+    bool is_default = !name.size || is_word(name, "default");
+    if (is_default || is_word(name, "not_host"))
+        selection.type = best_accelerator();
+    else if (is_word(name, "nvidia"))
+        selection.type = acc_device_nvidia;
+    else if (is_word(name, "emu"))
+        selection.type = acc_device_not_host;
+    else if (!is_word(name, "host"))
+        acckiln_fail(site, "ACC_DEVICE_TYPE is '%.*s', not host, not_host, nvidia, emu or default",
+                     name.size, name.text);
+    if (count_of_selection(selection))
+        return selection.type;
+    if (!is_default)
+        acckiln_fail(site, "ACC_DEVICE_TYPE is '%.*s', but there is no such device: %s", name.size,
+                     name.text, why_none(selection));
+    return acc_device_host;
+}
+
+/* Launchers set a number for each process, so those past the last device wrap around. */
+static int number_from_environment(Site site, acc_device_t type)
+{
+    Setting number = read_variable("ACC_DEVICE_NUM");
+    if (strspn(number.text, "0123456789") != (size_t)number.size)
+        acckiln_fail(site, "ACC_DEVICE_NUM is '%.*s', which is not a device number", number.size,
+                     number.text);
+    int count = count_of_selection((Selection){.type = type});
+    return count ? (int)(strtoul(number.text, NULL, 10) % (unsigned)count) : 0;
+}
+
+static Selection initial_selection(Site site)
+{
+    Selection selection = initial_choice;
+    if (selection.type == acc_device_none) {
+        selection.type = type_from_environment(site);
+        selection.number = number_from_environment(site, selection.type);
+        initial_choice = selection;
+    }
+    return selection;
+}
+
+/* Choices */
+
+static Selection latest_choice(void)
+{
+    return own_choice.type != acc_device_none ? own_choice : main_choice;
+}
+
+Selection acckiln_selection(Site site)
+{
+    Selection selection = latest_choice();
+    return selection.type != acc_device_none ? selection : initial_selection(site);
+}
+
+void acckiln_select(Selection selection)
+{
+    own_choice = selection;
+    if (gettid() == getpid())
+        main_choice = selection;
+}
+
+static acc_device_t exact_type(Site site, acc_device_t type)
+{
+    switch (type) {
+    case acc_device_current:
+        return acckiln_selection(site).type;
+    case acc_device_default:
+        return initial_selection(site).type;
+    case acc_device_not_host:
+        /* The emulated device goes by this type, also where there is a GPU. */
+        if (latest_choice().type == type || ((Selection)initial_choice).type == type)
+            return type;
+        return best_accelerator();
+    default:
+        return type;
+    }
+}
+
+int acckiln_count_devices(Site site, acc_device_t type)
+{
+    bool is_type = type >= acc_device_current && type <= acc_device_radeon;
+    return is_type ? count_of_selection((Selection){.type = exact_type(site, type)}) : 0;
+}
+
+Selection acckiln_find_device(Site site, acc_device_t type, int number)
+{
+    static const char *const names[] = {
+        [acc_device_none] = "acc_device_none",
+        [acc_device_not_host] = "acc_device_not_host",
+        [acc_device_nvidia] = "acc_device_nvidia",
+        [acc_device_radeon] = "acc_device_radeon",
+    };
+    if (type < acc_device_current || type > acc_device_radeon)
+        acckiln_fail(site, "%d is not a device type", (int)type);
+    Selection latest = latest_choice();
+    Selection found = {exact_type(site, type),
+                       latest.type != acc_device_none ? latest.number : CURRENT_DEVICE_NUMBER};
+    int count = count_of_selection(found);
+    if (!count)
+        acckiln_fail(site, "no device of type %s: %s", names[type], why_none(found));
+    if (number != CURRENT_DEVICE_NUMBER && (number < 0 || number >= count))
+        acckiln_fail(site, "no device number %d: the last of its type is number %d", number,
+                     count - 1);
+    if (found.type == acc_device_nvidia && number != CURRENT_DEVICE_NUMBER)
+        found.number = number;
+    else if (found.type == acc_device_nvidia && found.number == CURRENT_DEVICE_NUMBER)
+        found.number = number_from_environment(site, found.type);
+    return found;
+}

@@ -1,0 +1,126 @@
+/* Constructors register units. A device loads one when it first launches a kernel of it. */
+#include "runtime/offload/unit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/offload/present.h"
+
+/* The dynamic linker runs one constructor at a time, but other threads may be loading meanwhile. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct {
+    Unit **items;
+    size_t count;
+} units;
+
+void acckiln_add_unit(Unit **unit, const char *file, int64_t is_relocatable)
+{
+    *unit = acckiln_new(sizeof **unit);
+    (*unit)->code = (DeviceCode){.file = file, .is_relocatable = is_relocatable};
+    pthread_mutex_lock(&lock);
+    (*unit)->number = units.count;
+    LIST_PUSH(&units, *unit);
+    pthread_mutex_unlock(&lock);
+}
+
+void acckiln_add_image(Unit **unit, const char *arch, const void *bytes, int64_t size)
+{
+    pthread_mutex_lock(&lock);
+    LIST_PUSH(&(*unit)->images, (CodeImage){arch, bytes, (uint64_t)size});
+    (*unit)->code.images = (*unit)->images.items;
+    (*unit)->code.image_count = (*unit)->images.count;
+    pthread_mutex_unlock(&lock);
+    acckiln_offer(strcmp(arch, "emu") == 0 ? DEVICE_EMULATED : DEVICE_NVIDIA);
+}
+
+void acckiln_add_kernel(Unit **unit, const char *name, const char *signature, int64_t flags)
+{
+    KernelInfo info = {name, signature, flags & KERNEL_COMBINES, flags & KERNEL_USES_HEAP};
+    LIST_PUSH(&(*unit)->kernels, (KernelEntry){info, flags & KERNEL_USES_GLOBALS});
+}
+
+void acckiln_import(const void *symbol)
+{
+    (void)symbol;
+}
+
+void acckiln_add_global(Unit **unit, const char *pointer, const char *name, int64_t flags,
+                        void *address, int64_t size)
+{
+    LIST_PUSH(&(*unit)->globals, (Global){pointer, name, (uint32_t)flags, address, (size_t)size});
+}
+
+/* Loading */
+
+static void add_bindings(Module *module, const Unit *unit)
+{
+    for (size_t i = 0; i < unit->globals.count; i++) {
+        const Global *global = &unit->globals.items[i];
+        void *pointer = acckiln_module_variable(module->handle, global->pointer);
+        for (size_t j = 0; pointer && j < module->bindings.count; j++)
+            if (module->bindings.items[j].pointer == pointer)
+                pointer = NULL;
+        if (pointer)
+            LIST_PUSH(&module->bindings,
+                      (Binding){global, pointer, .is_declared = acckiln_is_declared(global->address)});
+    }
+}
+
+static bool is_linked_with(const Unit *unit, const Unit *other)
+{
+    return unit == other ||
+           (unit->code.is_relocatable && other->code.is_relocatable && other->images.count);
+}
+
+static void load(Site site, Accelerator *accelerator, const Unit *unit)
+{
+    const DeviceCode **codes = acckiln_resize(NULL, units.count, sizeof *codes);
+    size_t count = 0;
+    for (size_t i = 0; i < units.count; i++)
+        if (is_linked_with(unit, units.items[i]))
+            codes[count++] = &units.items[i]->code;
+    Module *module = acckiln_new(sizeof *module);
+    module->handle = acckiln_module_load(accelerator->device, codes, count);
+    free(codes);
+    acckiln_check(site, module->handle);
+
+    while (accelerator->units.count < units.count)
+        LIST_PUSH(&accelerator->units, NULL);
+    for (size_t i = 0; i < units.count; i++) {
+        if (!is_linked_with(unit, units.items[i]))
+            continue;
+        add_bindings(module, units.items[i]);
+        /* A library that was opened later is linked with units that have a module already. */
+        LoadedUnit **loaded = &accelerator->units.items[i];
+        if (*loaded)
+            continue;
+        *loaded = acckiln_new(sizeof **loaded + units.items[i]->kernels.count * sizeof(void *));
+        (*loaded)->module = module;
+        module->users++;
+    }
+}
+
+LoadedUnit *acckiln_load_unit(Site site, Accelerator *accelerator, const Unit *unit)
+{
+    if (unit->number >= accelerator->units.count || !accelerator->units.items[unit->number]) {
+        pthread_mutex_lock(&lock);
+        load(site, accelerator, unit);
+        pthread_mutex_unlock(&lock);
+    }
+    return accelerator->units.items[unit->number];
+}
+
+void acckiln_forget_units(Accelerator *accelerator)
+{
+    while (accelerator->units.count) {
+        LoadedUnit *loaded = accelerator->units.items[--accelerator->units.count];
+        Module *module = loaded ? loaded->module : NULL;
+        free(loaded);
+        if (!module || --module->users)
+            continue;
+        for (size_t i = 0; i < module->bindings.count; i++)
+            free(module->bindings.items[i].host_descriptor);
+        free(module->bindings.items);
+        free(module);
+    }
+}

@@ -1,0 +1,70 @@
+/* The device code of each source file, and what is loaded of it on a device. */
+#pragma once
+
+#include "runtime/offload/directive.h"
+
+/* A LinkedGlobal of core/device/program.h. */
+typedef struct Global {
+    const char *pointer, *name;
+    uint32_t flags;
+    void *address;
+    size_t size;
+} Global;
+
+typedef struct KernelEntry {
+    KernelInfo info;
+    bool uses_globals;
+} KernelEntry;
+
+struct Unit {
+    size_t number;
+    DeviceCode code;
+    struct {
+        CodeImage *items;
+        size_t count;
+    } images;
+    struct {
+        KernelEntry *items;
+        size_t count;
+    } kernels;
+    struct {
+        Global *items;
+        size_t count;
+    } globals;
+};
+
+/* A global in one module. */
+typedef struct Binding {
+    const Global *global;
+    void *pointer; /* the module's variable */
+    void *target;  /* the device's copy of the data, as it was last bound */
+    bool is_bound, is_declared;
+    void *device_descriptor, *host_descriptor; /* the second is the host's when it was last bound */
+} Binding;
+
+/* One unit, or all relocatable ones. */
+typedef struct Module {
+    DeviceModule *handle;
+    size_t users;
+    struct {
+        Binding *items;
+        size_t count;
+    } bindings;
+    uint64_t generation; /* the present table's when all were last bound; 0 if some were absent */
+} Module;
+
+typedef struct LoadedUnit {
+    Module *module;
+    DeviceKernel *kernels[]; /* NULL until they are needed */
+} LoadedUnit;
+
+/* The accelerator's lock is held for these. */
+
+/* unit.c */
+LoadedUnit *acckiln_load_unit(Site site, Accelerator *accelerator, const Unit *unit);
+void acckiln_forget_units(Accelerator *accelerator);
+
+/* globals.c: points the module's pointers at the device's copies. Globals that no `declare` names
+ * and that are not present are copied for this launch, as clauses of `copies`. */
+void acckiln_bind_globals(Module *module, Directive *copies);
+void acckiln_release_globals(Directive *copies);
