@@ -23,8 +23,8 @@ add_custom_command(
     DEPENDS fortran/openacc_lib.cmake fortran/openacc.f90 include/openacc.h
     COMMENT "Building the openacc module" VERBATIM)
 
-add_library(acckiln_runtime STATIC host/check.c host/data.c host/device.c host/queue.c
-            fortran/bindings.c ${module_object})
+file(GLOB runtime_sources CONFIGURE_DEPENDS api/*.c offload/*.c)
+add_library(acckiln_runtime STATIC ${runtime_sources} fortran/bindings.c ${module_object})
 target_include_directories(acckiln_runtime SYSTEM PRIVATE ${ACCKILN_FLANG_INCLUDE})
 # Users' programs link this library, and they have no sanitizer runtime.
 target_compile_options(acckiln_runtime PRIVATE -fno-sanitize=all)

@@ -9,6 +9,7 @@ extern const PassInfo acc_implicit_declare;
 extern const PassInfo acc_implicit_routine;
 extern const PassInfo acc_legalize_serial;
 extern const PassInfo acc_loop_tiling;
+extern const PassInfo acc_lower_to_runtime;
 extern const PassInfo acc_resolve_device_type;
 extern const PassInfo acc_schedule_loops;
 extern const PassInfo acc_specialize_for_device;

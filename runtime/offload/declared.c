@@ -81,11 +81,11 @@ void acckiln_follow(Accelerator *accelerator, const char *name, const CFI_cdesc_
 static void let_go(const Directive *directive, Mapping *mapping, const CFI_cdesc_t *descriptor)
 {
     mapping->structured--;
-    if (mapping->follows != descriptor)
-        return;
-    mapping->follows = NULL;
-    acckiln_unlist(directive->accelerator, mapping);
-    if (!mapping->structured)
+    if (mapping->follows == descriptor) {
+        mapping->follows = NULL;
+        acckiln_unlist(directive->accelerator, mapping);
+    }
+    if (!mapping->is_listed && !mapping->structured)
         acckiln_destroy(directive, mapping);
 }
 

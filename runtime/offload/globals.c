@@ -95,22 +95,27 @@ static bool bind_if_present(const Directive *directive, Binding *binding)
     return true;
 }
 
-void acckiln_bind_globals(Module *module, Directive *copies)
+void acckiln_bind_globals(Module *module, Directive *copies, bool copies_variables)
 {
-    if (is_current(module, copies->accelerator))
+    if (is_current(module, copies->accelerator) && !(copies_variables && module->has_absent))
         return;
-    for (size_t i = 0; i < module->bindings.count; i++)
-        if (!bind_if_present(copies, &module->bindings.items[i]))
-            describe(copies, acckiln_new(sizeof(AnyClause)), module->bindings.items[i].global);
+    module->has_absent = false;
+    for (size_t i = 0; i < module->bindings.count; i++) {
+        const Global *global = module->bindings.items[i].global;
+        if (bind_if_present(copies, &module->bindings.items[i]))
+            continue;
+        module->has_absent = true;
+        if (copies_variables || !(global->flags & CLAUSE_COPIES_OUT))
+            describe(copies, acckiln_new(sizeof(AnyClause)), global);
+    }
     if (copies->first) {
         acckiln_enter_locked(copies, true);
         for (size_t i = 0; i < module->bindings.count; i++)
             bind_if_present(copies, &module->bindings.items[i]);
     }
-    /* Constants stay. */
     FOR_EACH_CLAUSE (clause, copies)
         clause->mapping->structured += !(clause->flags & CLAUSE_COPIES_OUT);
-    module->generation = copies->first ? 0 : copies->accelerator->generation + 1;
+    module->generation = copies->accelerator->generation + 1;
 }
 
 void acckiln_release_globals(Directive *copies)

@@ -14,8 +14,8 @@ static DeviceKernel *prepare(Directive *copies, const Unit *unit, int64_t number
         loaded->kernels[number] = acckiln_module_kernel(loaded->module->handle, &entry->info);
     DeviceKernel *kernel = loaded->kernels[number];
     acckiln_check(copies->site, kernel);
-    if (entry->uses_globals)
-        acckiln_bind_globals(loaded->module, copies);
+    if (entry->flags & KERNEL_USES_GLOBALS)
+        acckiln_bind_globals(loaded->module, copies, entry->flags & KERNEL_LEAVES_FILE);
     pthread_mutex_unlock(&copies->accelerator->lock);
     return kernel;
 }

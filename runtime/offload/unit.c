@@ -36,7 +36,7 @@ void acckiln_add_image(Unit **unit, const char *arch, const void *bytes, int64_t
 void acckiln_add_kernel(Unit **unit, const char *name, const char *signature, int64_t flags)
 {
     KernelInfo info = {name, signature, flags & KERNEL_COMBINES, flags & KERNEL_USES_HEAP};
-    LIST_PUSH(&(*unit)->kernels, (KernelEntry){info, flags & KERNEL_USES_GLOBALS});
+    LIST_PUSH(&(*unit)->kernels, (KernelEntry){info, (uint32_t)flags});
 }
 
 void acckiln_import(const void *symbol)

@@ -13,7 +13,7 @@ typedef struct Global {
 
 typedef struct KernelEntry {
     KernelInfo info;
-    bool uses_globals;
+    uint32_t flags;
 } KernelEntry;
 
 struct Unit {
@@ -50,7 +50,8 @@ typedef struct Module {
         Binding *items;
         size_t count;
     } bindings;
-    uint64_t generation; /* the present table's when all were last bound; 0 if some were absent */
+    uint64_t generation; /* one past the present table's when they were last bound */
+    bool has_absent;
 } Module;
 
 typedef struct LoadedUnit {
@@ -64,7 +65,8 @@ typedef struct LoadedUnit {
 LoadedUnit *acckiln_load_unit(Site site, Accelerator *accelerator, const Unit *unit);
 void acckiln_forget_units(Accelerator *accelerator);
 
-/* globals.c: points the module's pointers at the device's copies. Globals that no `declare` names
- * and that are not present are copied for this launch, as clauses of `copies`. */
-void acckiln_bind_globals(Module *module, Directive *copies);
+/* globals.c: points the module's pointers at the device's copies. Constants that are not present
+ * are copied for good. With `copies_variables`, so are variables that no `declare` names, for this
+ * launch. Both become clauses of `copies`. */
+void acckiln_bind_globals(Module *module, Directive *copies, bool copies_variables);
 void acckiln_release_globals(Directive *copies);

@@ -1,0 +1,182 @@
+/* What each data clause asks of the runtime. */
+#include "core/device/host/offload.h"
+#include "core/device/legalize/legalize.h"
+#include "core/dialect/acc/acc.h"
+#include "core/dialect/fir/types.h"
+#include "core/ir/symbol.h"
+#include "core/pass/emit/data_clause.h"
+#include "core/pass/emit/if_clause.h"
+#include "core/pass/query/fortran.h"
+#include "core/pass/query/storage.h"
+#include "core/pass/query/symbol_uses.h"
+
+/* Copying back what cannot have changed takes time, and the variable may be in read-only memory. */
+
+static bool is_read_only(Context *context, Value *value)
+{
+    const Op *declare = declaration_of(value);
+    int64_t attrs = declare ? op_attr_value(declare, SLOT_fortran_attrs) : 0;
+    return (attrs & FIR_VAR_ATTRS_INTENT_IN && !(attrs & FIR_VAR_ATTRS_POINTER)) ||
+           storage_is_constant(context, value);
+}
+
+static bool only_reads(const Use *use)
+{
+    const Op *op = use->op;
+    switch (op->info->code) {
+    case OP_HLFIR_ASSIGN:
+        return use_slot(use) == SLOT_rhs;
+    case OP_FIR_LOAD:
+        return !fir_is_box(op->results[0].type) && !fir_is_reference(op->results[0].type);
+    case OP_ACC_FIRSTPRIVATE:
+    case OP_ACC_PRIVATE:
+    case OP_FIR_BOX_DIMS:
+    case OP_FIR_IS_PRESENT:
+    case OP_MEMREF_DIM:
+    case OP_MEMREF_LOAD:
+        return true;
+    default:
+        return op_has(op, TRAIT_ACC_EXIT) || op_has(op, TRAIT_ACC_COMPUTE);
+    }
+}
+
+static bool may_be_written(const Value *value, int steps_left)
+{
+    FOR_EACH_USE (use, value) {
+        if (only_reads(use))
+            continue;
+        const Value *view = use->op->result_count ? &use->op->results[0] : NULL;
+        if (!view || !steps_left ||
+            (storage_alias(view) != value && storage_whole(view) != value &&
+             storage_holder(view) != value))
+            return true;
+        for (uint32_t i = 0; i < use->op->result_count; i++)
+            if (may_be_written(&use->op->results[i], steps_left - 1))
+                return true;
+    }
+    return false;
+}
+
+/* A routine may name the variable itself, and a pointer may be attached to it. */
+static bool has_hidden_writes(Context *context, Op *construct)
+{
+    FOR_EACH_OPERAND (use, op_operands(construct, SLOT_data))
+        if (op_is(use->value->def, OP_ACC_ATTACH))
+            return true;
+    FOR_EACH_NESTED_OP (op, construct) {
+        const Op *callee = symbol_used_by(context, op);
+        if (op_is_function(callee) && !is_library_function(symbol_name(callee)->str))
+            return true;
+    }
+    return false;
+}
+
+static Op *exit_of(const Op *entry, OpCode code)
+{
+    FOR_EACH_USE (use, &entry->results[0])
+        if (op_is(use->op, code) && use_slot(use) == SLOT_acc_var)
+            return use->op;
+    return NULL;
+}
+
+void skip_idle_copies(Context *context, Op *construct)
+{
+    bool is_open = has_hidden_writes(context, construct);
+    FOR_EACH_OPERAND (use, op_operands(construct, SLOT_data)) {
+        Op *entry = use->value->def, *exit = exit_of(entry, OP_ACC_COPYOUT);
+        if (!exit || !op_attr_value(entry, SLOT_implicit) ||
+            op_attr_value(entry, SLOT_dataClause) != ACC_DATA_CLAUSE_COPY)
+            continue;
+        if (!is_read_only(context, acc_entry_var(entry)) &&
+            (is_open || may_be_written(use->value, MAX_STORAGE_STEPS)))
+            continue;
+        op_set_attr(entry, SLOT_dataClause,
+                    INTERN(context, .kind = KIND_ACC_DATA_CLAUSE, .value = ACC_DATA_CLAUSE_COPYIN));
+        Builder builder = builder_before(context, exit);
+        emit_data_exit(&builder, entry);
+        op_erase(exit);
+    }
+}
+
+/* Flags */
+
+/* The clause that makes an implicit one `present` may not have run: its `if` may be false. */
+static unsigned presence_flags(Context *context, const Op *entry)
+{
+    if (!op_attr_value(entry, SLOT_implicit) || dict_get(entry->extra, ACC_FROM_DEFAULT))
+        return CLAUSE_REQUIRES;
+    return CLAUSE_ALLOCATES | CLAUSE_COPIES_IN |
+           (is_read_only(context, acc_entry_var(entry)) ? 0 : CLAUSE_COPIES_OUT);
+}
+
+static unsigned entry_flags(Context *context, const Op *entry)
+{
+    switch (entry->info->code) {
+    case OP_ACC_COPYIN:
+        return CLAUSE_ALLOCATES | CLAUSE_COPIES_IN;
+    case OP_ACC_CREATE:
+    case OP_ACC_DECLARE_DEVICE_RESIDENT:
+        return CLAUSE_ALLOCATES;
+    case OP_ACC_PRESENT:
+        return presence_flags(context, entry);
+    case OP_ACC_ATTACH:
+        return CLAUSE_POINTER_ONLY;
+    case OP_ACC_UPDATE_DEVICE:
+        return CLAUSE_REQUIRES | CLAUSE_COPIES_IN;
+    case OP_ACC_USE_DEVICE:
+        return CLAUSE_REQUIRES | CLAUSE_TAKES_PART;
+    case OP_ACC_FIRSTPRIVATE_MAP:
+        return CLAUSE_TEMPORARY;
+    default:
+        return 0;
+    }
+}
+
+static unsigned modifier_flags(const Op *op)
+{
+    int64_t modifiers = op_attr_value(op, SLOT_modifiers), cause = op_attr_value(op, SLOT_dataClause);
+    bool zeroes = modifiers & ACC_MODIFIER_ZERO || cause == ACC_DATA_CLAUSE_CREATE_ZERO ||
+                  cause == ACC_DATA_CLAUSE_COPYOUT_ZERO;
+    return (zeroes ? CLAUSE_ZEROES : 0) | (modifiers & ACC_MODIFIER_ALWAYSIN ? CLAUSE_ALWAYS_IN : 0) |
+           (modifiers & ACC_MODIFIER_ALWAYSOUT ? CLAUSE_ALWAYS_OUT : 0);
+}
+
+static unsigned clause_flags(Context *context, const Op *directive, const Op *entry)
+{
+    unsigned flags = entry_flags(context, entry) | modifier_flags(entry);
+    const Op *copyout = exit_of(entry, OP_ACC_COPYOUT);
+    if (copyout)
+        flags |= CLAUSE_COPIES_OUT | modifier_flags(copyout);
+    if (exit_of(entry, OP_ACC_UPDATE_HOST))
+        flags |= CLAUSE_REQUIRES | CLAUSE_COPIES_OUT;
+    if (exit_of(entry, OP_ACC_DETACH))
+        flags |= CLAUSE_POINTER_ONLY;
+    if (op_attr_value(entry, SLOT_implicit))
+        flags |= CLAUSE_TAKES_PART;
+    if (op_attr(directive, SLOT_ifPresent))
+        flags &= ~(unsigned)CLAUSE_REQUIRES;
+    Variable variable;
+    if (op_is(directive, OP_ACC_DECLARE_ENTER) && flags & CLAUSE_ALLOCATES &&
+        variable_of(acc_entry_var(entry), &variable) && variable.resizable && !variable.is_pointer)
+        flags |= CLAUSE_DECLARED;
+    return flags;
+}
+
+bool emit_clauses(Offload *offload, Builder *builder, Value *directive, const Op *op)
+{
+    bool succeeded = true;
+    FOR_EACH_OPERAND (use, op_operands(op, SLOT_data)) {
+        Op *entry = use->value->def;
+        /* A construct may share the clause of one around it. */
+        if (!op_has(entry, TRAIT_ACC_ENTRY) || op_is(entry, OP_ACC_DEVICEPTR) ||
+            op_is(entry, OP_ACC_DECLARE_LINK) ||
+            (op->region_count && map_get(&offload->clauses, entry)))
+            continue;
+        Value *record =
+            emit_clause(offload, builder, directive, entry, host_variable(acc_entry_var(entry)),
+                        op_operands(entry, SLOT_bounds), clause_flags(offload->context, op, entry));
+        map_put(&offload->clauses, entry, record);
+        succeeded &= record != NULL;
+    }
+    return succeeded;
+}

@@ -1,0 +1,183 @@
+/* The runtime's calls for each construct and directive. */
+#include "core/device/host/offload.h"
+#include "core/dialect/acc/acc.h"
+#include "core/dialect/acc/clauses.h"
+#include "core/pass/emit/control.h"
+#include "core/pass/emit/region.h"
+#include "core/pass/emit/scalar.h"
+
+Value *emit_begin(Offload *offload, Builder *builder, Value *condition, Value *queue)
+{
+    Value *directive = emit_record(builder, DIRECTIVE_WORDS);
+    Values place = emit_place(offload, builder);
+    emit_runtime_call(builder, "acckiln_begin",
+                      VALUES(directive, place.items[0], place.items[1],
+                             condition ? condition : emit_word(builder, true), queue),
+                      NULL);
+    return directive;
+}
+
+/* Queues. Device types have been resolved, so a clause has at most one group of values. */
+
+static Value *emit_queue(Builder *builder, const Op *op)
+{
+    Uses values = op_operands(op, SLOT_async_values);
+    Value *queue = values.count ? values.items[0].value : op_operand(op, SLOT_async_value);
+    bool is_default = op_attr(op, SLOT_async) || attr_items(op_attr(op, SLOT_asyncOnly)).count;
+    return queue ? queue : emit_word(builder, is_default ? QUEUE_DEFAULT : QUEUE_NONE);
+}
+
+static Value *emit_device_number(Builder *builder, Value *given)
+{
+    return given ? given : emit_word(builder, CURRENT_DEVICE_NUMBER);
+}
+
+static void emit_waits(Builder *builder, Value *directive, const Op *op)
+{
+    Uses queues = op_operands(op, SLOT_wait_values);
+    Value *device = op_operand(op, SLOT_devnum);
+    Attrs marks = attr_items(op_attr(op, SLOT_hasWaitDevnum));
+    if (queues.count && marks.count && marks.items[0]->value) {
+        device = queues.items[0].value;
+        queues = (Uses){queues.items + 1, queues.count - 1};
+    }
+    FOR_EACH_OPERAND (use, queues)
+        emit_runtime_call(builder, "acckiln_wait_for",
+                          VALUES(directive, emit_device_number(builder, device), use->value), NULL);
+    if (op_attr(op, SLOT_wait) || attr_items(op_attr(op, SLOT_waitOnly)).count ||
+        (!queues.count && (device || op_is(op, OP_ACC_WAIT))))
+        emit_runtime_call(builder, "acckiln_wait_for_all",
+                          VALUES(directive, emit_device_number(builder, device)), NULL);
+}
+
+/* Returns NULL after an error. */
+static Value *emit_description(Offload *offload, Builder *builder, const Op *op)
+{
+    Value *directive =
+        emit_begin(offload, builder, op_operand(op, SLOT_if_cond), emit_queue(builder, op));
+    emit_waits(builder, directive, op);
+    return emit_clauses(offload, builder, directive, op) ? directive : NULL;
+}
+
+/* Constructs */
+
+static void emit_exit(Builder builder, Value *directive)
+{
+    emit_runtime_call(&builder, "acckiln_exit", VALUES(directive), NULL);
+}
+
+static void use_device_addresses(Offload *offload, Builder *builder, const Op *host_data)
+{
+    FOR_EACH_OPERAND (clause, op_operands(host_data, SLOT_data)) {
+        Value *result = clause->value, *version = emit_device_version(offload, builder, result->def);
+        FOR_EACH_USE (use, result)
+            if (use->op != host_data)
+                use_set(use, version);
+    }
+}
+
+static void enter_and_exit(Offload *offload, Builder *builder, Value *directive, Op *op)
+{
+    Context *context = offload->context;
+    if (!op_operands(op, SLOT_data).count)
+        return;
+    emit_runtime_call(builder, "acckiln_enter", VALUES(directive), NULL);
+    if (op->region_count)
+        emit_exit(builder_after(context, op), directive);
+    else
+        FOR_EACH_USE (use, op_result(op, 0))
+            emit_exit(builder_before(context, use->op), directive);
+}
+
+static bool lower_data_directive(Offload *offload, Op *op)
+{
+    Builder builder = builder_before(offload->context, op);
+    Value *directive = emit_description(offload, &builder, op);
+    if (!directive)
+        return false;
+    switch (op->info->code) {
+    case OP_ACC_WAIT:
+        break;
+    case OP_ACC_ENTER_DATA:
+        emit_runtime_call(&builder, "acckiln_enter_data", VALUES(directive), NULL);
+        break;
+    case OP_ACC_EXIT_DATA:
+        emit_runtime_call(&builder, "acckiln_exit_data",
+                          VALUES(directive, emit_word(&builder, !!op_attr(op, SLOT_finalize))), NULL);
+        break;
+    case OP_ACC_UPDATE:
+        emit_runtime_call(&builder, "acckiln_update", VALUES(directive), NULL);
+        break;
+    case OP_ACC_HOST_DATA:
+        emit_runtime_call(&builder, "acckiln_use_device", VALUES(directive), NULL);
+        use_device_addresses(offload, &builder, op);
+        break;
+    default:
+        enter_and_exit(offload, &builder, directive, op);
+    }
+    if (op_has(op, TRAIT_ACC_COMPUTE)) {
+        emit_launch(offload, directive, op);
+        erase_with_dead_operands(offload->scratch, op);
+    }
+    return true;
+}
+
+/* init, shutdown and set */
+
+static void emit_device_call(Builder *builder, Value *directive, const Op *op, const Attr *type)
+{
+    int64_t api_type;
+    switch (type ? type->value : ACC_DEVICE_TYPE_NONE) {
+    case ACC_DEVICE_TYPE_NONE:
+    case ACC_DEVICE_TYPE_STAR:
+        api_type = TYPE_OF_CURRENT_DEVICE;
+        break;
+    case ACC_DEVICE_TYPE_DEFAULT:
+        api_type = TYPE_OF_DEFAULT_DEVICE;
+        break;
+    case ACC_DEVICE_TYPE_HOST:
+    case ACC_DEVICE_TYPE_MULTICORE:
+        api_type = TYPE_OF_HOST;
+        break;
+    case ACC_DEVICE_TYPE_NVIDIA:
+        api_type = TYPE_OF_ACCELERATOR;
+        break;
+    default:
+        return;
+    }
+    const char *name = op_is(op, OP_ACC_INIT)  ? "acckiln_init"
+                       : op_is(op, OP_ACC_SET) ? "acckiln_set_device"
+                                               : "acckiln_shutdown";
+    emit_runtime_call(builder, name,
+                      VALUES(directive, emit_word(builder, api_type),
+                             emit_device_number(builder, op_operand(op, SLOT_device_num))),
+                      NULL);
+}
+
+static void lower_device_directive(Offload *offload, Op *op)
+{
+    Builder builder = builder_before(offload->context, op);
+    Value *condition = op_operand(op, SLOT_if_cond), *queue = op_operand(op, SLOT_default_async);
+    Op *branch = condition ? if_begin(&builder, condition, NO_VALUES) : NULL;
+    Value *directive =
+        emit_begin(offload, &builder, emit_word(&builder, false), emit_word(&builder, QUEUE_NONE));
+    Attrs types = attr_items(op_attr(op, SLOT_device_types));
+    for (uint32_t i = 0; i < types.count; i++)
+        emit_device_call(&builder, directive, op, types.items[i]);
+    if (!types.count && (!queue || op_attr(op, SLOT_device_type) || op_operand(op, SLOT_device_num)))
+        emit_device_call(&builder, directive, op, op_attr(op, SLOT_device_type));
+    if (queue)
+        emit_runtime_call(&builder, "acckiln_set_default_async", VALUES(directive, queue), NULL);
+    if (branch)
+        if_end(&builder, branch, NO_VALUES);
+    op_erase(op);
+}
+
+bool lower_directive(Offload *offload, Op *op)
+{
+    if (op_is(op, OP_ACC_INIT) || op_is(op, OP_ACC_SHUTDOWN) || op_is(op, OP_ACC_SET))
+        lower_device_directive(offload, op);
+    else if (!op_is(op, OP_ACC_DECLARE_EXIT))
+        return lower_data_directive(offload, op);
+    return true;
+}

@@ -1,0 +1,52 @@
+/* Launches a construct's kernel. */
+#include "core/device/host/offload.h"
+#include "core/dialect/acc/acc.h"
+#include "core/dialect/fir/types.h"
+#include "core/pass/emit/llvm.h"
+#include "core/pass/emit/pointer.h"
+
+static void emit_store_word(Builder *builder, Value *words, uint32_t index, Value *value)
+{
+    if (fir_is_reference(value->type))
+        value = emit_pointer_cast(builder, value, words->type);
+    emit_store(builder, value, emit_byte_offset(builder, words, emit_word(builder, 8 * (int64_t)index)));
+}
+
+static void use_device_versions(Offload *offload, Builder *builder, Map *versions, Op *op)
+{
+    FOR_EACH_OPERAND (use, op_all_operands(op)) {
+        Op *entry = use->value->def;
+        if (!op_has(entry, TRAIT_ACC_ENTRY) || acc_is_private_entry(entry))
+            continue;
+        if (!map_get(versions, entry))
+            map_put(versions, entry, emit_device_version(offload, builder, entry));
+        use_set(use, map_get(versions, entry));
+    }
+}
+
+void emit_launch(Offload *offload, Value *directive, Op *construct)
+{
+    const Kernel *kernel = map_get(&offload->kernels, construct);
+    if (!kernel)
+        return;
+    Builder builder = builder_before(offload->context, construct);
+    Value *number = emit_word(&builder, kernel - offload->program->kernels.items);
+    Value *unit = emit_llvm_address(&builder, offload->unit);
+
+    LaunchShape shape = emit_launch_shape(&builder, offload->scratch, kernel);
+    Values arguments = emit_kernel_arguments(&builder, offload->scratch, kernel);
+    Value *words = emit_record(&builder, SHAPE_WORDS + arguments.count);
+    Value *sizes[SHAPE_WORDS] = {shape.gangs[0], shape.gangs[1], shape.gangs[2],
+                                 shape.workers,  shape.lanes,    shape.useful_gangs};
+    for (uint32_t i = 0; i < SHAPE_WORDS + arguments.count; i++)
+        emit_store_word(&builder, words, i,
+                        i < SHAPE_WORDS ? sizes[i] : arguments.items[i - SHAPE_WORDS]);
+    emit_runtime_call(&builder, "acckiln_launch", VALUES(directive, unit, number, words), NULL);
+
+    /* Only this code gets the device's versions: the host's code in a data region does not. */
+    Builder before = builder_before(offload->context, unit->def);
+    Map versions = {.arena = offload->scratch};
+    for (Op *root = unit->def; root != construct; root = root->next)
+        for (Op *op = root; op; op = op_walk_next(op, root))
+            use_device_versions(offload, &before, &versions, op);
+}

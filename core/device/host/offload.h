@@ -1,0 +1,84 @@
+/* What the files of this folder share. They add the runtime's calls (runtime/offload/calls.h) beside
+ * each directive, and leave its ops for host fallback to remove. */
+#pragma once
+
+#include "core/device/host/abi.h"
+#include "core/device/program.h"
+
+typedef struct Offload {
+    Context *context;
+    Arena *scratch;
+    Op *module;
+    const DeviceProgram *program;
+    Op *unit;    /* the global that stands for this file's device code */
+    Map strings; /* a string attribute, to its global */
+    Map kernels; /* a construct, to its Kernel */
+    Map clauses; /* an entry op, to the runtime's record of it */
+} Offload;
+
+/* calls.c */
+
+/* Passes each argument as a pointer, a descriptor or an i64. */
+Value *emit_runtime_call(Builder *builder, const char *name, Values arguments, Type *result);
+Value *emit_word(Builder *builder, int64_t number);
+/* From any pointer to an LLVM pointer, and back. */
+Value *emit_pointer_cast(Builder *builder, Value *pointer, Type *type);
+/* A slot on the stack of the function, or of the OpenMP region, that the builder is in. */
+Value *emit_record(Builder *builder, int64_t words);
+/* The address of constant bytes. A NUL follows them. */
+Value *emit_string(Offload *offload, Builder *builder, Str text);
+/* The file and the line of the builder's origin. */
+Values emit_place(Offload *offload, Builder *builder);
+/* The size in bytes of a FIR type. */
+Value *emit_size_of(Builder *builder, Type *type);
+/* Of a !fir.box or !fir.class: how many dimensions it may have, and how many words. */
+int64_t descriptor_rank(const Type *box);
+int64_t descriptor_words(const Type *box);
+bool descriptor_has_addendum(const Type *box);
+
+/* variables.c */
+
+/* Describes a variable to the runtime, and returns the record; or NULL after an error at `origin`.
+ */
+Value *emit_clause(Offload *offload, Builder *builder, Value *directive, const Op *origin,
+                   Value *variable, Uses bounds, unsigned flags);
+/* What the entry op's result stands for, once its directive has been entered. */
+Value *emit_device_version(Offload *offload, Builder *builder, Op *entry);
+
+/* memrefs.c */
+
+/* The address of its first element. Sets the size of one, and its dimensions' extents and strides
+ * in bytes, fastest first. Returns NULL for a memref that the runtime cannot be told of. */
+Value *emit_memref_layout(Builder *builder, Value *memref, Value **element_size, Value **extents,
+                          Value **strides);
+/* The same memref, with its first element at `address`. */
+Value *emit_memref_at(Builder *builder, Value *memref, Value *address);
+
+/* clauses.c */
+
+/* Describes the data clauses of a construct or directive. Returns false after an error. */
+bool emit_clauses(Offload *offload, Builder *builder, Value *directive, const Op *op);
+/* Keeps the implicit clauses of a construct from copying back what it does not change. */
+void skip_idle_copies(Context *context, Op *construct);
+
+/* directives.c */
+
+/* Begins a directive at the builder's origin. `condition` may be NULL. */
+Value *emit_begin(Offload *offload, Builder *builder, Value *condition, Value *queue);
+bool lower_directive(Offload *offload, Op *op);
+
+/* launch.c */
+
+/* Builds the launch just before the construct. */
+void emit_launch(Offload *offload, Value *directive, Op *construct);
+
+/* pointers.c: takes any op, and acts if it allocates, deallocates or attaches a pointer. */
+bool lower_pointer_action(Offload *offload, Op *op);
+
+/* startup.c: adds the constructor that registers the images, kernels and globals. */
+bool emit_startup(Offload *offload);
+
+static inline bool program_has_code(const DeviceProgram *program)
+{
+    return program->kernels.count || program->exports.count;
+}

@@ -1,0 +1,245 @@
+/* The constructor that tells the runtime of this file's device code and declared globals. The linker
+ * keeps it whenever it takes anything of the file from a static library. */
+#include "core/compile.h"
+#include "core/device/host/offload.h"
+#include "core/device/legalize/legalize.h"
+#include "core/dialect/acc/acc.h"
+#include "core/dialect/fir/types.h"
+#include "core/ir/symbol.h"
+#include "core/pass/emit/fir.h"
+#include "core/pass/emit/llvm.h"
+#include "core/pass/query/storage.h"
+#include "core/pass/query/symbol_uses.h"
+
+enum {
+    /* Before the program's own constructors, which may use OpenACC. */
+    CONSTRUCTOR_PRIORITY = 101,
+    IMAGE_ALIGNMENT = 16,
+};
+
+static void set_linkage(Context *context, Op *symbol, int64_t linkage)
+{
+    op_set_attr(symbol, SLOT_linkage, INTERN(context, .kind = KIND_LLVM_LINKAGE, .value = linkage));
+}
+
+static Builder add_constructor(Offload *offload)
+{
+    Context *context = offload->context;
+    Builder builder = builder_at_end(context, op_region(offload->module, 0)->first, offload->module);
+    Attr *name = symbol_fresh_name(context, offload->module, STR("acckiln_start"));
+    Op *function = build_op(&builder, OP_LLVM_FUNC, NO_VALUES, NO_TYPES);
+    op_set_attr(function, SLOT_sym_name, name);
+    op_set_attr(function, SLOT_function_type,
+                INTERN(context, .kind = KIND_LLVM_FUNC, .type = INTERN(context, .kind = KIND_LLVM_VOID)));
+    set_linkage(context, function, LLVM_LINKAGE_INTERNAL);
+    symbol_insert(context, offload->module, NULL, function);
+
+    Op *list = build_op(&builder, OP_LLVM_MLIR_GLOBAL_CTORS, NO_VALUES, NO_TYPES);
+    op_set_attr(list, SLOT_ctors, attr_array(context, ATTRS(attr_symbol(context, name))));
+    op_set_attr(list, SLOT_priorities,
+                attr_array(context, ATTRS(attr_integer(context, context->types[TYPE_I32],
+                                                       CONSTRUCTOR_PRIORITY))));
+    op_set_attr(list, SLOT_data,
+                attr_array(context, ATTRS(INTERN(context, .kind = KIND_OPAQUE, .str = STR("#llvm.zero")))));
+
+    builder.block = build_block(&builder, op_region(function, 0), NO_TYPES);
+    builder.before = build_op(&builder, OP_LLVM_RETURN, NO_VALUES, NO_TYPES);
+    return builder;
+}
+
+/* Kernels */
+
+static char letter_of(const Type *type)
+{
+    if (type->kind == KIND_FLOAT_TYPE)
+        return type_bit_width(type) == 32 ? 'f' : 'd';
+    if (type->kind != KIND_INTEGER_TYPE)
+        return 'p';
+    uint32_t width = type_bit_width(type);
+    return (char)(width <= 8 ? 'b' : width == 16 ? 'h' : width == 32 ? 'i' : 'l');
+}
+
+static bool may_use_globals(Context *context, Op *construct)
+{
+    FOR_EACH_NESTED_OP (op, construct) {
+        const Op *symbol = symbol_used_by(context, op);
+        if (symbol && !is_library_function(symbol_name(symbol)->str))
+            return true;
+    }
+    return false;
+}
+
+static void add_kernel(Offload *offload, Builder *builder, Value *unit, const Kernel *kernel)
+{
+    char *signature = arena_alloc(offload->scratch, kernel->parameters.count);
+    for (uint32_t i = 0; i < kernel->parameters.count; i++)
+        signature[i] = letter_of(kernel->parameters.items[i].type);
+    unsigned flags = (kernel->combines ? KERNEL_COMBINES : 0) |
+                     (kernel->uses_heap ? KERNEL_USES_HEAP : 0) |
+                     (may_use_globals(offload->context, kernel->construct) ? KERNEL_USES_GLOBALS : 0) |
+                     (offload->program->imports.count ? KERNEL_LEAVES_FILE : 0);
+    emit_runtime_call(builder, "acckiln_add_kernel",
+                      VALUES(unit, emit_string(offload, builder, kernel->name),
+                             emit_string(offload, builder, (Str){signature, kernel->parameters.count}),
+                             emit_word(builder, flags)),
+                      NULL);
+}
+
+/* A file with no device code still tells which devices the program is built for. */
+static void add_image(Offload *offload, Builder *builder, Value *unit, const DeviceImage *image)
+{
+    Str bytes = program_has_code(offload->program) ? image->bytes : STR("");
+    Value *address = emit_string(offload, builder, bytes);
+    op_set_enum(offload->context, symbol_used_by(offload->context, address->def), SLOT_alignment,
+                IMAGE_ALIGNMENT);
+    emit_runtime_call(builder, "acckiln_add_image",
+                      VALUES(unit, emit_string(offload, builder, image->arch), address,
+                             emit_word(builder, (int64_t)bytes.size)),
+                      NULL);
+}
+
+/* Routines. Each has a symbol on the host too, so that the host's linker fetches its file, and says
+ * so if there is none. */
+
+static Op *add_routine_symbol(Offload *offload, Str routine, int64_t linkage)
+{
+    Context *context = offload->context;
+    Attr *name =
+        attr_string(context, arena_format(offload->scratch, "acc_routine:%.*s", STR_ARGS(routine)));
+    Op *symbol = emit_llvm_global(context, offload->module, name, context->types[TYPE_I8],
+                                  OP_LLVM_MLIR_ZERO, offload->module);
+    set_linkage(context, symbol, linkage);
+    return symbol;
+}
+
+static void link_routines(Offload *offload, Builder *builder)
+{
+    VEC_FOR_EACH (routine, &offload->program->exports)
+        add_routine_symbol(offload, *routine, LLVM_LINKAGE_WEAK);
+    VEC_FOR_EACH (routine, &offload->program->imports) {
+        Op *symbol = add_routine_symbol(offload, *routine, LLVM_LINKAGE_EXTERNAL);
+        *op_region(symbol, 0) = (Region){.op = symbol};
+        emit_runtime_call(builder, "acckiln_import", VALUES(emit_llvm_address(builder, symbol)), NULL);
+    }
+}
+
+/* Globals */
+
+typedef struct Storage {
+    Value *name, *address, *size;
+    unsigned flags;
+} Storage;
+
+static bool emit_fortran_storage(Builder *builder, const Op *global, Storage *storage)
+{
+    Context *context = builder->context;
+    Type *type = op_attr(global, SLOT_type);
+    if (!fir_is_box(type) && fir_has_dynamic_size(type))
+        return false;
+    storage->address =
+        build_value(builder, OP_FIR_ADDRESS_OF, NO_VALUES, fir_wrap(context, KIND_FIR_REF, type));
+    op_set_attr(storage->address->def, SLOT_symbol, attr_symbol(context, symbol_name(global)));
+    storage->size = fir_is_box(type) ? emit_word(builder, 8 * descriptor_words(type))
+                                     : emit_size_of(builder, type);
+    storage->flags = fir_is_box(type) ? CLAUSE_ON_POINTER : 0;
+    return true;
+}
+
+static bool emit_memref_storage(Builder *builder, const Op *global, Storage *storage)
+{
+    Type *type = op_attr(global, SLOT_type);
+    Value *memref = build_value(builder, OP_MEMREF_GET_GLOBAL, NO_VALUES, type);
+    op_set_attr(memref->def, SLOT_name, attr_symbol(builder->context, symbol_name(global)));
+    Value **extents = NEW_ARRAY(&builder->context->arena, Value *, 2 * type->int_count + 1);
+    storage->address =
+        emit_memref_layout(builder, memref, &storage->size, extents, extents + type->int_count);
+    for (uint32_t i = 0; storage->address && i < type->int_count; i++)
+        storage->size = build_value(builder, OP_ARITH_MULI, VALUES(storage->size, extents[i]),
+                                    storage->size->type);
+    return storage->address;
+}
+
+static bool emit_storage(Offload *offload, Builder *builder, const Op *global, Storage *storage)
+{
+    *storage = (Storage){0};
+    if (!(op_is(global, OP_FIR_GLOBAL) && emit_fortran_storage(builder, global, storage)) &&
+        !(op_is(global, OP_MEMREF_GLOBAL) && emit_memref_storage(builder, global, storage)))
+        return op_error(offload->context, global, "cannot have a copy on a device");
+    Str name = op_is(global, OP_FIR_GLOBAL) ? variable_name(offload->context, storage->address)
+                                            : symbol_name(global)->str;
+    storage->name = emit_string(offload, builder, name);
+    return true;
+}
+
+static bool add_linked_global(Offload *offload, Builder *builder, Value *unit,
+                              const LinkedGlobal *linked)
+{
+    Storage storage;
+    if (!emit_storage(offload, builder, linked->global, &storage))
+        return false;
+    storage.flags |= CLAUSE_ALLOCATES | CLAUSE_COPIES_IN |
+                     (op_attr(linked->global, SLOT_constant) ? 0 : CLAUSE_COPIES_OUT);
+    emit_runtime_call(builder, "acckiln_add_global",
+                      VALUES(unit, emit_string(offload, builder, linked->pointer), storage.name,
+                             emit_word(builder, storage.flags), storage.address, storage.size),
+                      NULL);
+    return true;
+}
+
+static bool starts_as_zero(const Op *global)
+{
+    const Block *body = op_is(global, OP_FIR_GLOBAL) ? op_region(global, 0)->first : NULL;
+    return body && op_is(body->first, OP_FIR_ZERO_BITS) && body->first->next == body->last;
+}
+
+/* Like any static variable, the device's copy starts with the initial value, even under `create`. */
+static unsigned declaration_flags(const Op *global, int64_t clause)
+{
+    const Type *type = op_attr(global, SLOT_type);
+    if (clause == ACC_DATA_CLAUSE_DECLARE_LINK || clause == ACC_DATA_CLAUSE_DEVICEPTR)
+        return 0;
+    if (fir_is_box(type))
+        return type->type->kind == KIND_FIR_HEAP ? CLAUSE_DECLARED : 0;
+    bool copies = clause == ACC_DATA_CLAUSE_COPYIN || clause == ACC_DATA_CLAUSE_COPYIN_READONLY;
+    return CLAUSE_ALLOCATES | (copies || !starts_as_zero(global) ? CLAUSE_COPIES_IN : 0);
+}
+
+/* acc-implicit-declare marks constants too, which the kernels have copies of. */
+static bool declare_global(Offload *offload, Builder *builder, const Op *global)
+{
+    const Attr *declare = op_is_global(global) ? explicit_declare(global) : NULL;
+    Storage storage;
+    if (!declare || op_attr(global, SLOT_constant))
+        return true;
+    if (!emit_storage(offload, builder, global, &storage))
+        return false;
+    emit_runtime_call(builder, "acckiln_declare",
+                      VALUES(storage.name, emit_word(builder, declaration_flags(global, declare->value)),
+                             storage.address, storage.size),
+                      NULL);
+    return true;
+}
+
+bool emit_startup(Offload *offload)
+{
+    Context *context = offload->context;
+    const DeviceProgram *program = offload->program;
+    Builder builder = add_constructor(offload);
+    Value *unit = emit_llvm_address(&builder, offload->unit);
+    emit_runtime_call(&builder, "acckiln_add_unit",
+                      VALUES(unit, emit_string(offload, &builder, op_source_place(context, offload->module).file),
+                             emit_word(&builder, program->is_relocatable)),
+                      NULL);
+    VEC_FOR_EACH (kernel, &program->kernels)
+        add_kernel(offload, &builder, unit, kernel);
+    link_routines(offload, &builder);
+
+    bool succeeded = true;
+    VEC_FOR_EACH (linked, &program->globals)
+        succeeded &= add_linked_global(offload, &builder, unit, linked);
+    FOR_EACH_OP (op, op_region(offload->module, 0)->first)
+        succeeded &= declare_global(offload, &builder, op);
+    for (size_t i = 0; i < context->job->image_count; i++)
+        add_image(offload, &builder, unit, &context->job->images[i]);
+    return succeeded;
+}

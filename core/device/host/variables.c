@@ -1,0 +1,267 @@
+/* Tells the runtime where a clause's variable lies, and makes the device's version of it. */
+#include "core/device/host/offload.h"
+#include "core/dialect/acc/acc.h"
+#include "core/dialect/fir/types.h"
+#include "core/pass/emit/data_clause.h"
+#include "core/pass/emit/fir.h"
+#include "core/pass/emit/if_clause.h"
+#include "core/pass/emit/llvm.h"
+#include "core/pass/emit/scalar.h"
+#include "core/pass/emit/section.h"
+#include "core/pass/query/storage.h"
+
+/* A variable without a descriptor. */
+typedef struct Layout {
+    Value *address, *element_size;
+    uint32_t rank;
+    Value *extents[MAX_RANK], *strides[MAX_RANK];
+} Layout;
+
+static Value *as_word(Builder *builder, Value *number)
+{
+    Type *word = builder->context->types[TYPE_I64];
+    bool is_plain = number->type->kind == KIND_INDEX_TYPE ||
+                    (number->type->kind == KIND_INTEGER_TYPE && number->type->high == SIGNLESS);
+    return is_plain ? emit_int_cast(builder, number, word, SIGNED)
+                    : emit_convert(builder, number, word);
+}
+
+static Value *character_length(const Value *address)
+{
+    for (int step = 0; address && address->def && step < MAX_STORAGE_STEPS; step++) {
+        if (op_is(address->def, OP_FIR_UNBOXCHAR))
+            return op_result(address->def, 1);
+        Uses given = op_operands(address->def, SLOT_typeparams);
+        if (given.count)
+            return given.items[0].value;
+        address = storage_alias(address);
+    }
+    return NULL;
+}
+
+/* NULL if the IR does not say. */
+static Value *emit_element_size(Builder *builder, Value *address, Type *element)
+{
+    if (element->kind == KIND_NONE_TYPE)
+        return NULL;
+    if (element->kind != KIND_FIR_CHAR || element->high != DYNAMIC_SIZE)
+        return fir_has_dynamic_size(element) ? NULL : emit_size_of(builder, element);
+    Value *length = character_length(address);
+    return length ? emit_binary(builder, OP_ARITH_MULI, as_word(builder, length),
+                                emit_word(builder, element->value))
+                  : NULL;
+}
+
+static Value *extent_in(Builder *builder, const Value *bounds)
+{
+    Value *extent = op_operand(bounds->def, SLOT_extent);
+    return extent ? as_word(builder, extent) : NULL;
+}
+
+/* Only the last extent may be unknown. */
+static bool emit_fortran_layout(Builder *builder, Value *address, Uses bounds, Layout *layout)
+{
+    Type *stored = address->type->type;
+    layout->address = address;
+    layout->element_size = emit_element_size(builder, address, fir_array_element(stored));
+    layout->rank = stored->kind == KIND_FIR_ARRAY ? stored->int_count : 0;
+    if (!layout->element_size || fir_is_assumed_rank(stored) || layout->rank > MAX_RANK)
+        return false;
+    Values whole = emit_whole_bounds(builder, address);
+    Value *stride = layout->element_size;
+    for (uint32_t i = 0; i < layout->rank; i++) {
+        Value *extent = stored->ints[i] != DYNAMIC_SIZE ? emit_word(builder, stored->ints[i])
+                        : whole.count                   ? extent_in(builder, whole.items[i])
+                        : bounds.count == layout->rank  ? extent_in(builder, bounds.items[i].value)
+                                                        : NULL;
+        bool is_last = i + 1 == layout->rank;
+        if (!extent && !is_last)
+            return false;
+        layout->extents[i] = extent ? extent : emit_word(builder, -1);
+        layout->strides[i] = stride;
+        if (!is_last)
+            stride = emit_binary(builder, OP_ARITH_MULI, stride, extent);
+    }
+    return true;
+}
+
+/* A bare pointer is like an assumed-size array, of numbers if the clause names their type. */
+static bool emit_pointer_layout(Builder *builder, const Op *origin, Value *pointer, Uses bounds,
+                                Layout *layout)
+{
+    const Type *element = op_attr(origin, SLOT_varType);
+    bool is_number =
+        element && (element->kind == KIND_INTEGER_TYPE || element->kind == KIND_FLOAT_TYPE) &&
+        type_bit_width(element) % 8 == 0 && __builtin_popcount(type_bit_width(element)) == 1;
+    Value *size = emit_word(builder, is_number ? type_bit_width(element) / 8 : 1);
+    *layout = (Layout){pointer, size, 1, {emit_word(builder, is_number ? 1 : -1)}, {size}};
+    return bounds.count <= is_number;
+}
+
+static bool emit_layout(Builder *builder, const Op *origin, Value *variable, Uses bounds,
+                        Layout *layout)
+{
+    const Type *type = variable->type;
+    if (fir_is_reference(type))
+        return emit_fortran_layout(builder, variable, bounds, layout);
+    if (type->kind == KIND_LLVM_PTR)
+        return emit_pointer_layout(builder, origin, variable, bounds, layout);
+    if (type->kind != KIND_MEMREF_TYPE || type->int_count > MAX_RANK)
+        return false;
+    layout->rank = type->int_count;
+    layout->address = emit_memref_layout(builder, variable, &layout->element_size, layout->extents,
+                                         layout->strides);
+    return layout->address;
+}
+
+/* Bounds */
+
+static bool are_plain_bounds(Uses bounds)
+{
+    FOR_EACH_OPERAND (use, bounds)
+        if (!op_is(use->value->def, OP_ACC_BOUNDS))
+            return false;
+    return true;
+}
+
+static void emit_narrowing(Builder *builder, Value *record, Uses bounds)
+{
+    for (uint32_t i = 0; i < bounds.count; i++) {
+        const Op *op = bounds.items[i].value->def;
+        Value *lower = op_operand(op, SLOT_lowerbound), *upper = op_operand(op, SLOT_upperbound);
+        Value *first = lower ? as_word(builder, lower) : emit_word(builder, 0);
+        Value *last = upper ? as_word(builder, upper)
+                            : emit_offset(builder,
+                                          emit_binary(builder, OP_ARITH_ADDI, first,
+                                                      extent_in(builder, bounds.items[i].value)),
+                                          -1);
+        emit_runtime_call(builder, "acckiln_narrow",
+                          VALUES(record, emit_word(builder, i), first, last), NULL);
+    }
+}
+
+/* flang reads the lower bounds of an optional allocatable without asking whether it is present. */
+static void protect_bounds(Context *context, const Variable *variable, const Op *user, int depth)
+{
+    FOR_EACH_OPERAND (use, op_all_operands(user)) {
+        Op *op = use->value->def;
+        if (op_is(op, OP_FIR_LOAD) && declaration_of(op->operands[0].value) == variable->declare) {
+            Builder builder = builder_before(context, op);
+            Value *address = op->operands[0].value;
+            Value *stand_in = emit_pointer_cast(
+                &builder, emit_record(&builder, descriptor_words(use->value->type)), address->type);
+            use_set(&op->operands[0],
+                    emit_select(&builder, emit_is_present(&builder, variable), address, stand_in));
+        } else if (depth && op_has(op, TRAIT_PURE) && !op_is_declare(op)) {
+            protect_bounds(context, variable, op, depth - 1);
+        }
+    }
+}
+
+/* Clauses */
+
+static Value *emit_clause_record(Builder *builder, int64_t rank)
+{
+    return emit_record(builder, CLAUSE_WORDS + DIMENSION_WORDS * rank);
+}
+
+static Value *emit_described(Builder *builder, Value *directive, Value *name,
+                             const Variable *variable, unsigned flags)
+{
+    const Type *box = variable->resizable ? variable->value->type->type : variable->value->type;
+    int64_t rank = descriptor_rank(box);
+    Value *record = emit_clause_record(builder, rank);
+    flags |= descriptor_has_addendum(box) ? CLAUSE_HAS_ADDENDUM : 0;
+    emit_runtime_call(builder,
+                      variable->resizable ? "acckiln_clause_on_pointer" : "acckiln_clause_on_array",
+                      VALUES(directive, record, name, emit_word(builder, flags), variable->value,
+                             emit_word(builder, rank)),
+                      NULL);
+    return record;
+}
+
+static Value *emit_laid_out(Builder *builder, Value *directive, Value *name, const Layout *layout,
+                            unsigned flags)
+{
+    Value *record = emit_clause_record(builder, layout->rank);
+    emit_runtime_call(builder, "acckiln_clause",
+                      VALUES(directive, record, name, emit_word(builder, flags), layout->address,
+                             layout->element_size),
+                      NULL);
+    for (uint32_t i = 0; i < layout->rank; i++)
+        emit_runtime_call(builder, "acckiln_dimension",
+                          VALUES(record, layout->extents[i], layout->strides[i]), NULL);
+    return record;
+}
+
+Value *emit_clause(Offload *offload, Builder *builder, Value *directive, const Op *origin,
+                   Value *value, Uses bounds, unsigned flags)
+{
+    enum {
+        BOUNDS_DEPTH = 6 /* of the arithmetic between a bound and the descriptor */
+    };
+    Context *context = offload->context;
+    const Attr *given = op_attr(origin, SLOT_name);
+    Str text = given && given->str.size ? given->str : variable_name(context, value);
+    Value *name = emit_string(offload, builder, text), *record = NULL;
+    Variable variable;
+    Layout layout;
+    if (!are_plain_bounds(bounds)) {
+        op_error(context, origin, "needs bounds that come from acc.bounds");
+        return NULL;
+    }
+    if (variable_of(value, &variable) && variable.boxed) {
+        if (variable.resizable && variable.optional && variable.declare)
+            FOR_EACH_OPERAND (use, bounds)
+                protect_bounds(context, &variable, use->value->def, BOUNDS_DEPTH);
+        record = emit_described(builder, directive, name, &variable, flags);
+    } else if (emit_layout(builder, origin, value, bounds, &layout)) {
+        record = emit_laid_out(builder, directive, name, &layout, flags);
+    } else {
+        error_at_op(context, origin, "cannot map %s%.*s%s to a device: its size is not known",
+                    text.size ? "'" : "a variable", STR_ARGS(text), text.size ? "'" : "");
+        return NULL;
+    }
+    emit_narrowing(builder, record, bounds);
+    return record;
+}
+
+/* Results */
+
+static Value *emit_device_descriptor(Builder *builder, Value *record, Type *box)
+{
+    Context *context = builder->context;
+    Value *copy = emit_runtime_call(builder, "acckiln_device_descriptor",
+                                    VALUES(record, emit_record(builder, descriptor_words(box))),
+                                    llvm_pointer(context));
+    return emit_pointer_cast(builder, copy, fir_wrap(context, KIND_FIR_REF, box));
+}
+
+static Value *emit_device_box(Builder *builder, Value *record, Value *host)
+{
+    Variable variable;
+    variable_of(host, &variable);
+    Value *address = emit_device_descriptor(builder, record, host->type);
+    Value *absent =
+        variable.optional ? build_value(builder, OP_FIR_ABSENT, NO_VALUES, host->type) : NULL;
+    Guard guard = guard_begin(builder, emit_is_present(builder, &variable), VALUES(absent));
+    Value *box = build_value(builder, OP_FIR_LOAD, VALUES(address), host->type);
+    guard_end(builder, guard, (Values){&box, 1});
+    return box;
+}
+
+Value *emit_device_version(Offload *offload, Builder *builder, Op *entry)
+{
+    Value *record = map_get(&offload->clauses, entry), *host = host_variable(acc_entry_var(entry));
+    Type *type = op_result(entry, 0)->type;
+    if (!record)
+        return type == host->type ? host : op_result(entry, 0);
+    if (fir_is_box(type))
+        return emit_convert(builder, emit_device_box(builder, record, host), type);
+    if (fir_is_reference(type) && fir_is_box(type->type))
+        return emit_convert(builder, emit_device_descriptor(builder, record, type->type), type);
+    Value *address = emit_runtime_call(builder, "acckiln_device_address", VALUES(record),
+                                       llvm_pointer(offload->context));
+    return type->kind == KIND_MEMREF_TYPE ? emit_memref_at(builder, host, address)
+                                          : emit_pointer_cast(builder, address, type);
+}
