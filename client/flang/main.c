@@ -5,18 +5,25 @@
 #include <stdio.h>
 
 #include "client/flang/dependencies.h"
+#include "client/flang/offload_options.h"
 #include "client/flang/process.h"
 #include "client/flang/response_file.h"
 #include "client/flang/sentinel.h"
 #include "client/flang/stages.h"
 
 static const char help[] =
-    "acckiln-flang " ACCKILN_VERSION ": flang with OpenACC, compiled for the host.\n"
+    "acckiln-flang " ACCKILN_VERSION ": flang with OpenACC.\n"
     "It takes flang's options, listed below, and -M -MM -MD -MMD -MF -MT -MQ -MP.\n"
     "\n"
+    "OFFLOADING:\n"
+    "  --offload-arch=LIST   Run compute regions on GPUs (sm_90, say) or on the emulated\n"
+    "                        device (emu). Without it they run on the host\n"
+    "  -Minfo=accel          Tell how each loop is mapped, and what each kernel uses\n"
+    "\n"
     "ENVIRONMENT:\n"
-    "  ACCKILN_URL       The acckiln service to use. Without it, compile locally\n"
-    "  ACCKILN_PIPELINE  The passes to run (default: host-fallback)\n"
+    "  ACCKILN_URL           The acckiln service to use. Without it, compile locally\n"
+    "  ACCKILN_PIPELINE      The passes to run (default: host-fallback, or offload)\n"
+    "  ACCKILN_OFFLOAD_ARCH  The default for --offload-arch\n"
     "\n";
 
 /* The job as flang's driver asked for it. */
@@ -59,7 +66,6 @@ static int run_job(const Words *arguments)
  * were any. */
 static bool forward_dependency_options(Words *command, const Words *arguments)
 {
-    static const char *const forwarders[] = {"-Xlinker", "-Xflang", "-mllvm", "-mmlir", NULL};
     bool found = false;
     for (size_t i = 0; i < arguments->count;) {
         const char *word = arguments->items[i];
@@ -67,7 +73,7 @@ static bool forward_dependency_options(Words *command, const Words *arguments)
         found |= size > 0;
         if (!size) {
             words_push(command, arguments->items[i++]);
-            if (is_one_of(word, forwarders) && i < arguments->count)
+            if (is_forwarder(word) && i < arguments->count)
                 words_push(command, arguments->items[i++]);
         }
         while (size--)
@@ -84,7 +90,7 @@ static bool may_link(const Words *command)
            !words_contain(command, "-E");
 }
 
-static int run_driver(const char *const given[], const Words *arguments)
+static int run_driver(const char *const given[], const Words *arguments, bool has_own_options)
 {
     /* Without the link, flang would use its own compiler and ignore the directives. */
     const char *link = beside_program(SUPPORT_DIR "/flang");
@@ -97,7 +103,7 @@ static int run_driver(const char *const given[], const Words *arguments)
     WORDS_ADD(&command, ACCKILN_FLANG,
               format("--config=%s", beside_program(SUPPORT_DIR "/acckiln-flang.cfg")));
     size_t own_words = command.count;
-    if (!forward_dependency_options(&command, arguments)) {
+    if (!forward_dependency_options(&command, arguments) && !has_own_options) {
         /* Response files stay folded: they may hold more than a command line can. */
         command.items[command.count = own_words] = NULL;
         words_add(&command, given);
@@ -116,9 +122,10 @@ int main(int argc, char **argv)
     Words arguments = {0};
     for (int i = 1; i < argc; i++)
         add_expanded(&arguments, argv[i]);
+    bool has_own_options = take_offload_options(&arguments);
     bool is_job = arguments.count && strcmp(arguments.items[0], "-fc1") == 0;
     int status =
-        is_job ? run_job(&arguments) : run_driver((const char *const *)argv + 1, &arguments);
+        is_job ? run_job(&arguments) : run_driver((const char *const *)argv + 1, &arguments, has_own_options);
     words_free(&arguments);
     return status;
 }

@@ -10,6 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "client/flang/offload_options.h"
+
 enum {
     MAX_FILES = 256 /* past this, assume OpenACC */
 };
@@ -31,6 +33,15 @@ static bool has_sentinel(Str text)
     for (size_t i = 0; i + 4 <= text.size; i++)
         if ((text.data[i] == '$' || text.data[i] == '@') &&
             strncasecmp(text.data + i + 1, "acc", 3) == 0)
+            return true;
+    return false;
+}
+
+/* A file that only calls the API must still tell the runtime which devices it is built for. */
+static bool names_api(Str text)
+{
+    for (size_t i = 0; i + 7 <= text.size; i++)
+        if ((text.data[i] | ' ') == 'o' && strncasecmp(text.data + i, "openacc", 7) == 0)
             return true;
     return false;
 }
@@ -98,7 +109,7 @@ static bool search_line(Search *search, const char *path, Str line)
 
 static bool search_text(Search *search, const char *path, Str text)
 {
-    if (has_sentinel(text))
+    if (has_sentinel(text) || (offload_architectures() && names_api(text)))
         return true;
     for (const char *at = text.data, *end = at + text.size; at < end;) {
         const char *newline = memchr(at, '\n', (size_t)(end - at));

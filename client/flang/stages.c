@@ -11,6 +11,7 @@
 #include <sysexits.h>
 
 #include "client/flang/lost_masks.h"
+#include "client/flang/offload_options.h"
 #include "client/flang/process.h"
 
 /* An empty input would compile to an empty object, and that is what the back end would read if
@@ -51,23 +52,43 @@ static int run_front_end(const Job *job, int *ir)
     return run_stage(job_command(job, options), STDIN_FILENO, ir);
 }
 
+static Words remote_command(const char *pipeline, const char *architectures)
+{
+    Words command = {0};
+    words_push(&command, beside_program(SUPPORT_DIR "/acckiln-remote"));
+    if (architectures)
+        WORDS_ADD(&command, wants_remarks() ? "--remarks" : "--warnings",
+                  format("arch=%s", architectures));
+    WORDS_ADD(&command, format("pipeline=%s", pipeline), "generic=true", "debuginfo=true");
+    return command;
+}
+
+static Words local_command(const char *pipeline, const char *architectures)
+{
+    Words command = {0};
+    if (!architectures) {
+        WORDS_ADD(&command, beside_program("acckiln-opt"), format("--pipeline=%s", pipeline),
+                  "--mlir-print-debuginfo", "--mlir-print-op-generic");
+        return command;
+    }
+    WORDS_ADD(&command, beside_program(SUPPORT_DIR "/acckiln-offload"),
+              wants_remarks() ? "--remarks" : NULL);
+    WORDS_ADD(&command, pipeline, architectures);
+    return command;
+}
+
 static int specialize(int ir, int *result)
 {
     const char *url = getenv("ACCKILN_URL"), *pipeline = getenv("ACCKILN_PIPELINE");
+    const char *architectures = offload_architectures();
     if (!pipeline || !*pipeline)
-        pipeline = "host-fallback";
+        pipeline = architectures ? "offload" : "host-fallback";
     if (url && *url) {
-        Words remote = {0};
-        WORDS_ADD(&remote, beside_program(SUPPORT_DIR "/acckiln-remote"),
-                  format("pipeline=%s", pipeline), "generic=true", "debuginfo=true");
-        int status = run_stage(remote, ir, result);
+        int status = run_stage(remote_command(pipeline, architectures), ir, result);
         if (status != EX_UNAVAILABLE)
             return status;
     }
-    Words local = {0};
-    WORDS_ADD(&local, beside_program("acckiln-opt"), format("--pipeline=%s", pipeline),
-              "--mlir-print-debuginfo", "--mlir-print-op-generic", "--allow-unregistered-dialect");
-    return run_stage(local, ir, result);
+    return run_stage(local_command(pipeline, architectures), ir, result);
 }
 
 /* The front end has acted on these. Given again, they would repeat a warning or name a file

@@ -43,6 +43,15 @@ static const Attr *first_file_location(const Attr *location)
     return location;
 }
 
+SourcePlace op_source_place(Context *context, const Op *op)
+{
+    const Attr *origin = first_file_location(op->location);
+    if (origin)
+        return (SourcePlace){origin->type->str, (uint32_t)origin->value, (uint32_t)origin->high};
+    Position position = context_position(context, op->offset);
+    return (SourcePlace){context->file_name, position.line, position.column};
+}
+
 void report_at(Context *context, Severity severity, uint32_t offset, const Attr *location,
                Str message)
 {

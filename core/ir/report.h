@@ -10,6 +10,14 @@
 void report_at(Context *context, Severity severity, uint32_t offset, const Attr *location,
                Str message);
 
+typedef struct SourcePlace {
+    Str file;
+    uint32_t line, column;
+} SourcePlace;
+
+/* Where a diagnostic about the op would point first. */
+SourcePlace op_source_place(Context *context, const Op *op);
+
 /* The message follows "'dialect.name' op ". */
 PRINTF_LIKE(3) bool op_error(Context *context, const Op *op, const char *format, ...);
 /* The message stands alone. */

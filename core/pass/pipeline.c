@@ -196,6 +196,14 @@ static bool read_item(Reader *reader, PassScope scope, int depth)
     return fail_unknown_pass(reader, name);
 }
 
+bool pipeline_embeds_images(const Pipeline *pipeline)
+{
+    for (size_t i = 0; i < pipeline->count; i++)
+        if (strcmp(pipeline->steps[i].pass->name, "acc-lower-to-runtime") == 0)
+            return true;
+    return false;
+}
+
 bool pipeline_append(Pipeline *pipeline, Str text, char error[static PIPELINE_MAX_ERROR])
 {
     error[0] = '\0';

@@ -63,5 +63,8 @@ typedef struct Pipeline {
  * `builtin.module(func.func(...))` nesting, separated by commas. Empty text names none. */
 bool pipeline_append(Pipeline *pipeline, Str text, char error[static PIPELINE_MAX_ERROR]);
 
+/* Whether it takes the images of its device code: see CompileJob. */
+bool pipeline_embeds_images(const Pipeline *pipeline);
+
 /* Writes the one spelling that all equal pipelines share. `pipeline_append` reads it back. */
 Str pipeline_normal_form(const Pipeline *pipeline, char text[static PIPELINE_MAX_TEXT]);

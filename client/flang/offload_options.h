@@ -1,0 +1,12 @@
+/* The options for offloading. flang's driver does not know them, so they reach each of its jobs
+ * through the environment. */
+#pragma once
+
+#include "client/flang/support.h"
+
+/* Moves them from `arguments` to the environment. Returns whether there were any. */
+bool take_offload_options(Words *arguments);
+
+/* Such as "sm_80,sm_90", or NULL to compile for the host alone. */
+const char *offload_architectures(void);
+bool wants_remarks(void);
