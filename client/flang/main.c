@@ -124,8 +124,8 @@ int main(int argc, char **argv)
         add_expanded(&arguments, argv[i]);
     bool has_own_options = take_offload_options(&arguments);
     bool is_job = arguments.count && strcmp(arguments.items[0], "-fc1") == 0;
-    int status =
-        is_job ? run_job(&arguments) : run_driver((const char *const *)argv + 1, &arguments, has_own_options);
+    int status = is_job ? run_job(&arguments)
+                        : run_driver((const char *const *)argv + 1, &arguments, has_own_options);
     words_free(&arguments);
     return status;
 }

@@ -80,7 +80,8 @@ static bool build_and_embed(CompileJob job, const TargetList *list, bool shows_r
     BuildResult built = kernels.size ? build(kernels, targets, list->count) : (BuildResult){0};
     DeviceImage images[BUILD_MAX_TARGETS];
     for (size_t i = 0; i < list->count; i++)
-        images[i] = (DeviceImage){targets[i], kernels.size ? blob_str(built.images[i].bytes) : STR("")};
+        images[i] =
+            (DeviceImage){targets[i], kernels.size ? blob_str(built.images[i].bytes) : STR("")};
 
     job.emit = EMIT_MODULE;
     job.images = images;

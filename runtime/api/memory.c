@@ -70,7 +70,8 @@ void acc_unmap_data(void *data_arg)
 
 /* Copies */
 
-static void copy(const Directive *directive, CopyKind kind, void *to, const void *from, size_t bytes)
+static void copy(const Directive *directive, CopyKind kind, void *to, const void *from,
+                 size_t bytes)
 {
     Site site = directive->site;
     acckiln_check_data(site, to, bytes);
@@ -109,7 +110,8 @@ COPY(acc_memcpy_from_device, COPY_TO_HOST, data_host_dest, data_dev_src)
 COPY(acc_memcpy_device, COPY_ON_DEVICE, data_dev_dest, data_dev_src)
 
 /* Begins a directive on the device with that number, and returns the data's address there. */
-static void *locate(Site site, Directive *directive, int dev_num, int async, void *data, size_t bytes)
+static void *locate(Site site, Directive *directive, int dev_num, int async, void *data,
+                    size_t bytes)
 {
     Directive found =
         acckiln_directive(site, acckiln_find_device(site, acc_device_current, dev_num), async);

@@ -26,19 +26,19 @@ static size_t byte_count(const char *routine, int64_t bytes)
         acc_##name##_async(data->base_addr, byte_count("acc_" #name "_async", bytes), queue);      \
     }
 
-#define VARIABLE_ACTION(name) \
-    void acckiln_##name(CFI_cdesc_t *data) \
-    { \
-        acckiln_act_on_variable((Site){"acc_" #name, 0}, ACTION_##name, data, acc_async_sync); \
-    } \
-    void acckiln_##name##_async(CFI_cdesc_t *data, int queue) \
-    { \
-        acckiln_act_on_variable((Site){"acc_" #name "_async", 0}, ACTION_##name, data, queue); \
+#define VARIABLE_ACTION(name)                                                                      \
+    void acckiln_##name(CFI_cdesc_t *data)                                                         \
+    {                                                                                              \
+        acckiln_act_on_variable((Site){"acc_" #name, 0}, ACTION_##name, data, acc_async_sync);     \
+    }                                                                                              \
+    void acckiln_##name##_async(CFI_cdesc_t *data, int queue)                                      \
+    {                                                                                              \
+        acckiln_act_on_variable((Site){"acc_" #name "_async", 0}, ACTION_##name, data, queue);     \
     }
 
-#define DATA_ACTION(name) \
-    VARIABLE_ACTION(name) \
-    SIZED_DATA_ACTION(name, _4, int32_t) \
+#define DATA_ACTION(name)                                                                          \
+    VARIABLE_ACTION(name)                                                                          \
+    SIZED_DATA_ACTION(name, _4, int32_t)                                                           \
     SIZED_DATA_ACTION(name, _8, int64_t)
 
 #define OTHER_SIZED_ROUTINES(suffix, Count)                                                        \

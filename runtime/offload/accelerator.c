@@ -67,7 +67,8 @@ void acckiln_close(Site site, Selection selection)
 
 void acckiln_close_all(Site site, Selection selection)
 {
-    int count = selection.type == acc_device_nvidia ? acckiln_count_devices(site, selection.type) : 1;
+    int count =
+        selection.type == acc_device_nvidia ? acckiln_count_devices(site, selection.type) : 1;
     for (selection.number = 0; selection.number < count; selection.number++)
         acckiln_close(site, selection);
 }

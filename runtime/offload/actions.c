@@ -42,7 +42,8 @@ static void look_up(const Directive *directive, Clause *clause)
                      "device has %zu from %p",
                      acckiln_phrase(clause->name, &clause->section),
                      (size_t)(clause->section.end - clause->section.start),
-                     (void *)clause->section.start, acckiln_section_size(&presence.mapping->section),
+                     (void *)clause->section.start,
+                     acckiln_section_size(&presence.mapping->section),
                      (void *)presence.mapping->section.start);
     if (!presence.is_whole)
         clause->flags &= ~(uint32_t)(CLAUSE_COPIES_IN | CLAUSE_COPIES_OUT);
@@ -70,7 +71,8 @@ static Section section_to_allocate(const Clause *clause)
             all = *more;
         } else if (may_join && !all.rank && !more->rank) {
             char *start = more->start < all.start ? more->start : all.start;
-            all = section_of_bytes(start, (size_t)((more->end > all.end ? more->end : all.end) - start));
+            all = section_of_bytes(start,
+                                   (size_t)((more->end > all.end ? more->end : all.end) - start));
         } else {
             other = other->next;
             continue;
@@ -149,7 +151,8 @@ void acckiln_enter_locked(Directive *directive, bool is_structured)
     find_or_allocate(directive);
     fill(directive);
     FOR_EACH_CLAUSE (clause, directive) {
-        /* With no data, the device should still see that it is unallocated, or what its shape is. */
+        /* With no data, the device should still see that it is unallocated, or what its shape is.
+         */
         if (!is_waiting(clause) && !(clause->flags & CLAUSE_TEMPORARY) &&
             acckiln_attach_pointer(directive, clause))
             clause->flags |= CLAUSE_HAS_ATTACHED;
@@ -187,7 +190,8 @@ void acckiln_enter_data(Directive *directive)
 
 /* Leaving */
 
-/* One that is in no table is a temporary, or belongs to an allocatable that has been deallocated. */
+/* One that is in no table is a temporary, or belongs to an allocatable that has been deallocated.
+ */
 static bool is_unused(const Mapping *mapping)
 {
     return !mapping->structured && (!mapping->dynamic || !mapping->is_listed);

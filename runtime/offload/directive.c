@@ -102,8 +102,9 @@ void acckiln_clause_on_array(Directive *directive, Clause *clause, const char *n
         acckiln_dimension(clause, descriptor->dim[i].extent, descriptor->dim[i].sm);
     bool has_addendum = flags & CLAUSE_HAS_ADDENDUM && descriptor->extra & ADDENDUM_BIT;
     clause->pointer = descriptor;
-    clause->pointer_size = (uint32_t)(offsetof(CFI_cdesc_t, dim) + (size_t)rank * sizeof(CFI_dim_t) +
-                                      (has_addendum ? ADDENDUM_SIZE : 0));
+    clause->pointer_size =
+        (uint32_t)(offsetof(CFI_cdesc_t, dim) + (size_t)rank * sizeof(CFI_dim_t) +
+                   (has_addendum ? ADDENDUM_SIZE : 0));
 }
 
 void acckiln_clause_on_pointer(Directive *directive, Clause *clause, const char *name,

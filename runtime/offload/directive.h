@@ -39,7 +39,8 @@ struct Directive {
 
 Directive acckiln_directive(Site site, Selection selection, int64_t async);
 
-/* A clause on the variable of an allocatable's or a pointer's descriptor, with room for any rank. */
+/* A clause on the variable of an allocatable's or a pointer's descriptor, with room for any rank.
+ */
 typedef struct AnyClause {
     Clause clause;
     Dimension dimensions[CFI_MAX_RANK];

@@ -44,7 +44,8 @@ static void describe(Directive *directive, AnyClause *any, const Global *global)
 static void copy_to_device(const Directive *directive, void *to, const void *from, size_t size)
 {
     DeviceCopy copy = {COPY_VALUE_TO_DEVICE, to, from, .size = size};
-    acckiln_check(directive->site, acckiln_device_copy(directive->accelerator->device, NULL, &copy));
+    acckiln_check(directive->site,
+                  acckiln_device_copy(directive->accelerator->device, NULL, &copy));
 }
 
 static void bind_descriptor(const Directive *directive, Binding *binding)

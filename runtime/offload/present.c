@@ -136,8 +136,8 @@ Mapping *acckiln_new_mapping(const Directive *directive, const char *name, const
         size_t size = padding(section) + (size_t)(section->end - section->start);
         memory = acckiln_device_allocate(directive->accelerator->device, size);
         if (!memory)
-            acckiln_fail(directive->site, "cannot allocate %zu bytes for %s on the device: %s", size,
-                         acckiln_phrase(name, section), acckiln_device_error());
+            acckiln_fail(directive->site, "cannot allocate %zu bytes for %s on the device: %s",
+                         size, acckiln_phrase(name, section), acckiln_device_error());
         memory = shifted(memory, (intptr_t)padding(section));
     }
     mapping->shift = (intptr_t)((uintptr_t)memory - (uintptr_t)section->start);

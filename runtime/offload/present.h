@@ -1,4 +1,5 @@
-/* The present table, and the actions on its data. The accelerator's lock is held for all of them. */
+/* The present table, and the actions on its data. The accelerator's lock is held for all of them.
+ */
 #pragma once
 
 #include "runtime/offload/directive.h"

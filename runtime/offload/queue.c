@@ -19,7 +19,9 @@ static int queue_number(Site site, int64_t async)
         acckiln_fail(site, "%lld is not a valid async value", (long long)async);
     if (async == acc_async_default)
         return INITIAL_DEFAULT_QUEUE;
-    return async == acc_async_noval ? default_queue : async < 0 ? (int)async : (int)(async & INT_MAX);
+    return async == acc_async_noval ? default_queue
+           : async < 0              ? (int)async
+                                    : (int)(async & INT_MAX);
 }
 
 static int queue_index(Site site, const Accelerator *accelerator, int64_t async)

@@ -61,9 +61,10 @@ static void print_summary(void)
     fprintf(stderr, "acckiln: %12s %9s %14s  event\n", "ms", "times", "bytes");
     for (size_t i = 0; i < totals.count; i++) {
         const Total *total = totals.items[i];
-        fprintf(stderr, "acckiln: %12.3f %9llu %14llu  %s %s%sat ", (double)total->nanoseconds / 1e6,
-                (unsigned long long)total->count, (unsigned long long)total->bytes,
-                kind_names[total->kind], total->name, *total->name ? " " : "");
+        fprintf(stderr, "acckiln: %12.3f %9llu %14llu  %s %s%sat ",
+                (double)total->nanoseconds / 1e6, (unsigned long long)total->count,
+                (unsigned long long)total->bytes, kind_names[total->kind], total->name,
+                *total->name ? " " : "");
         print_site(total->site);
         fputc('\n', stderr);
     }

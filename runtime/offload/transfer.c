@@ -6,8 +6,8 @@
 #include "runtime/offload/present.h"
 #include "runtime/offload/trace.h"
 
-/* It outlasts its count. The device's copy of a detached pointer is the host's of that moment, which
- * the host may since have changed, and so is never copied back either. */
+/* It outlasts its count. The device's copy of a detached pointer is the host's of that moment,
+ * which the host may since have changed, and so is never copied back either. */
 typedef struct Attachment {
     char *start, *end;
     uint64_t count;
@@ -87,8 +87,9 @@ void acckiln_transfer(const Directive *directive, const char *name, Mapping *map
     copy_dimensions(&(Transfer){directive, mapping, kind}, section, section->rank, section->start);
     note_use(directive, mapping);
     if (start)
-        acckiln_trace(&(Event){directive->site, kind == COPY_TO_HOST ? EVENT_DOWNLOAD : EVENT_UPLOAD,
-                               name, directive->queue, start, .bytes = acckiln_section_size(section)});
+        acckiln_trace(&(Event){directive->site,
+                               kind == COPY_TO_HOST ? EVENT_DOWNLOAD : EVENT_UPLOAD, name,
+                               directive->queue, start, .bytes = acckiln_section_size(section)});
 }
 
 /* Only a start comes from the host: the device doubles that. */
@@ -118,9 +119,9 @@ static Mapping *mapping_of_pointer(const Directive *directive, const Clause *cla
 static void write_pointer(const Directive *directive, Mapping *mapping, Attachment *attachment)
 {
     note_use(directive, mapping);
-    copy(directive, (DeviceCopy){COPY_VALUE_TO_DEVICE, shifted(attachment->start, mapping->shift),
-                                 attachment->value,
-                                 .size = (size_t)(attachment->end - attachment->start)});
+    copy(directive,
+         (DeviceCopy){COPY_VALUE_TO_DEVICE, shifted(attachment->start, mapping->shift),
+                      attachment->value, .size = (size_t)(attachment->end - attachment->start)});
 }
 
 static Attachment *add_attachment(Mapping *mapping, char *start, size_t size)

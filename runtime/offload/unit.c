@@ -61,8 +61,9 @@ static void add_bindings(Module *module, const Unit *unit)
             if (module->bindings.items[j].pointer == pointer)
                 pointer = NULL;
         if (pointer)
-            LIST_PUSH(&module->bindings,
-                      (Binding){global, pointer, .is_declared = acckiln_is_declared(global->address)});
+            LIST_PUSH(
+                &module->bindings,
+                (Binding){global, pointer, .is_declared = acckiln_is_declared(global->address)});
     }
 }
 

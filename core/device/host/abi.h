@@ -33,7 +33,7 @@ typedef enum KernelFlag {
     KERNEL_COMBINES = 1 << 0,
     KERNEL_USES_HEAP = 1 << 1,
     KERNEL_USES_GLOBALS = 1 << 2, /* it may reach a LinkedGlobal */
-    KERNEL_LEAVES_FILE = 1 << 3, /* even one that the compiler could not give it a clause for */
+    KERNEL_LEAVES_FILE = 1 << 3,  /* even one that the compiler could not give it a clause for */
 } KernelFlag;
 
 /* The values of openacc.h. */

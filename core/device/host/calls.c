@@ -32,8 +32,9 @@ static Value *emit_argument(Builder *builder, Value *value)
     Context *context = builder->context;
     Type *type = value->type, *word = context->types[TYPE_I64];
     if (fir_is_box(type))
-        return emit_convert(builder, value,
-                            fir_wrap(context, KIND_FIR_BOX, INTERN(context, .kind = KIND_NONE_TYPE)));
+        return emit_convert(
+            builder, value,
+            fir_wrap(context, KIND_FIR_BOX, INTERN(context, .kind = KIND_NONE_TYPE)));
     if (type->kind != KIND_INTEGER_TYPE && type->kind != KIND_INDEX_TYPE)
         return emit_pointer_cast(builder, value, llvm_pointer(context));
     if (type->high != SIGNLESS)

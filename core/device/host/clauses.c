@@ -134,10 +134,12 @@ static unsigned entry_flags(Context *context, const Op *entry)
 
 static unsigned modifier_flags(const Op *op)
 {
-    int64_t modifiers = op_attr_value(op, SLOT_modifiers), cause = op_attr_value(op, SLOT_dataClause);
+    int64_t modifiers = op_attr_value(op, SLOT_modifiers),
+            cause = op_attr_value(op, SLOT_dataClause);
     bool zeroes = modifiers & ACC_MODIFIER_ZERO || cause == ACC_DATA_CLAUSE_CREATE_ZERO ||
                   cause == ACC_DATA_CLAUSE_COPYOUT_ZERO;
-    return (zeroes ? CLAUSE_ZEROES : 0) | (modifiers & ACC_MODIFIER_ALWAYSIN ? CLAUSE_ALWAYS_IN : 0) |
+    return (zeroes ? CLAUSE_ZEROES : 0) |
+           (modifiers & ACC_MODIFIER_ALWAYSIN ? CLAUSE_ALWAYS_IN : 0) |
            (modifiers & ACC_MODIFIER_ALWAYSOUT ? CLAUSE_ALWAYS_OUT : 0);
 }
 

@@ -69,7 +69,8 @@ static void emit_exit(Builder builder, Value *directive)
 static void use_device_addresses(Offload *offload, Builder *builder, const Op *host_data)
 {
     FOR_EACH_OPERAND (clause, op_operands(host_data, SLOT_data)) {
-        Value *result = clause->value, *version = emit_device_version(offload, builder, result->def);
+        Value *result = clause->value,
+              *version = emit_device_version(offload, builder, result->def);
         FOR_EACH_USE (use, result)
             if (use->op != host_data)
                 use_set(use, version);
@@ -103,7 +104,8 @@ static bool lower_data_directive(Offload *offload, Op *op)
         break;
     case OP_ACC_EXIT_DATA:
         emit_runtime_call(&builder, "acckiln_exit_data",
-                          VALUES(directive, emit_word(&builder, !!op_attr(op, SLOT_finalize))), NULL);
+                          VALUES(directive, emit_word(&builder, !!op_attr(op, SLOT_finalize))),
+                          NULL);
         break;
     case OP_ACC_UPDATE:
         emit_runtime_call(&builder, "acckiln_update", VALUES(directive), NULL);
@@ -164,7 +166,8 @@ static void lower_device_directive(Offload *offload, Op *op)
     Attrs types = attr_items(op_attr(op, SLOT_device_types));
     for (uint32_t i = 0; i < types.count; i++)
         emit_device_call(&builder, directive, op, types.items[i]);
-    if (!types.count && (!queue || op_attr(op, SLOT_device_type) || op_operand(op, SLOT_device_num)))
+    if (!types.count &&
+        (!queue || op_attr(op, SLOT_device_type) || op_operand(op, SLOT_device_num)))
         emit_device_call(&builder, directive, op, op_attr(op, SLOT_device_type));
     if (queue)
         emit_runtime_call(&builder, "acckiln_set_default_async", VALUES(directive, queue), NULL);

@@ -9,7 +9,8 @@ static void emit_store_word(Builder *builder, Value *words, uint32_t index, Valu
 {
     if (fir_is_reference(value->type))
         value = emit_pointer_cast(builder, value, words->type);
-    emit_store(builder, value, emit_byte_offset(builder, words, emit_word(builder, 8 * (int64_t)index)));
+    emit_store(builder, value,
+               emit_byte_offset(builder, words, emit_word(builder, 8 * (int64_t)index)));
 }
 
 static void use_device_versions(Offload *offload, Builder *builder, Map *versions, Op *op)

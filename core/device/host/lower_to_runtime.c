@@ -24,7 +24,8 @@ static void ask_for_device(Offload *offload, Op *construct)
     Context *context = offload->context;
     Builder builder = builder_before(context, construct);
     Type *truth = context->types[TYPE_I1];
-    Value *condition = op_operand(construct, SLOT_if_cond), *self = op_operand(construct, SLOT_self_cond);
+    Value *condition = op_operand(construct, SLOT_if_cond),
+          *self = op_operand(construct, SLOT_self_cond);
     Value *offloads = emit_runtime_call(&builder, "acckiln_offloads", emit_place(offload, &builder),
                                         context->types[TYPE_I64]);
     offloads = emit_compare(&builder, ARITH_CMPI_PREDICATE_NE, offloads, emit_word(&builder, 0));
@@ -75,14 +76,14 @@ static bool lower_program(Offload *offload)
     Context *context = offload->context;
     const DeviceProgram *program = offload->program;
     if (program_has_code(program) && !context->job->image_count)
-        return error_at_op(context,
-                           program->kernels.count ? program->kernels.items[0].construct : offload->module,
-                           "device code must be built before it is embedded: give an architecture");
+        return error_at_op(
+            context, program->kernels.count ? program->kernels.items[0].construct : offload->module,
+            "device code must be built before it is embedded: give an architecture");
     VEC_FOR_EACH (kernel, &program->kernels)
         map_put(&offload->kernels, kernel->construct, kernel);
-    offload->unit = emit_llvm_global(context, offload->module,
-                                     symbol_fresh_name(context, offload->module, STR("acckiln_unit")),
-                                     llvm_pointer(context), OP_LLVM_MLIR_ZERO, offload->module);
+    offload->unit = emit_llvm_global(
+        context, offload->module, symbol_fresh_name(context, offload->module, STR("acckiln_unit")),
+        llvm_pointer(context), OP_LLVM_MLIR_ZERO, offload->module);
     op_set_attr(offload->unit, SLOT_linkage,
                 INTERN(context, .kind = KIND_LLVM_LINKAGE, .value = LLVM_LINKAGE_INTERNAL));
 
@@ -100,8 +101,8 @@ static bool run(Pass *pass, Op *module)
         return op_error(context, module, "cannot be offloaded from inside another module");
     /* Outlining may run passes, which empty the scratch arena. */
     Map empty = {.arena = &context->arena};
-    Offload offload = {context, &context->arena, module, .strings = empty, .kernels = empty,
-                       .clauses = empty};
+    Offload offload = {context,          &context->arena,  module,
+                       .strings = empty, .kernels = empty, .clauses = empty};
     bool succeeded = true;
     FOR_EACH_OP (op, op_region(module, 0)->first)
         if (is_host_function(op))

@@ -75,8 +75,9 @@ Value *emit_memref_layout(Builder *builder, Value *memref, Value **element_size,
     *element_size = emit_word(builder, size);
     for (uint32_t i = 0, dimension = type->int_count; dimension--; i++) {
         extents[i] = emit_field(builder, parts, FIELD_SIZES, dimension);
-        strides[i] = emit_binary(builder, OP_ARITH_MULI,
-                                 emit_field(builder, parts, FIELD_STRIDES, dimension), *element_size);
+        strides[i] =
+            emit_binary(builder, OP_ARITH_MULI,
+                        emit_field(builder, parts, FIELD_STRIDES, dimension), *element_size);
     }
     return emit_byte_offset(builder, emit_field(builder, parts, FIELD_ALIGNED, 0),
                             emit_offset_bytes(builder, parts, size));
@@ -85,8 +86,8 @@ Value *emit_memref_layout(Builder *builder, Value *memref, Value **element_size,
 Value *emit_memref_at(Builder *builder, Value *memref, Value *address)
 {
     Value *parts = emit_struct(builder, memref);
-    Value *start = emit_byte_offset(builder, address,
-                                    emit_offset_bytes(builder, parts, -size_of(memref->type->type)));
+    Value *start = emit_byte_offset(
+        builder, address, emit_offset_bytes(builder, parts, -size_of(memref->type->type)));
     for (int64_t field = FIELD_ALLOCATED; field <= FIELD_ALIGNED; field++) {
         parts = build_value(builder, OP_LLVM_INSERTVALUE, VALUES(parts, start), parts->type);
         set_position(builder->context, parts->def, &field, 1);

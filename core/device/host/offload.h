@@ -1,5 +1,5 @@
-/* What the files of this folder share. They add the runtime's calls (runtime/offload/calls.h) beside
- * each directive, and leave its ops for host fallback to remove. */
+/* What the files of this folder share. They add the runtime's calls (runtime/offload/calls.h)
+ * beside each directive, and leave its ops for host fallback to remove. */
 #pragma once
 
 #include "core/device/host/abi.h"

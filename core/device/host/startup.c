@@ -1,5 +1,5 @@
-/* The constructor that tells the runtime of this file's device code and declared globals. The linker
- * keeps it whenever it takes anything of the file from a static library. */
+/* The constructor that tells the runtime of this file's device code and declared globals. The
+ * linker keeps it whenever it takes anything of the file from a static library. */
 #include "core/compile.h"
 #include "core/device/host/offload.h"
 #include "core/device/legalize/legalize.h"
@@ -25,12 +25,14 @@ static void set_linkage(Context *context, Op *symbol, int64_t linkage)
 static Builder add_constructor(Offload *offload)
 {
     Context *context = offload->context;
-    Builder builder = builder_at_end(context, op_region(offload->module, 0)->first, offload->module);
+    Builder builder =
+        builder_at_end(context, op_region(offload->module, 0)->first, offload->module);
     Attr *name = symbol_fresh_name(context, offload->module, STR("acckiln_start"));
     Op *function = build_op(&builder, OP_LLVM_FUNC, NO_VALUES, NO_TYPES);
     op_set_attr(function, SLOT_sym_name, name);
-    op_set_attr(function, SLOT_function_type,
-                INTERN(context, .kind = KIND_LLVM_FUNC, .type = INTERN(context, .kind = KIND_LLVM_VOID)));
+    op_set_attr(
+        function, SLOT_function_type,
+        INTERN(context, .kind = KIND_LLVM_FUNC, .type = INTERN(context, .kind = KIND_LLVM_VOID)));
     set_linkage(context, function, LLVM_LINKAGE_INTERNAL);
     symbol_insert(context, offload->module, NULL, function);
 
@@ -39,8 +41,9 @@ static Builder add_constructor(Offload *offload)
     op_set_attr(list, SLOT_priorities,
                 attr_array(context, ATTRS(attr_integer(context, context->types[TYPE_I32],
                                                        CONSTRUCTOR_PRIORITY))));
-    op_set_attr(list, SLOT_data,
-                attr_array(context, ATTRS(INTERN(context, .kind = KIND_OPAQUE, .str = STR("#llvm.zero")))));
+    op_set_attr(
+        list, SLOT_data,
+        attr_array(context, ATTRS(INTERN(context, .kind = KIND_OPAQUE, .str = STR("#llvm.zero")))));
 
     builder.block = build_block(&builder, op_region(function, 0), NO_TYPES);
     builder.before = build_op(&builder, OP_LLVM_RETURN, NO_VALUES, NO_TYPES);
@@ -74,15 +77,16 @@ static void add_kernel(Offload *offload, Builder *builder, Value *unit, const Ke
     char *signature = arena_alloc(offload->scratch, kernel->parameters.count);
     for (uint32_t i = 0; i < kernel->parameters.count; i++)
         signature[i] = letter_of(kernel->parameters.items[i].type);
-    unsigned flags = (kernel->combines ? KERNEL_COMBINES : 0) |
-                     (kernel->uses_heap ? KERNEL_USES_HEAP : 0) |
-                     (may_use_globals(offload->context, kernel->construct) ? KERNEL_USES_GLOBALS : 0) |
-                     (offload->program->imports.count ? KERNEL_LEAVES_FILE : 0);
-    emit_runtime_call(builder, "acckiln_add_kernel",
-                      VALUES(unit, emit_string(offload, builder, kernel->name),
-                             emit_string(offload, builder, (Str){signature, kernel->parameters.count}),
-                             emit_word(builder, flags)),
-                      NULL);
+    unsigned flags =
+        (kernel->combines ? KERNEL_COMBINES : 0) | (kernel->uses_heap ? KERNEL_USES_HEAP : 0) |
+        (may_use_globals(offload->context, kernel->construct) ? KERNEL_USES_GLOBALS : 0) |
+        (offload->program->imports.count ? KERNEL_LEAVES_FILE : 0);
+    emit_runtime_call(
+        builder, "acckiln_add_kernel",
+        VALUES(unit, emit_string(offload, builder, kernel->name),
+               emit_string(offload, builder, (Str){signature, kernel->parameters.count}),
+               emit_word(builder, flags)),
+        NULL);
 }
 
 /* A file with no device code still tells which devices the program is built for. */
@@ -119,7 +123,8 @@ static void link_routines(Offload *offload, Builder *builder)
     VEC_FOR_EACH (routine, &offload->program->imports) {
         Op *symbol = add_routine_symbol(offload, *routine, LLVM_LINKAGE_EXTERNAL);
         *op_region(symbol, 0) = (Region){.op = symbol};
-        emit_runtime_call(builder, "acckiln_import", VALUES(emit_llvm_address(builder, symbol)), NULL);
+        emit_runtime_call(builder, "acckiln_import", VALUES(emit_llvm_address(builder, symbol)),
+                          NULL);
     }
 }
 
@@ -192,7 +197,8 @@ static bool starts_as_zero(const Op *global)
     return body && op_is(body->first, OP_FIR_ZERO_BITS) && body->first->next == body->last;
 }
 
-/* Like any static variable, the device's copy starts with the initial value, even under `create`. */
+/* Like any static variable, the device's copy starts with the initial value, even under `create`.
+ */
 static unsigned declaration_flags(const Op *global, int64_t clause)
 {
     const Type *type = op_attr(global, SLOT_type);
@@ -214,7 +220,8 @@ static bool declare_global(Offload *offload, Builder *builder, const Op *global)
     if (!emit_storage(offload, builder, global, &storage))
         return false;
     emit_runtime_call(builder, "acckiln_declare",
-                      VALUES(storage.name, emit_word(builder, declaration_flags(global, declare->value)),
+                      VALUES(storage.name,
+                             emit_word(builder, declaration_flags(global, declare->value)),
                              storage.address, storage.size),
                       NULL);
     return true;
@@ -226,10 +233,11 @@ bool emit_startup(Offload *offload)
     const DeviceProgram *program = offload->program;
     Builder builder = add_constructor(offload);
     Value *unit = emit_llvm_address(&builder, offload->unit);
-    emit_runtime_call(&builder, "acckiln_add_unit",
-                      VALUES(unit, emit_string(offload, &builder, op_source_place(context, offload->module).file),
-                             emit_word(&builder, program->is_relocatable)),
-                      NULL);
+    emit_runtime_call(
+        &builder, "acckiln_add_unit",
+        VALUES(unit, emit_string(offload, &builder, op_source_place(context, offload->module).file),
+               emit_word(&builder, program->is_relocatable)),
+        NULL);
     VEC_FOR_EACH (kernel, &program->kernels)
         add_kernel(offload, &builder, unit, kernel);
     link_routines(offload, &builder);
