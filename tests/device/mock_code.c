@@ -28,6 +28,7 @@ CudaResult cuLinkCreate_v2(unsigned count, unsigned *options, void **values, Cud
     return CUDA_OK;
 }
 
+/* NOLINTBEGIN(readability-non-const-parameter): the signature is the driver's */
 CudaResult cuLinkAddData_v2(CudaLink link, unsigned kind, void *bytes, size_t size,
                             const char *name, unsigned count, unsigned *options, void **values)
 {
@@ -41,6 +42,7 @@ CudaResult cuLinkAddData_v2(CudaLink link, unsigned kind, void *bytes, size_t si
     snprintf(object->bytes + used, object->size - used, "%.*s", (int)size, (char *)bytes);
     return CUDA_OK;
 }
+/* NOLINTEND(readability-non-const-parameter) */
 
 /* Stands for a linker's check: ".extern" needs a ".visible .func". */
 CudaResult cuLinkComplete(CudaLink link, void **cubin, size_t *size)
