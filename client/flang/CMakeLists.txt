@@ -12,11 +12,11 @@ add_executable(acckiln-offload offload.c ../opt/input.c ../show_diagnostic.c)
 target_link_libraries(acckiln-offload PRIVATE acckiln_flang_support acckiln_core acckiln_toolchain)
 set_target_properties(acckiln-offload PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${support})
 
-# It takes only the names of architectures from the toolchain, and none of its libraries.
 add_executable(acckiln-flang dependencies.c job.c lost_masks.c main.c offload_options.c process.c
-               response_file.c sentinel.c stages.c
-               ${PROJECT_SOURCE_DIR}/toolchain/target.c ${PROJECT_SOURCE_DIR}/toolchain/target_list.c)
-target_link_libraries(acckiln-flang PRIVATE acckiln_flang_support)
+               response_file.c sentinel.c stages.c)
+# It takes only the names of architectures from the toolchain, and loads none of its libraries.
+target_link_libraries(acckiln-flang PRIVATE acckiln_flang_support acckiln_toolchain)
+target_link_options(acckiln-flang PRIVATE LINKER:--as-needed)
 target_compile_definitions(acckiln-flang PRIVATE ACCKILN_FLANG="${ACCKILN_FLANG}"
                            ACCKILN_FLANG_INCLUDE="${ACCKILN_FLANG_INCLUDE}"
                            SUPPORT_DIR="../${ACCKILN_SUPPORT_DIR}")
