@@ -5,6 +5,7 @@
 #include "core/ir/symbol.h"
 #include "core/pass/passes.h"
 #include "core/pass/query/device_code.h"
+#include "core/pass/query/library_names.h"
 
 enum {
     OPTION_DEVICE_TYPE
@@ -15,7 +16,7 @@ static bool is_built_in(const Op *function)
 {
     return !function_has_body(function) &&
            (dict_get(function->extra, STR("fir.runtime")) ||
-            str_starts_with(symbol_name(function)->str, STR("llvm.")));
+            is_library_function(symbol_name(function)->str));
 }
 
 static void add_routine(Context *context, Op *module, Op *function, Str wanted)

@@ -2,25 +2,45 @@
 
 #include "core/device/legalize/legalizer.h"
 
-/* Visits the ops that the module has now, in the order of the text. */
-static bool rewrite_all(Legalizer *legalizer, Rewrite *rewrite)
+/* Visits the ops that the module has now, in the order of the text or against it. */
+static bool rewrite_all(Legalizer *legalizer, Rewrite *rewrite, bool backwards)
 {
-    OpList ops = {0};
+    OpList *ops = &legalizer->ops;
+    ops->count = 0;
     FOR_EACH_NESTED_OP (op, legalizer->module)
-        VEC_PUSH(legalizer->scratch, &ops, op);
-    VEC_FOR_EACH (op, &ops)
-        if ((*op)->block)
-            rewrite(legalizer, *op);
+        VEC_PUSH(legalizer->scratch, ops, op);
+    for (uint32_t i = 0; i < ops->count; i++) {
+        Op *op = ops->items[backwards ? ops->count - 1 - i : i];
+        if (op->block)
+            rewrite(legalizer, op);
+    }
     return !legalizer->failed;
 }
 
-bool device_legalize(Pass *pass, Op *kernels)
-{
-    Legalizer legalizer = {pass->context, pass->scratch, .module = kernels};
-    return rewrite_all(&legalizer, refuse_unsupported) && rewrite_all(&legalizer, legalize_math);
-}
+/* Math comes late, because an op with no effect says more about overlap than a call does. */
+static const struct {
+    Rewrite *rewrite;
+    bool backwards;
+} stages[] = {
+    {erase_unused, true},      {refuse_unsupported, false}, {move_temporary_to_stack, false},
+    {expand_fortran, false},   {evaluate_elemental, true},  {erase_unused, true},
+    {refuse_leftovers, false}, {place_storage, false},      {legalize_math, false},
+    {legalize_complex, false},
+};
 
-bool is_library_function(Str name)
+bool device_legalize(Pass *pass, Op *kernels, Op *host)
 {
-    return str_starts_with(name, STR("_Fortran")) || str_starts_with(name, STR("llvm."));
+    Arena *scratch = pass->scratch;
+    Legalizer legalizer = {.context = pass->context,
+                           .scratch = scratch,
+                           .module = kernels,
+                           .host = host,
+                           .records = {.arena = scratch},
+                           .frames = {.arena = scratch}};
+    prune_symbols(&legalizer);
+    for (size_t i = 0; i < COUNT_OF(stages); i++)
+        if (!rewrite_all(&legalizer, stages[i].rewrite, stages[i].backwards))
+            return false;
+    prune_symbols(&legalizer);
+    return true;
 }

@@ -1,4 +1,5 @@
-/* What the parts of device_legalize share. */
+/* What the parts of device_legalize share. A part that meets what it cannot handle calls `refuse`
+ * and carries on, since the module is then thrown away. */
 #pragma once
 
 #include "core/ir/builder.h"
@@ -7,25 +8,34 @@
 typedef struct Legalizer {
     Context *context;
     Arena *scratch;
-    Op *module;
-    bool failed;
+    Op *module, *host;
+    OpList ops;
+    Map records, frames; /* what is known of derived types and of functions */
+    uint32_t record_depth;
+    Str last_refusal;
+    const Op *last_refused;
+    bool failed, has_refused_precision;
 } Legalizer;
-
-/* Rewrites one op, or leaves it. What it builds is not visited by the same walk. */
-typedef void Rewrite(Legalizer *legalizer, Op *op);
 
 /* Reports that device code cannot use `what`, such as "input or output". */
 PRINTF_LIKE(3) void refuse(Legalizer *legalizer, const Op *op, const char *what, ...);
 
-/* The name that a direct call calls; empty for any other op. */
-Str callee_name(const Op *op);
-
-/* Calls a function of libdevice or of the device library, and declares it if need be. Returns its
- * result, or NULL if `result` is. */
-Value *emit_library_call(Legalizer *legalizer, Builder *builder, Str name, Values arguments,
-                         Type *result);
-
 /* Makes `value` stand for the op's one result, and erases the op. */
 void replace_op(Op *op, Value *value);
 
-Rewrite refuse_unsupported, legalize_math;
+/* A builder at the start of the function that `builder` is in. */
+Builder builder_at_entry(const Builder *builder);
+
+static inline Type *common_type(const Builder *builder, CommonType type)
+{
+    return builder->context->types[type];
+}
+
+/* Rewrites one op, or leaves it. What it builds is not visited by the same stage. */
+typedef void Rewrite(Legalizer *legalizer, Op *op);
+
+Rewrite erase_unused, refuse_unsupported, move_temporary_to_stack, expand_fortran,
+    evaluate_elemental, refuse_leftovers, place_storage, legalize_math, legalize_complex;
+
+/* Erases the declarations, and the module's own functions and globals, that nothing uses. */
+void prune_symbols(Legalizer *legalizer);

@@ -1,26 +1,18 @@
-/* The functions of NVIDIA's libdevice that device code and this library call. */
+/* The functions of libm that NVIDIA's libdevice has, each as `__nv_NAME` on doubles and
+ * `__nv_NAMEf` on floats. The compiler, the device library and the emulated device all read this
+ * list. */
 #pragma once
 
-#define UNARY(X, name) X(float, name##f, (float x), x) X(double, name, (double x), x)
-#define BINARY(X, name)                                                                            \
-    X(float, name##f, (float x, float y), x, y) X(double, name, (double x, double y), x, y)
-#define OF_ORDER(X, name)                                                                          \
-    X(float, name##f, (int n, float x), n, x) X(double, name, (int n, double x), n, x)
-#define SCALING(X, name)                                                                           \
-    X(float, name##f, (float x, int n), x, n) X(double, name, (double x, int n), x, n)
-
-/* X takes the result type, libm's name, the parameters and the arguments. */
+/* X takes the name and the parameters: `x` for each real and `n` for each int. */
 /* clang-format off */
 #define LIBDEVICE_FUNCTIONS(X)                                                                     \
-    UNARY(X, sin) UNARY(X, cos) UNARY(X, tan) UNARY(X, asin) UNARY(X, acos) UNARY(X, atan)         \
-    UNARY(X, sinh) UNARY(X, cosh) UNARY(X, tanh) UNARY(X, asinh) UNARY(X, acosh) UNARY(X, atanh)   \
-    UNARY(X, exp) UNARY(X, exp2) UNARY(X, exp10) UNARY(X, expm1) UNARY(X, cbrt)                    \
-    UNARY(X, log) UNARY(X, log2) UNARY(X, log10) UNARY(X, log1p) UNARY(X, logb)                    \
-    UNARY(X, erf) UNARY(X, erfc) UNARY(X, tgamma) UNARY(X, lgamma)                                 \
-    UNARY(X, j0) UNARY(X, j1) UNARY(X, y0) UNARY(X, y1) OF_ORDER(X, jn) OF_ORDER(X, yn)            \
-    BINARY(X, atan2) BINARY(X, pow) BINARY(X, hypot) BINARY(X, fmod) BINARY(X, remainder)          \
-    BINARY(X, nextafter) BINARY(X, fdim) SCALING(X, ldexp) SCALING(X, scalbn)
+    X(sin, x) X(cos, x) X(tan, x) X(asin, x) X(acos, x) X(atan, x) X(atan2, xx)                    \
+    X(sinh, x) X(cosh, x) X(tanh, x) X(asinh, x) X(acosh, x) X(atanh, x)                           \
+    X(exp, x) X(exp2, x) X(exp10, x) X(expm1, x) X(pow, xx) X(sqrt, x) X(cbrt, x) X(hypot, xx)     \
+    X(log, x) X(log2, x) X(log10, x) X(log1p, x) X(logb, x) X(ldexp, xn) X(scalbn, xn)             \
+    X(erf, x) X(erfc, x) X(tgamma, x) X(lgamma, x)                                                 \
+    X(j0, x) X(j1, x) X(jn, nx) X(y0, x) X(y1, x) X(yn, nx)                                        \
+    X(floor, x) X(ceil, x) X(trunc, x) X(round, x) X(rint, x) X(nearbyint, x)                      \
+    X(fmod, xx) X(remainder, xx) X(nextafter, xx) X(fma, xxx)                                      \
+    X(fabs, x) X(copysign, xx) X(fdim, xx) X(fmin, xx) X(fmax, xx)
 /* clang-format on */
-
-#define DECLARE_LIBDEVICE(result, name, parameters, ...) result __nv_##name parameters;
-LIBDEVICE_FUNCTIONS(DECLARE_LIBDEVICE)

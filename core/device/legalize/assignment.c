@@ -1,0 +1,197 @@
+/* Assignment of arrays, records and allocatables, as loops. A temporary is made only where the two
+ * sides may overlap. */
+#include "core/device/legalize/entities.h"
+#include "core/device/legalize/expand.h"
+#include "core/device/legalize/records.h"
+#include "core/pass/emit/fir.h"
+#include "core/pass/emit/pointer.h"
+#include "core/pass/emit/scalar.h"
+
+static void emit_scalar_assignment(Legalizer *legalizer, Builder *builder, Value *target,
+                                   Value *source)
+{
+    Type *type = element_type(builder->context, target);
+    if (fir_is_box(target->type) && type->kind != KIND_FIR_CHAR)
+        target = emit_box_address(builder, target);
+    if (fir_is_trivial(type)) {
+        emit_store(builder, emit_convert(builder, emit_scalar(builder, source), type), target);
+    } else if (type->kind == KIND_FIR_TYPE && is_variable(source)) {
+        emit_record_assignment(legalizer, builder, target, source);
+    } else {
+        /* flang does the rest in line, for a target that needs no finalization. */
+        Op *assignment = build_op(builder, OP_HLFIR_ASSIGN, VALUES(source, target), NO_TYPES);
+        op_set_attr(assignment, SLOT_temporary_lhs, attr_unit(builder->context));
+    }
+}
+
+void emit_assignment(Legalizer *legalizer, Builder *builder, Value *target, Value *source)
+{
+    Tuple extents = emit_extents(legalizer, builder, target);
+    /* Either side may be the one whose type has the extent. */
+    const Type *other = fir_object_type(source->type);
+    for (uint32_t i = 0; i < hlfir_rank(source->type) && i < extents.rank; i++)
+        if (other->ints[i] != DYNAMIC_SIZE)
+            extents.at[i] = emit_index(builder, other->ints[i]);
+    Builder inside = *builder;
+    Tuple indices = enter_loops(&inside, &extents);
+    Value *element = emit_element(&inside, source, &indices);
+    emit_scalar_assignment(legalizer, &inside, emit_element(&inside, target, &indices), element);
+}
+
+Value *emit_evaluation(Legalizer *legalizer, Builder *builder, Value *entity)
+{
+    Layout layout = emit_layout(legalizer, builder, entity);
+    Value *temporary = emit_temporary(builder, &layout);
+    if (owns_memory(legalizer, layout.element))
+        emit_initialization(legalizer, builder, temporary);
+    emit_assignment(legalizer, builder, temporary, entity);
+    return temporary;
+}
+
+static Value *emit_or_differs(Builder *builder, Value *condition, Value *size, Value *other)
+{
+    return emit_binary(builder, OP_ARITH_ORI, condition,
+                       emit_compare(builder, ARITH_CMPI_PREDICATE_NE, size, other));
+}
+
+/* An allocatable takes the lower bounds of a variable, which only a descriptor has. */
+static Value *emit_new_bounds(Builder *builder, Value *source, const Tuple *extents)
+{
+    if (!fir_is_box(source->type) || !extents->rank)
+        return emit_shape(builder, extents);
+    Type *index = common_type(builder, TYPE_INDEX);
+    Value *pairs[2 * MAX_RANK];
+    for (uint32_t i = 0; i < extents->rank; i++) {
+        pairs[2 * i] =
+            op_result(build_op(builder, OP_FIR_BOX_DIMS, VALUES(source, emit_index(builder, i)),
+                               TYPES(index, index, index)),
+                      0);
+        pairs[2 * i + 1] = extents->at[i];
+    }
+    return build_value(
+        builder, OP_FIR_SHAPE_SHIFT, (Values){pairs, 2 * extents->rank},
+        INTERN(builder->context, .kind = KIND_FIR_SHAPESHIFT, .value = extents->rank));
+}
+
+/* `source` is read for its bounds, and `value` for its elements. */
+static void reallocate_and_assign(Legalizer *legalizer, Builder *builder, Value *allocatable,
+                                  Value *source, Value *value, bool keeps_length)
+{
+    Value *old = emit_target(builder, allocatable);
+    Type *type = fir_object_type(old->type);
+    if (hlfir_rank(source->type) == hlfir_rank(type)) {
+        Layout had = emit_layout(legalizer, builder, old), layout = had;
+        layout.extents = emit_extents(legalizer, builder, value);
+        Value *is_stale =
+            emit_negation(builder, emit_is_allocated(builder, emit_box_address(builder, old)));
+        for (uint32_t i = 0; i < had.extents.rank; i++)
+            is_stale = emit_or_differs(builder, is_stale, had.extents.at[i], layout.extents.at[i]);
+        if (had.length && !keeps_length && had.element->high == DYNAMIC_SIZE) {
+            layout.length = emit_length(builder, value);
+            is_stale = emit_or_differs(builder, is_stale, had.length, layout.length);
+        }
+
+        Guard stale = guard_begin(builder, is_stale, NO_VALUES);
+        Value *bounds = emit_new_bounds(builder, source, &layout.extents);
+        emit_deallocation(legalizer, builder, allocatable);
+        Value *fresh =
+            emit_descriptor(builder, emit_memory(builder, OP_FIR_ALLOCMEM, type, &layout), bounds,
+                            layout.length, old->type);
+        emit_store(builder, fresh, allocatable);
+        if (owns_memory(legalizer, layout.element))
+            emit_initialization(legalizer, builder, fresh);
+        guard_end(builder, stale, NO_VALUES);
+    }
+    emit_assignment(legalizer, builder, emit_target(builder, allocatable), value);
+}
+
+void emit_reallocation(Legalizer *legalizer, Builder *builder, Value *allocatable, Value *source,
+                       bool keeps_length)
+{
+    reallocate_and_assign(legalizer, builder, allocatable, source, source, keeps_length);
+}
+
+static bool is_assignable(Legalizer *legalizer, Op *op, Value *target, Value *source)
+{
+    const Type *stored = fir_pointee(target->type);
+    uint32_t rank = hlfir_rank(source->type);
+    if (op_attr(op, SLOT_realloc) && (!stored || stored->kind != KIND_FIR_BOX))
+        refuse(legalizer, op, "assignment to a polymorphic variable");
+    else if ((rank && rank != hlfir_rank(target->type)) ||
+             fir_is_assumed_rank(fir_object_type(target->type)) ||
+             !hlfir_character_kind(source->type) != !hlfir_character_kind(target->type))
+        refuse(legalizer, op, "assignment between these ranks or types");
+    else
+        return true;
+    return false;
+}
+
+void expand_assignment(Legalizer *legalizer, Op *op)
+{
+    Value *target = op_operand(op, SLOT_lhs), *source = op_operand(op, SLOT_rhs);
+    Type *element = hlfir_element_type(target->type);
+    bool reallocates = op_attr(op, SLOT_realloc), is_array = hlfir_is_array(target->type);
+    if ((!reallocates && !is_array && element->kind != KIND_FIR_TYPE) ||
+        !is_assignable(legalizer, op, target, source))
+        return;
+
+    Builder builder = builder_before(legalizer->context, op);
+    source = emit_target(&builder, source);
+    if (!hlfir_rank(source->type))
+        source = emit_scalar(&builder, source);
+    Value *current = emit_target(&builder, target);
+    if (!reallocates && op_attr(op, SLOT_temporary_lhs) && owns_memory(legalizer, element))
+        emit_initialization(legalizer, &builder, current);
+
+    bool needs_copy = (is_array || reallocates) && may_overlap(legalizer, current, source);
+    Value *value = needs_copy ? emit_evaluation(legalizer, &builder, source) : source;
+    if (reallocates)
+        reallocate_and_assign(legalizer, &builder, target, source, value,
+                              op_attr(op, SLOT_keep_lhs_length_if_realloc));
+    else
+        emit_assignment(legalizer, &builder, current, value);
+    if (needs_copy)
+        emit_destruction(legalizer, &builder, value);
+    op_erase(op);
+}
+
+/* The device library copies the rest, on the heap. */
+static bool can_copy_in_line(Legalizer *legalizer, Op *copy_in)
+{
+    Type *type = op_operand(copy_in, SLOT_var)->type;
+    FOR_EACH_USE (use, op_result(copy_in, 1))
+        if (!op_is(use->op, OP_HLFIR_COPY_OUT))
+            return false;
+    return type->kind == KIND_FIR_BOX && hlfir_rank(type) &&
+           !op_operand(copy_in, SLOT_var_is_present) &&
+           is_plain_data(legalizer, hlfir_element_type(type));
+}
+
+/* A contiguous version of an argument, for the time of a call. */
+void expand_copy_in(Legalizer *legalizer, Op *op)
+{
+    if (!can_copy_in_line(legalizer, op))
+        return;
+    Builder builder = builder_before(legalizer->context, op);
+    Value *variable = op_operand(op, SLOT_var);
+    Type *i1 = common_type(&builder, TYPE_I1);
+    Value *has_gaps = emit_negation(
+        &builder, build_value(&builder, OP_FIR_IS_CONTIGUOUS_BOX, VALUES(variable), i1));
+    Guard copying = guard_begin(&builder, has_gaps, VALUES(variable));
+    Value *copy = emit_evaluation(legalizer, &builder, variable);
+    if (!fir_is_box(copy->type))
+        copy = emit_sized(&builder, copy);
+    guard_end(&builder, copying, (Values){&copy, 1});
+
+    FOR_EACH_USE (use, op_result(op, 1)) {
+        Op *copy_out = use->op;
+        Builder back = builder_before(legalizer->context, copy_out);
+        if (op_operand(copy_out, SLOT_var)) {
+            Guard copied = guard_begin(&back, has_gaps, NO_VALUES);
+            emit_assignment(legalizer, &back, op_operand(copy_out, SLOT_var), copy);
+            guard_end(&back, copied, NO_VALUES);
+        }
+        op_erase(copy_out);
+    }
+    replace_op(op, emit_convert(&builder, copy, op_result(op, 0)->type));
+}

@@ -1,0 +1,83 @@
+/* Computes each hlfir.elemental where its elements are read, or else once into a temporary. Those
+ * in WHERE and FORALL are left to flang, which evaluates them under the mask. */
+#include "core/device/legalize/entities.h"
+#include "core/device/legalize/expand.h"
+#include "core/device/legalize/records.h"
+
+/* NULL unless one hlfir.apply is all that reads the elemental. */
+static Op *sole_reader(Op *elemental)
+{
+    Op *reader = NULL;
+    FOR_EACH_USE (use, op_result(elemental, 0)) {
+        if (op_is(use->op, OP_HLFIR_DESTROY))
+            continue;
+        if (reader || !op_is(use->op, OP_HLFIR_APPLY))
+            return NULL;
+        reader = use->op;
+    }
+    return reader;
+}
+
+static void move_into_reader(Context *context, Op *elemental, Op *apply)
+{
+    Block *body = op_region(elemental, 0)->first;
+    Uses indices = op_operands(apply, SLOT_indices);
+    for (uint32_t i = 0; i < indices.count; i++)
+        value_replace_uses(block_arg(body, i), indices.items[i].value);
+    while (body->first != body->last)
+        block_insert(apply->block, apply, body->first);
+
+    Builder builder = builder_before(context, apply);
+    Value *element = body->last->operands[0].value;
+    Type *type = op_result(apply, 0)->type;
+    if (type->kind != KIND_HLFIR_EXPR) {
+        element = emit_element_as(&builder, element, NULL, type);
+    } else if (is_variable(element)) {
+        element = emit_borrow(&builder, element, type);
+    } else if (op_is(element->def, OP_HLFIR_AS_EXPR) && !is_borrowed(element->def) &&
+               element->def->block == apply->block) {
+        builder.before = apply->block->last;
+        build_op(&builder, OP_HLFIR_DESTROY, VALUES(element), NO_TYPES);
+    }
+    replace_op(apply, element);
+}
+
+static bool is_well_formed(Op *elemental)
+{
+    const Block *body = op_region(elemental, 0)->first;
+    uint32_t rank = hlfir_rank(op_result(elemental, 0)->type);
+    FOR_EACH_USE (use, op_result(elemental, 0))
+        if (op_is(use->op, OP_HLFIR_APPLY) && op_operands(use->op, SLOT_indices).count != rank)
+            return false;
+    return rank && body->args.count == rank && op_is(body->last, OP_HLFIR_YIELD_ELEMENT);
+}
+
+void evaluate_elemental(Legalizer *legalizer, Op *op)
+{
+    if (!op_is(op, OP_HLFIR_ELEMENTAL) || op_enclosing(op, TRAIT_HLFIR_STATEMENT))
+        return;
+    Value *expression = op_result(op, 0);
+    if (expression->type->value || owns_memory(legalizer, expression->type->type))
+        return; /* for refuse_leftovers */
+    if (!is_well_formed(op)) {
+        refuse(legalizer, op, "an 'hlfir.elemental' whose indices do not match its rank");
+        return;
+    }
+    if (!sole_reader(op) || !op_attr(op, SLOT_unordered)) {
+        Use *others = expression->uses;
+        Builder builder = builder_after(legalizer->context, op);
+        Value *stored = emit_borrow(&builder, emit_evaluation(legalizer, &builder, expression),
+                                    expression->type);
+        for (Use *next; others; others = next) {
+            next = others->next;
+            use_set(others, stored);
+        }
+    }
+    Op *reader = sole_reader(op);
+    if (!reader)
+        return;
+    move_into_reader(legalizer->context, op, reader);
+    FOR_EACH_USE (use, expression)
+        op_erase(use->op);
+    op_erase(op);
+}

@@ -1,0 +1,212 @@
+/* Decides whether an array assignment needs a temporary. It does not if the right side reads the
+ * target only at the element that is being assigned. Fortran's rules keep all but pointers, targets
+ * and equivalenced variables from sharing memory. */
+#include "core/device/legalize/entities.h"
+#include "core/device/legalize/expand.h"
+#include "core/device/legalize/library.h"
+#include "core/pass/query/storage.h"
+#include "core/pass/query/symbol_uses.h"
+
+typedef struct Place {
+    Value *root;
+    const void *identity; /* the variable's name, global or allocation; NULL if unknown */
+    Attr *components[MAX_STORAGE_STEPS]; /* the last one selected comes first */
+    uint32_t component_count;
+    bool is_pointed_at;        /* it is reached through a pointer, so it may be any target */
+    bool is_target, is_shared; /* procedures can reach a shared one with no argument */
+} Place;
+
+static void note_declaration(Place *place, const Op *declare)
+{
+    int64_t attributes = op_attr_value(declare, SLOT_fortran_attrs);
+    place->identity = op_attr(declare, SLOT_uniq_name);
+    place->is_target |= (attributes & FIR_VAR_ATTRS_TARGET) != 0;
+    place->is_shared |= (attributes & FIR_VAR_ATTRS_INTERNAL_ASSOC) != 0;
+    place->is_pointed_at |= (attributes & FIR_VAR_ATTRS_CRAY_POINTEE) != 0;
+}
+
+static Place place_of(Context *context, Value *value)
+{
+    Place place = {0};
+    for (int step = 0; value && step < MAX_STORAGE_STEPS; step++) {
+        place.root = value;
+        const Type *type = fir_is_box(value->type) ? value->type->type : value->type;
+        place.is_pointed_at |= type->kind == KIND_FIR_PTR;
+        if (op_is_declare(value->def))
+            note_declaration(&place, value->def);
+        if (op_is(value->def, OP_HLFIR_DESIGNATE) && op_attr(value->def, SLOT_component))
+            place.components[place.component_count++] = op_attr(value->def, SLOT_component);
+        value = storage_alias(value)   ? storage_alias(value)
+                : storage_whole(value) ? storage_whole(value)
+                                       : storage_holder(value);
+    }
+    const Op *origin = place.root->def;
+    bool is_local = op_is(origin, OP_FIR_ALLOCA) || op_is(origin, OP_FIR_ALLOCMEM);
+    place.is_shared |= !is_local || place.is_target || place.is_pointed_at;
+    if (is_local)
+        place.identity = origin;
+    else if (op_is(origin, OP_FIR_ADDRESS_OF))
+        place.identity = symbol_used_by(context, place.root->def);
+    else if (value || op_is(origin, OP_ARITH_SELECT) || (origin && origin->region_count))
+        place.identity = NULL;
+    return place;
+}
+
+static bool are_disjoint(const Place *ours, const Place *theirs)
+{
+    if (!ours->identity || !theirs->identity)
+        return false;
+    if ((ours->is_pointed_at && (theirs->is_pointed_at || theirs->is_target)) ||
+        (theirs->is_pointed_at && ours->is_target))
+        return false;
+    if (ours->identity != theirs->identity && ours->root != theirs->root)
+        return !(ours->is_target && theirs->is_target); /* dummy arguments may be one target */
+    for (uint32_t i = ours->component_count, k = theirs->component_count; i && k;)
+        if (ours->components[--i] != theirs->components[--k])
+            return true;
+    return false;
+}
+
+enum {
+    MAX_COMPARED_OPS = 200
+};
+
+static bool have_same_attributes(const Op *ours, const Op *theirs)
+{
+    for (int i = 0; i < ours->info->first_region - ours->info->first_attr; i++)
+        if (op_attr_array(ours)[i] != op_attr_array(theirs)[i])
+            return false;
+    return true;
+}
+
+/* Whether two values of one statement are computed alike. */
+static bool are_equal(const Value *ours, const Value *theirs, int *budget)
+{
+    if (ours == theirs)
+        return true;
+    const Op *op = ours->def, *other = theirs->def;
+    if (!op || !other || op->info != other->info || ours->type != theirs->type ||
+        ours - op->results != theirs - other->results ||
+        op->operand_count != other->operand_count ||
+        !(op_has(op, TRAIT_PURE) || op_is(op, OP_FIR_LOAD)) || !have_same_attributes(op, other) ||
+        --*budget < 0)
+        return false;
+    for (uint32_t i = 0; i < op->operand_count; i++)
+        if (!are_equal(op->operands[i].value, other->operands[i].value, budget))
+            return false;
+    return true;
+}
+
+/* Two sections with the same triplets are the same or disjoint, whatever their other subscripts. */
+static bool are_aligned(const Value *ours, const Value *theirs)
+{
+    int budget = MAX_COMPARED_OPS;
+    const Op *op = ours->def, *other = theirs->def;
+    if (are_equal(ours, theirs, &budget))
+        return true;
+    if (!op_is(op, OP_HLFIR_DESIGNATE) || !op_is(other, OP_HLFIR_DESIGNATE) ||
+        !have_same_attributes(op, other) || op_operand(op, SLOT_substring) ||
+        op_operand(other, SLOT_substring) ||
+        !are_equal(op->operands[0].value, other->operands[0].value, &budget))
+        return false;
+    const Attr *is_triplet = op_attr(op, SLOT_is_triplet);
+    const Use *index = op_operands(op, SLOT_indices).items;
+    const Use *other_index = op_operands(other, SLOT_indices).items;
+    for (uint32_t i = 0; i < is_triplet->int_count; i++)
+        for (int k = 0; k < (is_triplet->ints[i] ? 3 : 1); k++, index++, other_index++)
+            if (is_triplet->ints[i] && !are_equal(index->value, other_index->value, &budget))
+                return false;
+    return true;
+}
+
+/* Whether the op's indices are the elemental's own. hlfir.designate counts from the lower bounds,
+ * so flang adds `bound - 1` to each. */
+static bool takes_own_element(const Op *op, const Op *elemental)
+{
+    const Block *body = op_region(elemental, 0)->first;
+    Uses indices = op_operands(op, SLOT_indices);
+    if (indices.count != body->args.count || op_attr(op, SLOT_component))
+        return false;
+    for (uint32_t i = 0; i < indices.count; i++) {
+        const Value *index = indices.items[i].value;
+        if (op_is(op, OP_HLFIR_DESIGNATE) && op_is(index->def, OP_ARITH_ADDI) &&
+            op_is(index->def->operands[1].value->def, OP_ARITH_SUBI))
+            index = index->def->operands[0].value;
+        if (index != block_arg(body, i))
+            return false;
+    }
+    return true;
+}
+
+typedef struct Read {
+    Value *entity;
+    bool is_in_step; /* at the indices of the element that is being assigned */
+} Read;
+
+typedef struct Search {
+    Legalizer *legalizer;
+    Value *target;
+    Place place;
+    VEC(Read) pending;
+    Map seen[2];
+} Search;
+
+static void add_read(Search *search, Value *entity, bool is_in_step)
+{
+    void **seen = map_slot(&search->seen[is_in_step], entity);
+    if (!*seen)
+        VEC_PUSH(search->legalizer->scratch, &search->pending, (Read){entity, is_in_step});
+    *seen = entity;
+}
+
+/* Returns false if the elemental may read the target in a way that its ops do not show. */
+static bool add_reads_of(Search *search, Op *elemental, bool is_in_step)
+{
+    FOR_EACH_NESTED_OP (op, elemental) {
+        if ((op_is(op, OP_FIR_CALL) || op_is(op, OP_FUNC_CALL)) && search->place.is_shared &&
+            !is_library_function(external_callee(search->legalizer, op)))
+            return false;
+        if (op_is(op, OP_HLFIR_APPLY)) {
+            add_read(search, op->operands[0].value, is_in_step && takes_own_element(op, elemental));
+            continue;
+        }
+        if ((op_has(op, TRAIT_PURE) && !op_has(op, TRAIT_TERMINATOR)) || op_is_declare(op))
+            continue;
+        FOR_EACH_OPERAND (use, op_all_operands(op)) {
+            Value *value = use->value;
+            const Op *access = value->def;
+            if (is_in_step &&
+                (op_is(access, OP_HLFIR_DESIGNATE) || op_is(access, OP_FIR_ARRAY_COOR)) &&
+                !hlfir_rank(value->type) && takes_own_element(access, elemental))
+                add_read(search, access->operands[0].value, true);
+            else if (is_variable(value) || is_expression(value))
+                add_read(search, value, false);
+        }
+    }
+    return true;
+}
+
+static bool is_harmless(Search *search, Read read)
+{
+    Op *op = read.entity->def;
+    if (op_is(op, OP_HLFIR_ELEMENTAL)) /* An ordered one is stored before its first use. */
+        return !op_attr(op, SLOT_unordered) || add_reads_of(search, op, read.is_in_step);
+    if (op_is(op, OP_HLFIR_AS_EXPR))
+        add_read(search, op->operands[0].value, read.is_in_step);
+    if (!is_variable(read.entity))
+        return true;
+    Place place = place_of(search->legalizer->context, read.entity);
+    return are_disjoint(&search->place, &place) ||
+           (read.is_in_step && are_aligned(search->target, read.entity));
+}
+
+bool may_overlap(Legalizer *legalizer, Value *target, Value *source)
+{
+    Search search = {legalizer, target, place_of(legalizer->context, target),
+                     .seen = {{.arena = legalizer->scratch}, {.arena = legalizer->scratch}}};
+    add_read(&search, source, hlfir_rank(source->type) != 0);
+    while (search.pending.count)
+        if (!is_harmless(&search, search.pending.items[--search.pending.count]))
+            return true;
+    return false;
+}
