@@ -4,6 +4,7 @@ set(test_path "PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY};PATH=pat
 
 add_subdirectory(storage)
 add_subdirectory(service)
+add_subdirectory(node)
 add_subdirectory(runtime)
 add_subdirectory(ir)
 add_subdirectory(tables)

@@ -5,7 +5,8 @@
 #include "toolchain/target.h"
 
 enum {
-    COMMAND_MAX_WORDS = 40
+    COMMAND_MAX_WORDS = 40,
+    OLDEST_CAPABILITY = 75, /* that our device library is built for */
 };
 
 /* A word that is one of `part_names` stands for that file, which the tool may then read. The words

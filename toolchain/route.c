@@ -1,7 +1,6 @@
 #include "toolchain/route.h"
 
 #include <elf.h>
-#include <stdio.h>
 
 #include "toolchain/usage.h"
 
@@ -59,13 +58,14 @@ static bool check_elf(const Route *route, const Blob *image, Part maker)
 }
 
 /* flang only warns about a GPU that it does not know. */
-static bool check_ptx(const Route *route, const Blob *ptx, const Target *target)
+static bool check_ptx(const Route *route, const Finished *finished, const Target *target)
 {
-    char directive[sizeof "\n.target " + TOOLCHAIN_MAX_NAME];
-    snprintf(directive, sizeof directive, "\n.target %s", target->architecture);
-    return strstr(ptx->data, directive) ||
-           build_fail(route->session->result, BUILD_FAILED, "flang wrote no PTX for %s",
-                      target->architecture);
+    BuildResult *result = route->session->result;
+    if (target->capability < OLDEST_CAPABILITY ||
+        strstr(finished->messages->data, "is not a recognized processor"))
+        return build_fail(result, BUILD_UNSUPPORTED, "cannot build for %s", target->architecture);
+    return strstr(finished->output->data, "\n.target ") ||
+           build_fail(result, BUILD_FAILED, "flang succeeded but wrote no PTX");
 }
 
 static bool compile(Route *route, size_t index, Str kernels)
@@ -77,11 +77,15 @@ static bool compile(Route *route, size_t index, Str kernels)
             return true;
         }
     }
-    Blob *output = filter(route->session, command_compile(target, route->is_fortran),
-                          route->is_fortran ? kernels : blob_str(route->llvm_ir));
-    route->compiled[index] = output;
-    return output && (target->kind == TARGET_EMU ? check_elf(route, output, PART_FLANG)
-                                                 : check_ptx(route, output, target));
+    Finished finished;
+    if (!tool_run(route->session, command_compile(target, route->is_fortran),
+                  route->is_fortran ? kernels : blob_str(route->llvm_ir), &finished))
+        return false;
+    route->compiled[index] = blob_retain(finished.output);
+    bool is_built = target->kind == TARGET_EMU ? check_elf(route, finished.output, PART_FLANG)
+                                               : check_ptx(route, &finished, target);
+    finished_release(&finished);
+    return is_built;
 }
 
 static bool finish(Route *route, size_t index)

@@ -3,8 +3,7 @@
 #include <stdio.h>
 
 enum {
-    OLDEST_CAPABILITY = 75, /* that our device library is built for */
-    NEWEST_CAPABILITY = 999,
+    NEWEST_CAPABILITY = 999
 };
 
 typedef struct Survey {

@@ -1,6 +1,7 @@
 #include "toolchain/tool.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -84,10 +85,11 @@ static Str complaint(const Blob *messages)
 static bool blames_input(Str words)
 {
     static const char *const troubles[] = {
-        "IO failure",      "out of memory",       "Memory allocation failure",
-        "Cannot allocate", "Too many open files", "Input/output error",
-        "No space left",   "could not be opened", "Could not open",
-        "Internal error",  "Internal Compiler",   "Unable to load",
+        "IO failure",           "out of memory",       "Memory allocation failure",
+        "Cannot allocate",      "Too many open files", "Input/output error",
+        "No space left",        "could not be opened", "Could not open",
+        "Resource temporarily", "Internal error",      "Internal Compiler",
+        "Unable to load",
     };
     for (size_t i = 0; i < COUNT_OF(troubles); i++)
         if (str_contains(words, str_from(troubles[i])))
@@ -106,7 +108,10 @@ static bool judge(const Session *session, const char *name, const Finished *fini
     if (finished->output->size >= session->options->max_output)
         return build_fail(result, BUILD_FAILED, "%s met the limit of %" PRIu64 " bytes of output",
                           name, session->options->max_output);
-    if (WIFSIGNALED(status))
+    /* LLVM aborts when it meets what it cannot compile, but says so first. */
+    bool has_given_up = WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT &&
+                        str_starts_with(words, STR("LLVM ERROR: ")) && blames_input(words);
+    if (WIFSIGNALED(status) && !has_given_up)
         return build_fail(result, BUILD_FAILED, "%s ended by signal %d (%s)%s%.*s", name,
                           WTERMSIG(status), sigdescr_np(WTERMSIG(status)), words.size ? ": " : "",
                           STR_ARGS(words));
@@ -116,8 +121,8 @@ static bool judge(const Session *session, const char *name, const Finished *fini
     if (blames_input(words))
         return build_fail(result, BUILD_REJECTED, "%s refused the kernels: %.*s", name,
                           STR_ARGS(words));
-    return build_fail(result, BUILD_FAILED, "%s failed with status %d: %.*s", name,
-                      WEXITSTATUS(status), STR_ARGS(words));
+    return build_fail(result, BUILD_FAILED, "%s failed with status %d%s%.*s", name,
+                      WEXITSTATUS(status), words.size ? ": " : "", STR_ARGS(words));
 }
 
 bool tool_run(const Session *session, Command command, Str input, Finished *finished)
