@@ -56,8 +56,8 @@ function offerChoices(info) {
     element("option", { value: CUSTOM, title: "Presets and passes, or MLIR's textual pipeline" },
             "Custom…"));
   $("pipeline").value = "host-fallback";
-  $("emit").replaceChildren(...info.emit.map((name) => new Option(name)));
-  $("arch").replaceChildren(...info.architectures.map((name) => new Option(name)));
+  $("emit").replaceChildren(...info.emit.map((name) => new Option(name, name)));
+  $("arch").replaceChildren(...info.architectures.map((name) => new Option(name, name)));
   showFields();
 }
 

@@ -1,0 +1,57 @@
+# Three replicas behind HAProxy, configured as in deploy/, with tokens.
+. "$(dirname "$0")/../driver/common.sh"
+PATH=$PATH:/usr/sbin
+export ACCKILN_TOKEN=secret
+
+for replica in 0 1 2; do
+    ACCKILN_TOKENS=secret acckiln serve --listen 127.0.0.1:0 --cache $replica.db --workers 1 \
+        >$replica.log 2>&1 &
+    background="$! $background"
+    eventually grep -qs 'listening on' $replica.log
+    address=$(grep -om1 '127[0-9.:]*' $replica.log)
+    export ACCKILN_REPLICA_$replica=$address
+done
+last_replica=${background%% *} others=${background#* }
+
+# HAProxy cannot pick a port. One that a replica has taken is free on another loopback address.
+export ACCKILN_BIND=127.0.0.2:${address#*:}
+export ACCKILN_URL=http://$ACCKILN_BIND
+haproxy -db -n 100 -f "$tests/../../deploy/haproxy.cfg" >haproxy.log 2>&1 &
+background="$! $background" others="$! $others"
+eventually curl -fso /dev/null $ACCKILN_URL/readyz
+
+# Prints how many jobs each replica has run.
+jobs_run() {
+    for address in $ACCKILN_REPLICA_0 $ACCKILN_REPLICA_1 $ACCKILN_REPLICA_2; do
+        curl -fs --oauth2-bearer secret $address/v1/info | jq .jobs.started
+    done
+}
+
+compile_modules() {
+    for number in $(seq 24); do
+        echo "module @m$number {}" >module.mlir
+        "$build/lib/acckiln/acckiln-remote" pipeline=host <module.mlir 1<>result.mlir
+        grep -q "@m$number " result.mlir || fail "a wrong result for module $number"
+    done
+}
+
+for round in 1 2; do
+    compile_modules
+    jobs_run >out
+    [ "$(jq -s 'add == 24 and min > 0' out)" = true ] || fail "round $round ran: $(cat out)"
+done
+
+# With no acckiln-opt to fall back on, a build that loses the service fails.
+mkdir -p remote/bin remote/lib
+cp "$build/bin/acckiln-flang" remote/bin
+cp -RP "$build/lib/acckiln" remote/lib
+for number in $(seq 12); do
+    printf 'subroutine s%s\n!$acc wait\nend\n' $number >part$number.f90
+done
+ls part*.f90 | xargs -P 4 -n 1 remote/bin/acckiln-flang -c >out 2>&1 &
+builds=$!
+eventually test -f part1.o
+kill -9 $last_replica
+background=$others
+compile_modules
+wait $builds && [ ! -s out ] || fail "a build failed: $(cat out)"
