@@ -48,6 +48,9 @@ Command command_compile(const Target *target, bool is_fortran)
 {
     Command command = {PART_FLANG, {"-fc1", "-mmlir", "--mlir-disable-threading"}};
     ADD(&command, "-mllvm", "-ignore-missing-type-desc");
+    /* flang would mark every reference parameter noalias, and LLVM would then keep a value across a
+     * barrier, past another thread's store. The module marks those for which that is safe. */
+    ADD(&command, "-mmlir", "-force-no-alias=false");
     if (target->kind == TARGET_EMU)
         ADD(&command, "-O2", "-mrelocation-model", "pic", "-pic-level", "2", "-emit-obj",
             "-mlink-builtin-bitcode", part_names[PART_EMU_LIBRARY]);

@@ -125,6 +125,39 @@ static void arithmetic_is_exact_and_fused_where_allowed(void)
     }
 }
 
+static size_t occurrences(const char *text, const char *part)
+{
+    size_t count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}
+
+static void memory_is_read_again_after_a_barrier(void)
+{
+    const char *ptx =
+        ptx_of(STR("// acckiln kernels: " FIR "\n"
+                   "func.func private @acckiln_sync(i32)\n"
+                   "func.func @k(%p: !fir.ref<i32>, %constant: !fir.ref<i32> {llvm.noalias})\n"
+                   "    attributes {CConv = #llvm.cconv<ptx_kernelcc>} {\n"
+                   "  %scope = fir.dummy_scope : !fir.dscope\n"
+                   "  %v:2 = hlfir.declare %p dummy_scope %scope {uniq_name = \"_QFkEv\"}\n"
+                   "      : (!fir.ref<i32>, !fir.dscope) -> (!fir.ref<i32>, !fir.ref<i32>)\n"
+                   "  %threads = arith.constant 128 : i32\n"
+                   "  %before = fir.load %v#0 : !fir.ref<i32>\n"
+                   "  fir.call @acckiln_sync(%threads) : (i32) -> ()\n"
+                   "  %after = fir.load %v#0 : !fir.ref<i32>\n"
+                   "  %factor = fir.load %constant : !fir.ref<i32>\n"
+                   "  %sum = arith.addi %before, %after : i32\n"
+                   "  %product = arith.muli %sum, %factor : i32\n"
+                   "  fir.store %product to %v#0 : !fir.ref<i32>\n"
+                   "  return\n"
+                   "}\n"),
+               "compute_90");
+    CHECK_EQUAL(occurrences(ptx, "ld.global.b32"), 2);
+    CHECK_EQUAL(occurrences(ptx, "ld.global.nc.b32"), 1);
+}
+
 static void old_gpus_have_automatic_arrays(void)
 {
     BuildResult result = build(kernel_with(FIR, "",
@@ -236,6 +269,7 @@ int main(int argc, char **argv)
         TEST(reports_what_each_kernel_uses),
         TEST(reads_spills_and_skips_called_functions),
         TEST(arithmetic_is_exact_and_fused_where_allowed),
+        TEST(memory_is_read_again_after_a_barrier),
         TEST(old_gpus_have_automatic_arrays),
         TEST(only_a_relocatable_module_may_call_another),
         TEST(bad_requests_name_their_fault),
