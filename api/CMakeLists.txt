@@ -1,6 +1,8 @@
 pkg_check_modules(cjson REQUIRED IMPORTED_TARGET libcjson)
+pkg_check_modules(codings REQUIRED IMPORTED_TARGET libzstd zlib)
 find_library(unistring unistring REQUIRED)
 
-add_library(acckiln_api STATIC info.c json.c reply.c request.c result.c routes.c)
-target_link_libraries(acckiln_api PUBLIC acckiln_storage acckiln_core PkgConfig::cjson
-                                  PRIVATE ${unistring})
+add_library(acckiln_api STATIC coding.c info.c json.c key.c reply.c request.c result.c routes.c)
+embed_file(acckiln_api service_description openapi.json)
+target_link_libraries(acckiln_api PUBLIC acckiln_toolchain acckiln_core PkgConfig::cjson
+                                  PRIVATE PkgConfig::codings ${unistring})

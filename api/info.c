@@ -1,5 +1,6 @@
 #include "api/info.h"
 
+#include "api/request.h"
 #include "core/pass/pipeline.h"
 
 static cJSON *append_named(cJSON *array, const char *name, const char *summary)
@@ -49,16 +50,53 @@ static void add_figures(cJSON *info, const char *name, const InfoFigure *figures
         cJSON_AddNumberToObject(object, figures->name, figures->value);
 }
 
-Reply info_reply(const Digest *compiler, const InfoFigure *limits, const InfoFigure *jobs)
+static void add_once(cJSON *array, const char *text)
 {
-    cJSON *info = cJSON_CreateObject();
-    cJSON_AddStringToObject(info, "version", ACCKILN_VERSION);
-    cJSON_AddStringToObject(info, "compiler", digest_text(compiler).text);
-    add_presets(info);
-    add_passes(info);
-    cJSON_AddRawToObject(info, "emit", "[\"mlir\"]");
-    cJSON_AddArrayToObject(info, "architectures");
-    add_figures(info, "limits", limits);
-    add_figures(info, "jobs", jobs);
-    return reply_json(info);
+    for (const cJSON *item = array ? array->child : NULL; item; item = item->next)
+        if (strcmp(item->valuestring, text) == 0)
+            return;
+    cJSON_AddItemToArray(array, cJSON_CreateString(text));
+}
+
+static void add_if_known(cJSON *object, const char *name, const char *text)
+{
+    if (*text)
+        json_add_text(object, name, str_from(text));
+}
+
+static void add_toolchains(cJSON *root, const Info *info)
+{
+    cJSON *all = cJSON_AddArrayToObject(root, "architectures");
+    cJSON *toolchains = cJSON_AddArrayToObject(root, "toolchains");
+    for (size_t i = 0; i < info->toolchain_count; i++) {
+        const ToolchainInfo *toolchain = &info->toolchains[i];
+        cJSON *object = json_append_object(toolchains);
+        cJSON_AddStringToObject(object, "identity", digest_text(&toolchain->identity).text);
+        add_if_known(object, "flang", toolchain->flang);
+        add_if_known(object, "mlir", toolchain->mlir);
+        add_if_known(object, "ptxas", toolchain->ptxas);
+        add_if_known(object, "shortfall", toolchain->shortfall);
+        cJSON *own = cJSON_AddArrayToObject(object, "architectures");
+        for (size_t j = 0; j < toolchain->architecture_count; j++) {
+            add_once(own, toolchain->architectures[j]);
+            add_once(all, toolchain->architectures[j]);
+        }
+    }
+}
+
+Reply info_reply(const Info *info)
+{
+    cJSON *root = cJSON_CreateObject();
+    cJSON_AddStringToObject(root, "version", ACCKILN_VERSION);
+    cJSON_AddStringToObject(root, "compiler", digest_text(info->compiler).text);
+    add_presets(root);
+    add_passes(root);
+    cJSON *artifacts = cJSON_AddArrayToObject(root, "emit");
+    for (Artifact artifact = 0; artifact < ARTIFACT_COUNT; artifact++)
+        add_once(artifacts, artifact_names[artifact]);
+    add_toolchains(root, info);
+    add_figures(root, "limits", info->limits);
+    add_figures(root, "jobs", info->jobs);
+    add_figures(root, "cache", info->cache);
+    return reply_json(root);
 }

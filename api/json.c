@@ -84,6 +84,17 @@ cJSON *json_parse_flat_object(Str text, char error[static JSON_MAX_ERROR])
     return NULL;
 }
 
+const char *json_text_field(const cJSON *object, const char *name)
+{
+    const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, name));
+    return text ? text : "";
+}
+
+double json_number_field(const cJSON *object, const char *name)
+{
+    return cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(object, name));
+}
+
 void json_add_text(cJSON *object, const char *name, Str text)
 {
     uint8_t *clean = malloc(text.size * REPLACEMENT_SIZE + 1);
@@ -98,6 +109,25 @@ void json_add_text(cJSON *object, const char *name, Str text)
     clean[size] = '\0';
     cJSON_AddStringToObject(object, name, (const char *)clean);
     free(clean);
+}
+
+/* cJSON would take two passes, a byte at a time, and most of the time of a hit. */
+bool json_append_string(Blob *json, Str text)
+{
+    static const char special[] = "\n\"\\\1\2\3\4\5\6\a\b\t\v\f\r\16\17\20\21\22\23\24\25\26\27"
+                                  "\30\31\32\33\34\35\36\37";
+    bool fits = blob_append(json, STR("\""));
+    for (const char *at = text.data; fits; at++) {
+        size_t plain = strcspn(at, special);
+        fits = blob_append(json, (Str){at, plain});
+        if (!*(at += plain))
+            break;
+        char escape[sizeof "\\u0000"] = {'\\', (char)(*at == '\n' ? 'n' : *at)};
+        if (escape[1] < ' ')
+            snprintf(escape, sizeof escape, "\\u%04x", (unsigned char)*at);
+        fits = fits && blob_append(json, str_from(escape));
+    }
+    return fits && blob_append(json, STR("\""));
 }
 
 cJSON *json_append_object(cJSON *array)

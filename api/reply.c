@@ -23,8 +23,6 @@ static const char *title_of(HttpStatus status)
         return "Not Found";
     case HTTP_METHOD_NOT_ALLOWED:
         return "Method Not Allowed";
-    case HTTP_NOT_ACCEPTABLE:
-        return "Not Acceptable";
     case HTTP_TOO_LARGE:
         return "Content Too Large";
     case HTTP_UNSUPPORTED_TYPE:

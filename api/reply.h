@@ -1,6 +1,7 @@
 /* An HTTP reply before it is sent, and the RFC 9457 problem documents that carry errors. */
 #pragma once
 
+#include "api/coding.h"
 #include "api/json.h"
 #include "storage/digest.h"
 
@@ -16,7 +17,6 @@ typedef enum HttpStatus {
     HTTP_FORBIDDEN = 403,
     HTTP_NOT_FOUND = 404,
     HTTP_METHOD_NOT_ALLOWED = 405,
-    HTTP_NOT_ACCEPTABLE = 406,
     HTTP_TOO_LARGE = 413,
     HTTP_UNSUPPORTED_TYPE = 415,
     HTTP_UNPROCESSABLE = 422,
@@ -30,12 +30,6 @@ typedef enum CacheState {
     CACHE_STATE_HIT,
     CACHE_STATE_MISS,
 } CacheState;
-
-typedef enum Coding {
-    CODING_IDENTITY,
-    CODING_GZIP,
-    CODING_ZSTD,
-} Coding;
 
 /* A reply of zeros means "none yet". */
 typedef struct Reply {

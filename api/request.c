@@ -2,9 +2,12 @@
 
 #include <stdlib.h>
 
+#include "api/coding.h"
 #include "core/pass/pipeline.h"
 
 #define REFUSE_FIELD(...) REFUSE(problem, HTTP_BAD_REQUEST, __VA_ARGS__)
+
+const char *const artifact_names[ARTIFACT_COUNT] = {"mlir", "kernels", "manifest", "ptx", "cubin"};
 
 typedef struct Field {
     const char *name;
@@ -26,24 +29,24 @@ static bool set_pipeline(CompileRequest *request, Str value, Reply *problem)
     char error[PIPELINE_MAX_ERROR];
     if (!pipeline_append(&pipeline, value, error))
         return REFUSE_FIELD("%s", error);
+    request->embeds_images = pipeline_embeds_images(&pipeline);
     char text[PIPELINE_MAX_TEXT];
     return keep_text(&request->pipeline, pipeline_normal_form(&pipeline, text), problem);
 }
 
 static bool set_emit(CompileRequest *request, Str value, Reply *problem)
 {
-    (void)request;
-    return str_is(value, "mlir") ||
-           REFUSE_FIELD("this server cannot emit '%.*s': it builds no device code, and emits only "
-                        "'mlir'",
+    for (request->artifact = 0; request->artifact < ARTIFACT_COUNT; request->artifact++)
+        if (str_is(value, artifact_names[request->artifact]))
+            return true;
+    return REFUSE_FIELD("'emit' takes mlir, kernels, manifest, ptx or cubin, not '%.*s'",
                         QUOTED_ARGS(value));
 }
 
 static bool set_arch(CompileRequest *request, Str value, Reply *problem)
 {
-    (void)request;
-    return REFUSE_FIELD("this server has no architecture '%.*s': it builds no device code",
-                        QUOTED_ARGS(value));
+    char error[TARGET_LIST_MAX_ERROR];
+    return target_list_parse(&request->targets, value, error) || REFUSE_FIELD("%s", error);
 }
 
 static bool read_flag(const char *name, Str value, bool *flag, Reply *problem)
@@ -103,7 +106,8 @@ static bool set_field(CompileRequest *request, const Field *field, Str value, Re
 {
     unsigned bit = 1U << (field - fields);
     if (request->given & bit)
-        return REFUSE_FIELD("'%s' is given twice", field->name);
+        return REFUSE_FIELD("'%s' is given twice%s", field->name,
+                            field->set == set_arch ? "; divide architectures by commas" : "");
     request->given |= bit;
     return field->set(request, value, problem);
 }
@@ -171,6 +175,9 @@ bool request_read_json(CompileRequest *request, Str body, Reply *problem)
 /* No IR starts this way. */
 static bool looks_like_json(Str text)
 {
+    Str byte_order_mark = STR("\xef\xbb\xbf");
+    if (str_starts_with(text, byte_order_mark))
+        text = str_between(text.data + byte_order_mark.size, text.data + text.size);
     text = str_trim(text);
     return str_starts_with(text, STR("{")) &&
            str_starts_with(str_trim((Str){text.data + 1, text.size - 1}), STR("\""));
@@ -185,6 +192,9 @@ bool request_set_source(CompileRequest *request, Blob *source, Digest digest, Re
         return REFUSE_FIELD(
             "this is JSON, not IR; a JSON request needs the header 'Content-Type: " MEDIA_TYPE_JSON
             "'");
+    if (coding_detect(blob_str(source)))
+        return REFUSE_FIELD("this is compressed; name the format, as in 'Content-Encoding: gzip' "
+                            "or 'Content-Encoding: zstd'");
     if (request->has_digest && !digest_equal(&digest, &request->digest))
         return REFUSE_FIELD("'sha256' does not match the IR, whose digest is %s",
                             digest_text(&digest).text);
@@ -203,8 +213,48 @@ Str request_file_name(const CompileRequest *request)
     return str_from(request->file_name ? request->file_name : "input.mlir");
 }
 
-Digest request_key(const CompileRequest *request, const Digest *compiler)
+/* For PTX or a cubin. */
+static bool choose_one_target(CompileRequest *request, Reply *problem)
 {
+    TargetList *targets = &request->targets;
+    if (targets->count != 1)
+        return REFUSE_FIELD("emit=%s needs one architecture, as in arch=sm_90",
+                            artifact_names[request->artifact]);
+    Target target;
+    target_parse(str_from(targets->names[0]), &target);
+    if (request->artifact == ARTIFACT_CUBIN)
+        return target.kind != TARGET_PTX ||
+               REFUSE_FIELD("%s names PTX; for a cubin use arch=%s", targets->names[0],
+                            target.architecture);
+    if (target.kind == TARGET_EMU)
+        return REFUSE_FIELD("the emulated device has no PTX; emit=cubin gives its image");
+    target_list_add_ptx(targets);
+    targets->count = 1; /* compute_N sorts before sm_N */
+    return true;
+}
+
+static bool choose_targets(CompileRequest *request, Reply *problem)
+{
+    TargetList *targets = &request->targets;
+    if (request->artifact == ARTIFACT_PTX || request->artifact == ARTIFACT_CUBIN)
+        return choose_one_target(request, problem);
+    if (request->artifact != ARTIFACT_MLIR) {
+        targets->count = 0; /* one kernel module serves every architecture */
+        return true;
+    }
+    if (!request->embeds_images)
+        return !targets->count ||
+               REFUSE_FIELD("'arch' has no effect here; add emit=cubin or emit=ptx, or use "
+                            "pipeline=offload");
+    target_list_add_ptx(targets);
+    return targets->count || REFUSE_FIELD("this pipeline embeds device code, so it needs "
+                                          "architectures, as in arch=sm_80,sm_90 or arch=emu");
+}
+
+bool request_complete(CompileRequest *request, const Digest *compiler, Digest *key, Reply *problem)
+{
+    if (!choose_targets(request, problem))
+        return false;
     /* The file name always counts: it is in the stored warnings and in printed locations. */
     const Str parts[] = {
         STR("acckiln " ACCKILN_VERSION),
@@ -214,14 +264,14 @@ Digest request_key(const CompileRequest *request, const Digest *compiler)
         request_file_name(request),
         request->generic ? STR("generic") : STR(""),
         request->debuginfo ? STR("debuginfo") : STR(""),
+        str_from(artifact_names[request->artifact]),
+        target_list_bytes(&request->targets),
     };
-    /* Each part has a fixed size or holds no NUL, so no two lists give the same bytes. */
-    Hasher hasher = hasher_start();
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        hasher_add(&hasher, parts[i]);
-        hasher_add(&hasher, STR("\0"));
-    }
-    return hasher_finish(&hasher);
+    KeyKind kind = request->artifact == ARTIFACT_CUBIN      ? KEY_BINARY
+                   : request->artifact == ARTIFACT_MANIFEST ? KEY_JSON
+                                                            : KEY_TEXT;
+    *key = key_make(parts, COUNT_OF(parts), kind, request->targets.count > 0);
+    return true;
 }
 
 void request_release(CompileRequest *request)

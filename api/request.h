@@ -2,16 +2,33 @@
  * functions that return false have set `*problem`. */
 #pragma once
 
+#include "api/key.h"
 #include "api/reply.h"
+#include "toolchain/target_list.h"
 
 enum {
     REQUEST_MAX_FILE_NAME = 4096
 };
 
+/* The values of `emit`. */
+typedef enum Artifact {
+    ARTIFACT_MLIR,
+    ARTIFACT_KERNELS,
+    ARTIFACT_MANIFEST,
+    ARTIFACT_PTX,
+    ARTIFACT_CUBIN,
+    ARTIFACT_COUNT,
+} Artifact;
+
+extern const char *const artifact_names[ARTIFACT_COUNT];
+
 /* Starts as zeros. */
 typedef struct CompileRequest {
     char *pipeline;  /* in normal form; NULL for no pass */
     char *file_name; /* NULL for the default */
+    bool embeds_images; /* the pipeline does */
+    Artifact artifact;
+    TargetList targets; /* once the request is complete, what the tools must build */
     bool generic;
     bool debuginfo;
     bool has_digest;
@@ -32,7 +49,8 @@ bool request_set_source(CompileRequest *request, Blob *source, Digest digest, Re
 Str request_pipeline(const CompileRequest *request);
 Str request_file_name(const CompileRequest *request);
 
-/* Covers everything that can change the result. `compiler` is the fingerprint of the build. */
-Digest request_key(const CompileRequest *request, const Digest *compiler);
+/* Call once, when every field is set. Checks them against each other, and gives a key that covers
+ * everything but the device tools. `compiler` is the fingerprint of the build. */
+bool request_complete(CompileRequest *request, const Digest *compiler, Digest *key, Reply *problem);
 
 void request_release(CompileRequest *request);

@@ -1,10 +1,12 @@
 #include "api/result.h"
 
+#include <nettle/base64.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum {
-    MAX_SUMMARY = 1024
+    MAX_SUMMARY = 1024,
+    ENVELOPE_SIZE = 256,
 };
 
 bool result_complete(Blob *artifact, const cJSON *diagnostics)
@@ -15,44 +17,66 @@ bool result_complete(Blob *artifact, const cJSON *diagnostics)
     return done;
 }
 
-/* A NUL follows `artifact`. */
+bool result_divide(const Blob *result, Str *artifact, Str *diagnostics)
+{
+    const char *divider = memrchr(result->data, '\0', result->size);
+    if (!divider)
+        return false;
+    *artifact = str_between(result->data, divider);
+    *diagnostics = str_between(divider + 1, result->data + result->size);
+    return true;
+}
+
+static bool append_base64(Blob *json, Str bytes)
+{
+    char *room = blob_append(json, STR(",\"encoding\":\"base64\",\"output\":\""))
+                     ? blob_extend(json, BASE64_ENCODE_RAW_LENGTH(bytes.size))
+                     : NULL;
+    if (room)
+        base64_encode_raw(room, bytes.size, (const uint8_t *)bytes.data);
+    return room && blob_append(json, STR("\""));
+}
+
+static bool append_output(Blob *json, Str artifact, KeyKind kind)
+{
+    if (kind == KEY_BINARY || memchr(artifact.data, '\0', artifact.size) || !is_valid_utf8(artifact))
+        return append_base64(json, artifact);
+    return blob_append(json, STR(",\"output\":")) && json_append_string(json, artifact);
+}
+
 static Reply json_reply(Str artifact, Str diagnostics, const Digest *key, CacheState cache)
 {
-    if (strlen(artifact.data) != artifact.size || !is_valid_utf8(artifact))
-        return reply_problem(HTTP_NOT_ACCEPTABLE,
-                             "the result is not UTF-8 text, so JSON cannot hold it; fetch "
-                             "/v1/results/%s without asking for JSON",
-                             digest_text(key).text);
-
-    cJSON *object = cJSON_CreateObject();
-    cJSON *output = cJSON_CreateStringReference(artifact.data);
-    char *list = strndup(diagnostics.data, diagnostics.size);
-    bool built = cJSON_AddStringToObject(object, "key", digest_text(key).text) &&
-                 cJSON_AddBoolToObject(object, "cached", cache == CACHE_STATE_HIT) &&
-                 cJSON_AddRawToObject(object, "diagnostics", list) &&
-                 cJSON_AddItemToObjectCS(object, "output", output);
-    free(list);
-    if (built)
-        return reply_json(object);
-    cJSON_Delete(output);
-    cJSON_Delete(object);
+    char start[ENVELOPE_SIZE];
+    snprintf(start, sizeof start, "{\"key\":\"%s\",\"cached\":%s,\"diagnostics\":",
+             digest_text(key).text, cache == CACHE_STATE_HIT ? "true" : "false");
+    Blob *json = blob_new(ENVELOPE_SIZE + diagnostics.size + artifact.size + artifact.size / 8);
+    if (json && blob_append(json, str_from(start)) && blob_append(json, diagnostics) &&
+        append_output(json, artifact, key_kind(key)) && blob_append(json, STR("}\n")))
+        return reply_blob(MEDIA_TYPE_JSON, json);
+    blob_release(json);
     return reply_out_of_memory();
+}
+
+static const char *media_type(KeyKind kind)
+{
+    return kind == KEY_BINARY ? "application/octet-stream"
+           : kind == KEY_JSON ? MEDIA_TYPE_JSON
+                              : MEDIA_TYPE_TEXT;
 }
 
 Reply result_reply(Blob *result, const Digest *key, CacheState cache, ResultForm form)
 {
-    const char *divider = memrchr(result->data, '\0', result->size);
-    if (!divider)
+    Str artifact = blob_str(result), diagnostics = {0};
+    if (form != RESULT_ZSTD && !result_divide(result, &artifact, &diagnostics))
         return reply_problem(HTTP_INTERNAL_ERROR, "the stored result is malformed");
-    Str artifact = str_between(result->data, divider);
 
-    Reply reply = {.status = HTTP_OK, .content_type = "text/plain; charset=utf-8"};
+    Reply reply;
     if (form == RESULT_JSON) {
-        reply =
-            json_reply(artifact, str_between(divider + 1, result->data + result->size), key, cache);
+        reply = json_reply(artifact, diagnostics, key, cache);
     } else {
+        reply = reply_blob(media_type(key_kind(key)), blob_retain(result));
         reply.body = artifact;
-        reply.owner = blob_retain(result);
+        reply.coding = form == RESULT_ZSTD ? CODING_ZSTD : CODING_IDENTITY;
     }
     if (reply.status == HTTP_OK) {
         reply.cache = cache;
@@ -61,27 +85,16 @@ Reply result_reply(Blob *result, const Digest *key, CacheState cache, ResultForm
     return reply;
 }
 
-static const char *text_field(const cJSON *object, const char *name)
-{
-    const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, name));
-    return text ? text : "";
-}
-
-static double number_field(const cJSON *object, const char *name)
-{
-    return cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(object, name));
-}
-
 Reply result_failure(HttpStatus status, cJSON *diagnostics)
 {
     const cJSON *first = diagnostics ? diagnostics->child : NULL;
-    while (first && strcmp(text_field(first, "severity"), severity_name(SEVERITY_ERROR)) != 0)
+    while (first && strcmp(json_text_field(first, "severity"), severity_name(SEVERITY_ERROR)) != 0)
         first = first->next;
 
     char summary[MAX_SUMMARY] = "the compiler failed without a message";
     if (first)
-        snprintf(summary, sizeof summary, "%s:%.0f:%.0f: %s", text_field(first, "file"),
-                 number_field(first, "line"), number_field(first, "column"),
-                 text_field(first, "message"));
+        snprintf(summary, sizeof summary, "%s:%.0f:%.0f: %s", json_text_field(first, "file"),
+                 json_number_field(first, "line"), json_number_field(first, "column"),
+                 json_text_field(first, "message"));
     return reply_diagnostics(status, summary, diagnostics);
 }

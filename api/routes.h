@@ -19,11 +19,16 @@ typedef enum Operation {
     OPERATION_GET_HEALTH,
     OPERATION_GET_READINESS,
     OPERATION_GET_METRICS,
+    OPERATION_GET_DESCRIPTION,
+    OPERATION_GET_PAGE,
     OPERATION_COUNT,
 } Operation;
 
 /* Those of `acckiln serve`. */
 extern const Route service_routes[];
+
+/* openapi.json, which describes them. */
+extern const Str service_description;
 
 typedef struct RouteMatch {
     const Route *route; /* NULL for an unknown path */

@@ -8,9 +8,11 @@ add_subdirectory(http)
 add_subdirectory(node)
 
 add_executable(acckiln
-    channel.c config.c filter.c handlers.c jobs.c main.c runner.c server.c worker_image.c zygote.c)
-target_sources(acckiln PRIVATE cache_command.c)
-target_link_libraries(acckiln PRIVATE acckiln_builders PkgConfig::seccomp)
+    cache_command.c calls.c channel.c config.c filter.c handlers.c main.c runner.c server.c status.c
+    worker_image.c zygote.c
+    jobs/builds.c jobs/catalog.c jobs/images.c jobs/jobs.c jobs/keeper.c jobs/outcome.c
+    jobs/stages.c jobs/workers.c)
+target_link_libraries(acckiln PRIVATE acckiln_builders acckiln_page PkgConfig::seccomp)
 add_dependencies(acckiln acckiln-worker)
 
 # A library, so that the tests can put a misbehaving compiler inside the real sandbox.

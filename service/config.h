@@ -4,21 +4,29 @@
 #include <limits.h>
 
 #include "service/http/config.h"
+#include "service/node/builders.h"
 
 /* Sizes are in bytes. */
 typedef struct Config {
     HttpConfig http;
     const char *cache; /* NULL for the user's cache folder */
     uint64_t cache_size;
+    uint64_t cache_memory;
     uint64_t workers;
     uint64_t queue;
     uint64_t max_output;
     uint64_t job_memory;
     Milliseconds job_timeout;
+    FlagList nodes;
+    const char *node_token, *node_token_file;
+    uint64_t device_builds;
+    Milliseconds device_timeout;
+    BuildersOptions builders; /* but for the nodes and the token */
 } Config;
 
-/* As `flags_read`. */
+/* As `flags_read`. Release the config either way. */
 bool config_read(Config *config, int argc, char **argv, int *exit_status);
+void config_release(Config *config);
 
 /* The file that --cache names, or the default one if that is NULL. Logs why it fails. */
 bool config_cache_path(const char *named, char path[static PATH_MAX]);

@@ -34,23 +34,28 @@ void metric_gauge(FILE *out, const char *name, const char *help, uint64_t value)
     fprintf(out, "acckiln_%s %" PRIu64 "\n", name, value);
 }
 
-/* Leaves the braces open. */
-static void begin_series(FILE *out, const char *name, const char *suffix, const char *label,
-                         const char *text)
+/* `label` and `bound` may be NULL. */
+static void write_name(FILE *out, const char *name, const char *suffix, const char *label,
+                       const char *text, const char *bound)
 {
-    fprintf(out, "acckiln_%s%s{%s=\"", name, suffix, label);
-    for (; *text; text++) {
-        if (*text == '"' || *text == '\\' || *text == '\n')
-            fputc('\\', out);
-        fputc(*text == '\n' ? 'n' : *text, out);
+    fprintf(out, "acckiln_%s%s", name, suffix);
+    if (label) {
+        fprintf(out, "{%s=\"", label);
+        for (; *text; text++) {
+            if (*text == '"' || *text == '\\' || *text == '\n')
+                fputc('\\', out);
+            fputc(*text == '\n' ? 'n' : *text, out);
+        }
     }
-    fputc('"', out);
+    if (bound)
+        fprintf(out, "%sle=\"%s", label ? "\"," : "{", bound);
+    fputs(label || bound ? "\"} " : " ", out);
 }
 
 void metric_series(FILE *out, const char *name, const char *label, const char *text, uint64_t value)
 {
-    begin_series(out, name, "", label, text);
-    fprintf(out, "} %" PRIu64 "\n", value);
+    write_name(out, name, "", label, text, NULL);
+    fprintf(out, "%" PRIu64 "\n", value);
 }
 
 void metric_histogram(FILE *out, const char *name, const char *label, const char *text,
@@ -58,15 +63,15 @@ void metric_histogram(FILE *out, const char *name, const char *label, const char
 {
     uint64_t total = 0;
     for (size_t i = 0; i < HISTOGRAM_BUCKETS; i++) {
-        total += histogram->counts[i];
-        begin_series(out, name, "_bucket", label, text);
+        char bound[32] = "+Inf";
         if (i < HISTOGRAM_BUCKETS - 1)
-            fprintf(out, ",le=\"%g\"} %" PRIu64 "\n", (double)bounds[i] / 1e6, total);
-        else
-            fprintf(out, ",le=\"+Inf\"} %" PRIu64 "\n", total);
+            snprintf(bound, sizeof bound, "%g", (double)bounds[i] / 1e6);
+        total += histogram->counts[i];
+        write_name(out, name, "_bucket", label, text, bound);
+        fprintf(out, "%" PRIu64 "\n", total);
     }
-    begin_series(out, name, "_sum", label, text);
-    fprintf(out, "} %.6f\n", (double)histogram->microseconds / 1e6);
-    begin_series(out, name, "_count", label, text);
-    fprintf(out, "} %" PRIu64 "\n", total);
+    write_name(out, name, "_sum", label, text, NULL);
+    fprintf(out, "%.6f\n", (double)histogram->microseconds / 1e6);
+    write_name(out, name, "_count", label, text, NULL);
+    fprintf(out, "%" PRIu64 "\n", total);
 }

@@ -21,7 +21,7 @@ void histogram_add(Histogram *histogram, uint64_t microseconds);
 void metric_counter(FILE *out, const char *name, const char *help, uint64_t value);
 void metric_gauge(FILE *out, const char *name, const char *help, uint64_t value);
 
-/* For a metric with labels: its description, then each series. */
+/* For a metric with labels: its description, then each series. `label` may be NULL. */
 void metric_describe(FILE *out, const char *name, const char *type, const char *help);
 void metric_series(FILE *out, const char *name, const char *label, const char *text,
                    uint64_t value);

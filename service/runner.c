@@ -6,7 +6,6 @@
 #include <sys/wait.h>
 
 #include "api/result.h"
-#include "core/compile.h"
 #include "service/channel.h"
 #include "service/log.h"
 
@@ -28,20 +27,28 @@ typedef struct Run {
     Reply problem;   /* set when the server cuts the job short */
 } Run;
 
-static bool send_job(Run *run, const CompileRequest *request)
+static bool send_job(Run *run, const Assignment *job)
 {
-    Str pipeline = request_pipeline(request), file_name = request_file_name(request);
     JobHeader header = {
         .memory_limit = run->config->job_memory,
-        .pipeline_size = pipeline.size,
-        .file_name_size = file_name.size,
-        .source_size = request->source->size,
-        .generic = request->generic,
-        .debuginfo = request->debuginfo,
+        .pipeline_size = job->pipeline.size,
+        .file_name_size = job->file_name.size,
+        .source_size = job->source.size,
+        .image_count = (uint32_t)job->image_count,
+        .emit = job->emit,
+        .generic = job->generic,
+        .debuginfo = job->debuginfo,
     };
-    struct iovec parts[] = {part_of(&header, sizeof header), part_of_str(pipeline),
-                            part_of_str(file_name), part_of_str(blob_str(request->source))};
-    return channel_send(&run->channel, (Parts){parts, COUNT_OF(parts)});
+    struct iovec parts[4 + MAX_IMAGES] = {part_of(&header, sizeof header), part_of_str(job->pipeline),
+                                          part_of_str(job->file_name)};
+    size_t count = 3;
+    for (size_t i = 0; i < job->image_count; i++) {
+        snprintf(header.images[i].arch, MAX_ARCH_NAME, "%.*s", STR_ARGS(job->images[i].arch));
+        header.images[i].size = job->images[i].bytes.size;
+        parts[count++] = part_of_str(job->images[i].bytes);
+    }
+    parts[count++] = part_of_str(job->source);
+    return channel_send(&run->channel, (Parts){parts, count});
 }
 
 static bool refuse_nonsense(Run *run)
@@ -109,37 +116,42 @@ static bool receive_frames(Run *run)
     return false;
 }
 
-static void note_omissions(Run *run, const CompileRequest *request)
+static void note_omissions(Run *run, Str file_name)
 {
     if (!run->omitted)
         return;
     char message[64];
     snprintf(message, sizeof message, "%zu more diagnostics are left out", run->omitted);
     Diagnostic note = {.severity = SEVERITY_NOTE,
-                       .file = request_file_name(request),
+                       .file = file_name,
                        .message = str_from(message)};
     json_append_diagnostic(run->diagnostics, &note);
 }
 
-static Outcome failure(Reply problem)
+static Product failure(Reply problem)
 {
-    return (Outcome){.problem = problem};
+    return (Product){.problem = problem};
 }
 
-static Outcome failure_with_diagnostics(Run *run, HttpStatus status)
+static Product success(Run *run)
+{
+    Product product = {.output = blob_retain(run->output), .diagnostics = run->diagnostics};
+    run->diagnostics = NULL;
+    return product;
+}
+
+static Product failure_with_diagnostics(Run *run, HttpStatus status)
 {
     Reply problem = result_failure(status, run->diagnostics);
     run->diagnostics = NULL;
     return failure(problem);
 }
 
-static Outcome outcome_of_status(Run *run)
+static Product product_of_status(Run *run)
 {
     switch (run->status) {
     case COMPILE_OK:
-        if (!result_complete(run->output, run->diagnostics))
-            return failure(reply_out_of_memory());
-        return (Outcome){.result = blob_retain(run->output), .cache = CACHE_STATE_MISS};
+        return success(run);
     case COMPILE_REJECTED:
         return failure_with_diagnostics(run, HTTP_UNPROCESSABLE);
     case COMPILE_OUT_OF_MEMORY:
@@ -153,7 +165,7 @@ static Outcome outcome_of_status(Run *run)
     }
 }
 
-static Outcome outcome_of_death(int wait_status)
+static Product product_of_death(int wait_status)
 {
     char cause[64] = "was lost with its parent process";
     if (wait_status != ZYGOTE_LOST && WIFSIGNALED(wait_status)) {
@@ -163,82 +175,74 @@ static Outcome outcome_of_death(int wait_status)
         snprintf(cause, sizeof cause, "exited with status %d", WEXITSTATUS(wait_status));
     }
     log_line("a worker %s", cause);
-    return failure(
+    Product product = failure(
         reply_problem(HTTP_INTERNAL_ERROR, "the worker %s before it finished the job", cause));
+    product.has_died = true;
+    return product;
 }
 
-static Outcome outcome_of_interruption(const Run *run, int wait_status)
+static Product product_of_interruption(const Run *run, int wait_status)
 {
     if (run->problem.status)
         return failure(run->problem);
     if (run->channel.status == CHANNEL_CANCELLED)
-        return outcome_stopping();
+        return failure(reply_stopping());
     if (run->channel.status == CHANNEL_CLOSED)
-        return outcome_of_death(wait_status);
+        return product_of_death(wait_status);
     log_line("a worker ran out of time");
     return failure(reply_problem(HTTP_TIMEOUT,
                                  "the job took longer than the limit of %g s (--job-timeout)",
                                  clock_seconds(run->config->job_timeout)));
 }
 
-Outcome runner_run(Runner *runner, const CompileRequest *request, bool *is_spent)
+Product runner_run(Runner *runner, const Assignment *job, bool *is_spent)
 {
     Run run = {
         .config = runner->config,
         .channel = {runner->zygote.worker, runner->cancel,
                     clock_now() + runner->config->job_timeout, CHANNEL_OK},
         /* Most results are a little larger than their source. */
-        .output = blob_new(request->source->size + request->source->size / 4 + OUTPUT_HEADROOM),
+        .output = blob_new(job->source.size + job->source.size / 4 + OUTPUT_HEADROOM),
         .diagnostics = cJSON_CreateArray(),
     };
-    Outcome outcome;
+    Product product;
     *is_spent = false;
     if (!run.output || !run.diagnostics) {
-        outcome = failure(reply_out_of_memory());
-    } else if (send_job(&run, request) && receive_frames(&run)) {
+        product = failure(reply_out_of_memory());
+    } else if (send_job(&run, job) && receive_frames(&run)) {
         *is_spent = true;
-        note_omissions(&run, request);
-        outcome = outcome_of_status(&run);
+        note_omissions(&run, job->file_name);
+        product = product_of_status(&run);
     } else {
-        outcome = outcome_of_interruption(&run, zygote_replace_worker(&runner->zygote));
+        product = product_of_interruption(&run, zygote_replace_worker(&runner->zygote));
     }
     blob_release(run.output);
     cJSON_Delete(run.diagnostics);
-    return outcome;
+    return product;
 }
 
 bool runner_self_test(const WorkerImage *image)
 {
     /* Not the operator's limits, which may be too tight even for this job. */
     static const Config limits = {.max_output = 1 << 20, .job_timeout = 10000};
-    char text[] = "module {}";
-    Blob source = {.data = text, .size = sizeof text - 1};
+    const Assignment job = {.source = STR("module {}"), .pipeline = STR(""), .file_name = STR("")};
     Runner runner = {&limits, -1, {.image = image}};
-    Outcome outcome = {0};
+    Product product = {0};
     bool is_spent;
     if (zygote_ensure_worker(&runner.zygote))
-        outcome = runner_run(&runner, &(CompileRequest){.source = &source}, &is_spent);
+        product = runner_run(&runner, &job, &is_spent);
     zygote_stop(&runner.zygote);
 
-    bool passed = outcome.result != NULL;
-    outcome_release(&outcome);
+    bool passed = product.output != NULL;
+    product_release(&product);
     return passed ||
            LOG_FAILURE("cannot run a worker in the sandbox, so the server will not start");
 }
 
-Outcome outcome_stopping(void)
+void product_release(Product *product)
 {
-    return failure(reply_stopping());
-}
-
-Outcome outcome_copy(const Outcome *outcome)
-{
-    return (Outcome){blob_retain(outcome->result), outcome->cache, reply_copy(&outcome->problem)};
-}
-
-void outcome_release(Outcome *outcome)
-{
-    blob_release(outcome->result);
-    reply_release(&outcome->problem);
-    outcome->result = NULL;
+    blob_release(product->output);
+    cJSON_Delete(product->diagnostics);
+    reply_release(&product->problem);
+    *product = (Product){0};
 }

@@ -1,15 +1,29 @@
-/* Runs one job in a waiting worker, and trusts nothing that comes back. */
+/* Runs the core once in a waiting worker, and trusts nothing that comes back. */
 #pragma once
 
-#include "api/request.h"
+#include "api/reply.h"
+#include "core/compile.h"
 #include "service/zygote.h"
 
-/* How a job ended: with a result, or else with a problem. */
-typedef struct Outcome {
-    Blob *result;
-    CacheState cache;
+/* A CompileJob, as it travels. */
+typedef struct Assignment {
+    Str source;
+    Str pipeline;
+    Str file_name;
+    Emit emit;
+    bool generic;
+    bool debuginfo;
+    const DeviceImage *images;
+    size_t image_count; /* up to MAX_IMAGES */
+} Assignment;
+
+/* Output and diagnostics, or else a problem. */
+typedef struct Product {
+    Blob *output;
+    cJSON *diagnostics;
     Reply problem;
-} Outcome;
+    bool has_died; /* the worker has */
+} Product;
 
 typedef struct Runner {
     const Config *config;
@@ -18,12 +32,10 @@ typedef struct Runner {
 } Runner;
 
 /* Call after `zygote_ensure_worker`. If the worker is left as it finished, sets `*is_spent`, and
- * the caller replaces it once the outcome is on its way. */
-Outcome runner_run(Runner *runner, const CompileRequest *request, bool *is_spent);
+ * the caller replaces it once the product is on its way. */
+Product runner_run(Runner *runner, const Assignment *job, bool *is_spent);
 
 /* Has a worker compile a small module, which proves the program and the sandbox. Logs why not. */
 bool runner_self_test(const WorkerImage *image);
 
-Outcome outcome_stopping(void);
-Outcome outcome_copy(const Outcome *outcome);
-void outcome_release(Outcome *outcome);
+void product_release(Product *product);

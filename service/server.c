@@ -5,9 +5,11 @@
 
 #include "service/handlers.h"
 #include "service/log.h"
+#include "service/secret.h"
 
 enum {
-    DESCRIPTORS_FOR_A_WORKER = 8
+    DESCRIPTORS_FOR_A_WORKER = 8,
+    DESCRIPTORS_FOR_A_BUILD = 8,
 };
 
 /* Creates the folders on the way. A failure shows when the cache is opened. */
@@ -29,7 +31,8 @@ static Cache *open_cache(const Config *config)
     CacheOptions options = {
         .path = path,
         .size = config->cache_size,
-        .readers = front_thread_count() + config->workers,
+        .readers = front_thread_count() + jobs_cache_readers(config),
+        .memory = config->cache_memory,
         .warn = log_line,
     };
     Cache *cache = cache_open(&options, error);
@@ -38,18 +41,49 @@ static Cache *open_cache(const Config *config)
     return cache;
 }
 
-static bool serve_with_workers(Service *service, Front *front)
+static bool serve_from_cache(Service *service, Front *front, Builders *builders)
 {
-    if (!runner_self_test(&service->image))
+    const Config *config = service->config;
+    Cache *cache = open_cache(config);
+    if (!cache)
         return false;
-    service->cache = open_cache(service->config);
-    if (service->cache)
-        service->jobs = jobs_start(service->config, &service->image, service->cache);
+    catalog_init(&service->catalog, cache, builders, config->nodes.count > 0);
+    service->jobs = jobs_start(config, &service->image, &service->catalog);
     Application application = handlers_application(service);
     bool served = service->jobs && front_serve(front, &application);
-    if (service->jobs)
-        jobs_free(service->jobs);
-    cache_close(service->cache);
+    jobs_free(service->jobs);
+    cache_close(cache);
+    return served;
+}
+
+static bool serve_with_builders(Service *service, Front *front)
+{
+    const Config *config = service->config;
+    char *token;
+    if (!secret_first_token(config->node_token_file, config->node_token, &token))
+        return false;
+    BuildersOptions options = config->builders;
+    options.nodes = config->nodes.items;
+    options.node_count = config->nodes.count;
+    options.token = token;
+    Builders *builders = builders_start(&options);
+    bool served = builders && serve_from_cache(service, front, builders);
+    builders_stop(builders);
+    free(token);
+    return served;
+}
+
+static bool serve(Config *config)
+{
+    Service service = {.config = config};
+    Front *front = front_open(&config->http, DESCRIPTORS_FOR_A_WORKER * (config->workers + 1) +
+                                                 DESCRIPTORS_FOR_A_BUILD * config->device_builds);
+    bool served = false;
+    if (front && worker_image_open(&service.image, config)) {
+        served = runner_self_test(&service.image) && serve_with_builders(&service, front);
+        worker_image_close(&service.image);
+    }
+    front_close(front);
     return served;
 }
 
@@ -57,15 +91,8 @@ int server_main(int argc, char **argv)
 {
     Config config;
     int status;
-    if (!config_read(&config, argc, argv, &status))
-        return status;
-    Service service = {.config = &config};
-    Front *front = front_open(&config.http, DESCRIPTORS_FOR_A_WORKER * config.workers);
-    bool served = false;
-    if (front && worker_image_open(&service.image, &config)) {
-        served = serve_with_workers(&service, front);
-        worker_image_close(&service.image);
-    }
-    front_close(front);
-    return served ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (config_read(&config, argc, argv, &status))
+        status = serve(&config) ? EXIT_SUCCESS : EXIT_FAILURE;
+    config_release(&config);
+    return status;
 }

@@ -1,11 +1,12 @@
 /* What all requests of `acckiln serve` share. */
 #pragma once
 
-#include "service/jobs.h"
+#include "service/jobs/jobs.h"
 
 typedef struct Service {
     const Config *config;
     WorkerImage image;
-    Cache *cache;
+    Catalog catalog;
     Jobs *jobs;
+    _Atomic uint64_t hits, misses;
 } Service;

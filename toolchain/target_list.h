@@ -21,3 +21,9 @@ void target_list_add_ptx(TargetList *list);
 
 /* Fills `names` for a BuildRequest. */
 void target_list_names(const TargetList *list, Str names[static BUILD_MAX_TARGETS]);
+
+/* For keys. */
+static inline Str target_list_bytes(const TargetList *list)
+{
+    return (Str){list->names[0], list->count * sizeof list->names[0]};
+}

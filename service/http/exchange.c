@@ -3,7 +3,6 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "service/http/coding.h"
 #include "service/http/guard.h"
 #include "service/http/record.h"
 #include "service/http/response.h"
@@ -155,7 +154,7 @@ static void run_handler(Exchange *exchange)
     if (!exchange->upload.coding || upload_try_inflate(&exchange->upload, EXCHANGE_LIGHT_WORK))
         handler_of(exchange)->run(exchange);
     else
-        exchange_work(exchange, UINT64_MAX, inflate_and_run);
+        exchange_work(exchange, EXCHANGE_HEAVY_WORK, inflate_and_run);
 }
 
 static bool admit(Exchange *exchange, const char *method, const char *path)
@@ -170,7 +169,7 @@ static bool admit(Exchange *exchange, const char *method, const char *path)
         !route_match(front->application->routes, method, path, &exchange->route, problem))
         return false;
     const Handler *handler = handler_of(exchange);
-    exchange->accepted = coding_choose(headers->accept_encoding);
+    exchange->accepted = header_best_coding(headers->accept_encoding);
     exchange->next = run_handler;
     return exchange_require(exchange, handler->access) &&
            (!handler->begin || handler->begin(exchange));

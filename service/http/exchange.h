@@ -10,6 +10,7 @@ enum {
     EXCHANGE_MAX_HEADERS = 4,
     /* Work on more bytes than this would hold up the other connections of an HTTP thread. */
     EXCHANGE_LIGHT_WORK = 256 << 10,
+    EXCHANGE_HEAVY_WORK, /* for work of unknown size, and for work that may block */
 };
 
 struct Exchange {
@@ -22,6 +23,7 @@ struct Exchange {
     Coding accepted; /* the reply will get this coding, unless it has one */
     Upload upload;   /* a handler may take its body, and leave NULL */
     Reply reply;
+    bool is_routine; /* a check that comes every few seconds: it is logged only if it fails */
 
     struct MHD_Connection *connection;
     Watch *watch;

@@ -81,3 +81,17 @@ double header_weight(const char *list, const char *word)
     }
     return 0;
 }
+
+bool header_coding(const char *header, Coding *coding)
+{
+    *coding = header_is(header, "zstd")                                  ? CODING_ZSTD
+              : header_is(header, "gzip") || header_is(header, "x-gzip") ? CODING_GZIP
+                                                                         : CODING_IDENTITY;
+    return *coding || !header || header_is(header, "identity");
+}
+
+Coding header_best_coding(const char *header)
+{
+    double zstd = header_weight(header, "zstd"), gzip = header_weight(header, "gzip");
+    return zstd > 0 && zstd >= gzip ? CODING_ZSTD : gzip > 0 ? CODING_GZIP : CODING_IDENTITY;
+}

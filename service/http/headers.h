@@ -3,7 +3,7 @@
 
 #include <microhttpd.h>
 
-#include "core/base/str.h"
+#include "api/coding.h"
 
 #define HEADER_REQUEST_ID "X-Request-Id"
 
@@ -35,3 +35,9 @@ bool header_is(const char *value, const char *word);
 
 /* The `q` of a word in a list such as "gzip;q=0.5, zstd", or 0 if it is missing. Accepts NULL. */
 double header_weight(const char *list, const char *word);
+
+/* Reads Content-Encoding, which may be NULL. Returns false for a coding that is not ours. */
+bool header_coding(const char *header, Coding *coding);
+
+/* The best that Accept-Encoding allows. */
+Coding header_best_coding(const char *header);

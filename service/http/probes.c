@@ -6,6 +6,7 @@
 
 void probe_health(Exchange *exchange)
 {
+    exchange->is_routine = true;
     exchange->reply = reply_text("text/plain", STR("ok\n"));
 }
 

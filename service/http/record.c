@@ -141,7 +141,7 @@ void record_end(const Exchange *exchange, bool is_complete)
     front->traffic.received += exchange->received;
     front->traffic.sent += sent;
     histogram_add(&front->traffic.durations[reply->cache], duration);
-    if (front->log)
+    if (front->log && !(exchange->is_routine && status == HTTP_OK))
         log_request(exchange, status, sent, duration);
 }
 

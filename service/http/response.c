@@ -1,6 +1,5 @@
 #include "service/http/response.h"
 
-#include "service/http/coding.h"
 
 enum {
     SMALL_REPLY = 64 << 10, /* probes and problems are never refused for their size */

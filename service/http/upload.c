@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
-#include "service/http/coding.h"
 
 enum {
     /* The first guess at an inflated size. A body that holds more is inflated a second time. */
@@ -39,7 +38,7 @@ static bool charge(Upload *upload, uint64_t size)
 
 bool upload_begin(Upload *upload, const Headers *headers, bool is_hashed, Reply *problem)
 {
-    if (!coding_parse(headers->content_encoding, &upload->coding))
+    if (!header_coding(headers->content_encoding, &upload->coding))
         return REFUSE(problem, HTTP_UNSUPPORTED_TYPE,
                       "the Content-Encoding may be gzip or zstd, not '%.*s'",
                       QUOTED_ARGS(str_from(headers->content_encoding)));

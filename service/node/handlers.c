@@ -169,6 +169,7 @@ static const char *why_not_ready(void *user)
 /* Services take a failure here as the sign to send their builds elsewhere. */
 static void get_status(Exchange *exchange)
 {
+    exchange->is_routine = true;
     NodeStatus status = current_status(exchange->user);
     if (exchange->front->is_stopping)
         exchange->reply = reply_stopping();

@@ -46,17 +46,10 @@ static const cJSON *member(const cJSON *object, const char *name)
     return cJSON_GetObjectItemCaseSensitive(object, name);
 }
 
-/* "" for one that is missing. */
-static const char *text_at(const cJSON *object, const char *name)
-{
-    const char *text = cJSON_GetStringValue(member(object, name));
-    return text ? text : "";
-}
-
 /* 0 for one that is missing or out of range. */
 static uint32_t number_at(const cJSON *object, const char *name)
 {
-    double number = cJSON_GetNumberValue(member(object, name));
+    double number = json_number_field(object, name);
     return number >= 0 && number <= UINT32_MAX ? (uint32_t)number : 0;
 }
 
@@ -68,7 +61,8 @@ static void add_digest(cJSON *object, const char *name, Digest digest)
 static bool has_digest_of(const cJSON *object, const char *name, Str bytes)
 {
     Digest stated, actual = digest_of(bytes);
-    return digest_parse(str_from(text_at(object, name)), &stated) && digest_equal(&stated, &actual);
+    return digest_parse(str_from(json_text_field(object, name)), &stated) &&
+           digest_equal(&stated, &actual);
 }
 
 static void add_status(cJSON *object, const NodeStatus *status)
@@ -101,12 +95,12 @@ static bool read_status(const cJSON *object, NodeStatus *status)
             memcpy(info->architectures[info->architecture_count++], target.architecture,
                    sizeof target.architecture);
     }
-    snprintf(info->flang, sizeof info->flang, "%s", text_at(object, "flang"));
-    snprintf(info->mlir, sizeof info->mlir, "%s", text_at(object, "mlir"));
-    snprintf(info->ptxas, sizeof info->ptxas, "%s", text_at(object, "ptxas"));
-    snprintf(info->shortfall, sizeof info->shortfall, "%s", text_at(object, "shortfall"));
+    snprintf(info->flang, sizeof info->flang, "%s", json_text_field(object, "flang"));
+    snprintf(info->mlir, sizeof info->mlir, "%s", json_text_field(object, "mlir"));
+    snprintf(info->ptxas, sizeof info->ptxas, "%s", json_text_field(object, "ptxas"));
+    snprintf(info->shortfall, sizeof info->shortfall, "%s", json_text_field(object, "shortfall"));
     return number_at(object, "protocol") == PROTOCOL && status->slots &&
-           digest_parse(str_from(text_at(object, "identity")), &info->identity);
+           digest_parse(str_from(json_text_field(object, "identity")), &info->identity);
 }
 
 Reply wire_write_status(const NodeStatus *status)
@@ -124,12 +118,8 @@ bool wire_read_status(Str body, NodeStatus *status)
     return is_read;
 }
 
-static void add_image(cJSON *object, Str target, const BuiltImage *image)
+void wire_write_usage(cJSON *kernels, const BuiltImage *image)
 {
-    json_add_text(object, "target", target);
-    cJSON_AddNumberToObject(object, "size", (double)image->bytes->size);
-    add_digest(object, "sha256", digest_of(blob_str(image->bytes)));
-    cJSON *kernels = cJSON_AddArrayToObject(object, "kernels");
     for (size_t i = 0; i < image->kernel_count; i++) {
         cJSON *kernel = json_append_object(kernels);
         json_add_text(kernel, "name", str_from(image->kernels[i].name));
@@ -138,7 +128,15 @@ static void add_image(cJSON *object, Str target, const BuiltImage *image)
     }
 }
 
-static bool read_kernels(const cJSON *kernels, BuiltImage *image)
+static void add_image(cJSON *object, Str target, const BuiltImage *image)
+{
+    json_add_text(object, "target", target);
+    cJSON_AddNumberToObject(object, "size", (double)image->bytes->size);
+    add_digest(object, "sha256", digest_of(blob_str(image->bytes)));
+    wire_write_usage(cJSON_AddArrayToObject(object, "kernels"), image);
+}
+
+bool wire_read_usage(const cJSON *kernels, BuiltImage *image)
 {
     if (!(image->kernels = calloc((size_t)cJSON_GetArraySize(kernels) + 1, sizeof(KernelUsage))))
         return false;
@@ -146,7 +144,7 @@ static bool read_kernels(const cJSON *kernels, BuiltImage *image)
     cJSON_ArrayForEach(item, kernels)
     {
         KernelUsage *kernel = &image->kernels[image->kernel_count++];
-        if (!(kernel->name = strdup(text_at(item, "name"))))
+        if (!(kernel->name = strdup(json_text_field(item, "name"))))
             return false;
         for (size_t i = 0; i < COUNT_OF(figures); i++)
             *figure(kernel, i) = number_at(item, figures[i].name);
@@ -158,12 +156,12 @@ static bool read_kernels(const cJSON *kernels, BuiltImage *image)
 static bool read_image(const cJSON *object, Str target, Str *rest, BuiltImage *image)
 {
     Str bytes = {rest->data, number_at(object, "size")};
-    if (!str_is(target, text_at(object, "target")) || bytes.size > rest->size ||
+    if (!str_is(target, json_text_field(object, "target")) || bytes.size > rest->size ||
         !has_digest_of(object, "sha256", bytes))
         return false;
     *rest = (Str){rest->data + bytes.size, rest->size - bytes.size};
     return (image->bytes = blob_new(bytes.size)) && blob_append(image->bytes, bytes) &&
-           read_kernels(member(object, "kernels"), image);
+           wire_read_usage(member(object, "kernels"), image);
 }
 
 Reply wire_write_images(const BuildRequest *request, const BuildResult *result,
@@ -212,7 +210,7 @@ Reply wire_write_failure(const BuildResult *result)
 void wire_read_failure(long http_status, Str body, BuildResult *result)
 {
     cJSON *problem = parse(body);
-    const char *detail = text_at(problem, "detail");
+    const char *detail = json_text_field(problem, "detail");
     BuildStatus status = BUILD_REJECTED;
     while (status <= BUILD_FAILED && http_statuses[status] != http_status)
         status++;

@@ -19,6 +19,10 @@ typedef struct NodeStatus {
 Reply wire_write_status(const NodeStatus *status);
 bool wire_read_status(Str body, NodeStatus *status);
 
+/* What an image's kernels use, as the items of an array. The cache holds the same. */
+void wire_write_usage(cJSON *kernels, const BuiltImage *image);
+bool wire_read_usage(const cJSON *kernels, BuiltImage *image);
+
 /* The images of a build that succeeded, and the node's status after it. */
 Reply wire_write_images(const BuildRequest *request, const BuildResult *result,
                         const NodeStatus *status);

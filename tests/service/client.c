@@ -131,9 +131,16 @@ const char *json_at(Response response, const char *path)
     return text;
 }
 
+long metric(Server server, const char *name)
+{
+    const char *text = get(server, "/metrics").body.data, *start = text_of("\nacckiln_%s ", name);
+    CHECK_CONTAINS(text, start);
+    return strtol(strstr(text, start) + strlen(start), NULL, 10);
+}
+
 long job_count(Server server, const char *name)
 {
-    return strtol(json_at(get(server, "/v1/info"), text_of("jobs/%s", name)), NULL, 10);
+    return metric(server, text_of("jobs_%s%s", name, strcmp(name, "started") == 0 ? "_total" : ""));
 }
 
 static void check_status(const char *file, int line, Response response, long status)

@@ -43,7 +43,10 @@ const char *header(Response response, const char *name);
  * string is given as it is, anything else as JSON. */
 const char *json_at(Response response, const char *path);
 
-/* A figure under "jobs" in /v1/info. */
+/* A series of /metrics, without "acckiln_". */
+long metric(Server server, const char *name);
+
+/* "queued", "running", "waiting_requests" or "started". */
 long job_count(Server server, const char *name);
 
 void check_problem(const char *file, int line, Response response, long status, const char *detail);

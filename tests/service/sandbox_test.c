@@ -70,8 +70,8 @@ static void a_worker_is_not_taken_at_its_word(void)
     CHECK_PROBLEM(ask_for(server, "miscompile"), 500, "miscompile:3:5: a pass left invalid IR");
     CHECK_RESULT(post_json(server, "{\"ir\": \"module {}\", \"filename\": \"chatter\"}"), "MISS",
                  "more diagnostics are left out");
-    CHECK_PROBLEM(post_json(server, "{\"ir\": \"module {}\", \"filename\": \"binary\"}"), 406,
-                  "not UTF-8");
+    CHECK_RESULT(post_json(server, "{\"ir\": \"module {}\", \"filename\": \"binary\"}"), "MISS",
+                 "\"encoding\":\"base64\",\"output\":\"/wBtb2R1");
     Response raw = post(server, "filename=binary", STR("module {}"));
     CHECK(str_starts_with(raw.body, STR("\xff\0module")));
     server_stop(server);

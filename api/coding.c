@@ -1,12 +1,10 @@
-#include "service/http/coding.h"
+#include "api/coding.h"
 
 #include <limits.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 #define ZLIB_CONST
 #include <zlib.h>
-
-#include "service/http/headers.h"
 
 enum {
     GZIP_WINDOW = MAX_WBITS + 16, /* the 16 asks for gzip's wrapper */
@@ -26,20 +24,6 @@ const char *coding_name(Coding coding)
 {
     static const char *const names[] = {[CODING_GZIP] = "gzip", [CODING_ZSTD] = "zstd"};
     return names[coding];
-}
-
-bool coding_parse(const char *header, Coding *coding)
-{
-    *coding = header_is(header, "zstd")                                  ? CODING_ZSTD
-              : header_is(header, "gzip") || header_is(header, "x-gzip") ? CODING_GZIP
-                                                                         : CODING_IDENTITY;
-    return *coding || !header || header_is(header, "identity");
-}
-
-Coding coding_choose(const char *header)
-{
-    double zstd = header_weight(header, "zstd"), gzip = header_weight(header, "gzip");
-    return zstd > 0 && zstd >= gzip ? CODING_ZSTD : gzip > 0 ? CODING_GZIP : CODING_IDENTITY;
 }
 
 Coding coding_detect(Str bytes)

@@ -1,7 +1,13 @@
 /* gzip and zstd, as content codings. */
 #pragma once
 
-#include "api/reply.h"
+#include "storage/blob.h"
+
+typedef enum Coding {
+    CODING_IDENTITY,
+    CODING_GZIP,
+    CODING_ZSTD,
+} Coding;
 
 typedef enum InflateStatus {
     INFLATE_OK,
@@ -12,12 +18,6 @@ typedef enum InflateStatus {
 
 /* NULL for the identity. */
 const char *coding_name(Coding coding);
-
-/* Reads Content-Encoding, which may be NULL. Returns false for a coding that is not ours. */
-bool coding_parse(const char *header, Coding *coding);
-
-/* The best that Accept-Encoding allows. */
-Coding coding_choose(const char *header);
 
 /* The coding whose signature the bytes start with. */
 Coding coding_detect(Str bytes);

@@ -1,0 +1,21 @@
+/* The keys of results. A key is a SHA-256 whose last byte gives way to what kind of result it names,
+ * so the key alone is enough to find a result and to label it. */
+#pragma once
+
+#include "storage/digest.h"
+
+typedef enum KeyKind {
+    KEY_TEXT,
+    KEY_JSON,
+    KEY_BINARY,
+} KeyKind;
+
+/* Each part has a fixed size or holds no NUL, so no two lists give the same bytes. A key that
+ * `lacks_toolchain` names a request whose result may also depend on the device tools. */
+Digest key_make(const Str *parts, size_t count, KeyKind kind, bool lacks_toolchain);
+
+/* The key of what the toolchain with this identity makes of the request. */
+Digest key_with_toolchain(const Digest *key, const Digest *identity);
+
+KeyKind key_kind(const Digest *key);
+bool key_lacks_toolchain(const Digest *key);

@@ -1,0 +1,27 @@
+/* The handlers that ask for results: by posting IR, by its digest, and by key. */
+#pragma once
+
+#include "api/result.h"
+#include "service/http/exchange.h"
+#include "service/service.h"
+
+/* The state of such an exchange. */
+typedef struct Call {
+    bool has_json_body;
+    ResultForm form;
+    CompileRequest request;
+    Digest key;
+    Step *on_miss;
+    Waiter waiter;
+    char location[sizeof "/v1/results/?sha256=" + 2 * sizeof(DigestText)];
+} Call;
+
+bool call_begin_compile(Exchange *exchange);
+bool call_begin_look_up(Exchange *exchange);
+bool call_begin_get_result(Exchange *exchange);
+
+void call_compile(Exchange *exchange);
+void call_look_up(Exchange *exchange);
+void call_get_result(Exchange *exchange);
+
+void call_release(Exchange *exchange);

@@ -1,0 +1,189 @@
+#include "service/jobs/builds.h"
+
+#include <poll.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "service/log.h"
+#include "service/pool.h"
+
+_Static_assert((int)BUILD_MAX_TARGETS <= (int)KEEPER_MAX_ENTRIES, "a build is one deposit");
+
+typedef struct Build {
+    Builds *builds;
+    const BuildOrder *first; /* whose kernels and targets are used */
+    Digest kernels;
+    Milliseconds start_by;
+    BuildOrder *orders; /* under the lock */
+    LIST_ENTRY(Build) in_flight;
+
+    Task task;
+    BuildResult result;
+    Blob *values[BUILD_MAX_TARGETS];
+    CacheEntry entries[BUILD_MAX_TARGETS];
+    Deposit deposit;
+} Build;
+
+struct Builds {
+    const Config *config;
+    Catalog *catalog;
+    Keeper *keeper;
+    int cancel;
+    Pool *pool;
+    _Atomic uint64_t started, failed, spared;
+    Histogram durations;
+
+    pthread_mutex_t lock; /* for the rest */
+    LIST_HEAD(, Build) in_flight;
+};
+
+static void finish(void *user)
+{
+    Build *build = user;
+    pthread_mutex_lock(&build->builds->lock);
+    LIST_REMOVE(build, in_flight);
+    pthread_mutex_unlock(&build->builds->lock);
+    while (build->orders) {
+        BuildOrder *order = build->orders;
+        build->orders = order->next;
+        order->done(order->user, &build->result);
+    }
+    for (size_t i = 0; i < build->deposit.count; i++)
+        blob_release(build->values[i]);
+    build_result_release(&build->result);
+    free(build);
+}
+
+/* Only images are stored: a failure may be a passing one. */
+static void store(Build *build)
+{
+    const TargetList *targets = build->first->targets;
+    build->deposit = (Deposit){.entries = build->entries, .done = finish, .user = build};
+    for (size_t i = 0; build->result.status == BUILD_OK && i < targets->count; i++) {
+        build->values[i] = image_pack(&build->result.images[i]);
+        if (!build->values[i])
+            break;
+        build->entries[build->deposit.count++] =
+            (CacheEntry){image_key(&build->kernels, targets->names[i], &build->result.identity),
+                         blob_str(build->values[i])};
+    }
+    if (build->deposit.count)
+        keeper_submit(build->builds->keeper, &build->deposit);
+    else
+        finish(build);
+}
+
+static void run_tools(Build *build)
+{
+    Builds *builds = build->builds;
+    Str targets[BUILD_MAX_TARGETS];
+    target_list_names(build->first->targets, targets);
+    BuildRequest request = {build->first->kernels, targets, build->first->targets->count,
+                            builds->config->device_timeout, builds->cancel};
+    uint64_t start = clock_microseconds();
+    builds->started++;
+    build->result = builders_build(builds->catalog->builders, &request);
+    histogram_add(&builds->durations, clock_microseconds() - start);
+    builds->failed += build->result.status != BUILD_OK;
+    if (build->result.status == BUILD_FAILED || build->result.status == BUILD_TIMED_OUT)
+        log_line("a device build failed: %.200s", build->result.message);
+}
+
+static void run(void *user)
+{
+    Build *build = user;
+    if (poll(&(struct pollfd){build->builds->cancel, POLLIN, 0}, 1, 0) > 0)
+        build_fail(&build->result, BUILD_CANCELLED, "the server is stopping");
+    else if (clock_now() > build->start_by)
+        build_fail(&build->result, BUILD_UNAVAILABLE,
+                   "the job waited too long for a device build (--request-timeout)");
+    else
+        run_tools(build);
+    store(build);
+}
+
+static bool is_same(const Build *build, const Build *other)
+{
+    return digest_equal(&build->kernels, &other->kernels) &&
+           str_equal(target_list_bytes(build->first->targets),
+                     target_list_bytes(other->first->targets));
+}
+
+/* Puts the build in flight, or gives its order to an equal one and returns false. */
+static bool take_off(Builds *builds, Build *build, BuildOrder *order)
+{
+    pthread_mutex_lock(&builds->lock);
+    Build *flying = LIST_FIRST(&builds->in_flight);
+    while (flying && !is_same(flying, build))
+        flying = LIST_NEXT(flying, in_flight);
+    if (!flying) {
+        flying = build;
+        LIST_INSERT_HEAD(&builds->in_flight, build, in_flight);
+    }
+    order->next = flying->orders;
+    flying->orders = order;
+    pthread_mutex_unlock(&builds->lock);
+    return flying == build;
+}
+
+/* A build stays in flight until its images are stored, so none falls between the two checks. */
+void builds_submit(Builds *builds, BuildOrder *order)
+{
+    Build *build = malloc(sizeof *build);
+    if (!build) {
+        BuildResult result = {0};
+        build_out_of_memory(&result);
+        order->done(order->user, &result);
+        return;
+    }
+    *build = (Build){.builds = builds,
+                     .first = order,
+                     .kernels = digest_of(order->kernels),
+                     .start_by = clock_now() + builds->config->http.request_timeout,
+                     .task = {.run = run, .user = build}};
+    if (!take_off(builds, build, order)) {
+        builds->spared++;
+        free(build);
+    } else if (images_find(builds->catalog, &build->kernels, order->targets, &build->result)) {
+        builds->spared++;
+        finish(build);
+    } else {
+        pool_submit(builds->pool, &build->task);
+    }
+}
+
+BuildCounts builds_count(Builds *builds)
+{
+    PoolCounts pool = pool_count(builds->pool);
+    return (BuildCounts){pool.queued,    pool.running,   builds->started,
+                         builds->failed, builds->spared, &builds->durations};
+}
+
+Builds *builds_start(const Config *config, Catalog *catalog, Keeper *keeper, int cancel)
+{
+    Builds *builds = malloc(sizeof *builds);
+    if (!builds) {
+        log_line("out of memory");
+        return NULL;
+    }
+    *builds = (Builds){.config = config, .catalog = catalog, .keeper = keeper, .cancel = cancel};
+    pthread_mutex_init(&builds->lock, NULL);
+    builds->pool = pool_start(config->device_builds);
+    if (builds->pool)
+        return builds;
+    free(builds);
+    return NULL;
+}
+
+void builds_stop(Builds *builds)
+{
+    if (builds)
+        pool_stop(builds->pool);
+}
+
+void builds_free(Builds *builds)
+{
+    if (builds)
+        pool_free(builds->pool);
+    free(builds);
+}

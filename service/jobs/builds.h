@@ -1,0 +1,41 @@
+/* Device builds in flight. Orders for the same kernels and targets share one; the cache is asked
+ * before the tools are; and a build waits on a thread of its own, so it holds no worker. */
+#pragma once
+
+#include "service/config.h"
+#include "service/jobs/images.h"
+#include "service/jobs/keeper.h"
+#include "service/metrics.h"
+
+typedef struct Builds Builds;
+
+/* The caller sets all but the last field, and keeps it and what it names alive until `done`. */
+typedef struct BuildOrder {
+    Str kernels;
+    const TargetList *targets;
+    /* Called from any thread. The result lasts only for the call. */
+    void (*done)(void *user, const BuildResult *result);
+    void *user;
+    struct BuildOrder *next;
+} BuildOrder;
+
+typedef struct BuildCounts {
+    uint64_t queued;
+    uint64_t running;
+    uint64_t started; /* since the server started, as are the rest */
+    uint64_t failed;
+    uint64_t spared; /* orders that the cache or another order's build answered */
+    const Histogram *durations;
+} BuildCounts;
+
+/* `cancel` becomes readable when running builds should be given up. Logs why it fails. */
+Builds *builds_start(const Config *config, Catalog *catalog, Keeper *keeper, int cancel);
+
+/* Reads the cache in the caller's thread. */
+void builds_submit(Builds *builds, BuildOrder *order);
+
+BuildCounts builds_count(Builds *builds);
+
+/* Both accept NULL. Stop the builds after `cancel` has fired, and before the keeper. */
+void builds_stop(Builds *builds);
+void builds_free(Builds *builds);

@@ -1,0 +1,87 @@
+#include "service/jobs/catalog.h"
+
+#include <sys/param.h>
+
+enum {
+    RENEWAL_MILLISECONDS = 10 * 60 * 1000 /* keeps the note from being evicted */
+};
+
+#define NO_DIAGNOSTICS STR("\0[]")
+
+static Digest note_key(void)
+{
+    return key_make(&STR("the identities of the nodes"), 1, KEY_BINARY, false);
+}
+
+static Str bytes_of(const Identities *identities)
+{
+    return (Str){(const char *)identities->items, identities->count * sizeof(Digest)};
+}
+
+void catalog_init(Catalog *catalog, Cache *cache, Builders *builders, bool has_nodes)
+{
+    *catalog = (Catalog){.cache = cache, .builders = builders, .has_nodes = has_nodes};
+    Digest key = note_key();
+    Blob *note = has_nodes ? cache_get(cache, &key) : NULL;
+    if (note) {
+        Identities *remembered = &catalog->remembered;
+        remembered->count = MIN(note->size / sizeof(Digest), BUILDERS_MAX_TOOLCHAINS);
+        memcpy(remembered->items, note->data, bytes_of(remembered).size);
+    }
+    blob_release(note);
+}
+
+size_t catalog_toolchains(Catalog *catalog, ToolchainInfo list[static BUILDERS_MAX_TOOLCHAINS])
+{
+    size_t count = builders_toolchains(catalog->builders, list);
+    if (!catalog->has_looked)
+        catalog->has_looked = true;
+    return count;
+}
+
+Identities catalog_identities(Catalog *catalog)
+{
+    ToolchainInfo list[BUILDERS_MAX_TOOLCHAINS];
+    Identities identities = {.count = catalog_toolchains(catalog, list)};
+    for (size_t i = 0; i < identities.count; i++)
+        identities.items[i] = list[i].identity;
+    return identities.count ? identities : catalog->remembered;
+}
+
+static bool find_under(Catalog *catalog, Digest key, CacheForm form, size_t limit, Found *found)
+{
+    *found = (Found){.key = key};
+    found->value = cache_get_as(catalog->cache, &key, form, limit, &found->is_larger);
+    return found->value || found->is_larger;
+}
+
+/* A module with no device code needs no tools, and is filed under the request's own key. */
+Found catalog_find(Catalog *catalog, const Digest *key, CacheForm form, size_t limit)
+{
+    Found found;
+    Identities identities;
+    identities.count = 0;
+    if (key_lacks_toolchain(key))
+        identities = catalog_identities(catalog);
+    for (size_t i = 0; i < identities.count; i++)
+        if (find_under(catalog, key_with_toolchain(key, &identities.items[i]), form, limit, &found))
+            return found;
+    find_under(catalog, *key, form, limit, &found);
+    return found;
+}
+
+void catalog_note(Catalog *catalog)
+{
+    if (!catalog->has_nodes || !catalog->has_looked)
+        return;
+    Identities now = catalog_identities(catalog);
+    Str bytes = bytes_of(&now);
+    if (!now.count || (str_equal(bytes, bytes_of(&catalog->noted)) &&
+                       clock_now() < catalog->noted_at + RENEWAL_MILLISECONDS))
+        return;
+    char note[sizeof now.items + sizeof(Digest)];
+    char *end = mempcpy(mempcpy(note, bytes.data, bytes.size), NO_DIAGNOSTICS.data, NO_DIAGNOSTICS.size);
+    cache_put(catalog->cache, &(CacheEntry){note_key(), str_between(note, end)}, 1);
+    catalog->noted = now;
+    catalog->noted_at = clock_now();
+}

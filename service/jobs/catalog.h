@@ -1,0 +1,40 @@
+/* Finds results in the cache. What the device tools made is filed under their identity, so this
+ * knows whose results may be served: those of the builders' toolchains or, after a restart with no
+ * node up, of the ones noted in the cache before it. */
+#pragma once
+
+#include "api/key.h"
+#include "service/node/builders.h"
+#include "storage/cache.h"
+
+typedef struct Identities {
+    Digest items[BUILDERS_MAX_TOOLCHAINS];
+    size_t count;
+} Identities;
+
+typedef struct Catalog {
+    Cache *cache;
+    Builders *builders;
+    bool has_nodes;
+    atomic_bool has_looked; /* until then, asking for toolchains may block */
+    Identities remembered;  /* from before the restart */
+    Identities noted;       /* by `catalog_note`, at this time: */
+    Milliseconds noted_at;
+} Catalog;
+
+typedef struct Found {
+    Blob *value; /* NULL for a miss, or if it is larger than the limit */
+    Digest key;
+    bool is_larger;
+} Found;
+
+void catalog_init(Catalog *catalog, Cache *cache, Builders *builders, bool has_nodes);
+
+size_t catalog_toolchains(Catalog *catalog, ToolchainInfo list[static BUILDERS_MAX_TOOLCHAINS]);
+Identities catalog_identities(Catalog *catalog);
+
+/* As `cache_get_as`, for any key. */
+Found catalog_find(Catalog *catalog, const Digest *key, CacheForm form, size_t limit);
+
+/* Notes the nodes' identities in the cache if they are news. For the thread that writes. */
+void catalog_note(Catalog *catalog);
