@@ -51,6 +51,16 @@ contains
     end where
     r(:n, 6) = v
     where (a > 11) a = sqrt(a - 11)
+    where (v(n:1:-1) > 0) v = -v + reversed(v)/3
+    where (order > 1)
+      where (12/(order - 1) > 4)
+        v = v + maxval(v*2)
+      elsewhere
+        v = cshift(v, 1)
+      end where
+      v = v + 6/(order - 1)
+    end where
+    where (v > 0) v(order) = v
     forall (i=1:n) v(i) = v(n + 1 - i) + sum(a(i, :))
     forall (i=1:3, j=1:3, i /= j) a(i, j) = a(j, i)
     forall (i=1:3) a(:i, i) = a(:i, 4 - i)*2

@@ -23,7 +23,7 @@ static const struct {
     bool backwards;
 } stages[] = {
     {erase_unused, true},      {refuse_unsupported, false}, {move_temporary_to_stack, false},
-    {expand_fortran, false},   {evaluate_elemental, true},  {erase_unused, true},
+    {expand_fortran, false}, {unfold_where, false},   {evaluate_elemental, true},  {erase_unused, true},
     {refuse_leftovers, false}, {place_storage, false},      {legalize_math, false},
     {legalize_complex, false},
 };

@@ -230,7 +230,7 @@ bool device_uses_heap(Op *op)
     if (op_is(op, OP_FIR_ALLOCMEM))
         return op->operand_count || !is_constructor_memory(op);
     return op_is(op, OP_MEMREF_ALLOC) || (op_is(op, OP_FIR_ALLOCA) && op->operand_count) ||
-           op_attr(op, SLOT_realloc) || op_is(op, OP_HLFIR_WHERE) || op_is(op, OP_HLFIR_FORALL) ||
+           op_attr(op, SLOT_realloc) || op_is(op, OP_HLFIR_FORALL) ||
            (op_is(op, OP_HLFIR_ASSOCIATE) &&
             fir_has_dynamic_size(fir_object_type(op->results[0].type)));
 }

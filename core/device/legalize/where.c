@@ -1,0 +1,151 @@
+/* WHERE as loops. flang would keep the mask on the heap, and the right side too if it calls a
+ * function. It still gets a WHERE in a FORALL, or with a defined assignment, a vector subscript on
+ * the left or an impure function. */
+#include "core/device/legalize/entities.h"
+#include "core/device/legalize/expand.h"
+#include "core/device/legalize/records.h"
+#include "core/pass/emit/scalar.h"
+
+static Op *yield_of(const Op *op, SlotName region)
+{
+    const Block *block = op_named_region(op, region)->first;
+    return block && op_is(block->last, OP_HLFIR_YIELD) ? block->last : NULL;
+}
+
+static Value *yielded(const Op *yield)
+{
+    return yield->operands[0].value;
+}
+
+static bool can_unfold_part(Legalizer *legalizer, const Op *op, uint32_t rank)
+{
+    const Op *yield;
+    switch (op->info->code) {
+    case OP_HLFIR_ELEMENTAL:
+        return op_attr(op, SLOT_unordered);
+    case OP_HLFIR_EXACTLY_ONCE:
+        return yield_of(op, SLOT_body) && op_is(op->block->last, OP_HLFIR_YIELD);
+    case OP_HLFIR_ELSEWHERE:
+    case OP_HLFIR_WHERE:
+        yield = yield_of(op, SLOT_mask_region);
+        return yield ? hlfir_rank(yielded(yield)->type) == rank
+                     : !op_named_region(op, SLOT_mask_region)->first;
+    case OP_HLFIR_REGION_ASSIGN:
+        yield = yield_of(op, SLOT_lhs_region);
+        return yield && yield_of(op, SLOT_rhs_region) &&
+               !op_named_region(op, SLOT_user_defined_assignment)->first &&
+               hlfir_rank(yielded(yield)->type) == rank &&
+               is_plain_data(legalizer, hlfir_element_type(yielded(yield)->type));
+    default:
+        return !op_has(op, TRAIT_HLFIR_STATEMENT);
+    }
+}
+
+/* Moves the code of a region to the builder, and returns what it yields. `yields` gets the ops that
+ * hold its cleanups. With no loop around it, the code of an hlfir.exactly_once is like the rest. */
+static Value *take_value(Builder *builder, Op *holder, SlotName region, OpList *yields)
+{
+    Op *yield = yield_of(holder, region);
+    for (Op *op; (op = yield->block->first) != yield;) {
+        if (op_is(op, OP_HLFIR_EXACTLY_ONCE)) {
+            value_replace_uses(op_result(op, 0), take_value(builder, op, SLOT_body, yields));
+            block_insert(yield->block, NULL, op); /* to be erased with the statement */
+        } else {
+            block_insert(builder->block, builder->before, op);
+        }
+    }
+    VEC_PUSH(&builder->context->arena, yields, yield);
+    return yielded(yield);
+}
+
+static void take_cleanups(Builder *builder, const OpList *yields)
+{
+    for (uint32_t i = yields->count; i--;) {
+        Block *cleanup = op_named_region(yields->items[i], SLOT_cleanup)->first;
+        while (cleanup && cleanup->first && !op_is(cleanup->first, OP_FIR_END))
+            block_insert(builder->block, builder->before, cleanup->first);
+    }
+}
+
+static Value *emit_mask_storage(Legalizer *legalizer, Builder *builder, Value *like)
+{
+    Layout layout = emit_layout(legalizer, builder, like);
+    layout.element = INTERN(builder->context, .kind = KIND_FIR_LOGICAL, .value = 1);
+    return emit_temporary(builder, &layout);
+}
+
+/* Evaluates `mask` where `control`, if there is one, holds. The rest is false. */
+static Value *emit_stored_mask(Legalizer *legalizer, Builder *builder, Value *mask, Value *control)
+{
+    Value *stored = emit_mask_storage(legalizer, builder, mask);
+    if (control)
+        emit_assignment(legalizer, builder, stored, emit_int(builder, common_type(builder, TYPE_I1), 0));
+    emit_masked_assignment(legalizer, builder, stored, mask, control);
+    return stored;
+}
+
+/* The elements of `control` that `mask` has not chosen. */
+static Value *emit_rest(Legalizer *legalizer, Builder *builder, Value *mask, Value *control)
+{
+    Type *i1 = common_type(builder, TYPE_I1);
+    Value *rest = emit_mask_storage(legalizer, builder, mask);
+    emit_assignment(legalizer, builder, rest, control ? control : emit_int(builder, i1, 1));
+    emit_masked_assignment(legalizer, builder, rest, emit_int(builder, i1, 0), mask);
+    return rest;
+}
+
+static void unfold_assignment(Legalizer *legalizer, Builder *builder, Op *op, Value *mask, bool is_stored)
+{
+    OpList yields = {0};
+    Value *source = emit_target(builder, take_value(builder, op, SLOT_rhs_region, &yields));
+    Value *target = emit_target(builder, take_value(builder, op, SLOT_lhs_region, &yields));
+    if (!hlfir_rank(source->type))
+        source = emit_scalar(builder, source);
+    bool needs_copy = may_overlap(legalizer, target, source);
+    if (!is_stored && (needs_copy || may_overlap(legalizer, target, mask)))
+        mask = emit_stored_mask(legalizer, builder, mask, NULL);
+    if (needs_copy) {
+        Layout layout = emit_layout(legalizer, builder, source);
+        Value *copy = emit_temporary(builder, &layout);
+        emit_masked_assignment(legalizer, builder, copy, source, layout.extents.rank ? mask : NULL);
+        source = copy;
+    }
+    emit_masked_assignment(legalizer, builder, target, source, mask);
+    take_cleanups(builder, &yields);
+}
+
+/* `op` is a WHERE or an ELSEWHERE, and `control` a stored mask or NULL. */
+static void unfold_block(Legalizer *legalizer, Builder *builder, Op *op, Value *control)
+{
+    const Block *body = op_named_region(op, SLOT_body)->first;
+    OpList yields = {0};
+    Value *mask = control;
+    /* A lone assignment can test its mask as it goes. */
+    bool is_stored = control || !op_is(body->first, OP_HLFIR_REGION_ASSIGN) || !op_is(body->first->next, OP_FIR_END);
+    if (yield_of(op, SLOT_mask_region)) {
+        mask = emit_target(builder, take_value(builder, op, SLOT_mask_region, &yields));
+        mask = is_stored ? emit_stored_mask(legalizer, builder, mask, control) : mask;
+    }
+    FOR_EACH_OP (statement, body) {
+        if (op_is(statement, OP_HLFIR_REGION_ASSIGN))
+            unfold_assignment(legalizer, builder, statement, mask, is_stored);
+        else if (op_is(statement, OP_HLFIR_WHERE))
+            unfold_block(legalizer, builder, statement, mask);
+        else if (op_is(statement, OP_HLFIR_ELSEWHERE))
+            unfold_block(legalizer, builder, statement, emit_rest(legalizer, builder, mask, control));
+    }
+    take_cleanups(builder, &yields);
+}
+
+void unfold_where(Legalizer *legalizer, Op *op)
+{
+    if (!op_is(op, OP_HLFIR_WHERE) || op_enclosing(op, TRAIT_HLFIR_STATEMENT) || !yield_of(op, SLOT_mask_region))
+        return;
+    uint32_t rank = hlfir_rank(yielded(yield_of(op, SLOT_mask_region))->type);
+    FOR_EACH_NESTED_OP (part, op)
+        if (!can_unfold_part(legalizer, part, rank))
+            return;
+    Builder builder = builder_before(legalizer->context, op);
+    unfold_block(legalizer, &builder, op, NULL);
+    op_erase(op);
+}
