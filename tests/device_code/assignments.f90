@@ -40,7 +40,10 @@ contains
     order = [(1 + mod(i, n), i=1, n)]
     v(order) = v
     order(order) = order
-    r(:n, 5) = v(order)
+    v(order(:2)) = v(order(:2)) + v(order(2:3))
+    a(order(:2), [3, 1]) = a(:2, :2)
+    first(int(first/(2*first(4))) + [2, 1, 4, 3]) = 1.5d0*first(4) + [0, 9, 1, 2]
+    r(:n + 4, 5) = [v(order), first]
 
     where (v > v(2))
       v = log(v)
@@ -51,7 +54,7 @@ contains
     end where
     r(:n, 6) = v
     where (a > 11) a = sqrt(a - 11)
-    where (v(n:1:-1) > 0) v = -v + reversed(v)/3
+    where (v(n:1:-1) > 2) v = v + reversed(v)/3
     where (order > 1)
       where (12/(order - 1) > 4)
         v = v + maxval(v*2)

@@ -24,7 +24,8 @@ static void emit_scalar_assignment(Legalizer *legalizer, Builder *builder, Value
     }
 }
 
-void emit_masked_assignment(Legalizer *legalizer, Builder *builder, Value *target, Value *source, Value *mask)
+void emit_masked_assignment(Legalizer *legalizer, Builder *builder, Value *target, Value *source,
+                            Value *mask)
 {
     Tuple extents = emit_extents(legalizer, builder, target);
     /* Either side may be the one whose type has the extent. */
@@ -34,7 +35,10 @@ void emit_masked_assignment(Legalizer *legalizer, Builder *builder, Value *targe
             extents.at[i] = emit_index(builder, other->ints[i]);
     Builder inside = *builder;
     Tuple indices = enter_loops(&inside, &extents);
-    Guard chosen = guard_begin(&inside, mask ? emit_element_as(&inside, mask, &indices, common_type(builder, TYPE_I1)) : NULL, NO_VALUES);
+    Guard chosen = guard_begin(
+        &inside,
+        mask ? emit_element_as(&inside, mask, &indices, common_type(builder, TYPE_I1)) : NULL,
+        NO_VALUES);
     Value *element = emit_element(&inside, source, &indices);
     emit_scalar_assignment(legalizer, &inside, emit_element(&inside, target, &indices), element);
     guard_end(&inside, chosen, NO_VALUES);

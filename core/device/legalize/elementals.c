@@ -1,5 +1,6 @@
 /* Computes each hlfir.elemental where its elements are read, or else once into a temporary. Those
- * in a FORALL, or in a WHERE that is not unfolded, are left to flang, which evaluates them under the mask. */
+ * in a FORALL, or in a WHERE that is not unfolded, are left to flang, which evaluates them under
+ * the mask. */
 #include "core/device/legalize/entities.h"
 #include "core/device/legalize/expand.h"
 #include "core/device/legalize/records.h"

@@ -58,6 +58,12 @@ Value *emit_descriptor(Builder *builder, Value *address, Value *bounds, Value *l
                        Type *box_type);
 /* A variable in the first kind of memory. */
 Value *emit_temporary(Builder *builder, const Layout *layout);
+/* The address in such a variable. */
+static inline Value *temporary_address(Value *temporary)
+{
+    return fir_is_reference(temporary->type) ? temporary : temporary->def->operands[0].value;
+}
+
 /* A descriptor, or for one string a !fir.boxchar, for memory of constant size. */
 Value *emit_sized(Builder *builder, Value *address);
 

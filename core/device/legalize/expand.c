@@ -66,7 +66,7 @@ static Value *expand_eval_in_mem(Legalizer *legalizer, Builder *builder, Op *op)
         return NULL;
     Layout layout = emit_layout(legalizer, builder, result);
     Value *variable = emit_temporary(builder, &layout);
-    Value *address = fir_is_reference(variable->type) ? variable : variable->def->operands[0].value;
+    Value *address = temporary_address(variable);
     value_replace_uses(block_arg(body, 0),
                        emit_convert(builder, address, block_arg(body, 0)->type));
     while (body->first != body->last)

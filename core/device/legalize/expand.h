@@ -57,7 +57,8 @@ bool is_expanded_entry(Str entry);
 /* Assigns to a variable that `source` does not overlap. An array of records must be initialized. */
 void emit_assignment(Legalizer *legalizer, Builder *builder, Value *target, Value *source);
 /* The same, where the mask holds. */
-void emit_masked_assignment(Legalizer *legalizer, Builder *builder, Value *target, Value *source, Value *mask);
+void emit_masked_assignment(Legalizer *legalizer, Builder *builder, Value *target, Value *source,
+                            Value *mask);
 /* The same for an allocatable, which is first given the source's size if it has another. */
 void emit_reallocation(Legalizer *legalizer, Builder *builder, Value *allocatable, Value *source,
                        bool keeps_length);

@@ -22,10 +22,10 @@ static const struct {
     Rewrite *rewrite;
     bool backwards;
 } stages[] = {
-    {erase_unused, true},      {refuse_unsupported, false}, {move_temporary_to_stack, false},
-    {expand_fortran, false}, {unfold_where, false},   {evaluate_elemental, true},  {erase_unused, true},
-    {refuse_leftovers, false}, {place_storage, false},      {legalize_math, false},
-    {legalize_complex, false},
+    {erase_unused, true},    {refuse_unsupported, false}, {move_temporary_to_stack, false},
+    {expand_fortran, false}, {unfold_statement, false},   {evaluate_elemental, true},
+    {erase_unused, true},    {refuse_leftovers, false},   {place_storage, false},
+    {legalize_math, false},  {legalize_complex, false},
 };
 
 bool device_legalize(Pass *pass, Op *kernels, Op *host)

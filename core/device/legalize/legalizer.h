@@ -34,7 +34,7 @@ static inline Type *common_type(const Builder *builder, CommonType type)
 /* Rewrites one op, or leaves it. What it builds is not visited by the same stage. */
 typedef void Rewrite(Legalizer *legalizer, Op *op);
 
-Rewrite erase_unused, refuse_unsupported, move_temporary_to_stack, expand_fortran, unfold_where,
+Rewrite erase_unused, refuse_unsupported, move_temporary_to_stack, expand_fortran, unfold_statement,
     evaluate_elemental, refuse_leftovers, place_storage, legalize_math, legalize_complex;
 
 /* Erases the declarations, and the module's own functions and globals, that nothing uses. */

@@ -56,7 +56,7 @@ static const char *intrinsic_name(Arena *arena, Str entry)
     char *name = NEW_ARRAY(arena, char, 2 * entry.size + 1), *end = name;
     for (size_t i = 0; i < entry.size; i++) {
         char letter = entry.data[i];
-        if (i && letter >= 'A' && letter <= 'Z')
+        if (i && letter >= 'A' && letter <= 'Z' && entry.data[i - 1] >= 'a')
             *end++ = '_';
         *end++ = (char)(letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter);
     }
@@ -87,6 +87,8 @@ static const char *call_obstacle(Legalizer *legalizer, Op *call)
     if (is_system_call || (stem.size && !is_usable_intrinsic(stem)))
         return arena_format(legalizer->scratch, "'%.*s'", STR_ARGS(callee)).data;
     if (!entry.size || library_has_entry(entry) || is_expanded_entry(entry))
+        return NULL;
+    if (legalizer->has_refused_precision && str_contains(entry, STR("F128")))
         return NULL;
     /* The first call of an I/O statement has been reported. */
     if (legalizer->failed && str_starts_with(entry, STR("io")) &&

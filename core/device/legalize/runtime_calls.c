@@ -218,6 +218,40 @@ static void complete_allocation(Legalizer *legalizer, Op *call, Str entry)
     guard_end(&builder, done, NO_VALUES);
 }
 
+/* Where an argument tells how large a result can be, the library gets a temporary to put it in. */
+static void provide_result(Call *call, Str entry)
+{
+    bool is_transfer = str_is(entry, "Transfer"), is_pack = str_is(entry, "Pack");
+    const char *roles = is_transfer                             ? "r.a.."
+                        : is_pack                               ? "ra.m.."
+                        : str_is(entry, "Unpack")               ? "r.a..."
+                        : str_starts_with(entry, STR("Adjust")) ? "ra.."
+                                                                : NULL;
+    OpList releases = {0};
+    if (!roles || !read_arguments(call, roles) || call->mask ||
+        (is_transfer && hlfir_rank(call->array->type)))
+        return;
+    Builder *builder = &call->builder;
+    Type *box = call->result->type->type, *element = hlfir_element_type(box);
+    if (box->kind != KIND_FIR_BOX || owns_memory(call->legalizer, element) ||
+        (element->kind == KIND_FIR_CHAR && !hlfir_character_kind(call->array->type)) ||
+        !find_releases(call->legalizer, call->result, &releases))
+        return;
+    cancel_releases(call->legalizer, &releases);
+    Layout layout = emit_layout(call->legalizer, builder, call->array);
+    if (element->kind != KIND_FIR_CHAR)
+        layout.element = element;
+    Value *address =
+        emit_convert(builder, temporary_address(emit_temporary(builder, &layout)), box->type);
+    layout.extents.rank = hlfir_rank(box);
+    for (uint32_t i = 0; i < layout.extents.rank; i++)
+        layout.extents.at[i] = emit_index(builder, 0);
+    emit_store(
+        builder,
+        emit_descriptor(builder, address, emit_shape(builder, &layout.extents), layout.length, box),
+        call->result);
+}
+
 void expand_runtime_call(Legalizer *legalizer, Op *op)
 {
     Str name = runtime_entry(external_callee(legalizer, op));
@@ -226,6 +260,7 @@ void expand_runtime_call(Legalizer *legalizer, Op *op)
     if (!entry) {
         if (name.size)
             blank_position(&call.builder, op);
+        provide_result(&call, name);
         complete_allocation(legalizer, op, name);
         return;
     }

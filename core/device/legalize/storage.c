@@ -1,12 +1,14 @@
 /* Where local memory goes. A GPU's thread has a fixed stack, on which LLVM can keep small arrays in
  * registers, and a heap that is slow and shared by all. So flang's heap temporaries move to the
  * stack, and what has no small constant size gets a buffer there, with the heap behind it. */
+#include "core/pass/query/storage.h"
 #include "core/device/legalize/entities.h"
 #include "core/device/legalize/expand.h"
 #include "core/device/legalize/legalize.h"
 #include "core/device/legalize/records.h"
 #include "core/pass/emit/call.h"
 #include "core/pass/emit/fir.h"
+#include "core/pass/emit/llvm.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/recast.h"
 #include "core/pass/emit/scalar.h"
@@ -201,8 +203,31 @@ static void erase_stack_mark(Op *save)
         op_erase(save);
 }
 
+/* flang copies a descriptor as bytes. Unless it is told the alignment, NVPTX loads them one by one.
+ */
+static void assume_aligned(Builder *builder, Value *address)
+{
+    Context *context = builder->context;
+    if (op_is(storage_root(address)->def, OP_FIR_ALLOCA))
+        return;
+    Value *operands[] = {emit_int(builder, common_type(builder, TYPE_I1), 1), NULL, NULL};
+    operands[1] = emit_convert(builder, address, llvm_pointer(context));
+    operands[2] = emit_int(builder, common_type(builder, TYPE_I64), 8);
+    Op *assumption = build_op(builder, OP_LLVM_INTR_ASSUME, (Values){operands, 3}, NO_TYPES);
+    op_set_attr(assumption, SLOT_op_bundle_sizes,
+                attr_dense_array(context, common_type(builder, TYPE_I32), &(int64_t){2}, 1));
+    op_set_attr(assumption, SLOT_op_bundle_tags,
+                attr_array(context, ATTRS(attr_string(context, STR("align")))));
+}
+
 void place_storage(Legalizer *legalizer, Op *op)
 {
+    Value *address =
+        op_is(op, OP_FIR_LOAD) || op_is(op, OP_FIR_STORE) ? op_operand(op, SLOT_memref) : NULL;
+    if (address && fir_is_box(address->type->type) && !op_enclosing(op, TRAIT_HLFIR_STATEMENT)) {
+        Builder builder = builder_before(legalizer->context, op);
+        assume_aligned(&builder, address);
+    }
     Op *function = NULL;
     if (op_is(op, OP_FIR_ALLOCA) &&
         (op->operand_count ||
@@ -224,8 +249,7 @@ bool device_uses_heap(Op *op)
     const Attr *callee = op_attr(op, SLOT_callee);
     if (callee) {
         Str entry = runtime_entry(symbol_leaf(callee)->str);
-        return str_contains(entry, STR("Allocate")) || str_is(entry, "Pack") ||
-               str_is(entry, "Unpack");
+        return str_contains(entry, STR("Allocate"));
     }
     if (op_is(op, OP_FIR_ALLOCMEM))
         return op->operand_count || !is_constructor_memory(op);

@@ -37,7 +37,7 @@ static Value *emit_substring(Builder *builder, Value *string, Value *skipped, Va
 static Value *emit_trimmed(Legalizer *legalizer, Builder *builder, Value *copy, Value *length)
 {
     Type *i64 = common_type(builder, TYPE_I64);
-    Value *address = fir_is_reference(copy->type) ? copy : copy->def->operands[0].value;
+    Value *address = temporary_address(copy);
     Values arguments = VALUES(
         emit_convert(builder, address,
                      fir_wrap(builder->context, KIND_FIR_REF, common_type(builder, TYPE_I8))),

@@ -106,7 +106,8 @@ void ENTRY(Unpack)(Descriptor *result, const Descriptor *vector, const Descripto
 {
     size_t size = result->element_size = vector->element_size;
     take_bounds(result, mask);
-    result->base = allocate_or_fail(byte_count(result));
+    if (!result->base)
+        result->base = allocate_or_fail(byte_count(result));
     for (int64_t i = 0, used = 0, count = element_count(mask); i < count; i++) {
         bool is_chosen = is_true_at(mask, i);
         if (is_chosen && used == element_count(vector))

@@ -93,13 +93,15 @@ static inline void make_contiguous(Descriptor *array)
     }
 }
 
-/* Gives memory to a function's result, which is a scalar or has `extent` elements. */
+/* Gives memory to a function's result, which is a scalar or has `extent` elements, unless the
+ * compiler has. */
 static inline void allocate_result(Descriptor *result, size_t element_size, int64_t extent)
 {
     result->element_size = element_size;
     if (result->rank)
         result->dimensions[0] = (Dimension){1, extent, (int64_t)element_size};
-    result->base = allocate_or_fail(byte_count(result));
+    if (!result->base)
+        result->base = allocate_or_fail(byte_count(result));
 }
 
 /* Gives `array` the extents and lower bounds of `mold`, and no gaps. */

@@ -1,6 +1,6 @@
-/* WHERE as loops. flang would keep the mask on the heap, and the right side too if it calls a
- * function. It still gets a WHERE in a FORALL, or with a defined assignment, a vector subscript on
- * the left or an impure function. */
+/* WHERE, and assignment through a vector subscript, as loops. flang would keep masks and subscripts
+ * on the heap, and the right side too if it calls a function. It still gets FORALL, defined
+ * assignments, and a WHERE with a vector subscript on the left or an impure function. */
 #include "core/device/legalize/entities.h"
 #include "core/device/legalize/expand.h"
 #include "core/device/legalize/records.h"
@@ -79,7 +79,8 @@ static Value *emit_stored_mask(Legalizer *legalizer, Builder *builder, Value *ma
 {
     Value *stored = emit_mask_storage(legalizer, builder, mask);
     if (control)
-        emit_assignment(legalizer, builder, stored, emit_int(builder, common_type(builder, TYPE_I1), 0));
+        emit_assignment(legalizer, builder, stored,
+                        emit_int(builder, common_type(builder, TYPE_I1), 0));
     emit_masked_assignment(legalizer, builder, stored, mask, control);
     return stored;
 }
@@ -94,7 +95,8 @@ static Value *emit_rest(Legalizer *legalizer, Builder *builder, Value *mask, Val
     return rest;
 }
 
-static void unfold_assignment(Legalizer *legalizer, Builder *builder, Op *op, Value *mask, bool is_stored)
+static void unfold_assignment(Legalizer *legalizer, Builder *builder, Op *op, Value *mask,
+                              bool is_stored)
 {
     OpList yields = {0};
     Value *source = emit_target(builder, take_value(builder, op, SLOT_rhs_region, &yields));
@@ -121,7 +123,8 @@ static void unfold_block(Legalizer *legalizer, Builder *builder, Op *op, Value *
     OpList yields = {0};
     Value *mask = control;
     /* A lone assignment can test its mask as it goes. */
-    bool is_stored = control || !op_is(body->first, OP_HLFIR_REGION_ASSIGN) || !op_is(body->first->next, OP_FIR_END);
+    bool is_stored = control || !op_is(body->first, OP_HLFIR_REGION_ASSIGN) ||
+                     !op_is(body->first->next, OP_FIR_END);
     if (yield_of(op, SLOT_mask_region)) {
         mask = emit_target(builder, take_value(builder, op, SLOT_mask_region, &yields));
         mask = is_stored ? emit_stored_mask(legalizer, builder, mask, control) : mask;
@@ -132,14 +135,15 @@ static void unfold_block(Legalizer *legalizer, Builder *builder, Op *op, Value *
         else if (op_is(statement, OP_HLFIR_WHERE))
             unfold_block(legalizer, builder, statement, mask);
         else if (op_is(statement, OP_HLFIR_ELSEWHERE))
-            unfold_block(legalizer, builder, statement, emit_rest(legalizer, builder, mask, control));
+            unfold_block(legalizer, builder, statement,
+                         emit_rest(legalizer, builder, mask, control));
     }
     take_cleanups(builder, &yields);
 }
 
-void unfold_where(Legalizer *legalizer, Op *op)
+static void unfold_where(Legalizer *legalizer, Op *op)
 {
-    if (!op_is(op, OP_HLFIR_WHERE) || op_enclosing(op, TRAIT_HLFIR_STATEMENT) || !yield_of(op, SLOT_mask_region))
+    if (!yield_of(op, SLOT_mask_region))
         return;
     uint32_t rank = hlfir_rank(yielded(yield_of(op, SLOT_mask_region))->type);
     FOR_EACH_NESTED_OP (part, op)
@@ -148,4 +152,74 @@ void unfold_where(Legalizer *legalizer, Op *op)
     Builder builder = builder_before(legalizer->context, op);
     unfold_block(legalizer, &builder, op, NULL);
     op_erase(op);
+}
+
+/* Stores the subscripts that the assignment could change. */
+static void store_subscripts(Legalizer *legalizer, Builder *builder, Op *addresses, Value *target)
+{
+    FOR_EACH_OP (op, op_named_region(addresses, SLOT_body)->first) {
+        Use *vector = op_is(op, OP_HLFIR_APPLY) ? op->operands : NULL;
+        if (!vector || !may_overlap(legalizer, target, vector->value))
+            continue;
+        Value *copy = emit_evaluation(legalizer, builder, vector->value);
+        use_set(vector, emit_borrow(builder, copy, vector->value->type));
+    }
+}
+
+static bool can_unfold_scatter(Legalizer *legalizer, Op *op, Op *addresses)
+{
+    if (!op_is(addresses, OP_HLFIR_ELEMENTAL_ADDR) || !yield_of(op, SLOT_rhs_region) ||
+        op_named_region(op, SLOT_user_defined_assignment)->first ||
+        !op_is(op_operand(addresses, SLOT_shape)->def, OP_FIR_SHAPE))
+        return false;
+    const Op *yield = yield_of(addresses, SLOT_body);
+    uint32_t rank = hlfir_rank(yielded(yield_of(op, SLOT_rhs_region))->type);
+    Type *element = hlfir_element_type(yielded(yield)->type);
+    /* Subscripts of this type are read straight from their variable, which may be the target. */
+    return element != legalizer->context->types[TYPE_I64] && is_plain_data(legalizer, element) &&
+           yield->block->args.count <= MAX_RANK && (!rank || rank == yield->block->args.count) &&
+           !op_named_region(yield, SLOT_cleanup)->first;
+}
+
+static void unfold_scatter(Legalizer *legalizer, Op *op)
+{
+    Op *addresses = op_named_region(op, SLOT_lhs_region)->first->last;
+    if (!can_unfold_scatter(legalizer, op, addresses))
+        return;
+    Builder builder = builder_before(legalizer->context, op);
+    OpList yields = {0};
+    Value *source = emit_target(&builder, take_value(&builder, op, SLOT_rhs_region, &yields));
+    while (addresses->prev)
+        block_insert(builder.block, op, addresses->block->first);
+    VEC_PUSH(legalizer->scratch, &yields, addresses);
+
+    Block *body = op_named_region(addresses, SLOT_body)->first;
+    Value *target = yielded(body->last);
+    if (!hlfir_rank(source->type))
+        source = emit_scalar(&builder, source);
+    if (may_overlap(legalizer, target, source))
+        source = emit_evaluation(legalizer, &builder, source);
+    store_subscripts(legalizer, &builder, addresses, target);
+
+    Tuple extents = {.rank = body->args.count};
+    for (uint32_t i = 0; i < extents.rank; i++)
+        extents.at[i] =
+            emit_as_index(&builder, op_operand(addresses, SLOT_shape)->def->operands[i].value);
+    Builder inside = builder;
+    Tuple indices = enter_loops(&inside, &extents);
+    for (uint32_t i = 0; i < indices.rank; i++)
+        value_replace_uses(block_arg(body, i), indices.at[i]);
+    while (body->first != body->last)
+        block_insert(inside.block, inside.before, body->first);
+    emit_assignment(legalizer, &inside, target, emit_element(&inside, source, &indices));
+    take_cleanups(&builder, &yields);
+    op_erase(op);
+}
+
+void unfold_statement(Legalizer *legalizer, Op *op)
+{
+    if (op_is(op, OP_HLFIR_WHERE) && !op_enclosing(op, TRAIT_HLFIR_STATEMENT))
+        unfold_where(legalizer, op);
+    else if (op_is(op, OP_HLFIR_REGION_ASSIGN) && !op_enclosing(op, TRAIT_HLFIR_STATEMENT))
+        unfold_scatter(legalizer, op);
 }
