@@ -185,7 +185,7 @@ static Found read_from_file(Cache *cache, const Digest *key, CacheForm form, siz
                             found.is_damaged ? "it is damaged" : database_status_text(status));
     }
     if (found.value)
-        hot_add(cache->hot, key, form, found.id, found.value);
+        hot_offer(cache->hot, key, form, found.id, found.value);
     return found;
 }
 

@@ -8,6 +8,7 @@
 
 enum {
     BYTES_PER_BUCKET = 4096,
+    OFFER_SLOTS = 8192,
     ITEM_OVERHEAD = 192, /* the item, its blob's header, and malloc's own */
 };
 
@@ -27,6 +28,7 @@ struct Hot {
     TAILQ_HEAD(, Item) by_use; /* oldest first */
     uint64_t limit;
     _Atomic uint64_t bytes;
+    _Atomic uint64_t offered[OFFER_SLOTS]; /* hashes, each until another takes its slot */
     size_t bucket_count;
     Bucket buckets[];
 };
@@ -53,11 +55,16 @@ void hot_free(Hot *hot)
     free(hot);
 }
 
-static Bucket *bucket_of(Hot *hot, const Digest *key)
+static uint64_t hash_of(const Digest *key)
 {
     uint64_t hash;
     memcpy(&hash, key->bytes, sizeof hash);
-    return &hot->buckets[hash % hot->bucket_count];
+    return hash;
+}
+
+static Bucket *bucket_of(Hot *hot, const Digest *key)
+{
+    return &hot->buckets[hash_of(key) % hot->bucket_count];
 }
 
 static Item *find(Hot *hot, const Digest *key, CacheForm form)
@@ -129,6 +136,13 @@ void hot_add(Hot *hot, const Digest *key, CacheForm form, int64_t id, Blob *valu
     TAILQ_INSERT_TAIL(&hot->by_use, item, by_use);
     hot->bytes += cost_of(value);
     unlock_and_free(hot, &dropped);
+}
+
+void hot_offer(Hot *hot, const Digest *key, CacheForm form, int64_t id, Blob *value)
+{
+    uint64_t hash = hash_of(key);
+    if (atomic_exchange(&hot->offered[hash % OFFER_SLOTS], hash) == hash)
+        hot_add(hot, key, form, id, value);
 }
 
 void hot_remove(Hot *hot, const Digest *key)

@@ -15,6 +15,10 @@ Blob *hot_get(Hot *hot, const Digest *key, CacheForm form, int64_t *id);
 /* Retains the value, unless it would take more than an eighth of the limit. */
 void hot_add(Hot *hot, const Digest *key, CacheForm form, int64_t id, Blob *value);
 
+/* Adds the value if it was also offered a short while ago. A build that hits each entry once would
+ * otherwise push out the values that many ask for, and pay for fresh memory with every hit. */
+void hot_offer(Hot *hot, const Digest *key, CacheForm form, int64_t id, Blob *value);
+
 void hot_remove(Hot *hot, const Digest *key);
 void hot_clear(Hot *hot);
 uint64_t hot_bytes(Hot *hot);

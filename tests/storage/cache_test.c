@@ -172,6 +172,7 @@ static void recent_hits_stay_in_memory_within_its_limit(void)
     fill(8 * MEBIBYTE, 50);
     Cache *cache = try_open(8 * MEBIBYTE, MEBIBYTE / 2);
     for (int i = 0; i < 50; i++) {
+        CHECK(has(cache, i) && !is_in_memory(cache, i));
         CHECK(has(cache, i) && has(cache, 0));
         CHECK(cache_count(cache).memory_bytes <= MEBIBYTE / 2);
     }
@@ -184,7 +185,7 @@ static void hits_in_memory_count_for_the_file(void)
     Cache *cache = try_open(MEBIBYTE, 64 * MEBIBYTE);
     for (int i = 0; i < 100; i++) {
         put(cache, i);
-        CHECK(has(cache, i) && has(cache, 0));
+        CHECK(has(cache, i) && has(cache, i) && has(cache, 0));
     }
     CHECK(!has(cache, 1));
     cache_close(cache);
