@@ -36,7 +36,9 @@ async function call(path, options = {}) {
     return { ok: false, body: { detail: `The request failed: ${error.message}` } };
   }
   const body = await response.json().catch(() => null);
-  if (response.status === 401 || response.status === 403) askForToken(body?.detail);
+  if (response.status === 403) askForToken(body?.detail);
+  if (response.status === 401)
+    askForToken(token ? "The server does not accept that token." : "This server needs a token.");
   if (!body) return { ok: false, body: { detail: `The reply is not JSON (${response.status}).` } };
   return { ok: response.ok, body };
 }
@@ -45,6 +47,7 @@ function askForToken(reason) {
   $("sign-in").hidden = false;
   $("token-reason").textContent = reason ?? "";
   $("token").focus();
+  $("token").select();
 }
 
 function offerChoices(info) {
@@ -186,13 +189,14 @@ async function loadExample() {
 }
 
 // Only the device pipeline makes kernels, so each choice brings the other along.
-$("emit").addEventListener("input", () => {
+$("emit").addEventListener("change", () => {
   if ($("emit").value !== "mlir" && $("pipeline").value !== CUSTOM) $("pipeline").value = "device";
 });
-$("pipeline").addEventListener("input", () => {
+$("pipeline").addEventListener("change", () => {
   if (!["device", CUSTOM].includes($("pipeline").value)) $("emit").value = "mlir";
 });
-$("request").addEventListener("input", showFields);
+$("request").addEventListener("change", showFields);
+$("custom").addEventListener("input", showFields);
 $("example").addEventListener("change", loadExample);
 $("source").addEventListener("input", () => ($("example").value = ""));
 

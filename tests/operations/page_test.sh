@@ -44,7 +44,7 @@ send /url '{url: $text}' "$(grep -om1 'http://[0-9.:]*' server.log)/" >/dev/null
 # A token is asked for until the right one is given.
 expect 'document.activeElement == $("#token")'
 press '#token' 'wrong\uE007'
-expect '!$("#sign-in").hidden && $("#token-reason").textContent'
+expect '!$("#sign-in").hidden && $("#token-reason").textContent.includes("not accept")'
 picture token
 run '$("#token").value = ""' >/dev/null
 press '#token' 'secret\uE007'
@@ -61,7 +61,7 @@ picture result
 
 # An error marks its line, and leads to its column.
 click '[value="mistake.mlir"]'
-expect '$(".rows .error")?.textContent == "5" && $("#output").value == ""'
+expect '$(".rows .error")?.textContent == "6" && $("#output").value == ""'
 press '#diagnostics button' '\uE007'
 expect 'document.activeElement.value.startsWith("%zreo", document.activeElement.selectionStart)'
 picture error

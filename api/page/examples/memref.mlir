@@ -1,4 +1,5 @@
-// Doubles each element. The construct has no data clause: the device pipeline adds one.
+// Doubles each element.
+// The construct has no data clause: the device pipeline adds one.
 func.func @double(%values: memref<1024xf32>) {
   %first = arith.constant 0 : index
   %end = arith.constant 1024 : index

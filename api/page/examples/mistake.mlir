@@ -1,4 +1,5 @@
-// The store names a value that nothing defines. Change %zreo to %zero, and compile again.
+// The store names a value that nothing defines.
+// Change %zreo to %zero, and compile again.
 func.func @clear(%value: memref<f32>) {
   acc.serial {
     %zero = arith.constant 0.0 : f32
