@@ -163,11 +163,3 @@ pid_t freeze_flang(pid_t parent)
     WAIT_UNTIL(process_state(flang) == 'T');
     return flang;
 }
-
-long metric(Server server, const char *series)
-{
-    const char *start = text_of("\nacckiln_%s ", series);
-    const char *text = get(server, "/metrics").body.data;
-    CHECK_CONTAINS(text, start);
-    return strtol(strstr(text, start) + strlen(start), NULL, 10);
-}

@@ -37,6 +37,3 @@ Server node_start(const char *const *flags);
 
 /* Waits until the process runs flang on a module, and stops that flang. */
 pid_t freeze_flang(pid_t parent);
-
-/* The value of a series in /metrics, such as `builds_total{outcome="ok"}`. */
-long metric(Server server, const char *series);

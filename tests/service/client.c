@@ -94,11 +94,16 @@ Response post_json(Server server, const char *json)
     return http(server, (Request){"/v1/compile", str_from(json), .headers = AS_JSON});
 }
 
-Pending *post_later(Server server, Str ir)
+Pending *http_later(Server server, Request request)
 {
-    Pending *pending = prepare(server, (Request){.target = "/v1/compile", .body = ir});
+    Pending *pending = prepare(server, request);
     CHECK_EQUAL(pthread_create(&pending->thread, NULL, perform, pending), 0);
     return pending;
+}
+
+Pending *post_later(Server server, Str ir)
+{
+    return http_later(server, (Request){.target = "/v1/compile", .body = ir});
 }
 
 Response await(Pending *pending)

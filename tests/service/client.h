@@ -32,7 +32,8 @@ Response get(Server server, const char *target);
 Response post(Server server, const char *query, Str ir);
 Response post_json(Server server, const char *json);
 
-/* Sends a request from another thread. */
+/* These send a request from another thread. */
+Pending *http_later(Server server, Request request);
 Pending *post_later(Server server, Str ir);
 Response await(Pending *pending);
 
