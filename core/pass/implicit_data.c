@@ -210,8 +210,9 @@ static bool add_clause(Mapper *mapper, Construct *construct, const Capture *capt
         entry->extra = dict_set(context, NULL, ACC_FROM_DEFAULT, attr_unit(context));
     ValueList *list = part ? &construct->leading : &construct->trailing;
     if (clause.code == OP_ACC_FIRSTPRIVATE) {
-        op_set_attr(entry, SLOT_recipe,
-                    scalar_recipe(context, &mapper->recipes, mapper->module, entry));
+        op_set_attr(
+            entry, SLOT_recipe,
+            scalar_recipe(context, &mapper->recipes, mapper->module, entry, ACC_OPERATOR_NONE));
         list = &construct->firstprivates;
     }
     VEC_PUSH(scratch, list, op_result(entry, 0));

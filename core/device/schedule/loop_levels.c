@@ -41,6 +41,11 @@ Levels loop_levels(const Op *loop)
     return levels | ON_GANG << (dimension - 1);
 }
 
+bool loop_has_static_gangs(const Op *loop)
+{
+    return gang_argument(loop, ACC_GANG_ARG_TYPE_STATIC);
+}
+
 Value *loop_level_size(const Op *loop, Levels level)
 {
     return level == ON_GANG

@@ -34,12 +34,16 @@ bool is_variable(const Attr *attr)
     return acc_is_pointer_like(attr) || acc_is_mappable(attr);
 }
 
+OpCode acc_recipe_code(const Op *entry)
+{
+    return op_is(entry, OP_ACC_PRIVATE)     ? OP_ACC_PRIVATE_RECIPE
+           : op_is(entry, OP_ACC_REDUCTION) ? OP_ACC_REDUCTION_RECIPE
+                                            : OP_ACC_FIRSTPRIVATE_RECIPE;
+}
+
 Op *acc_entry_recipe(Context *context, Op *entry)
 {
     const Attr *name = op_attr(entry, SLOT_recipe);
     Op *recipe = name ? symbol_resolve(context, entry, name) : NULL;
-    OpCode kind = op_is(entry, OP_ACC_PRIVATE)     ? OP_ACC_PRIVATE_RECIPE
-                  : op_is(entry, OP_ACC_REDUCTION) ? OP_ACC_REDUCTION_RECIPE
-                                                   : OP_ACC_FIRSTPRIVATE_RECIPE;
-    return op_is(recipe, kind) ? recipe : NULL;
+    return op_is(recipe, acc_recipe_code(entry)) ? recipe : NULL;
 }

@@ -32,6 +32,7 @@ static inline bool acc_is_private_entry(const Op *op)
            op_is(op, OP_ACC_REDUCTION);
 }
 
+OpCode acc_recipe_code(const Op *entry);
 /* The recipe that such a clause names, if there is one of the right kind. */
 Op *acc_entry_recipe(Context *context, Op *entry);
 

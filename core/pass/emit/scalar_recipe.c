@@ -6,9 +6,17 @@
 #include "core/ir/symbol.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/pointer.h"
+#include "core/pass/emit/reduction.h"
 #include "core/pass/emit/scalar.h"
 #include "core/pass/emit/section.h"
 #include "core/text/printer.h"
+
+typedef struct RecipeKey {
+    OpCode code;
+    Type *type;
+    int64_t combiner;
+    bool optional;
+} RecipeKey;
 
 /* The type's text with `_` for punctuation. */
 static const char *flat_text(Context *context, Arena *arena, Type *type)
@@ -21,10 +29,16 @@ static const char *flat_text(Context *context, Arena *arena, Type *type)
 }
 
 /* These are flang's and LLVM's names, so that their recipes are found and used. */
-static Str recipe_name(Context *context, Arena *arena, Type *type, bool optional)
+static Str recipe_name(Context *context, Arena *arena, const RecipeKey *key)
 {
+    Type *type = key->type;
+    const char *kind = key->code == OP_ACC_PRIVATE_RECIPE ? "privatization" : "firstprivatization";
+    if (key->code == OP_ACC_REDUCTION_RECIPE)
+        kind = arena_format(arena, "reduction_%s",
+                            enum_case_name(kind_info(KIND_ACC_OPERATOR)->cases, key->combiner))
+                   .data;
     if (type->kind == KIND_MEMREF_TYPE)
-        return arena_format(arena, "firstprivatization_%s", flat_text(context, arena, type));
+        return arena_format(arena, "%s_%s", kind, flat_text(context, arena, type));
     Type *scalar = type->type;
     const char *element =
         scalar->kind == KIND_FIR_LOGICAL ? arena_format(arena, "l%d", 8 * (int)scalar->value).data
@@ -34,7 +48,7 @@ static Str recipe_name(Context *context, Arena *arena, Type *type, bool optional
     const char *address = type->kind == KIND_FIR_REF   ? "ref"
                           : type->kind == KIND_FIR_PTR ? "ptr"
                                                        : "heap";
-    return arena_format(arena, "firstprivatization_%s%s_%s%s", optional ? "optional_" : "", address,
+    return arena_format(arena, "%s_%s%s_%s%s", kind, key->optional ? "optional_" : "", address,
                         element, type->value ? "_volatile" : "");
 }
 
@@ -48,49 +62,82 @@ static Value *emit_storage(Builder *builder, Type *type)
 }
 
 /* The copy of an absent argument is absent. */
-static void build_regions(Builder builder, Op *recipe, Type *type, bool optional)
+static void build_init(Builder builder, Op *recipe, const RecipeKey *key)
 {
+    Type *type = key->type;
     builder.block = build_block(&builder, op_named_region(recipe, SLOT_init), TYPES(type));
-    Variable original = {.value = block_arg(builder.block, 0), .optional = optional};
+    Variable original = {.value = block_arg(builder.block, 0), .optional = key->optional};
     Value *copy = emit_storage(&builder, type);
-    if (optional)
+    if (key->combiner)
+        emit_store(
+            &builder,
+            emit_identity(&builder, key->combiner, emit_load(&builder, original.value, type->type)),
+            copy);
+    if (key->optional)
         copy = emit_select(&builder, emit_is_present(&builder, &original), copy, original.value);
     build_op(&builder, OP_ACC_YIELD, VALUES(copy), NO_TYPES);
+}
 
+static void build_copy(Builder builder, Op *recipe, const RecipeKey *key)
+{
+    Type *type = key->type;
     builder.block = build_block(&builder, op_named_region(recipe, SLOT_copy), TYPES(type, type));
-    original.value = block_arg(builder.block, 0);
-    copy = block_arg(builder.block, 1);
+    Variable original = {.value = block_arg(builder.block, 0), .optional = key->optional};
+    Value *copy = block_arg(builder.block, 1);
     Guard guard = guard_begin(&builder, emit_is_present(&builder, &original), NO_VALUES);
     emit_store(&builder, emit_load(&builder, original.value, type->type), copy);
     guard_end(&builder, guard, NO_VALUES);
     build_op(&builder, OP_ACC_TERMINATOR, NO_VALUES, NO_TYPES);
 }
 
-static Op *find_or_add(Context *context, Arena *arena, Op *module, const Op *entry, bool optional)
+static void build_combiner(Builder builder, Op *recipe, const RecipeKey *key)
 {
-    Type *type = acc_entry_var(entry)->type;
-    Str name = recipe_name(context, arena, type, optional);
+    Type *type = key->type;
+    op_set_attr(recipe, SLOT_reductionOperator,
+                INTERN(builder.context, .kind = KIND_ACC_OPERATOR, .value = key->combiner));
+    builder.block =
+        build_block(&builder, op_named_region(recipe, SLOT_combiner), TYPES(type, type));
+    Value *total = block_arg(builder.block, 0), *left = emit_load(&builder, total, type->type);
+    Value *right = emit_load(&builder, block_arg(builder.block, 1), type->type);
+    emit_store(&builder, emit_combine(&builder, key->combiner, left, right), total);
+    build_op(&builder, OP_ACC_YIELD, VALUES(total), NO_TYPES);
+}
+
+static Op *find_or_add(Context *context, Arena *arena, Op *module, const Op *entry,
+                       const RecipeKey *key)
+{
+    Str name = recipe_name(context, arena, key);
     Op *recipe = symbol_find(context, module, attr_string(context, name));
-    if (op_is(recipe, OP_ACC_FIRSTPRIVATE_RECIPE) && op_attr(recipe, SLOT_type) == type)
+    if (op_is(recipe, key->code) && op_attr(recipe, SLOT_type) == key->type &&
+        op_attr_value(recipe, SLOT_reductionOperator) == key->combiner)
         return recipe;
 
     Builder builder = builder_at_start(context, op_region(module, 0)->first, entry);
     Attr *fresh = symbol_fresh_name(context, module, name);
-    recipe = build_op(&builder, OP_ACC_FIRSTPRIVATE_RECIPE, NO_VALUES, NO_TYPES);
+    recipe = build_op(&builder, key->code, NO_VALUES, NO_TYPES);
     op_set_attr(recipe, SLOT_sym_name, fresh);
-    op_set_attr(recipe, SLOT_type, type);
+    op_set_attr(recipe, SLOT_type, key->type);
     symbol_insert(context, module, builder.before, recipe);
-    build_regions(builder_at_end(context, NULL, entry), recipe, type, optional);
+    builder = builder_at_end(context, NULL, entry);
+    build_init(builder, recipe, key);
+    if (key->code == OP_ACC_FIRSTPRIVATE_RECIPE)
+        build_copy(builder, recipe, key);
+    if (key->code == OP_ACC_REDUCTION_RECIPE)
+        build_combiner(builder, recipe, key);
     return recipe;
 }
 
-Attr *scalar_recipe(Context *context, Map *known, Op *module, const Op *firstprivate)
+Attr *scalar_recipe(Context *context, Map *known, Op *module, const Op *entry, int64_t combiner)
 {
     Variable variable;
-    Value *value = acc_entry_var(firstprivate);
-    bool optional = variable_of(value, &variable) && variable.optional;
-    Attr *key = attr_array(context, ATTRS(value->type, attr_bool(context, optional)));
-    if (!map_get(known, key))
-        map_put(known, key, find_or_add(context, known->arena, module, firstprivate, optional));
-    return attr_symbol(context, symbol_name(map_get(known, key)));
+    Value *value = acc_entry_var(entry);
+    RecipeKey key = {acc_recipe_code(entry), value->type, combiner,
+                     variable_of(value, &variable) && variable.optional};
+    const int64_t numbers[] = {key.code, combiner, key.optional};
+    Attr *both =
+        attr_array(context, ATTRS(key.type, attr_dense_array(context, context->types[TYPE_I64],
+                                                             numbers, COUNT_OF(numbers))));
+    if (!map_get(known, both))
+        map_put(known, both, find_or_add(context, known->arena, module, entry, &key));
+    return attr_symbol(context, symbol_name(map_get(known, both)));
 }

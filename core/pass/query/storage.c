@@ -83,7 +83,7 @@ bool storage_is_constant(Context *context, Value *value)
 }
 
 /* flang's `_QMmoduleFprocedureEname` has capitals only between its parts. */
-static Str unmangle(Str name)
+Str unmangle(Str name)
 {
     const char *end = name.data + name.size, *at = end;
     if (!str_starts_with(name, STR("_Q")))

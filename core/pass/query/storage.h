@@ -23,5 +23,8 @@ Attr *selected_component(const Op *op);
 /* Whether it is a named constant or a literal, which may lie in read-only memory. */
 bool storage_is_constant(Context *context, Value *value);
 
+/* The source's name in one that flang has made. */
+Str unmangle(Str name);
+
 /* What the source calls the variable; empty if the IR does not say. */
 Str variable_name(Context *context, Value *value);

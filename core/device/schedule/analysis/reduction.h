@@ -1,0 +1,10 @@
+/* Recognizes scalars that a loop only accumulates into. */
+#pragma once
+
+#include "core/device/schedule/analysis/scalar_flow.h"
+
+/* The case of acc.operator with which all uses of the variable update it; `none` if they do not. */
+int64_t reduction_operator(Analysis *analysis, const Scalar *scalar);
+
+/* Whether the op is an atomic update whose order among its own runs does not matter. */
+bool atomic_update_commutes(const Op *op);

@@ -1,0 +1,212 @@
+/* Decides for each loop whether it may run in parallel, from the outermost inward. */
+#include "core/device/schedule/analysis/calls.h"
+#include "core/device/schedule/analysis/dependence.h"
+#include "core/device/schedule/scalars.h"
+#include "core/dialect/acc/acc.h"
+#include "core/pass/emit/loop_control.h"
+#include "core/pass/loop_tiling.h"
+#include "core/pass/query/symbol_uses.h"
+
+/* Where a loop stands. */
+typedef struct Setting {
+    Op *root;
+    Levels open; /* not named by the loops around it */
+    uint32_t depth;
+    bool in_parallel_loop;
+} Setting;
+
+typedef struct Judgement {
+    Scheduler *scheduler;
+    Op *root;
+    LoopView view;
+    ScalarPlans plans;
+} Judgement;
+
+static const ScalarPlan *plan_for(const Judgement *judgement, const Place *place)
+{
+    return map_get(&judgement->plans.by_root, place->root);
+}
+
+static bool is_untreated(const Access *write, void *judgement)
+{
+    const ScalarPlan *plan = plan_for(judgement, &write->place);
+    return !plan || plan->treatment == TREAT_AS_MEMORY;
+}
+
+/* Whether the gang, worker or lane that meets the loop has the place to itself. */
+static bool is_private_outside(const Judgement *judgement, const Place *place)
+{
+    if (place->origin == ORIGIN_COPY)
+        return !op_is(place->variable->def, OP_ACC_REDUCTION);
+    return place->origin == ORIGIN_LOCAL && !place_has_part(place, PART_POINTED) &&
+           op_contains(judgement->root, place->variable->def);
+}
+
+static bool is_private_array(const Access *write, void *judgement)
+{
+    return !place_is_scalar(&write->place) && is_private_outside(judgement, &write->place);
+}
+
+static const char *explain(Judgement *judgement, Dependence dependence)
+{
+    Scheduler *scheduler = judgement->scheduler;
+    Context *context = scheduler->context;
+    Arena *arena = scheduler->arena;
+    const Access *write = dependence.write, *other = dependence.other;
+    if (!other)
+        return "it has too many accesses to analyze";
+    const Access *obscure = write->place.root == write->op   ? write
+                            : other->place.root == other->op ? other
+                                                             : NULL;
+    const Op *callee = obscure ? symbol_used_by(context, obscure->op) : NULL;
+    if (callee)
+        return arena_format(arena, "it calls '%.*s'", STR_ARGS(called_name(obscure->op))).data;
+    if (obscure)
+        return arena_format(arena, "'%.*s' may have any effect", STR_ARGS(obscure->op->info->name))
+            .data;
+    const char *name = place_name(context, arena, &write->place);
+    const char *other_name = place_name(context, arena, &other->place);
+    const ScalarPlan *plan = plan_for(judgement, &write->place);
+    if (strcmp(name, other_name) != 0)
+        return arena_format(arena, "%s may overlap %s", name, other_name).data;
+    if (!plan || plan->scalar->is_aliased || plan->scalar->is_atomic)
+        return arena_format(arena, "iterations may depend on each other through %s", name).data;
+    return arena_format(arena,
+                        plan->scalar->is_exposed
+                            ? "%s carries a value from one iteration to the next"
+                            : "the last value of %s may be needed",
+                        name)
+        .data;
+}
+
+static void note_result(Judgement *judgement, LoopNote *note, const Place *variable)
+{
+    if (!is_private_outside(judgement, variable))
+        note->writes_shared = true;
+    else if (!place_is_scalar(variable))
+        note->writes_private_array = true;
+    else if (is_read_later(judgement->scheduler, variable, judgement->view.loop))
+        note->leaves_private_scalar = true;
+}
+
+static void note_writes(Judgement *judgement, LoopNote *note)
+{
+    LoopView *view = &judgement->view;
+    VEC_FOR_EACH (access, &view->effects.accesses) {
+        const Place *place = &access->place;
+        if (!access->writes || is_iteration_private(view, place))
+            continue;
+        const ScalarPlan *plan = plan_for(judgement, place);
+        bool is_untreated_scalar = place_is_scalar(place) && is_untreated(access, judgement);
+        if (is_untreated_scalar && is_private_outside(judgement, place))
+            note->carries_private_scalar = true;
+        else if (!plan || plan->treatment != TREAT_AS_DEAD)
+            note_result(judgement, note, place);
+    }
+    note->carries_private_array =
+        note->writes_private_array && find_dependence(view, is_private_array, judgement).write;
+    FOR_EACH_OPERAND (use, op_operands(view->loop, SLOT_reductions)) {
+        Place place = place_of(view->analysis->context, acc_entry_var(use->value->def));
+        note_result(judgement, note, &place);
+    }
+}
+
+/* Returns why the loop cannot run in parallel, or NULL after it has been made ready to. */
+static const char *make_parallel(Scheduler *scheduler, Op *loop, const Setting *setting)
+{
+    Analysis analysis = begin_analysis(scheduler);
+    Judgement judgement = {scheduler, setting->root, .view = loop_view_of(&analysis, loop)};
+    LoopNote *note = loop_note(scheduler, loop);
+    note->trips = trips_up_to(&judgement.view, FEW_TRIPS);
+    if (setting->in_parallel_loop && !note->shares_work && note->trips < FEW_TRIPS)
+        return "it has few trips";
+
+    bool is_asserted = loop_is_parallel(loop);
+    judgement.plans = plan_scalars(scheduler, &judgement.view, is_asserted);
+    Dependence dependence = {0};
+    if (!is_asserted)
+        dependence = find_dependence(&judgement.view, is_untreated, &judgement);
+    if (dependence.write)
+        return explain(&judgement, dependence);
+
+    note_writes(&judgement, note);
+    for (uint32_t i = 0; i < note->dimensions.count && i < MOST_NESTED_LOOPS; i++)
+        note->dimensions.items[i].weight = unit_stride_weight(&judgement.view, i);
+    apply_scalar_plans(scheduler, &judgement.view, &judgement.plans);
+    loop_set_mode(scheduler->context, loop, SLOT_independent);
+    return NULL;
+}
+
+/* Returns why the loop is not worth analyzing, or NULL. */
+static const char *obstacle(const Op *loop, const Setting *setting)
+{
+    if (op_is(setting->root, OP_ACC_SERIAL))
+        return "it is in a serial construct";
+    if (op_attr(loop, SLOT_seq))
+        return "";
+    if (!setting->open)
+        return "no level is left for it";
+    if (!op_operands(loop, SLOT_lower).count)
+        return op_attr(loop, SLOT_unstructured) ? "its trips cannot be counted beforehand"
+                                                : "it has no induction variable";
+    if (setting->depth >= MOST_NESTED_LOOPS)
+        return "it is nested too deeply to analyze";
+    return NULL;
+}
+
+static bool tile(Scheduler *scheduler, Op *loop)
+{
+    if (!loop_tile(scheduler->pass, loop, DEFAULT_TILE_SIZE))
+        return false;
+    if (op_operands(loop, SLOT_tile_values).count)
+        return true;
+    LoopNote *elements = loop_note(scheduler, loop), *tiles = loop_note(scheduler, op_parent(loop));
+    *tiles = *elements;
+    memset(&tiles->dimensions, 0, sizeof tiles->dimensions);
+    tiles->statement = "loop over tiles";
+    tiles->clauses = NULL;
+    tiles->counts_tiles = elements->is_tiled = true;
+    return true;
+}
+
+static bool decide_inside(Scheduler *scheduler, Op *parent, const Setting *setting);
+
+static bool decide_loop(Scheduler *scheduler, Op *loop, Setting setting)
+{
+    const char *reason = obstacle(loop, &setting);
+    if (!reason) {
+        reason = make_parallel(scheduler, loop, &setting);
+        setting.depth++;
+    }
+    if (reason) {
+        loop_note(scheduler, loop)->reason = reason;
+        loop_set_mode(scheduler->context, loop, SLOT_seq);
+    } else {
+        /* In `kernels` the loops of a nest may all name the same levels: see merge.c. */
+        Levels named = loop_levels(loop);
+        bool may_merge = op_is(setting.root, OP_ACC_KERNELS) && named & ON_ANY_GANG;
+        setting.open &= may_merge ? ON_ANY_LEVEL : levels_inside(named);
+        setting.in_parallel_loop = true;
+    }
+    bool succeeded = decide_inside(scheduler, loop, &setting);
+    if (!reason && op_operands(loop, SLOT_tile_values).count)
+        succeeded &= tile(scheduler, loop);
+    loop_remove_clause(scheduler->context, loop, SLOT_tile_values);
+    return succeeded;
+}
+
+static bool decide_inside(Scheduler *scheduler, Op *parent, const Setting *setting)
+{
+    bool succeeded = true;
+    FOR_EACH_REGION (region, parent)
+        FOR_EACH_BLOCK (block, region)
+            FOR_EACH_OP (op, block)
+                succeeded &= op_is(op, OP_ACC_LOOP) ? decide_loop(scheduler, op, *setting)
+                                                    : decide_inside(scheduler, op, setting);
+    return succeeded;
+}
+
+bool decide_loops(Scheduler *scheduler, Op *root, Levels open)
+{
+    return decide_inside(scheduler, root, &(Setting){root, .open = open});
+}

@@ -1,0 +1,330 @@
+#include "core/device/schedule/scalars.h"
+
+#include "core/device/schedule/analysis/dependence.h"
+#include "core/device/schedule/analysis/reduction.h"
+#include "core/device/schedule/build.h"
+#include "core/dialect/acc/acc.h"
+#include "core/pass/emit/data_clause.h"
+#include "core/pass/emit/fir.h"
+#include "core/pass/emit/pointer.h"
+#include "core/pass/emit/scalar.h"
+#include "core/pass/emit/scalar_recipe.h"
+#include "core/pass/query/fortran.h"
+
+enum {
+    MOST_ALIAS_SEARCHES = 64
+};
+
+/* Planning */
+
+bool is_read_later(Scheduler *scheduler, const Place *variable, const Op *loop)
+{
+    Op *owner = map_get(&scheduler->copy_owners, variable->root);
+    if (!owner)
+        return is_live_after(&scheduler->flow, variable, loop);
+    ScalarFlow *flow = map_get(&scheduler->owner_flows, owner);
+    if (!flow) {
+        Analysis analysis = lasting_analysis(scheduler);
+        flow = NEW(scheduler->arena, ScalarFlow);
+        *flow = scalar_flow_of(&analysis, owner);
+        map_put(&scheduler->owner_flows, owner, flow);
+    }
+    return is_live_after(flow, variable, loop);
+}
+
+/* Calls `visit` for each use in the loop of a value from outside that names a planned variable. */
+static void visit_names(const LoopView *view, const ScalarPlans *plans,
+                        void (*visit)(ScalarPlan *plan, Use *use))
+{
+    FOR_EACH_NESTED_OP (op, view->loop) {
+        FOR_EACH_OPERAND (use, op_all_operands(op)) {
+            if (!is_memory_type(use->value->type) || is_defined_inside(view, use->value))
+                continue;
+            Place place = place_of(view->analysis->context, use->value);
+            ScalarPlan *plan = map_get(&plans->by_root, place.root);
+            if (plan)
+                visit(plan, use);
+        }
+    }
+}
+
+static void note_name(ScalarPlan *plan, Use *use)
+{
+    plan->has_several_types |= use->value->type != plan->scalar->place.variable->type;
+    if (!plan->original || !acc_is_private_entry(use->op))
+        plan->original = use->value;
+}
+
+static bool has_other_names(const LoopView *view, const Place *variable, int *searches)
+{
+    if (!place_has_aliases(variable))
+        return false;
+    if (++*searches > MOST_ALIAS_SEARCHES)
+        return true;
+    VEC_FOR_EACH (access, &view->effects.accesses)
+        if (access->place.root != variable->root && places_may_overlap(&access->place, variable))
+            return true;
+    return false;
+}
+
+static bool can_copy(const LoopView *view, const ScalarPlan *plan)
+{
+    const Scalar *scalar = plan->scalar;
+    const Op *declare = scalar->place.declare;
+    VEC_FOR_EACH (access, &scalar->uses)
+        if (is_defined_inside(view, access->place.variable))
+            return false;
+    return plan->original && !plan->has_several_types && !scalar->is_aliased &&
+           !scalar->is_atomic &&
+           !(declare && op_attr_value(declare, SLOT_fortran_attrs) & FIR_VAR_ATTRS_OPTIONAL);
+}
+
+static bool is_flag(LoopView *view, const Scalar *scalar)
+{
+    const Symbol *first = NULL;
+    VEC_FOR_EACH (access, &scalar->uses) {
+        Value *stored = stored_scalar(access->op);
+        const Symbol *symbol = stored ? symbol_of(view, stored) : NULL;
+        if (!symbol || symbol->varies || (first && symbol != first))
+            return false;
+        first = symbol;
+    }
+    return true;
+}
+
+static bool is_plain_control(const Op *op)
+{
+    return op_is(op, OP_FIR_IF) || op_is(op, OP_SCF_IF) || op_is(op, OP_ACC_LOOP) ||
+           op_is(op, OP_FIR_DO_LOOP) || op_is(op, OP_SCF_FOR);
+}
+
+/* Whether all iterations of the loop run the op, or none does. */
+static bool runs_uniformly(LoopView *view, const Op *op)
+{
+    for (const Op *parent = op_parent(op); !op->block->prev; op = parent, parent = op_parent(op)) {
+        if (parent == view->loop)
+            return true;
+        if (!is_plain_control(parent) || (op_is(parent, OP_ACC_LOOP) && !parent->operand_count))
+            return false;
+        uint32_t control = op_is(parent, OP_ACC_LOOP) ? 3 * op_operands(parent, SLOT_lower).count
+                                                      : parent->operand_count;
+        for (uint32_t i = 0; i < control; i++)
+            if (symbol_of(view, parent->operands[i].value)->varies)
+                return false;
+    }
+    return false;
+}
+
+static bool is_always_defined(const LoopView *view, const Scalar *scalar)
+{
+    return scalar->current->op && region_has_one_block(op_region(view->loop, 0));
+}
+
+/* Whether the last iteration defines the variable if any writes it. */
+static bool last_iteration_decides(LoopView *view, const Scalar *scalar)
+{
+    for (uint32_t i = 1; !scalar->current->op && i < scalar->writes.count; i++)
+        if (!runs_uniformly(view, scalar->writes.items[i]->summit))
+            return false;
+    return true;
+}
+
+static bool can_write_back(const Scalar *scalar)
+{
+    VEC_FOR_EACH (access, &scalar->uses)
+        if (access->writes && !is_plain_control(op_parent(access->op)))
+            return false;
+    return true;
+}
+
+/* The `copy` that `kernels` gives a scalar with no clause does not ask for it to be shared. */
+static bool is_shared_by_default(Value *variable)
+{
+    for (int step = 0; step < MAX_NESTING && op_is_declare(variable->def); step++)
+        variable = variable->def->operands[0].value;
+    return op_is(variable->def, OP_ACC_COPYIN) && op_attr_value(variable->def, SLOT_implicit);
+}
+
+static Treatment choose_treatment(Scheduler *scheduler, LoopView *view, ScalarPlan *plan,
+                                  bool is_asserted)
+{
+    const Scalar *scalar = plan->scalar;
+    bool is_read = false, is_needed = is_read_later(scheduler, &scalar->place, view->loop);
+    VEC_FOR_EACH (access, &scalar->uses)
+        is_read |= access->reads;
+    plan->combiner = reduction_operator(view->analysis, scalar);
+    if (plan->combiner)
+        return TREAT_AS_SUM;
+    if (!scalar->is_exposed && !is_needed)
+        return TREAT_AS_DEAD;
+    if (is_flag(view, scalar))
+        return TREAT_AS_FLAG;
+    if (!can_write_back(scalar))
+        return TREAT_AS_MEMORY;
+    if (!scalar->is_exposed && last_iteration_decides(view, scalar))
+        return TREAT_AS_LAST;
+    return is_asserted && is_read && is_shared_by_default(plan->original) ? TREAT_AS_CHANGED
+                                                                          : TREAT_AS_MEMORY;
+}
+
+ScalarPlans plan_scalars(Scheduler *scheduler, LoopView *view, bool is_asserted)
+{
+    Arena *arena = view->analysis->arena;
+    ScalarPlans plans = {.by_root = {.arena = arena}};
+    Map named = {.arena = arena};
+    FOR_EACH_OPERAND (use, op_all_operands(view->loop))
+        if (acc_is_private_entry(use->value->def))
+            map_put(&named, place_of(scheduler->context, acc_entry_var(use->value->def)).root, use);
+    VEC_FOR_EACH (scalar, &view->flow.list) {
+        const Place *place = &(*scalar)->place;
+        if ((*scalar)->writes.count == 1 || is_iteration_private(view, place) ||
+            map_get(&named, place->root))
+            continue;
+        ScalarPlan *plan = NEW(arena, ScalarPlan);
+        plan->scalar = *scalar;
+        VEC_PUSH(arena, &plans.list, plan);
+        map_put(&plans.by_root, place->root, plan);
+    }
+    if (plans.list.count)
+        visit_names(view, &plans, note_name);
+    int searches = 0;
+    VEC_FOR_EACH (plan, &plans.list)
+        if (can_copy(view, *plan) && !has_other_names(view, &(*plan)->scalar->place, &searches))
+            (*plan)->treatment = choose_treatment(scheduler, view, *plan, is_asserted);
+    return plans;
+}
+
+/* Applying */
+
+static void use_copy(ScalarPlan *plan, Use *use)
+{
+    if (plan->copy)
+        use_set(use, plan->copy);
+}
+
+static const char *operator_text(int64_t combiner)
+{
+    static const char *const texts[] = {
+        [ACC_OPERATOR_ADD] = "+",      [ACC_OPERATOR_MUL] = "*",     [ACC_OPERATOR_MAX] = "max",
+        [ACC_OPERATOR_MIN] = "min",    [ACC_OPERATOR_IAND] = "iand", [ACC_OPERATOR_IOR] = "ior",
+        [ACC_OPERATOR_XOR] = "ieor",   [ACC_OPERATOR_EQV] = ".eqv.", [ACC_OPERATOR_NEQV] = ".neqv.",
+        [ACC_OPERATOR_LAND] = ".and.", [ACC_OPERATOR_LOR] = ".or."};
+    return texts[combiner];
+}
+
+static void add_clause(Scheduler *scheduler, Op *loop, ScalarPlan *plan)
+{
+    Context *context = scheduler->context;
+    Builder builder = builder_before(context, loop);
+    bool reduces = plan->treatment == TREAT_AS_SUM;
+    Str name = place_root_name(context, &plan->scalar->place);
+    Op *entry = emit_data_entry(&builder,
+                                &(ImplicitClause){reduces ? OP_ACC_REDUCTION : OP_ACC_PRIVATE, 0,
+                                                  plan->original, name, NO_VALUES},
+                                loop);
+    op_set_attr(entry, SLOT_recipe,
+                scalar_recipe(context, &scheduler->recipes, scheduler->module, entry,
+                              reduces ? plan->combiner : ACC_OPERATOR_NONE));
+    plan->copy = op_result(entry, 0);
+    map_put(&scheduler->copy_owners, plan->copy, loop);
+
+    LoopNote *note = loop_note(scheduler, loop);
+    if (reduces && name.size && (!note->clauses || strlen(note->clauses) < MAX_NESTING))
+        note->clauses = arena_format(scheduler->arena, "%s; implicit reduction(%s:%.*s)",
+                                     note->clauses ? note->clauses : "",
+                                     operator_text(plan->combiner), STR_ARGS(name))
+                            .data;
+}
+
+/* Builds the test at the start of the loop's body. */
+static Value *emit_is_last(Context *context, Op *loop)
+{
+    Block *body = op_region(loop, 0)->first;
+    Builder outside = builder_before(context, loop), inside = builder_at_start(context, body, loop);
+    Value *is_last = NULL;
+    for (uint32_t i = 0; i < body->args.count; i++) {
+        Range range = loop_range(loop, i);
+        Value *variable = block_arg(body, i);
+        Value *trips = emit_offset(&outside, emit_trip_count(&outside, range), -1);
+        Value *ends = emit_compare(&inside, ARITH_CMPI_PREDICATE_EQ, variable,
+                                   emit_value_after(&outside, range, trips, variable->type));
+        is_last = is_last ? emit_binary(&inside, OP_ARITH_ANDI, is_last, ends) : ends;
+    }
+    return is_last;
+}
+
+/* Returns NULL if there is no simple test. */
+static Value *emit_differs(Builder *builder, Value *a, Value *b)
+{
+    if (a->type->kind == KIND_FIR_LOGICAL) {
+        a = emit_convert(builder, a, builder->context->types[TYPE_I1]);
+        b = emit_convert(builder, b, a->type);
+    }
+    if (a->type->kind == KIND_FLOAT_TYPE)
+        return emit_compare(builder, ARITH_CMPF_PREDICATE_UNE, a, b);
+    return a->type->kind == KIND_COMPLEX_TYPE || a->type->high
+               ? NULL
+               : emit_compare(builder, ARITH_CMPI_PREDICATE_NE, a, b);
+}
+
+/* Writes back if `is_last` holds, or without that if the copy differs from `start`. */
+static void write_back(Context *context, const ScalarPlan *plan, Block *block, Value *is_last,
+                       Value *start)
+{
+    Builder builder = builder_before(context, block->last);
+    Value *value = emit_load(&builder, plan->copy, plan->copy->type->type);
+    Value *condition = start ? emit_differs(&builder, value, start) : is_last;
+    if (condition)
+        enter_if(&builder, condition, acc_is_mappable(plan->copy->type));
+    emit_store(&builder, value, plan->original);
+}
+
+static void keep_result(Scheduler *scheduler, const LoopView *view, const ScalarPlan *plan,
+                        Value *is_last)
+{
+    Context *context = scheduler->context;
+    Block *body = op_region(view->loop, 0)->first;
+    Value *start = NULL;
+    if (plan->treatment == TREAT_AS_CHANGED) {
+        Builder builder = builder_at_start(context, body, view->loop);
+        start = emit_load(&builder, plan->original, plan->copy->type->type);
+        emit_store(&builder, start, plan->copy);
+    }
+    if (is_always_defined(view, plan->scalar)) {
+        write_back(context, plan, body, is_last, start);
+        return;
+    }
+    Map done = {.arena = view->analysis->arena};
+    VEC_FOR_EACH (access, &plan->scalar->uses) {
+        if (access->writes && !map_get(&done, access->op->block)) {
+            map_put(&done, access->op->block, access);
+            write_back(context, plan, access->op->block, is_last, start);
+        }
+    }
+}
+
+void apply_scalar_plans(Scheduler *scheduler, LoopView *view, const ScalarPlans *plans)
+{
+    Op *loop = view->loop;
+    ValueList privates = {0}, reductions = {0};
+    VEC_FOR_EACH (plan, &plans->list) {
+        if ((*plan)->treatment < TREAT_AS_SUM)
+            continue;
+        add_clause(scheduler, loop, *plan);
+        VEC_PUSH(view->analysis->arena,
+                 (*plan)->treatment == TREAT_AS_SUM ? &reductions : &privates, (*plan)->copy);
+    }
+    if (privates.count || reductions.count)
+        visit_names(view, plans, use_copy);
+    op_append_operands(scheduler->context, loop, SLOT_privates,
+                       (Values){privates.items, privates.count});
+    op_append_operands(scheduler->context, loop, SLOT_reductions,
+                       (Values){reductions.items, reductions.count});
+    Value *is_last = NULL;
+    VEC_FOR_EACH (plan, &plans->list) {
+        if ((*plan)->treatment == TREAT_AS_LAST && !is_last)
+            is_last = emit_is_last(scheduler->context, loop);
+        if ((*plan)->treatment >= TREAT_AS_LAST)
+            keep_result(scheduler, view, *plan, is_last);
+    }
+}

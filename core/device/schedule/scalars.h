@@ -1,0 +1,36 @@
+/* The scalars that a loop writes and shares with the code around it, and what it takes for the
+ * loop's iterations not to race on them. */
+#pragma once
+
+#include "core/device/schedule/scheduler.h"
+
+typedef enum Treatment {
+    TREAT_AS_MEMORY,  /* nothing helps */
+    TREAT_AS_FLAG,    /* it is not read, and each write is of the same value */
+    TREAT_AS_SUM,     /* a reduction */
+    TREAT_AS_DEAD,    /* private, and no later code reads it */
+    TREAT_AS_LAST,    /* private, and the last iteration writes its copy back */
+    TREAT_AS_CHANGED, /* private from the original's value, and changes are written back */
+} Treatment;
+
+typedef struct ScalarPlan {
+    const Scalar *scalar;
+    Treatment treatment;
+    int64_t combiner; /* of a reduction */
+    Value *original, *copy;
+    bool has_several_types;
+} ScalarPlan;
+
+typedef struct ScalarPlans {
+    VEC(ScalarPlan *) list;
+    Map by_root;
+} ScalarPlans;
+
+/* `is_asserted` says that a directive, and not a proof, makes the loop parallel. */
+ScalarPlans plan_scalars(Scheduler *scheduler, LoopView *view, bool is_asserted);
+
+/* Whether code may read what a scalar holds after the loop. */
+bool is_read_later(Scheduler *scheduler, const Place *variable, const Op *loop);
+
+/* Gives the loop the clauses. The view no longer fits it then. */
+void apply_scalar_plans(Scheduler *scheduler, LoopView *view, const ScalarPlans *plans);

@@ -1,0 +1,392 @@
+/* A value that one piece makes and another uses is made again there, or if it cannot be, goes
+ * through a scalar on the device. So do the private scalars that outlive a piece. */
+#include "core/device/schedule/split.h"
+
+#include "core/device/schedule/build.h"
+#include "core/dialect/acc/acc.h"
+#include "core/dialect/acc/clauses.h"
+#include "core/pass/emit/data_clause.h"
+#include "core/pass/emit/fir.h"
+#include "core/pass/emit/pointer.h"
+#include "core/pass/emit/recast.h"
+#include "core/pass/emit/scalar.h"
+#include "core/pass/query/fortran.h"
+
+typedef struct Split {
+    SplitPlan *plan;
+    Scheduler *scheduler;
+    Context *context;
+    Op *construct;
+    bool is_fortran;
+    ValueList held;  /* the clauses of the acc.data */
+    ValueList slots; /* those of them that are new */
+    Map clauses;     /* the results of all that a part must name again, to how it does */
+    Map part_of;     /* each op of a piece, to its construct */
+    Map spills;      /* a value, to its slot */
+    Launches launches;
+} Split;
+
+bool needs_threads(const Scheduler *scheduler, Op *first, const Op *last)
+{
+    for (Op *op = first; op != last->next; op = op->next)
+        for (Op *nested = op; nested; nested = op_walk_next(nested, op))
+            if (loop_is_parallel(nested) || called_levels(scheduler, nested))
+                return true;
+    return false;
+}
+
+static bool is_written(SplitPlan *plan, Value *copy)
+{
+    Place place = place_of(plan->host.scheduler->context, copy);
+    return construct_may_write(&plan->host, &place);
+}
+
+bool can_carry_out(SplitPlan *plan)
+{
+    const Op *construct = plan->host.construct;
+    if (op_operand(construct, SLOT_if_cond) || op_operand(construct, SLOT_self_cond) ||
+        op_attr(construct, SLOT_selfAttr) || op_operands(construct, SLOT_privates).count ||
+        op_operands(construct, SLOT_reductions).count)
+        return false;
+    FOR_EACH_OPERAND (use, op_operands(construct, SLOT_firstprivates)) {
+        Value *copy = use->value, *original = acc_entry_var(copy->def);
+        Place place = place_of(plan->host.scheduler->context, copy);
+        Variable variable;
+        bool fits_slot =
+            place_is_scalar(&place) && original->type == copy->type &&
+            (variable_of(original, &variable)
+                 ? copy->type->kind == KIND_FIR_REF && !copy->type->value && !variable.optional
+                 : copy->type->kind == KIND_MEMREF_TYPE);
+        if (!fits_slot && is_written(plan, copy))
+            return false;
+    }
+    return true;
+}
+
+/* Scalars on the device */
+
+/* `first` is a host's value, or NULL. Returns the result of the slot's clause. */
+static Value *add_slot(Split *split, Type *element, bool is_fortran, Value *first, const Op *named)
+{
+    Context *context = split->context;
+    const Op *scope = op_enclosing(split->construct, TRAIT_ALLOCATION_SCOPE);
+    Block *frame = split->construct->block;
+    for (const Op *op = split->construct; scope && op != scope; op = op_parent(op))
+        frame = op->block->region->first;
+    Builder builder = builder_at_start(context, frame, split->construct);
+    Value *slot = is_fortran
+                      ? emit_stack_slot(&builder, element)
+                      : build_value(&builder, OP_MEMREF_ALLOCA, NO_VALUES,
+                                    INTERN(context, .kind = KIND_MEMREF_TYPE, .type = element));
+    builder = builder_before(context, split->construct);
+    if (first)
+        emit_store(&builder, first, slot);
+    const Attr *name = named ? op_attr(named, SLOT_name) : NULL;
+    ImplicitClause clause = {first ? OP_ACC_COPYIN : OP_ACC_CREATE, 0, slot,
+                             .name = name ? name->str : STR("")};
+    Value *result = op_result(emit_data_entry(&builder, &clause, split->construct), 0);
+    VEC_PUSH(split->scheduler->arena, &split->held, result);
+    VEC_PUSH(split->scheduler->arena, &split->slots, result);
+    map_put(&split->clauses, result, &split->held);
+    return result;
+}
+
+static void move_to_slot(Split *split, Value *variable, Value *first)
+{
+    value_replace_uses(variable, add_slot(split, variable->type->type,
+                                          acc_is_mappable(variable->type), first, variable->def));
+}
+
+/* Data clauses do not know the size of `index` and `i1`. */
+static Type *stored_type(Context *context, Type *type)
+{
+    return type == context->types[TYPE_INDEX] || type == context->types[TYPE_I1]
+               ? context->types[TYPE_I64]
+               : type;
+}
+
+static Value *spill(Split *split, Value *value)
+{
+    Value *slot = map_get(&split->spills, value);
+    if (slot)
+        return slot;
+    Type *type = stored_type(split->context, value->type);
+    slot = add_slot(split, type, split->is_fortran, NULL, NULL);
+    Builder builder = builder_after(split->context, value->def);
+    emit_store(&builder, emit_int_cast(&builder, value, type, SIGNED), slot);
+    map_put(&split->spills, value, slot);
+    return slot;
+}
+
+/* What the host runs */
+
+static Value *enter_host_loop(Builder *builder, Value *trips, bool is_fortran)
+{
+    Value *zero = emit_index(builder, 0);
+    if (is_fortran)
+        return enter_do_loop(builder, zero, emit_offset(builder, trips, -1));
+    Op *loop = build_op(builder, OP_SCF_FOR, VALUES(zero, trips, emit_index(builder, 1)), NO_TYPES);
+    *builder = builder_at_end(builder->context,
+                              build_block(builder, op_region(loop, 0), TYPES(zero->type)), loop);
+    builder->before = build_op(builder, OP_SCF_YIELD, NO_VALUES, NO_TYPES);
+    return block_arg(builder->block, 0);
+}
+
+static void host_loop(Split *split, Op *loop)
+{
+    HostView *host = &split->plan->host;
+    Block *body = op_region(loop, 0)->first;
+    const char *reason = loop_note(split->scheduler, loop)->reason;
+    remark(split->scheduler, loop, "%s: seq on the host%s%s", loop_subject(split->scheduler, loop),
+           *reason ? ", because " : "", reason);
+    Builder outside = builder_before(split->context, loop), inside = outside;
+    for (uint32_t i = 0; i < body->args.count; i++) {
+        Range range = loop_range(loop, i);
+        range.lower = emit_on_host(host, &outside, range.lower);
+        range.upper = emit_on_host(host, &outside, range.upper);
+        range.step = emit_on_host(host, &outside, range.step);
+        Value *trip = enter_host_loop(&inside, emit_trip_count(&outside, range), split->is_fortran);
+        outside.before = i ? outside.before : inside.block->region->op;
+        Value *variable = emit_value_after(&inside, range, trip, block_arg(body, i)->type);
+        map_put(&host->given, variable, loop);
+        value_replace_uses(block_arg(body, i), variable);
+    }
+    move_block_contents(body, inside.block, inside.before);
+    Values privates = values_of(split->scheduler->arena, op_operands(loop, SLOT_privates));
+    Values reductions = values_of(split->scheduler->arena, op_operands(loop, SLOT_reductions));
+    op_erase(loop);
+    for (uint32_t i = 0; i < privates.count; i++)
+        if (privates.items[i]->uses)
+            move_to_slot(split, privates.items[i], NULL);
+    for (uint32_t i = 0; i < reductions.count; i++)
+        value_replace_uses(reductions.items[i], acc_entry_var(reductions.items[i]->def));
+}
+
+static void run_on_host(Split *split, Op *op)
+{
+    if (op_is(op, OP_ACC_LOOP)) {
+        host_loop(split, op);
+        return;
+    }
+    Builder builder = builder_before(split->context, op);
+    use_set(&op->operands[0], emit_on_host(&split->plan->host, &builder, op->operands[0].value));
+}
+
+/* The parts */
+
+static void add_part(Split *split, const Piece *piece, OpList ops)
+{
+    Context *context = split->context;
+    bool is_parallel = needs_threads(split->scheduler, piece->first, piece->last);
+    Builder builder = builder_before(context, piece->first);
+    builder.origin = piece->is_nest ? piece->last : piece->first;
+    Op *part = build_like(&builder, is_parallel ? OP_ACC_PARALLEL : OP_ACC_SERIAL, split->construct,
+                          NO_TYPES);
+    op_set_attr(part, SLOT_combined, NULL);
+    builder = builder_at_end(context, build_block(&builder, op_region(part, 0), NO_TYPES), part);
+    VEC_FOR_EACH (op, &ops) {
+        block_insert(builder.block, NULL, *op);
+        map_put(&split->part_of, *op, part);
+    }
+    build_op(&builder, OP_ACC_YIELD, NO_VALUES, NO_TYPES);
+    VEC_PUSH(split->scheduler->arena, &split->launches,
+             (Launch){part, piece->is_nest ? GANGS_FOR_NEST : GANGS_UNUSED});
+}
+
+/* Makes `copies` map the value to one of this part, if another part defines it. */
+static void import(Split *split, Builder *builder, Map *copies, Value *value)
+{
+    Op *op = value->def;
+    const Op *home = op ? map_get(&split->part_of, op) : NULL;
+    if (!home || home == builder->block->region->op || map_get(copies, value))
+        return;
+    if (!can_remake(split->plan, op)) {
+        Value *slot = spill(split, value), *loaded = emit_load(builder, slot, slot->type->type);
+        map_put(copies, value, emit_int_cast(builder, loaded, value->type, SIGNED));
+        return;
+    }
+    FOR_EACH_OPERAND (use, op_all_operands(op))
+        import(split, builder, copies, use->value);
+    map_put(&split->plan->steps, build_clone(builder, op, copies),
+            map_get(&split->plan->steps, op));
+}
+
+static void import_all(Split *split, Op *part)
+{
+    Builder builder = builder_at_start(split->context, op_region(part, 0)->first, part);
+    Map copies = {.arena = split->scheduler->arena};
+    for (Op *op = builder.before; op; op = op_walk_next(op, part)) {
+        FOR_EACH_OPERAND (use, op_all_operands(op)) {
+            import(split, &builder, &copies, use->value);
+            use_set(use, value_copy(&copies, use->value));
+        }
+    }
+}
+
+/* Returns whether anything is left. */
+static bool sweep(Split *split, Op *part)
+{
+    Block *body = op_region(part, 0)->first;
+    for (Op *op = body->last->prev, *previous; op; op = previous) {
+        bool is_dead = can_remake(split->plan, op) || op_only_computes(op) || op_is_load(op);
+        for (uint32_t i = 0; i < op->result_count; i++)
+            is_dead &= !op->results[i].uses;
+        previous = op->prev;
+        if (is_dead)
+            op_erase(op);
+    }
+    return body->first != body->last;
+}
+
+static Op *emit_clause_again(Split *split, Builder *builder, Op *entry, bool is_held)
+{
+    if (op_is(entry, OP_ACC_FIRSTPRIVATE))
+        return build_clone(builder, entry, &(Map){.arena = split->scheduler->arena});
+    const Attr *name = op_attr(entry, SLOT_name);
+    ImplicitClause clause = {OP_ACC_PRESENT, 0, acc_entry_var(entry), name ? name->str : STR(""),
+                             values_of(split->scheduler->arena, op_operands(entry, SLOT_bounds))};
+    if (op_is(entry, OP_ACC_DEVICEPTR) || op_is(entry, OP_ACC_NOCREATE)) {
+        clause.code = entry->info->code;
+    } else if (!is_held || op_is(entry, OP_ACC_ATTACH)) {
+        clause.code = OP_ACC_COPYIN;
+        clause.cause = ACC_DATA_CLAUSE_COPY;
+    }
+    return emit_data_entry(builder, &clause, split->construct);
+}
+
+/* Gives the part a clause for each of the whole construct's that it uses. */
+static void add_clauses(Split *split, Op *part)
+{
+    Arena *arena = split->scheduler->arena;
+    Builder builder = builder_before(split->context, part);
+    Map copies = {.arena = arena};
+    ValueList data = {0}, firstprivates = {0};
+    FOR_EACH_NESTED_OP (op, part) {
+        FOR_EACH_OPERAND (use, op_all_operands(op)) {
+            const void *how = map_get(&split->clauses, use->value);
+            if (how && !map_get(&copies, use->value)) {
+                Op *entry =
+                    emit_clause_again(split, &builder, use->value->def, how == &split->held);
+                map_put(&copies, use->value, op_result(entry, 0));
+                VEC_PUSH(arena, acc_is_private_entry(entry) ? &firstprivates : &data,
+                         op_result(entry, 0));
+            }
+            use_set(use, value_copy(&copies, use->value));
+        }
+    }
+    op_set_operands(split->context, part, SLOT_data, (Values){data.items, data.count});
+    op_set_operands(split->context, part, SLOT_firstprivates,
+                    (Values){firstprivates.items, firstprivates.count});
+    builder = builder_after(split->context, part);
+    while (data.count)
+        emit_data_exit(&builder, data.items[--data.count]->def);
+}
+
+/* The whole */
+
+/* Returns the clauses that only the parts are to have. */
+static ValueList sort_clauses(Split *split)
+{
+    Arena *arena = split->scheduler->arena;
+    Op *construct = split->construct;
+    Values data = values_of(arena, op_operands(construct, SLOT_data));
+    Values firstprivates = values_of(arena, op_operands(construct, SLOT_firstprivates));
+    op_set_operands(split->context, construct, SLOT_data, NO_VALUES);
+    op_set_operands(split->context, construct, SLOT_firstprivates, NO_VALUES);
+    ValueList passed = {0};
+    for (uint32_t i = 0; i < data.count; i++) {
+        ValueList *list =
+            passes_by_value(&split->plan->host, data.items[i]->def) ? &passed : &split->held;
+        VEC_PUSH(arena, list, data.items[i]);
+        map_put(&split->clauses, data.items[i], list == &passed ? (void *)split : list);
+    }
+    for (uint32_t i = 0; i < firstprivates.count; i++) {
+        Value *copy = firstprivates.items[i];
+        Builder builder = builder_before(split->context, construct);
+        if (is_written(split->plan, copy))
+            move_to_slot(split, copy,
+                         emit_load(&builder, acc_entry_var(copy->def), copy->type->type));
+        VEC_PUSH(arena, &passed, copy);
+        map_put(&split->clauses, copy, split);
+    }
+    return passed;
+}
+
+static void erase_clause(Value *result)
+{
+    FOR_EACH_USE (use, result)
+        if (!op_has(use->op, TRAIT_ACC_EXIT))
+            return;
+    while (result->uses)
+        op_erase(result->uses->op);
+    op_erase(result->def);
+}
+
+static void replace_with_data(Split *split)
+{
+    Context *context = split->context;
+    Op *construct = split->construct;
+    Builder builder = builder_before(context, construct);
+    Op *data = build_like(&builder, OP_ACC_DATA, construct, NO_TYPES);
+    op_set_operands(context, data, SLOT_data, (Values){split->held.items, split->held.count});
+    /* It must have some clause, and may be needed for its `wait`. */
+    if (!split->held.count)
+        op_set_attr(data, SLOT_defaultAttr,
+                    INTERN(context, .kind = KIND_ACC_DEFAULT, .value = ACC_DEFAULT_PRESENT));
+    Block *body = build_block(&builder, op_region(data, 0), NO_TYPES);
+    move_block_contents(op_region(construct, 0)->first, body, NULL);
+    for (uint32_t i = split->slots.count; i--;)
+        emit_data_exit(&builder, split->slots.items[i]->def);
+    builder = builder_at_end(context, body, construct);
+    build_op(&builder, OP_ACC_TERMINATOR, NO_VALUES, NO_TYPES);
+    op_erase(construct);
+}
+
+static OpList ops_of(Arena *arena, const Piece *piece)
+{
+    OpList ops = {0};
+    for (Op *op = piece->first; op != piece->last->next; op = op->next)
+        VEC_PUSH(arena, &ops, op);
+    return ops;
+}
+
+Launches carry_out_split(SplitPlan *plan)
+{
+    Scheduler *scheduler = plan->host.scheduler;
+    Map empty = {.arena = scheduler->arena};
+    Split split = {plan,
+                   scheduler,
+                   scheduler->context,
+                   plan->host.construct,
+                   .clauses = empty,
+                   .part_of = empty,
+                   .spills = empty};
+    FOR_EACH_NESTED_OP (op, split.construct)
+        split.is_fortran |= op_in_dialect(op, DIALECT_FIR) || op_in_dialect(op, DIALECT_HLFIR);
+    VEC_FOR_EACH (op, &plan->hosted)
+        run_on_host(&split, *op);
+    ValueList passed = sort_clauses(&split);
+    VEC_FOR_EACH (piece, &plan->pieces) {
+        OpList ops = ops_of(scheduler->arena, piece);
+        VEC_FOR_EACH (op, &ops)
+            if (is_scalar_slot(*op))
+                move_to_slot(&split, op_result(*op, 0), NULL);
+        add_part(&split, piece, ops);
+    }
+    VEC_FOR_EACH (launch, &split.launches)
+        import_all(&split, launch->construct);
+
+    Launches launches = {0};
+    VEC_FOR_EACH (launch, &split.launches) {
+        if (sweep(&split, launch->construct)) {
+            add_clauses(&split, launch->construct);
+            VEC_PUSH(scheduler->arena, &launches, *launch);
+        } else {
+            op_erase(launch->construct);
+        }
+    }
+    replace_with_data(&split);
+    VEC_FOR_EACH (clause, &passed)
+        erase_clause(*clause);
+    return launches;
+}
