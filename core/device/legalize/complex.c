@@ -3,6 +3,7 @@
 #include "core/device/legalize/library.h"
 #include "core/device/legalize/math.h"
 #include "core/pass/emit/call.h"
+#include "core/pass/emit/llvm.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/scalar.h"
 
@@ -26,8 +27,7 @@ static Value *emit_result_slot(const Builder *builder)
 {
     Builder entry = builder_at_entry(builder);
     Value *one = emit_int(&entry, common_type(builder, TYPE_I32), 1);
-    Value *slot = build_value(&entry, OP_LLVM_ALLOCA, VALUES(one),
-                              INTERN(entry.context, .kind = KIND_LLVM_PTR));
+    Value *slot = build_value(&entry, OP_LLVM_ALLOCA, VALUES(one), llvm_pointer(entry.context));
     op_set_attr(slot->def, SLOT_elem_type, common_type(builder, TYPE_F64));
     return slot;
 }

@@ -50,7 +50,8 @@ static bool is_well_formed(Op *elemental)
     FOR_EACH_USE (use, op_result(elemental, 0))
         if (op_is(use->op, OP_HLFIR_APPLY) && op_operands(use->op, SLOT_indices).count != rank)
             return false;
-    return rank && body->args.count == rank && op_is(body->last, OP_HLFIR_YIELD_ELEMENT);
+    return rank && body->args.count == rank && op_is(body->last, OP_HLFIR_YIELD_ELEMENT) &&
+           !hlfir_rank(body->last->operands[0].value->type);
 }
 
 void evaluate_elemental(Legalizer *legalizer, Op *op)

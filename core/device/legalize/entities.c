@@ -3,6 +3,7 @@
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/scalar.h"
+#include "core/pass/query/storage.h"
 
 static Values tuple_values(const Tuple *tuple)
 {
@@ -25,9 +26,7 @@ Type *element_type(Context *context, const Value *entity)
 /* Asking an expression for its size would make flang evaluate it. */
 static Value *sized_like(Value *entity)
 {
-    while (op_is(entity->def, OP_HLFIR_AS_EXPR) || op_is(entity->def, OP_HLFIR_NO_REASSOC))
-        entity = entity->def->operands[0].value;
-    return entity;
+    return op_is(entity->def, OP_HLFIR_AS_EXPR) ? entity->def->operands[0].value : entity;
 }
 
 Value *emit_length(Builder *builder, Value *strings)
@@ -360,7 +359,7 @@ Tuple emit_with(Builder *builder, const Tuple *values, Value *position, Value *v
 Value *emit_as_index(Builder *builder, Value *integer)
 {
     Value *source = integer = emit_scalar(builder, integer);
-    while (op_is(source->def, OP_FIR_CONVERT))
+    for (int step = 0; step < MAX_STORAGE_STEPS && op_is(source->def, OP_FIR_CONVERT); step++)
         source = source->def->operands[0].value;
     int64_t known;
     /* No conversion changes so small a number. */

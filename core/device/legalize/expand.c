@@ -129,7 +129,7 @@ void expand_fortran(Legalizer *legalizer, Op *op)
         return;
     if (code < COUNT_OF(expansions) && expansions[code]) {
         Value *value = expansions[code](legalizer, &builder, op);
-        if (value)
+        if (value && value->def != op)
             replace_op(op, value);
     } else if (code == OP_HLFIR_ASSIGN) {
         expand_assignment(legalizer, op);

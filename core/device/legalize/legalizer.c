@@ -32,7 +32,7 @@ void replace_op(Op *op, Value *value)
 Builder builder_at_entry(const Builder *builder)
 {
     Region *region = builder->block->region;
-    while (!op_has(region->op, TRAIT_ISOLATED) && op_parent(op_parent(region->op)))
+    while (!op_has(region->op, TRAIT_ISOLATED))
         region = region->op->block->region;
     return builder_at_start(builder->context, region->first, builder->origin);
 }

@@ -79,7 +79,7 @@ Value *emit_power(Builder *builder, OpCode multiply, Value *base, int64_t expone
 static Value *emit_integer_power(Builder *builder, Value *base, Value *power)
 {
     Type *type = base->type, *i64 = common_type(builder, TYPE_I64);
-    bool is_integer = type->kind == KIND_INTEGER_TYPE;
+    bool is_integer = type->kind != KIND_FLOAT_TYPE;
     int64_t exponent;
     if (is_small_power(power, &exponent))
         return emit_power(builder, is_integer ? OP_ARITH_MULI : OP_ARITH_MULF, base, exponent);

@@ -1,71 +1,9 @@
 /* Decides whether an array assignment needs a temporary. It does not if the right side reads the
- * target only at the element that is being assigned. Fortran's rules keep all but pointers, targets
- * and equivalenced variables from sharing memory. */
+ * target only at the element that is being assigned. */
 #include "core/device/legalize/entities.h"
 #include "core/device/legalize/expand.h"
 #include "core/device/legalize/library.h"
-#include "core/pass/query/storage.h"
-#include "core/pass/query/symbol_uses.h"
-
-typedef struct Place {
-    Value *root;
-    const void *identity; /* the variable's name, global or allocation; NULL if unknown */
-    Attr *components[MAX_STORAGE_STEPS]; /* the last one selected comes first */
-    uint32_t component_count;
-    bool is_pointed_at;        /* it is reached through a pointer, so it may be any target */
-    bool is_target, is_shared; /* procedures can reach a shared one with no argument */
-} Place;
-
-static void note_declaration(Place *place, const Op *declare)
-{
-    int64_t attributes = op_attr_value(declare, SLOT_fortran_attrs);
-    place->identity = op_attr(declare, SLOT_uniq_name);
-    place->is_target |= (attributes & FIR_VAR_ATTRS_TARGET) != 0;
-    place->is_shared |= (attributes & FIR_VAR_ATTRS_INTERNAL_ASSOC) != 0;
-    place->is_pointed_at |= (attributes & FIR_VAR_ATTRS_CRAY_POINTEE) != 0;
-}
-
-static Place place_of(Context *context, Value *value)
-{
-    Place place = {0};
-    for (int step = 0; value && step < MAX_STORAGE_STEPS; step++) {
-        place.root = value;
-        const Type *type = fir_is_box(value->type) ? value->type->type : value->type;
-        place.is_pointed_at |= type->kind == KIND_FIR_PTR;
-        if (op_is_declare(value->def))
-            note_declaration(&place, value->def);
-        if (op_is(value->def, OP_HLFIR_DESIGNATE) && op_attr(value->def, SLOT_component))
-            place.components[place.component_count++] = op_attr(value->def, SLOT_component);
-        value = storage_alias(value)   ? storage_alias(value)
-                : storage_whole(value) ? storage_whole(value)
-                                       : storage_holder(value);
-    }
-    const Op *origin = place.root->def;
-    bool is_local = op_is(origin, OP_FIR_ALLOCA) || op_is(origin, OP_FIR_ALLOCMEM);
-    place.is_shared |= !is_local || place.is_target || place.is_pointed_at;
-    if (is_local)
-        place.identity = origin;
-    else if (op_is(origin, OP_FIR_ADDRESS_OF))
-        place.identity = symbol_used_by(context, place.root->def);
-    else if (value || op_is(origin, OP_ARITH_SELECT) || (origin && origin->region_count))
-        place.identity = NULL;
-    return place;
-}
-
-static bool are_disjoint(const Place *ours, const Place *theirs)
-{
-    if (!ours->identity || !theirs->identity)
-        return false;
-    if ((ours->is_pointed_at && (theirs->is_pointed_at || theirs->is_target)) ||
-        (theirs->is_pointed_at && ours->is_target))
-        return false;
-    if (ours->identity != theirs->identity && ours->root != theirs->root)
-        return !(ours->is_target && theirs->is_target); /* dummy arguments may be one target */
-    for (uint32_t i = ours->component_count, k = theirs->component_count; i && k;)
-        if (ours->components[--i] != theirs->components[--k])
-            return true;
-    return false;
-}
+#include "core/device/schedule/analysis/place.h"
 
 enum {
     MAX_COMPARED_OPS = 200
@@ -159,11 +97,19 @@ static void add_read(Search *search, Value *entity, bool is_in_step)
     *seen = entity;
 }
 
+/* In a kernel, a module's variable looks like a dummy argument or like a local allocatable. */
+static bool is_hidden_from_callees(const Place *place)
+{
+    return place->origin == ORIGIN_LOCAL && !place_has_aliases(place) &&
+           !place_has_part(place, PART_ALLOCATED);
+}
+
 /* Returns false if the elemental may read the target in a way that its ops do not show. */
 static bool add_reads_of(Search *search, Op *elemental, bool is_in_step)
 {
     FOR_EACH_NESTED_OP (op, elemental) {
-        if ((op_is(op, OP_FIR_CALL) || op_is(op, OP_FUNC_CALL)) && search->place.is_shared &&
+        if ((op_is(op, OP_FIR_CALL) || op_is(op, OP_FUNC_CALL)) &&
+            !is_hidden_from_callees(&search->place) &&
             !is_library_function(external_callee(search->legalizer, op)))
             return false;
         if (op_is(op, OP_HLFIR_APPLY)) {
@@ -196,7 +142,7 @@ static bool is_harmless(Search *search, Read read)
     if (!is_variable(read.entity))
         return true;
     Place place = place_of(search->legalizer->context, read.entity);
-    return are_disjoint(&search->place, &place) ||
+    return !places_may_overlap(&search->place, &place) ||
            (read.is_in_step && are_aligned(search->target, read.entity));
 }
 

@@ -72,7 +72,8 @@ Value *emit_spread(Legalizer *legalizer, Builder *builder, Type *type, Value *so
                    Value *copies)
 {
     Layout layout = emit_layout(legalizer, builder, source);
-    if (type->kind != KIND_HLFIR_EXPR || type->int_count != layout.extents.rank + 1)
+    if (type->kind != KIND_HLFIR_EXPR || type->int_count != layout.extents.rank + 1 ||
+        type->int_count > MAX_RANK)
         return refuse_ranks(legalizer, builder);
     dim = emit_as_index(builder, dim);
     copies = emit_as_index(builder, copies);

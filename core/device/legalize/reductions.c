@@ -264,7 +264,7 @@ static bool is_well_formed(Legalizer *legalizer, const Builder *builder, const F
     bool has_operator = of->kind == REDUCE_FINDLOC
                             ? is_comparable(fold->type, element_type(builder->context, of->other))
                             : reduction_is_defined(fold->operator_, fold->type);
-    if (!has_operator)
+    if (!has_operator || (of->kind == REDUCE_NORM2 && fold->type->kind != KIND_FLOAT_TYPE))
         refuse(legalizer, builder->origin, "a reduction of strings or unsigned integers");
     else if (!rank || (mask_rank && mask_rank != rank) || hlfir_rank(of->result) != result_rank)
         refuse(legalizer, builder->origin, "a reduction of arrays of these ranks");

@@ -19,10 +19,9 @@ typedef struct Call {
 
 static Value *uncast(Value *value)
 {
-    while (op_is(value->def, OP_FIR_CONVERT) &&
-           hlfir_element_type(value->type)->kind == KIND_NONE_TYPE)
-        value = value->def->operands[0].value;
-    return value;
+    bool is_cast = op_is(value->def, OP_FIR_CONVERT) &&
+                   hlfir_element_type(value->type)->kind == KIND_NONE_TYPE;
+    return is_cast ? value->def->operands[0].value : value;
 }
 
 static bool is_typed(const Value *value, bool is_address)

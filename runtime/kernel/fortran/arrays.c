@@ -22,12 +22,13 @@ static char *extend_constructor(Constructor *constructor, int64_t count)
     Descriptor *array = constructor->array;
     size_t used = (size_t)constructor->count * array->element_size;
     constructor->count += count;
-    if (!constructor->grows)
+    if (array->base && !constructor->grows)
         return array->base + used;
     if (constructor->count > constructor->capacity || !array->base) {
         constructor->capacity = 2 * constructor->count;
         char *larger = allocate_or_fail((size_t)constructor->capacity * array->element_size);
-        __builtin_memcpy(larger, array->base, used);
+        if (array->base)
+            __builtin_memcpy(larger, array->base, used);
         free(array->base);
         array->base = larger;
     }

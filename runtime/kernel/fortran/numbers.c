@@ -49,8 +49,10 @@ static int clamp_power(int64_t power)
     Real acckiln_power##f(Real base, int64_t exponent)                                             \
     {                                                                                              \
         Real result = 1;                                                                           \
-        for (uint64_t rest = magnitude_of(exponent); rest; rest /= 2, base *= base)                \
+        for (uint64_t rest = magnitude_of(exponent); rest; rest /= 2) {                            \
             result *= rest % 2 ? base : 1;                                                         \
+            base *= base;                                                                          \
+        }                                                                                          \
         return exponent < 0 ? 1 / result : result;                                                 \
     }                                                                                              \
     /* The last of the 64 leading bits stands for all that follow, so that it rounds once. */      \

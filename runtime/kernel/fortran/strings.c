@@ -86,6 +86,7 @@ DEFINE_STRING_INTRINSICS(4)
 static Text text_of(const Descriptor *string)
 {
     size_t kind = character_size(string);
+    __builtin_assume(kind != 0);
     return (Text){string->base, string->element_size / kind, kind};
 }
 
