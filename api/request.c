@@ -86,6 +86,11 @@ static const Field fields[] = {
     {"sha256", false, set_digest},
 };
 
+const char *request_field_name(size_t index)
+{
+    return index < COUNT_OF(fields) ? fields[index].name : NULL;
+}
+
 static const Field *find_field(Str name, const char *kind, Reply *problem)
 {
     Suggestion suggestion = {.word = name};
@@ -183,6 +188,15 @@ static bool looks_like_json(Str text)
            str_starts_with(str_trim((Str){text.data + 1, text.size - 1}), STR("\""));
 }
 
+/* What curl sends for `--data-binary FILE`, and for `--data-raw @FILE`. */
+static bool looks_like_file_name(Str text)
+{
+    Str suffix = STR(".mlir");
+    return text.size >= suffix.size && text.size <= REQUEST_MAX_FILE_NAME &&
+           str_equal((Str){text.data + text.size - suffix.size, suffix.size}, suffix) &&
+           !memchr(text.data, '\n', text.size) && !str_contains(text, STR("//"));
+}
+
 bool request_set_source(CompileRequest *request, Blob *source, Digest digest, Reply *problem)
 {
     request->source = source;
@@ -192,6 +206,9 @@ bool request_set_source(CompileRequest *request, Blob *source, Digest digest, Re
         return REFUSE_FIELD(
             "this is JSON, not IR; a JSON request needs the header 'Content-Type: " MEDIA_TYPE_JSON
             "'");
+    if (looks_like_file_name(blob_str(source)))
+        return REFUSE_FIELD("this is the name of a file, not its text; with curl, send a file as "
+                            "--data-binary @FILE");
     if (coding_detect(blob_str(source)))
         return REFUSE_FIELD("this is compressed; name the format, as in 'Content-Encoding: gzip' "
                             "or 'Content-Encoding: zstd'");
@@ -223,9 +240,8 @@ static bool choose_one_target(CompileRequest *request, Reply *problem)
     Target target;
     target_parse(str_from(targets->names[0]), &target);
     if (request->artifact == ARTIFACT_CUBIN)
-        return target.kind != TARGET_PTX ||
-               REFUSE_FIELD("%s names PTX; for a cubin use arch=%s", targets->names[0],
-                            target.architecture);
+        return target.kind != TARGET_PTX || REFUSE_FIELD("%s names PTX; for a cubin use arch=%s",
+                                                         targets->names[0], target.architecture);
     if (target.kind == TARGET_EMU)
         return REFUSE_FIELD("the emulated device has no PTX; emit=cubin gives its image");
     target_list_add_ptx(targets);

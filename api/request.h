@@ -24,8 +24,8 @@ extern const char *const artifact_names[ARTIFACT_COUNT];
 
 /* Starts as zeros. */
 typedef struct CompileRequest {
-    char *pipeline;  /* in normal form; NULL for no pass */
-    char *file_name; /* NULL for the default */
+    char *pipeline;     /* in normal form; NULL for no pass */
+    char *file_name;    /* NULL for the default */
     bool embeds_images; /* the pipeline does */
     Artifact artifact;
     TargetList targets; /* once the request is complete, what the tools must build */
@@ -36,6 +36,9 @@ typedef struct CompileRequest {
     Blob *source;   /* NULL in a lookup by digest */
     unsigned given; /* a bit for each field already set */
 } CompileRequest;
+
+/* The names of the parameters, and NULL past the last. */
+const char *request_field_name(size_t index);
 
 /* `value.data` is NULL for a parameter with no "=". */
 bool request_set_parameter(CompileRequest *request, Str name, Str value, Reply *problem);

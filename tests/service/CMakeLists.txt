@@ -1,4 +1,4 @@
-pkg_check_modules(test_libraries REQUIRED IMPORTED_TARGET libcurl libcjson libseccomp)
+pkg_check_modules(test_libraries REQUIRED IMPORTED_TARGET libcurl libcjson libseccomp libzstd zlib)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 # The real zygote, sandbox and core, with a compiler that misbehaves on request.
@@ -14,9 +14,11 @@ target_compile_definitions(acckiln_test_client PUBLIC
     UNRULY_WORKER_PROGRAM="$<TARGET_FILE:unruly_worker>")
 add_dependencies(acckiln_test_client acckiln unruly_worker)
 
-foreach(name api caching http jobs sandbox startup)
+foreach(name access api async caching coding description http jobs monitoring sandbox
+             soak startup)
     add_executable(${name}_test ${name}_test.c)
     target_link_libraries(${name}_test PRIVATE acckiln_test_client)
     add_test(NAME service/${name} COMMAND ${name}_test)
     set_tests_properties(service/${name} PROPERTIES TIMEOUT 120)
 endforeach()
+target_link_libraries(description_test PRIVATE acckiln_api)

@@ -1,5 +1,4 @@
 /* The routes, their parameters and their errors. */
-#include "storage/digest.h"
 #include "tests/service/client.h"
 
 #define JSON_IR "\"ir\": \"func.func @f() {\\n  return\\n}\\n\""
@@ -11,19 +10,6 @@ static const char orphan_loop[] =
     "  } attributes {independent = [#acc.device_type<none>]}\n"
     "  return\n"
     "}\n";
-
-static const char *digest_hex(Str bytes)
-{
-    Digest digest = digest_of(bytes);
-    return text_of("%s", digest_text(&digest).text);
-}
-
-static const char *key_of(Response response)
-{
-    const char *tag = header(response, "ETag");
-    CHECK(strlen(tag) == 66 && tag[0] == '"' && tag[65] == '"');
-    return text_of("%.64s", tag + 1);
-}
 
 static void the_pipeline_and_print_options_reach_the_core(void)
 {
@@ -103,6 +89,41 @@ static void bad_ir_gets_located_diagnostics(void)
                   "--data-binary");
     CHECK_PROBLEM(post(server, "", STR("")), 400, "empty");
     CHECK_PROBLEM(post(server, "", STR("{\n  " JSON_IR "}")), 400, "Content-Type");
+    server_stop(server);
+}
+
+static void files_that_are_not_ir_are_named(void)
+{
+    const struct {
+        Str text;
+        long status;
+        const char *cause;
+    } cases[] = {
+        {STR("program main\n  print *, 1\nend program\n"), 422, "Fortran source"},
+        {STR("ML\xefR\x0dMLIR22.1.8\0"), 422, "bytecode"},
+        {STR("\xff\xfem\0o\0d\0"), 422, "UTF-16"},
+        {STR("\x1f\x8b\x08\0\0"), 400, "Content-Encoding: gzip"},
+        {STR("\x28\xb5\x2f\xfd\0"), 400, "Content-Encoding: zstd"},
+        {STR("\xef\xbb\xbf{" JSON_IR "}"), 400, "this is JSON"},
+        {STR("@saxpy.mlir"), 400, "--data-binary @FILE"},
+        {STR("build/saxpy.mlir"), 400, "--data-binary @FILE"},
+    };
+    Server server = server_start(NULL);
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        CHECK_PROBLEM(post(server, "", cases[i].text), cases[i].status, cases[i].cause);
+    server_stop(server);
+}
+
+static void files_as_people_save_them_give_the_clean_result(void)
+{
+    Server server = server_start(NULL);
+    Response clean = post(server, "", STR("func.func @f() {\n  return\n}\n"));
+    Str saved = STR("\xef\xbb\xbf// caf\xc3\xa9\r\nfunc.func @f() {\r\n\treturn\r\n}");
+    CHECK(str_equal(post(server, "", saved).body, clean.body));
+    Response json = post_json(
+        server, "{\"ir\": \"\\ufeff// caf\\u00e9\\r\\nfunc.func @f() {\\r\\n\\treturn\\r\\n}\"}");
+    CHECK_RESULT(json, "HIT", "");
+    CHECK(str_is(clean.body, json_at(json, "output")));
     server_stop(server);
 }
 
@@ -213,6 +234,8 @@ int main(int argc, char **argv)
         TEST(json_and_raw_requests_give_one_result),
         TEST(a_result_is_found_by_key_and_by_digest),
         TEST(bad_ir_gets_located_diagnostics),
+        TEST(files_that_are_not_ir_are_named),
+        TEST(files_as_people_save_them_give_the_clean_result),
         TEST(bad_queries_are_explained),
         TEST(bad_json_is_explained),
         TEST(other_routes_methods_and_encodings_are_refused),

@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "storage/digest.h"
+
 enum {
     MAX_HEADERS = 4096,
     PATIENCE_SECONDS = 60,
@@ -43,6 +45,9 @@ static Pending *prepare(Server server, Request request)
     curl_easy_setopt(curl, CURLOPT_HEADERDATA, pending->headers);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, collect);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, pending->body);
+    curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, request.accept_encoding);
+    if (request.ca_file)
+        curl_easy_setopt(curl, CURLOPT_CAINFO, request.ca_file);
     if (request.body.data) {
         curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE, (long)request.body.size);
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request.body.data);
@@ -117,6 +122,19 @@ const char *header(Response response, const char *name)
     const char *line = strcasestr(response.headers, text_of("\r\n%s: ", name));
     const char *value = line ? strchr(line, ' ') + 1 : "";
     return text_of("%.*s", (int)strcspn(value, "\r"), value);
+}
+
+const char *digest_hex(Str bytes)
+{
+    Digest digest = digest_of(bytes);
+    return text_of("%s", digest_text(&digest).text);
+}
+
+const char *key_of(Response response)
+{
+    const char *tag = header(response, "ETag");
+    CHECK(strlen(tag) == 66 && tag[0] == '"' && tag[65] == '"');
+    return text_of("%.64s", tag + 1);
 }
 
 const char *json_at(Response response, const char *path)

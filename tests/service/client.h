@@ -16,6 +16,8 @@ typedef struct Request {
     Str body;           /* makes it a POST */
     const char *method; /* NULL for GET or POST */
     const char *const *headers;
+    const char *accept_encoding; /* libcurl then inflates the reply */
+    const char *ca_file;
 } Request;
 
 /* Lasts until the test ends. A NUL follows the body. */
@@ -39,6 +41,11 @@ Response await(Pending *pending);
 
 /* "" for a header that is missing. */
 const char *header(Response response, const char *name);
+
+/* The ETag without its quotes. */
+const char *key_of(Response response);
+
+const char *digest_hex(Str bytes);
 
 /* The value at a path such as "diagnostics/0/line" in a JSON body, which must be valid UTF-8. A
  * string is given as it is, anything else as JSON. */

@@ -79,6 +79,21 @@ static void a_job_does_not_wait_for_a_worker_for_ever(void)
     server_stop(server);
 }
 
+static void a_small_job_does_not_wait_behind_large_ones(void)
+{
+    Server server = server_start(NULL);
+    pid_t worker = server_freeze_worker(server);
+    Pending *running = post_and_hang(server, module_of(1, 20000));
+    Pending *queued = post_later(server, module_of(2, 20000));
+    WAIT_UNTIL(job_count(server, "queued") == 1);
+    CHECK_RESULT(post(server, "", module_of(3, 1)), "MISS", "@f3");
+    CHECK_EQUAL(job_count(server, "queued"), 1);
+    kill(worker, SIGCONT);
+    CHECK_RESULT(await(running), "MISS", "@f20000(");
+    CHECK_RESULT(await(queued), "MISS", "@f20001(");
+    server_stop(server);
+}
+
 static void a_crashed_worker_costs_one_request(void)
 {
     Server server = server_start(NULL);
@@ -90,6 +105,7 @@ static void a_crashed_worker_costs_one_request(void)
     CHECK_PROBLEM(await(victim), 500, "the worker was killed by SIGKILL");
     CHECK_RESULT(await(next), "MISS", "@f2");
     CHECK_RESULT(post(server, "", module_of(1, 1)), "MISS", "@f1");
+    CHECK_EQUAL(metric(server, "worker_deaths_total"), 1);
     server_stop(server);
 }
 
@@ -98,6 +114,7 @@ static void a_hung_worker_costs_one_request(void)
     Server server = server_start(WORDS("--job-timeout=1s"));
     pid_t worker = server_freeze_worker(server);
     CHECK_PROBLEM(post(server, "", module_of(1, 1)), 504, "1 s (--job-timeout)");
+    CHECK_EQUAL(metric(server, "worker_timeouts_total"), 1);
     CHECK_EQUAL(process_state(worker), 'Z');
     CHECK_RESULT(post(server, "", module_of(1, 1)), "MISS", "@f1");
     server_stop(server);
@@ -174,6 +191,7 @@ int main(int argc, char **argv)
         TEST(many_jobs_at_once_each_get_their_own_result),
         TEST(a_full_queue_refuses_misses_but_not_hits),
         TEST(a_job_does_not_wait_for_a_worker_for_ever),
+        TEST(a_small_job_does_not_wait_behind_large_ones),
         TEST(a_crashed_worker_costs_one_request),
         TEST(a_hung_worker_costs_one_request),
         TEST(idle_workers_and_zygotes_are_replaced_at_no_cost),

@@ -79,8 +79,8 @@ Server launch_server(Launch launch)
 {
     pid_t process = start(launch);
     WAIT_UNTIL(strstr(server_log(), "listening on") || process_state(process) == 'Z');
-    CHECK_CONTAINS(server_log(), "acckiln listening on http://");
-    const char *line = strstr(server_log(), "http://");
+    CHECK_CONTAINS(server_log(), "acckiln listening on http");
+    const char *line = strstr(server_log(), "listening on ") + strlen("listening on ");
     char *url = text_of("%.*s", (int)strcspn(line, "\n"), line);
     return (Server){process, url, (int)strtol(strrchr(url, ':') + 1, NULL, 10)};
 }
@@ -150,7 +150,7 @@ char process_state(pid_t process)
     return read_status(process, "\nState:\t", &unused);
 }
 
-static long status_number(pid_t process, const char *field)
+long status_number(pid_t process, const char *field)
 {
     long number;
     read_status(process, field, &number);

@@ -59,3 +59,6 @@ pid_t server_freeze_worker(Server server);
 
 /* The letter in /proc/PID/stat, or 'Z' for a process that is gone. */
 char process_state(pid_t process);
+
+/* From /proc/PID/status. A field is written as in "\nVmRSS:", whose unit is KiB. */
+long status_number(pid_t process, const char *field);
