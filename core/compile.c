@@ -2,7 +2,7 @@
 #include "core/compile.h"
 
 #include "core/analysis/verify.h"
-#include "core/pass/pass.h"
+#include "core/device/manifest.h"
 #include "core/text/parser.h"
 #include "core/text/printer.h"
 
@@ -11,6 +11,37 @@ _Static_assert(COMPILE_MAX_NESTING == MAX_NESTING, "the limit that users are tol
 enum {
     MAX_ERRORS = 20
 };
+
+static void write_text(const CompileJob *job, Context *context, Str text)
+{
+    if (!job->write(job->user, text))
+        longjmp(context->budget.escape, ESCAPE_WRITE_FAILED);
+}
+
+static CompileStatus emit_device_code(const CompileJob *job, Context *context, Arena *scratch,
+                                      Op *module, const PrintOptions *options)
+{
+    const DeviceProgram *program =
+        context->program ? context->program
+                         : device_outline(&(Pass){context, scratch, NULL}, module, false);
+    if (!program)
+        return COMPILE_REJECTED;
+    if (!verify_ir(context, scratch, program->module, VERIFY_AFTER_PASSES))
+        return COMPILE_INTERNAL_ERROR;
+    bool has_code = program->kernels.count || program->exports.count;
+    if (job->emit != EMIT_MANIFEST && (has_code || !program->is_linked)) {
+        write_text(job, context,
+                   arena_format(scratch, "// acckiln kernels: dialects=%s linkage=%s\n",
+                                program->is_fortran ? "fir" : "memref",
+                                program->is_relocatable ? "relocatable" : "whole"));
+        print_module(context, scratch, program->module, options);
+    }
+    /* Even an empty result is written, so that there is one. */
+    write_text(job, context, (Str){"", job->emit == EMIT_KERNELS_AND_MANIFEST});
+    if (job->emit != EMIT_KERNELS)
+        write_text(job, context, manifest_text(context, scratch, program));
+    return COMPILE_OK;
+}
 
 static CompileStatus run_stages(const CompileJob *job, Context *context)
 {
@@ -24,10 +55,12 @@ static CompileStatus run_stages(const CompileJob *job, Context *context)
     if (job->pipeline && job->pipeline->count) {
         if (!pipeline_run(job->pipeline, context, &scratch, module))
             return COMPILE_REJECTED;
-        if (!verify_ir(context, &scratch, module, VERIFY_AFTER_PASSES))
+        if (job->emit == EMIT_MODULE && !verify_ir(context, &scratch, module, VERIFY_AFTER_PASSES))
             return COMPILE_INTERNAL_ERROR;
     }
     PrintOptions options = {job->print_generic, job->print_debuginfo, job->write, job->user};
+    if (job->emit != EMIT_MODULE)
+        return emit_device_code(job, context, &scratch, module, &options);
     print_module(context, &scratch, module, &options);
     return COMPILE_OK;
 }

@@ -14,7 +14,8 @@
 typedef enum Emit {
     EMIT_MODULE,
     /* The device code alone. Its first line tells the tools how to build it:
-     * "// acckiln kernels: dialects=fir|memref linkage=whole|relocatable". */
+     * "// acckiln kernels: dialects=fir|memref linkage=whole|relocatable". A pipeline that
+     * embeds device code gives no text at all if there is none. */
     EMIT_KERNELS,
     /* JSON. Its "kernels" each have a "name", and the "file", "line" and "column" of their
      * construct. */

@@ -56,6 +56,7 @@ static bool compile_part(Run *run, Str source, uint32_t first_line)
         .file_name = str_from(strcmp(options->input, "-") != 0 ? options->input : "<stdin>"),
         .first_line = first_line,
         .pipeline = &options->pipeline,
+        .emit = options->emit,
         .print_generic = options->generic,
         .print_debuginfo = options->debuginfo,
         .first_error_only = options->verify_diagnostics,

@@ -12,6 +12,7 @@ enum {
 typedef enum Flag {
     FLAG_PIPELINE,
     FLAG_PASS_PIPELINE,
+    FLAG_EMIT,
     FLAG_GENERIC,
     FLAG_DEBUGINFO,
     FLAG_SPLIT,
@@ -28,6 +29,7 @@ static const struct {
 } flags[FLAG_FIRST_PASS] = {
     {"pipeline", "TEXT", "Run presets and passes, separated by commas"},
     {"pass-pipeline", "TEXT", "The same, usually as 'builtin.module(func.func(PASS{OPTIONS}))'"},
+    {"emit", "WHAT", "Print the module (mlir), its device code (kernels), or their manifest"},
     {"mlir-print-op-generic", NULL, "Print the generic form"},
     {"mlir-print-debuginfo", NULL, "Print locations"},
     {"split-input-file", NULL, "Process the parts between '// -----' lines separately"},
@@ -102,6 +104,17 @@ static size_t read_mebibytes(const char *text)
     return count << 20;
 }
 
+static Emit read_emit(const char *text)
+{
+    static const char *const names[] = {
+        [EMIT_MODULE] = "mlir", [EMIT_KERNELS] = "kernels", [EMIT_MANIFEST] = "manifest"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(text, names[i]) == 0)
+            return (Emit)i;
+    refuse(
+        "--emit takes mlir, kernels or manifest; acckiln-kernels makes PTX and cubins of kernels");
+}
+
 static void apply_flag(Options *options, int flag)
 {
     options->generic |= flag == FLAG_GENERIC;
@@ -112,6 +125,8 @@ static void apply_flag(Options *options, int flag)
         add_passes(options, optarg);
     else if (flag >= FLAG_FIRST_PASS)
         add_pass(options, pass_registry[flag - FLAG_FIRST_PASS]->name, optarg);
+    else if (flag == FLAG_EMIT)
+        options->emit = read_emit(optarg);
     else if (flag == FLAG_MEMORY_LIMIT)
         options->memory_limit = read_mebibytes(optarg);
     else if (flag == FLAG_VERSION)

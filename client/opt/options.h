@@ -1,11 +1,12 @@
 /* acckiln-opt's command line, which follows mlir-opt's. */
 #pragma once
 
-#include "core/pass/pipeline.h"
+#include "core/compile.h"
 
 typedef struct Options {
     const char *input, *output; /* "-" for the standard streams */
     Pipeline pipeline;
+    Emit emit;
     bool generic, debuginfo, split, verify_diagnostics;
     size_t memory_limit;
 } Options;

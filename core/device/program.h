@@ -2,36 +2,39 @@
  * what the host must know to launch them. */
 #pragma once
 
+#include "core/device/schedule/loop_levels.h"
 #include "core/pass/pass.h"
 
-/* The levels of parallelism, as bits. A gang is a block, a worker a row of its threads, and a
- * vector lane a thread of that row. */
-typedef enum Level {
-    LEVEL_VECTOR = 1,
-    LEVEL_WORKER = 2,
-    LEVEL_GANG = 4, /* shifted left by 1 and 2 for gang(dim:2) and gang(dim:3) */
-    LEVEL_ANY_GANG = 4 | 8 | 16,
-} Level;
-
+/* A gang is a block, a worker a row of its threads, and a vector lane a thread of that row. */
 enum {
-    GANG_DIMENSIONS = 3
+    GANG_DIMENSIONS = 3,
+    GANGS_ANY = 0,
+    GANGS_AT_RUN_TIME = -1,
+    MOST_WITH_BOTH_LEVELS = 32, /* workers, and lanes: a worker must lie within a warp */
 };
 
 typedef struct Parameter {
-    Type *type;         /* i8 to i64, f32, f64, or a FIR or LLVM pointer */
+    Type *type;         /* i8 to i64, f32, f64 or !llvm.ptr */
     Str variable;       /* as the source calls it; may be empty */
     const char *role;   /* "value", "address", "extent"...: see the manifest in docs/kernels.md */
     uint32_t dimension; /* from 1, for the roles that have one */
+    bool is_distinct;   /* nothing else in the kernel leads to its memory */
 } Parameter;
 
 typedef struct Kernel {
     Op *construct; /* acc.parallel or acc.serial, which still stands in the host's module */
     Str name;
+    Op *function;
     VEC(Parameter) parameters;
-    unsigned levels; /* that its loops and routines use */
-    bool combines;   /* each gang ends with an atomic update, so fewer gangs are faster */
-    bool uses_heap;  /* its threads allocate, so fewer gangs need less memory */
     struct Inputs *inputs;
+
+    Levels levels; /* that its loops and routines use */
+    int64_t gangs[GANG_DIMENSIONS];
+    int64_t workers, lanes; /* 0 if known only at run time */
+    bool has_fixed_block;   /* its code has those two built in */
+    bool calls_routines;
+    bool combines;  /* each gang ends with an atomic update, so fewer gangs are faster */
+    bool uses_heap; /* its threads allocate, so fewer gangs need less memory */
 } Kernel;
 
 /* A variable that routines name. Device code reaches it through a pointer, which must hold the
@@ -48,13 +51,14 @@ typedef struct DeviceProgram {
     VEC(LinkedGlobal) globals;
     VEC(Str) imports, exports; /* routines, by their names in the IR */
     bool is_fortran;           /* flang lowers it; otherwise mlir-opt does */
+    bool is_linked;            /* as given to device_outline */
     bool is_relocatable;       /* it must be linked with other images before it is loaded */
 } DeviceProgram;
 
-/* Takes a module as the `device` preset leaves it. Schedules its loops and splits its `kernels`
- * constructs, in place, and then copies the device code out. The constructs keep their bodies, and
- * gain the data clauses that their kernels need: acc.firstprivate_map, as a `data` operand, asks
- * for a device copy of the host's value that lasts for the launch and is in no present table.
+/* Runs the `device` preset on a module, schedules its loops and splits its `kernels`
+ * constructs, all in place, and then copies the device code out. The constructs keep their bodies,
+ * and gain the data clauses that their kernels need: acc.firstprivate_map, as a `data` operand,
+ * asks for a device copy of the host's value that lasts for the launch and is in no present table.
  * `is_linked` says that other files may call the module's routines. The result is in the context's
  * arena. Returns NULL after a located error. */
 DeviceProgram *device_outline(Pass *pass, Op *module, bool is_linked);

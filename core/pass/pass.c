@@ -1,5 +1,7 @@
 #include "core/pass/pass.h"
 
+#include "core/compile.h"
+
 typedef struct Runner {
     Context *context;
     Arena *scratch;
@@ -46,6 +48,9 @@ bool pipeline_run(const Pipeline *pipeline, Context *context, Arena *scratch, Op
             runner.end++;
         if (!run_in_module(&runner, module))
             return false;
+        /* What follows outlining shapes only the host's module. */
+        if (context->program && context->job->emit != EMIT_MODULE)
+            break;
     }
     return true;
 }

@@ -9,6 +9,7 @@ const PassInfo *const pass_registry[] = {
     &acc_implicit_routine,
     &acc_legalize_serial,
     &acc_loop_tiling,
+    &acc_lower_to_runtime,
     &acc_resolve_device_type,
     &acc_schedule_loops,
     &acc_specialize_for_device,
@@ -33,5 +34,8 @@ const Preset preset_registry[] = {
      "acc-resolve-device-type{device-type=nvidia},acc-implicit-routine,acc-specialize-routines,"
      "acc-implicit-declare,acc-implicit-data,openacc-legalize-data-values,"
      "acc-specialize-for-device"},
+    {"offload",
+     "Leave no OpenACC op: the result holds its kernels, and calls the runtime to run them",
+     "device,acc-lower-to-runtime,host-fallback"},
     {0},
 };

@@ -44,9 +44,13 @@ Value *emit_allocate(Builder *builder, Type *type, Values sizes)
     draft_operands(&draft, SLOT_shape, sizes);
     Op *op = build_draft(builder, &draft);
     op_set_attr(op, SLOT_in_type, type);
-    /* Or -fstack-arrays would move it to the stack. */
-    op->extra = dict_set(context, NULL, STR("fir.must_be_heap"), attr_bool(context, true));
+    keep_on_heap(context, op);
     return op_result(op, 0);
+}
+
+void keep_on_heap(Context *context, Op *allocation)
+{
+    allocation->extra = dict_set(context, NULL, STR("fir.must_be_heap"), attr_bool(context, true));
 }
 
 void emit_free(Builder *builder, Value *address)

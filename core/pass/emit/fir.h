@@ -15,6 +15,8 @@ Value *emit_is_allocated(Builder *builder, Value *address);
 Value *emit_stack_slot(Builder *builder, Type *type);
 /* `sizes` are those of the type's `?` dimensions. */
 Value *emit_allocate(Builder *builder, Type *type, Values sizes);
+/* Or -fstack-arrays would move a fir.allocmem to the stack. */
+void keep_on_heap(Context *context, Op *allocation);
 /* Takes any FIR pointer, which may be null. */
 void emit_free(Builder *builder, Value *address);
 

@@ -66,6 +66,13 @@ static bool inherits_value(Context *context, const Cleanup *cleanup)
             has_default_initialization(context, cleanup->entry, variable->element));
 }
 
+bool clause_reads_original(Context *context, Op *entry)
+{
+    Cleanup cleanup = {.entry = entry};
+    return !op_is(entry, OP_ACC_PRIVATE) || (variable_of(acc_entry_var(entry), &cleanup.variable) &&
+                                             inherits_value(context, &cleanup));
+}
+
 static bool sets_value(const Op *recipe)
 {
     FOR_EACH_BLOCK (block, op_named_region(recipe, SLOT_init))
@@ -100,6 +107,26 @@ static bool is_cray_pointee(const Variable *variable)
            op_attr_value(variable->declare, SLOT_fortran_attrs) & FIR_VAR_ATTRS_CRAY_POINTEE;
 }
 
+bool check_copyable(Lowering *lowering, const Cleanup *cleanup)
+{
+    const Op *entry = cleanup->entry;
+    const char *obstacle =
+        is_cray_pointee(&cleanup->variable)
+            ? "it is a Cray pointee"
+            : section_obstacle(&cleanup->variable, op_operands(entry, SLOT_bounds));
+    return !obstacle || op_error(lowering->context, entry, "cannot make a copy of %s: %s",
+                                 entry_name(lowering, entry), obstacle);
+}
+
+Value *adopt_copy(Lowering *lowering, Builder *builder, const Cleanup *cleanup, Value *storage)
+{
+    const Variable *variable = &cleanup->variable;
+    if (!storage || !variable->declare)
+        return storage;
+    return op_result(bind_fortran_copy(lowering, builder, variable, storage),
+                     (uint32_t)(acc_entry_var(cleanup->entry) - variable->declare->results));
+}
+
 /* Returns what the clause's result becomes, or NULL after an error. */
 static Value *lower_fortran_clause(Lowering *lowering, Builder *builder, Cleanup *cleanup,
                                    const Map *named_twice)
@@ -107,20 +134,17 @@ static Value *lower_fortran_clause(Lowering *lowering, Builder *builder, Cleanup
     const Variable *variable = &cleanup->variable;
     Op *entry = cleanup->entry;
     Value *original = acc_entry_var(entry), *storage;
-    Uses bounds = op_operands(entry, SLOT_bounds);
-    bool is_pointee = is_cray_pointee(variable);
-    const char *obstacle = is_pointee ? "it is a Cray pointee" : section_obstacle(variable, bounds);
+    bool is_section = op_operands(entry, SLOT_bounds).count;
     bool inherits = inherits_value(lowering->context, cleanup);
-    if (!is_pointee && trusts_recipe(lowering, cleanup)) {
+    if (!is_cray_pointee(variable) && trusts_recipe(lowering, cleanup)) {
         storage = private_from_recipe(lowering, builder, cleanup);
         if (storage && inherits && !sets_value(cleanup->recipe))
             emit_copy(builder, original, storage);
-    } else if (obstacle) {
-        op_error(lowering->context, entry, "cannot make a copy of %s: %s",
-                 entry_name(lowering, entry), obstacle);
+    } else if (!check_copyable(lowering, cleanup)) {
         return NULL;
     } else if (op_is(entry, OP_ACC_REDUCTION) ||
-               (bounds.count && shares_variable(lowering, original, named_twice))) {
+               (is_section && !lowering->threads &&
+                shares_variable(lowering, original, named_twice))) {
         if (op_is(entry, OP_ACC_REDUCTION) || !is_read_only(variable))
             begin_snapshot(lowering, builder, cleanup);
         return original;
@@ -128,10 +152,7 @@ static Value *lower_fortran_clause(Lowering *lowering, Builder *builder, Cleanup
         storage = emit_fortran_copy(lowering, builder, cleanup,
                                     op_is(entry, OP_ACC_FIRSTPRIVATE) || inherits);
     }
-    if (!storage || !variable->declare)
-        return storage;
-    return op_result(bind_fortran_copy(lowering, builder, variable, storage),
-                     (uint32_t)(original - variable->declare->results));
+    return adopt_copy(lowering, builder, cleanup, storage);
 }
 
 /* flang gives the clause of a constant section the section's type, and then does not use it. */
@@ -148,7 +169,10 @@ static bool lower_clause(Lowering *lowering, Builder *builder, Op *construct, Op
 {
     Value *original = acc_entry_var(entry), *replacement = original;
     Cleanup cleanup = {.entry = entry, .recipe = acc_entry_recipe(lowering->context, entry)};
-    if (!variable_of(original, &cleanup.variable))
+    bool is_fortran = variable_of(original, &cleanup.variable);
+    if (lowering->threads && op_is(entry, OP_ACC_REDUCTION))
+        replacement = lowering->threads->reduce(lowering, builder, &cleanup);
+    else if (!is_fortran)
         replacement = private_from_recipe(lowering, builder, &cleanup);
     else if (!is_plain_do_variable(construct, entry))
         replacement = lower_fortran_clause(lowering, builder, &cleanup, named_twice);

@@ -4,6 +4,7 @@
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/section.h"
+#include "core/pass/emit/slot.h"
 #include "core/pass/lower/lowering.h"
 
 static Value *allocate_like(Builder *builder, const Variable *variable, const Section *section)
@@ -103,12 +104,6 @@ static void free_copy(Lowering *lowering, Builder *builder, const Cleanup *clean
     guard_end(builder, guard, NO_VALUES);
 }
 
-static Value *emit_as(Builder *builder, Value *storage, Type *type)
-{
-    bool unboxes = storage->type->kind == KIND_FIR_BOX && type->kind != KIND_FIR_BOX;
-    return emit_convert(builder, unboxes ? emit_box_address(builder, storage) : storage, type);
-}
-
 Value *emit_fortran_copy(Lowering *lowering, Builder *builder, Cleanup *cleanup, bool initialize)
 {
     const Variable *variable = &cleanup->variable;
@@ -125,7 +120,7 @@ Value *emit_fortran_copy(Lowering *lowering, Builder *builder, Cleanup *cleanup,
     Value *copy = variable->resizable
                       ? copy_resizable(lowering, builder, cleanup, initialize)
                       : copy_storage(lowering, builder, cleanup, variable->value, initialize);
-    results[0] = emit_as(builder, copy, type);
+    results[0] = emit_storage_as(builder, copy, type);
     results[1] = cleanup->memory;
     guard_end(builder, guard, (Values){results, count});
 
@@ -137,23 +132,9 @@ Value *emit_fortran_copy(Lowering *lowering, Builder *builder, Cleanup *cleanup,
 Op *bind_fortran_copy(Lowering *lowering, Builder *builder, const Variable *variable,
                       Value *storage)
 {
-    Context *context = lowering->context;
     Op *original = variable->declare;
-    storage = emit_as(builder, storage, original->operands[0].value->type);
-    Op *declare = build_clone(builder, original, &(Map){.arena = lowering->scratch});
-    use_set(&declare->operands[0], storage);
-
-    /* The copy is no dummy argument, and lies in no common block. */
-    if (op_operand(declare, SLOT_dummy_scope))
-        op_set_operands(context, declare, SLOT_dummy_scope, NO_VALUES);
-    if (op_operand(declare, SLOT_storage)) {
-        op_set_operands(context, declare, SLOT_storage, NO_VALUES);
-        op_set_attr(declare, SLOT_storage_offset,
-                    attr_integer(context, op_attr(declare, SLOT_storage_offset)->type, 0));
-    }
-    op_set_attr(declare, SLOT_dummy_arg_no, NULL);
-    declare->extra = dict_set(context, declare->extra, ACC_DECLARE, NULL);
-
+    Op *declare =
+        emit_redeclaration(builder, original, storage, &(Map){.arena = lowering->scratch});
     for (uint32_t i = 0; i < declare->result_count; i++)
         bind_copy(lowering, op_result(original, i), op_result(declare, i));
     return declare;

@@ -12,6 +12,8 @@ typedef enum AccRewrite {
     REWRITE_ORPHANS,
     /* Everything. */
     REWRITE_FALLBACK,
+    /* All but atomics, in a function that many threads run: see ThreadHooks. */
+    REWRITE_FOR_THREADS,
     /* Nothing: how acc_fall_back_chosen treats the code around its ops. */
     REWRITE_NOTHING,
 } AccRewrite;

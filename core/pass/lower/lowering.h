@@ -7,32 +7,49 @@
 #include "core/pass/query/fortran.h"
 #include "core/pass/query/visible_data.h"
 
-typedef struct Lowering {
+typedef struct Lowering Lowering;
+typedef struct Cleanup Cleanup;
+
+/* What REWRITE_FOR_THREADS leaves to its caller. Stack slots stay where they are made, since their
+ * place tells which threads own them. */
+typedef struct ThreadHooks {
+    /* Before the code of a construct's clauses is built, and after that of their cleanups. */
+    void (*enter)(Lowering *lowering, Op *construct);
+    void (*leave)(Lowering *lowering, Op *construct);
+    /* Returns what a reduction clause's result becomes, or NULL after an error. */
+    Value *(*reduce)(Lowering *lowering, Builder *builder, Cleanup *cleanup);
+    bool (*replace_loop)(Lowering *lowering, Op *loop);
+} ThreadHooks;
+
+struct Lowering {
     Context *context;
     Arena *scratch;
     AccRewrite rewrite;
-    const Map *chosen; /* for REWRITE_NOTHING */
-    Block *frame;      /* where stack slots of constant size go, so that no loop repeats them */
-    uint32_t depth;    /* of regions, once the loops around have been built */
+    const Map *chosen;    /* for REWRITE_NOTHING */
+    ThreadHooks *threads; /* for REWRITE_FOR_THREADS; NULL if only one thread sees the storage */
+    Block *frame;         /* where stack slots of constant size go, so that no loop repeats them */
+    uint32_t depth;       /* of regions, once the loops around have been built */
 
     Map copies; /* a variable, to its private copy in the constructs being walked */
     VEC(Value *) copied;
     Map redeclared; /* declarations of the results of clauses */
     VisibleData visible;
     OpList leftovers; /* clauses and bounds, to go once their constructs have */
-} Lowering;
+};
 
 /* What must happen when a construct ends, for one of its variables. */
-typedef struct Cleanup {
-    void (*run)(Lowering *lowering, Builder *builder, const struct Cleanup *cleanup);
+struct Cleanup {
+    void (*run)(Lowering *lowering, Builder *builder, const Cleanup *cleanup);
     Op *entry, *recipe;
     Variable variable;
     Value *copy, *memory;
-} Cleanup;
+    void *state; /* of a hook */
+};
 
 typedef VEC(Cleanup) Cleanups;
 
 /* walk.c */
+bool acc_rewrite_for_threads(Pass *pass, Op *function, ThreadHooks *hooks);
 /* The private copy that stands for a variable here, or the variable. */
 Value *current_copy(const Lowering *lowering, Value *value);
 /* Makes uses of `variable` in the rest of the current construct use `copy`. */
@@ -47,11 +64,22 @@ bool lower_private_clauses(Lowering *lowering, Builder *builder, Op *construct, 
 /* "'a(1:n)'", or "a variable". */
 const char *entry_name(Lowering *lowering, const Op *entry);
 
+/* Whether the copies of a private, firstprivate or reduction clause depend on the original's value.
+ */
+bool clause_reads_original(Context *context, Op *entry);
+/* Whether a Fortran variable can have storage of its own. If not, reports why. */
+bool check_copyable(Lowering *lowering, const Cleanup *cleanup);
+/* Makes `storage` stand for the clause's variable, and returns what its result becomes. */
+Value *adopt_copy(Lowering *lowering, Builder *builder, const Cleanup *cleanup, Value *storage);
+
 /* implicit_scalars.c */
 void privatize_implicit_scalars(Lowering *lowering, Builder *builder, Op *construct);
 
 /* recipe.c. These return NULL or false after an error. */
 Value *private_from_recipe(Lowering *lowering, Builder *builder, Cleanup *cleanup);
+/* Copies a region of the recipe into the code. With `result`, it must yield one value. */
+bool run_recipe_region(Lowering *lowering, Builder *builder, const Cleanup *cleanup, SlotName slot,
+                       Values variables, Value **result);
 /* Takes an acc.get_lowerbound or its kin, and leaves it if its bounds are not in sight. */
 void fold_bounds_query(Lowering *lowering, Op *query);
 

@@ -64,8 +64,7 @@ static bool refuse(Lowering *lowering, const Cleanup *cleanup, const char *probl
     return false;
 }
 
-/* With `result`, the region must yield one value. */
-static bool run_region(Lowering *lowering, Builder *builder, const Cleanup *cleanup, SlotName slot,
+bool run_recipe_region(Lowering *lowering, Builder *builder, const Cleanup *cleanup, SlotName slot,
                        Values variables, Value **result)
 {
     const Region *region = op_named_region(cleanup->recipe, slot);
@@ -104,7 +103,7 @@ static Value *run_init(Lowering *lowering, Builder *builder, const Cleanup *clea
                        Value *original)
 {
     Value *copy = NULL;
-    if (!run_region(lowering, builder, cleanup, SLOT_init, VALUES(original), &copy))
+    if (!run_recipe_region(lowering, builder, cleanup, SLOT_init, VALUES(original), &copy))
         return NULL;
     if (copy && copy->type == original->type)
         return copy;
@@ -119,8 +118,8 @@ static void destroy_copy(Lowering *lowering, Builder *builder, const Cleanup *cl
     /* With one argument it takes only the copy. */
     bool takes_both =
         entry && entry->args.count > 1 && block_arg(entry, 1)->type == cleanup->copy->type;
-    run_region(lowering, builder, cleanup, SLOT_destroy,
-               takes_both ? VALUES(original, cleanup->copy) : VALUES(cleanup->copy), NULL);
+    run_recipe_region(lowering, builder, cleanup, SLOT_destroy,
+                      takes_both ? VALUES(original, cleanup->copy) : VALUES(cleanup->copy), NULL);
 }
 
 /* The combiner leaves the result in its first argument, or in storage that it yields. */
@@ -129,8 +128,8 @@ static void combine_copy(Lowering *lowering, Builder *builder, const Cleanup *cl
     Value *original = acc_entry_var(cleanup->entry), *result = original;
     const Region *combiner = op_named_region(cleanup->recipe, SLOT_combiner);
     bool yields = yielded_types(lowering->scratch, combiner).count > 0;
-    if (!run_region(lowering, builder, cleanup, SLOT_combiner, VALUES(original, cleanup->copy),
-                    yields ? &result : NULL))
+    if (!run_recipe_region(lowering, builder, cleanup, SLOT_combiner,
+                           VALUES(original, cleanup->copy), yields ? &result : NULL))
         return;
     Type *type = original->type;
     if (result != original && type->kind == KIND_MEMREF_TYPE && type->int_count)
@@ -148,8 +147,8 @@ static void combine_values(Lowering *lowering, Builder *builder, const Cleanup *
 {
     Value *variable = acc_entry_var(cleanup->entry), *result;
     Value *partial = emit_load(builder, variable, cleanup->copy->type);
-    if (run_region(lowering, builder, cleanup, SLOT_combiner, VALUES(cleanup->copy, partial),
-                   &result))
+    if (run_recipe_region(lowering, builder, cleanup, SLOT_combiner, VALUES(cleanup->copy, partial),
+                          &result))
         emit_store(builder, result, variable);
 }
 
@@ -180,7 +179,8 @@ Value *private_from_recipe(Lowering *lowering, Builder *builder, Cleanup *cleanu
     if (!cleanup->copy)
         return NULL;
     if (op_is(cleanup->entry, OP_ACC_FIRSTPRIVATE) &&
-        !run_region(lowering, builder, cleanup, SLOT_copy, VALUES(original, cleanup->copy), NULL))
+        !run_recipe_region(lowering, builder, cleanup, SLOT_copy, VALUES(original, cleanup->copy),
+                           NULL))
         return NULL;
     cleanup->run = reduction ? combine_copy : destroy_copy;
     return cleanup->copy;

@@ -10,30 +10,7 @@
 #include "core/pass/emit/scalar.h"
 #include "core/pass/emit/section.h"
 #include "core/pass/lower/lowering.h"
-
-enum {
-    MOST_STACK_BYTES = 32 << 10,
-    SCALAR_BYTES = 16, /* at most, but for complex(16) */
-    DESCRIPTOR_BYTES = 128,
-};
-
-/* Roughly, and anything above `most` once that is passed or if the size is not known. */
-static int64_t storage_bytes(const Type *type, int64_t most)
-{
-    if (type->kind == KIND_FIR_ARRAY) {
-        int64_t bytes = storage_bytes(type->type, most);
-        for (uint32_t i = 0; i < type->int_count && bytes <= most; i++)
-            bytes = type->ints[i] > 0 && type->ints[i] <= most ? bytes * type->ints[i] : most + 1;
-        return bytes;
-    }
-    if (type->kind == KIND_FIR_CHAR)
-        return type->high >= 0 && type->high <= most ? SCALAR_BYTES + 4 * type->high : most + 1;
-    int64_t bytes = fir_is_box(type) ? DESCRIPTOR_BYTES : SCALAR_BYTES;
-    for (uint32_t i = 0; type->kind == KIND_FIR_TYPE && i < fir_field_count(type) && bytes <= most;
-         i++)
-        bytes += storage_bytes(fir_field(type, i).type, most - bytes);
-    return bytes;
-}
+#include "core/pass/query/sizes.h"
 
 bool fits_on_stack(const Variable *variable)
 {

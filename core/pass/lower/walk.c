@@ -2,6 +2,7 @@
 #include "core/ir/symbol.h"
 #include "core/pass/emit/loop_control.h"
 #include "core/pass/emit/region.h"
+#include "core/pass/emit/slot.h"
 #include "core/pass/lower/lowering.h"
 #include "core/pass/query/symbol_uses.h"
 
@@ -42,17 +43,8 @@ void replace_entry(Lowering *lowering, Op *entry, Value *replacement, const Op *
 
 void hoist_stack_slot(Lowering *lowering, Op *op)
 {
-    Op *count = op_is(op, OP_LLVM_ALLOCA) ? op->operands[0].value->def : NULL;
-    bool counted = op_is(count, OP_ARITH_CONSTANT) || op_is(count, OP_LLVM_MLIR_CONSTANT);
-    bool plain = (op_is(op, OP_FIR_ALLOCA) || op_is(op, OP_MEMREF_ALLOCA)) && !op->operand_count;
-    if (!(plain || counted) || op->block == lowering->frame)
-        return;
-    block_insert(lowering->frame, lowering->frame->first, op);
-    if (counted) {
-        Builder builder = builder_before(lowering->context, op);
-        Op *copy = build_clone(&builder, count, &(Map){.arena = lowering->scratch});
-        use_set(&op->operands[0], op_result(copy, 0));
-    }
+    if (!lowering->threads && is_fixed_stack_slot(op))
+        move_stack_slot(lowering->context, lowering->scratch, op, lowering->frame);
 }
 
 /* With the clause gone, flang's second declaration says nothing new, and it would hide from alias
@@ -79,6 +71,8 @@ static bool is_rewritten(const Lowering *lowering, const Op *op)
     case REWRITE_ORPHANS:
         return runs_code || op_is(op, OP_ACC_CACHE) || acc_is_private_entry(op) ||
                op_is(op, OP_ACC_BOUNDS);
+    case REWRITE_FOR_THREADS:
+        return !op_has(op, TRAIT_ACC_ATOMIC);
     case REWRITE_NOTHING:
         return false;
     default:
@@ -171,6 +165,9 @@ static bool lower_construct(Lowering *lowering, Op *op)
         loop_drop_repeated_dimensions(lowering->context, lowering->scratch, op);
         hoist_bounds(lowering, op);
     }
+    const ThreadHooks *threads = lowering->threads;
+    if (threads)
+        threads->enter(lowering, op);
     visible_data_note(&lowering->visible, op);
     if (op_has(op, TRAIT_ACC_COMPUTE) && lowering->rewrite == REWRITE_FALLBACK)
         privatize_implicit_scalars(lowering, &builder, op);
@@ -181,13 +178,17 @@ static bool lower_construct(Lowering *lowering, Op *op)
         map_put(&lowering->copies, lowering->copied.items[--lowering->copied.count], NULL);
 
     bool has_control = op_operands(op, SLOT_lower).count > 0;
-    if (!succeeded || !(has_control ? replace_loop(lowering, op) : unwrap(lowering, op)))
-        return false;
-    for (uint32_t i = cleanups.count, errors = lowering->context->error_count; i--;) {
+    succeeded = succeeded && (!has_control ? unwrap(lowering, op)
+                              : threads    ? threads->replace_loop(lowering, op)
+                                           : replace_loop(lowering, op));
+    for (uint32_t i = cleanups.count, errors = lowering->context->error_count; succeeded && i--;) {
         cleanups.items[i].run(lowering, &builder, &cleanups.items[i]);
-        succeeded &= lowering->context->error_count == errors;
+        succeeded = lowering->context->error_count == errors;
     }
-    erase_with_dead_operands(lowering->scratch, op);
+    if (threads)
+        threads->leave(lowering, op);
+    if (succeeded)
+        erase_with_dead_operands(lowering->scratch, op);
     return succeeded;
 }
 
@@ -294,13 +295,15 @@ static bool remove_leftovers(Lowering *lowering)
     return succeeded;
 }
 
-static bool rewrite_inside(Pass *pass, Op *root, AccRewrite rewrite, const Map *chosen)
+static bool rewrite_inside(Pass *pass, Op *root, AccRewrite rewrite, const Map *chosen,
+                           ThreadHooks *threads)
 {
     Map empty = {.arena = pass->scratch};
     Lowering lowering = {.context = pass->context,
                          .scratch = pass->scratch,
                          .rewrite = rewrite,
                          .chosen = chosen,
+                         .threads = threads,
                          .frame = op_region(root, 0)->first,
                          .copies = empty,
                          .redeclared = empty,
@@ -310,10 +313,15 @@ static bool rewrite_inside(Pass *pass, Op *root, AccRewrite rewrite, const Map *
 
 bool acc_rewrite_inside(Pass *pass, Op *root, AccRewrite rewrite)
 {
-    return rewrite_inside(pass, root, rewrite, &(Map){0});
+    return rewrite_inside(pass, root, rewrite, &(Map){0}, NULL);
 }
 
 bool acc_fall_back_chosen(Pass *pass, Op *root, const Map *chosen)
 {
-    return rewrite_inside(pass, root, REWRITE_NOTHING, chosen);
+    return rewrite_inside(pass, root, REWRITE_NOTHING, chosen, NULL);
+}
+
+bool acc_rewrite_for_threads(Pass *pass, Op *function, ThreadHooks *hooks)
+{
+    return rewrite_inside(pass, function, REWRITE_FOR_THREADS, &(Map){0}, hooks);
 }

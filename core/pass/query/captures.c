@@ -15,14 +15,9 @@ typedef struct Scan {
     uint32_t open_loops;
 } Scan;
 
-static Value *first_result(Value *value)
-{
-    return op_is_declare(value->def) ? op_result(value->def, 0) : value;
-}
-
 Capture *capture_find(const Captures *captures, Value *value)
 {
-    return map_get(&captures->by_variable, first_result(value));
+    return map_get(&captures->by_variable, whole_declared(value));
 }
 
 static bool is_variable_type(const Type *type)
@@ -35,10 +30,10 @@ static Capture *capture_of(Scan *scan, Value *value)
 {
     if (!is_variable_type(value->type) || map_get(&scan->inside, value_block(value)->region))
         return NULL;
-    void **slot = map_slot(&scan->captures.by_variable, first_result(value));
+    void **slot = map_slot(&scan->captures.by_variable, whole_declared(value));
     if (!*slot) {
         Capture *capture = *slot = NEW(scan->arena, Capture);
-        capture->variable = first_result(value);
+        capture->variable = whole_declared(value);
         VEC_PUSH(scan->arena, &scan->captures.list, capture);
     }
     return *slot;

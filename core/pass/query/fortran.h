@@ -23,6 +23,12 @@ static inline bool op_is_declare(const Op *op)
     return op_is(op, OP_HLFIR_DECLARE) || op_is(op, OP_FIR_DECLARE);
 }
 
+/* Of a declared variable, the result that carries its shape; any other value is its own. */
+static inline Value *whole_declared(Value *value)
+{
+    return op_is_declare(value->def) ? op_result(value->def, 0) : value;
+}
+
 /* The declaration whose result the value is, or stands for as the result of clauses; or NULL. */
 Op *declaration_of(Value *value);
 

@@ -1,0 +1,210 @@
+#include "core/device/access.h"
+
+#include "core/device/legalize/legalize.h"
+#include "core/dialect/acc/acc.h"
+#include "core/dialect/fir/types.h"
+#include "core/ir/symbol.h"
+#include "core/pass/query/acc_loops.h"
+#include "core/pass/query/fortran.h"
+#include "core/pass/query/routines.h"
+#include "core/pass/query/symbol_uses.h"
+
+enum {
+    ANYTHING = ACCESS_READ | ACCESS_WRITE,
+    MOST_DEPTH = 200, /* of calls and derived addresses; anything may happen beyond */
+};
+
+bool is_address_type(const Type *type)
+{
+    return fir_is_reference(type) || fir_is_box(type) || type->kind == KIND_FIR_BOXCHAR ||
+           type->kind == KIND_LLVM_PTR || type->kind == KIND_MEMREF_TYPE;
+}
+
+bool derives_address(const Op *op)
+{
+    return op_has(op, TRAIT_PURE) || op_is_declare(op) || op_is(op, OP_HLFIR_PARENT_COMP) ||
+           op_is(op, OP_FIR_REBOX_ASSUMED_RANK) || op_is(op, OP_ACC_CACHE);
+}
+
+bool is_supplied_function(const Op *function)
+{
+    Str name = symbol_name(function)->str;
+    return !function_has_body(function) &&
+           (is_library_function(name) || str_starts_with(name, STR("acckiln_")));
+}
+
+bool calls_supplied_function(Context *context, Op *op)
+{
+    const Op *callee = op_is_call(op) ? symbol_used_by(context, op) : NULL;
+    return callee && is_supplied_function(callee);
+}
+
+/* A function that is still being looked at, as a recursive one is, may do anything. */
+static unsigned *remembered(Accesses *accesses, const void *key, bool *is_new)
+{
+    void **slot = map_slot(&accesses->known, key);
+    *is_new = !*slot;
+    if (*is_new)
+        *slot = arena_copy(accesses->known.arena, &(unsigned){ANYTHING}, sizeof(unsigned));
+    return *slot;
+}
+
+static unsigned argument_access(Accesses *accesses, const Use *use)
+{
+    const Op *callee = symbol_used_by(accesses->context, use->op);
+    uint32_t index = (uint32_t)(use - use->op->operands);
+    const Block *entry = callee && function_has_body(callee) ? op_region(callee, 0)->first : NULL;
+    if (!entry || index >= entry->args.count)
+        return ANYTHING;
+    bool is_new;
+    unsigned *access = remembered(accesses, block_arg(entry, index), &is_new);
+    if (is_new)
+        *access = address_access(accesses, block_arg(entry, index));
+    return *access;
+}
+
+/* The left side of an assignment in a WHERE or FORALL is what its region yields. */
+static bool yields_target(const Op *yield)
+{
+    const Op *parent = op_parent(yield);
+    return op_is(parent, OP_HLFIR_ELEMENTAL_ADDR) ||
+           yield->block->region == op_named_region(parent, SLOT_lhs_region);
+}
+
+static unsigned clause_access(const Op *entry)
+{
+    if (!op_is(entry, OP_ACC_PRIVATE))
+        return op_is(entry, OP_ACC_REDUCTION) ? ACCESS_READ | ACCESS_ATOMIC : ACCESS_READ;
+    FOR_EACH_USE (use, &entry->results[0])
+        if (op_is(use->op, OP_ACC_LOOP) && is_plain_do_variable(use->op, entry))
+            return ACCESS_WRITE;
+    return 0;
+}
+
+unsigned use_access(Accesses *accesses, const Use *use)
+{
+    const Op *op = use->op;
+    switch (op->info->code) {
+    case OP_FIR_LOAD:
+    case OP_MEMREF_LOAD:
+    case OP_FIR_BOX_RANK:
+        return ACCESS_READ;
+    case OP_LLVM_LOAD:
+        return op_attr_value(op, SLOT_ordering) ? ACCESS_ATOMIC : ACCESS_READ;
+    case OP_FIR_STORE:
+    case OP_MEMREF_STORE:
+    case OP_LLVM_STORE:
+        return use == op->operands ? 0 : ACCESS_WRITE;
+    case OP_HLFIR_ASSIGN:
+    case OP_FIR_COPY:
+    case OP_MEMREF_COPY:
+    case OP_HLFIR_COPY_IN:
+        return use == op->operands ? ACCESS_READ : ACCESS_WRITE;
+    case OP_HLFIR_YIELD:
+        return yields_target(op) ? ANYTHING : ACCESS_READ;
+    case OP_LLVM_ATOMICRMW:
+    case OP_LLVM_CMPXCHG:
+    case OP_MEMREF_ATOMIC_RMW:
+    case OP_MEMREF_GENERIC_ATOMIC_RMW:
+        return ACCESS_ATOMIC;
+    case OP_HLFIR_END_ASSOCIATE:
+    case OP_LLVM_INTR_STACKRESTORE:
+    case OP_MEMREF_DIM:
+        return 0;
+    default:
+        break;
+    }
+    if (op_has(op, TRAIT_ACC_ATOMIC))
+        return use_slot(use) == SLOT_x ? ACCESS_ATOMIC : ACCESS_WRITE;
+    if (acc_is_private_entry(op))
+        return clause_access(op);
+    if (op_is_call(op))
+        return argument_access(accesses, use);
+    if (derives_address(op) || op_is_acc(op) || op_has(op, TRAIT_TERMINATOR))
+        return 0;
+    return op_in_dialect(op, DIALECT_HLFIR) && op->result_count ? ACCESS_READ : ANYTHING;
+}
+
+static bool is_only_compared(const Value *number)
+{
+    FOR_EACH_USE (use, number)
+        if (!op_is(use->op, OP_ARITH_CMPI))
+            return false;
+    return true;
+}
+
+bool loses_address(const Op *op)
+{
+    return (op_is(op, OP_FIR_CONVERT) || op_is(op, OP_LLVM_PTRTOINT) ||
+            op_is(op, OP_MEMREF_EXTRACT_ALIGNED_POINTER_AS_INDEX)) &&
+           is_address_type(op->operands[0].value->type) && !is_address_type(op->results[0].type) &&
+           !is_only_compared(&op->results[0]);
+}
+
+/* Whether the address goes where a walk of uses cannot follow it. */
+static bool escapes(const Use *use)
+{
+    const Op *op = use->op;
+    if (op_is(op, OP_FIR_STORE) || op_is(op, OP_LLVM_STORE) || op_is(op, OP_MEMREF_STORE))
+        return use == op->operands;
+    return op_is(op, OP_FIR_INSERT_VALUE) || op_is(op, OP_LLVM_INSERTVALUE) || loses_address(op) ||
+           (op_has(op, TRAIT_TERMINATOR) && !op_in_dialect(op, DIALECT_HLFIR));
+}
+
+unsigned address_access(Accesses *accesses, const Value *address)
+{
+    if (accesses->depth == MOST_DEPTH)
+        return ANYTHING;
+    accesses->depth++;
+    unsigned access = 0;
+    FOR_EACH_USE (use, address) {
+        const Op *op = use->op;
+        access |= escapes(use) ? ANYTHING : use_access(accesses, use);
+        bool passes_on = derives_address(op) || op_is(op, OP_FIR_LOAD) || op_is(op, OP_LLVM_LOAD) ||
+                         op_is(op, OP_HLFIR_COPY_IN);
+        for (uint32_t i = 0; passes_on && i < op->result_count; i++) {
+            if (!is_address_type(op->results[i].type))
+                continue;
+            /* Remembering keeps this linear where addresses merge, as they do in a select. */
+            bool is_new;
+            unsigned *further = remembered(accesses, &op->results[i], &is_new);
+            if (is_new)
+                *further = address_access(accesses, &op->results[i]);
+            access |= *further;
+        }
+    }
+    accesses->depth--;
+    return access;
+}
+
+static unsigned body_global_access(Accesses *accesses, Op *function)
+{
+    unsigned access = 0;
+    FOR_EACH_NESTED_OP (op, function) {
+        const Op *symbol = symbol_used_by(accesses->context, op);
+        if (op_is_call(op))
+            access |= call_global_access(accesses, op);
+        else if (op_is_global(symbol) && !op_attr(symbol, SLOT_constant))
+            access |= address_access(accesses, op_result(op, 0));
+        else if (op_is(op, OP_UNKNOWN) || op_is(op, OP_LLVM_INTTOPTR) ||
+                 (op_is(op, OP_FIR_CONVERT) && is_address_type(op->results[0].type) &&
+                  !is_address_type(op->operands[0].value->type)))
+            access |= ANYTHING;
+    }
+    return access;
+}
+
+unsigned call_global_access(Accesses *accesses, Op *call)
+{
+    Op *callee = symbol_used_by(accesses->context, call);
+    if (!callee || !function_has_body(callee) || accesses->depth == MOST_DEPTH)
+        return callee && is_supplied_function(callee) ? 0 : ANYTHING;
+    bool is_new;
+    unsigned *access = remembered(accesses, callee, &is_new);
+    if (is_new) {
+        accesses->depth++;
+        *access = body_global_access(accesses, callee);
+        accesses->depth--;
+    }
+    return *access;
+}

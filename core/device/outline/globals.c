@@ -1,0 +1,140 @@
+/* A variable's device copy is wherever the runtime has put it, so routines reach it through a
+ * pointer. Then `declare`, `declare link` and a variable with no directive are all one case, and
+ * files that share a variable need no linking. */
+#include "core/device/outline/outline.h"
+#include "core/device/parts.h"
+#include "core/ir/symbol.h"
+#include "core/pass/emit/llvm.h"
+#include "core/pass/emit/pointer.h"
+#include "core/pass/query/routines.h"
+#include "core/pass/query/symbol_uses.h"
+
+typedef struct Linked {
+    Op *pointer;
+    Op *address; /* one of the ops that took it, as a model for the host's */
+    bool is_written;
+    const Kernel *mapped_by;
+} Linked;
+
+typedef VEC(Linked *) LinkedList;
+
+typedef struct Linker {
+    Context *context;
+    Arena *scratch;
+    Accesses accesses;
+    DeviceProgram *program;
+    Op *host;
+    Map by_global;   /* of the device's module */
+    Map by_function; /* what each names itself */
+} Linker;
+
+OpList reached_functions(Context *context, Arena *scratch, Op *function)
+{
+    OpList reached = {0};
+    Map seen = {.arena = scratch};
+    VEC_PUSH(scratch, &reached, function);
+    for (uint32_t i = 0; i < reached.count; i++)
+        FOR_EACH_NESTED_OP (op, reached.items[i]) {
+            Op *callee = symbol_used_by(context, op);
+            if (op_is_function(callee) && !map_get(&seen, callee)) {
+                map_put(&seen, callee, callee);
+                VEC_PUSH(scratch, &reached, callee);
+            }
+        }
+    return reached;
+}
+
+static bool is_only_declared(const Op *global)
+{
+    return op_is_global(global) && !(global->region_count && op_region(global, 0)->first) &&
+           !op_attr(global, SLOT_initVal) && !op_attr(global, SLOT_initial_value) &&
+           !op_attr(global, SLOT_value);
+}
+
+static Linked *link_of(Linker *linker, Op *global, Op *address)
+{
+    Context *context = linker->context;
+    Linked *linked = map_get(&linker->by_global, global);
+    if (linked)
+        return linked;
+    Attr *name = symbol_name(global);
+    Str pointer = arena_format(&context->arena, "acckiln_link_%.*s",
+                               STR_ARGS(plain_name(linker->scratch, name->str)));
+    linked = NEW(linker->scratch, Linked);
+    linked->address = address;
+    linked->pointer = emit_llvm_global(context, linker->program->module,
+                                       symbol_fresh_name(context, linker->program->module, pointer),
+                                       llvm_pointer(context), OP_LLVM_MLIR_ZERO, global);
+    op_set_attr(linked->pointer, SLOT_linkage,
+                INTERN(context, .kind = KIND_LLVM_LINKAGE, .value = LLVM_LINKAGE_WEAK));
+    map_put(&linker->by_global, global, linked);
+    VEC_PUSH(&context->arena, &linker->program->globals,
+             (LinkedGlobal){symbol_find(context, linker->host, name),
+                            symbol_name(linked->pointer)->str});
+    return linked;
+}
+
+static bool link_uses(Linker *linker, Op *user)
+{
+    Context *context = linker->context;
+    OpList addresses = {0};
+    FOR_EACH_NESTED_OP (op, user)
+        if (is_only_declared(symbol_used_by(context, op)))
+            VEC_PUSH(linker->scratch, &addresses, op);
+    LinkedList *list = NEW(linker->scratch, LinkedList);
+    map_put(&linker->by_function, user, list);
+    VEC_FOR_EACH (at, &addresses) {
+        Op *address = *at, *global = symbol_used_by(context, address);
+        Value *result = op_result(address, 0);
+        if (!op_is_function(user) || !has_parts(result->type))
+            return error_at_op(context, address,
+                               "device code cannot take the address of '%.*s' here",
+                               STR_ARGS(symbol_name(global)->str));
+        Linked *linked = link_of(linker, global, address);
+        linked->is_written |= address_access(&linker->accesses, result) & ACCESS_CHANGES;
+        VEC_PUSH(linker->scratch, list, linked);
+        Builder builder = builder_before(context, address);
+        Value *pointer = emit_load(&builder, emit_llvm_address(&builder, linked->pointer),
+                                   llvm_pointer(context));
+        op_set_attr(pointer->def, SLOT_invariant, attr_unit(context));
+        value_replace_uses(result, emit_join(&builder, result->type, &pointer));
+        op_erase(address);
+    }
+    return true;
+}
+
+static void map_for_kernel(Linker *linker, const Kernel *kernel, Linked *linked)
+{
+    Context *context = linker->context;
+    Builder builder = builder_before(context, kernel->construct);
+    Op *model = linked->address;
+    const Op *global =
+        symbol_find(context, linker->host, symbol_leaf(op_attr(model, symbol_use_slot(model))));
+    if (linked->mapped_by == kernel || explicit_declare(global) || op_attr(global, SLOT_constant))
+        return;
+    linked->mapped_by = kernel;
+    Value *variable = op_result(build_clone(&builder, model, &(Map){.arena = linker->scratch}), 0);
+    add_data_clause(context, kernel->construct, OP_ACC_COPYIN,
+                    linked->is_written ? ACC_DATA_CLAUSE_COPY : 0, variable, NO_VALUES);
+}
+
+bool link_globals(Context *context, Arena *scratch, DeviceProgram *program, Op *host)
+{
+    Map empty = {.arena = scratch};
+    Linker linker = {context, scratch, {context, .known = empty}, program, host, empty, empty};
+    Block *top = op_region(program->module, 0)->first;
+    FOR_EACH_OP (op, top)
+        if (!link_uses(&linker, op))
+            return false;
+    FOR_EACH_OP (op, top)
+        if (is_only_declared(op))
+            op_erase(op);
+    for (uint32_t i = 0; program->globals.count && i < program->kernels.count; i++) {
+        const Kernel *kernel = &program->kernels.items[i];
+        OpList functions = reached_functions(context, scratch, kernel->function);
+        VEC_FOR_EACH (function, &functions)
+            VEC_FOR_EACH (linked, (LinkedList *)map_get(&linker.by_function, *function))
+                map_for_kernel(&linker, kernel, *linked);
+    }
+    return true;
+}

@@ -1,0 +1,269 @@
+/* The host's side of a kernel: its arguments, and the shape of its launch. */
+#include "core/device/outline/outline.h"
+#include "core/device/parts.h"
+#include "core/dialect/acc/acc.h"
+#include "core/pass/emit/control.h"
+#include "core/pass/emit/fir.h"
+#include "core/pass/emit/llvm.h"
+#include "core/pass/emit/loop_control.h"
+#include "core/pass/emit/pointer.h"
+#include "core/pass/emit/scalar.h"
+#include "core/pass/query/acc_loops.h"
+#include "core/pass/query/storage.h"
+
+enum {
+    DEFAULT_THREADS = 128,
+    MOST_THREADS = 1024,
+    /* So many threads have room for all the registers that they can use. */
+    MOST_FIXED_THREADS = 256,
+    MOST_ESTIMATE_STEPS = 64,
+};
+
+static Values emit_input_parts(Builder *builder, const Input *input, Value *parts[static MAX_PARTS])
+{
+    Value *value = input->host;
+    if (input->passing == PASS_ADDRESS)
+        value = emit_raw_pointer(builder, emit_box_address(builder, value));
+    else if (input->passing != PASS_VALUE)
+        value =
+            emit_load(builder, input->passing == PASS_NEWEST ? acc_entry_var(value->def) : value,
+                      value->type->type);
+    return emit_split(builder, value, parts);
+}
+
+static Value *emit_device_address_or_null(Builder *builder, Value *result)
+{
+    Type *word = builder->context->types[TYPE_I64];
+    Value *device = emit_convert(builder, result, word);
+    Value *host = emit_convert(builder, acc_entry_var(result->def), word);
+    Value *is_absent = emit_compare(builder, ARITH_CMPI_PREDICATE_EQ, device, host);
+    return emit_part_from_bits(builder,
+                               emit_select(builder, is_absent, emit_int(builder, word, 0), device),
+                               llvm_pointer(builder->context));
+}
+
+Values emit_kernel_arguments(Builder *builder, Arena *scratch, const Kernel *kernel)
+{
+    Context *context = builder->context;
+    Values arguments = {NEW_ARRAY(scratch, Value *, kernel->parameters.count),
+                        kernel->parameters.count};
+    const Input *end = kernel->inputs->list.items + kernel->inputs->list.count;
+    VEC_FOR_EACH (input, &kernel->inputs->list) {
+        uint32_t at = input->first_parameter;
+        uint32_t next = input + 1 < end ? input[1].first_parameter : arguments.count;
+        if (input->passing == PASS_NEWEST)
+            arguments.items[at++] = emit_device_address_or_null(builder, input->host);
+        Values parts = {arguments.items + at, next - at - input->optional};
+        Op *is_present = NULL;
+        if (input->optional) {
+            Value *present = build_value(builder, OP_FIR_IS_PRESENT, VALUES(input->host),
+                                         context->types[TYPE_I1]);
+            arguments.items[next - 1] =
+                emit_int_cast(builder, present, context->types[TYPE_I8], UNSIGNED);
+            for (uint32_t i = 0; i < parts.count; i++)
+                parts.items[i] = emit_zero_part(builder, kernel->parameters.items[at + i].type);
+            is_present = if_begin(builder, present, parts);
+        }
+        Value *own[MAX_PARTS];
+        emit_input_parts(builder, input, own);
+        memcpy(parts.items, own, parts.count * sizeof(Value *));
+        if (is_present)
+            if_end(builder, is_present, parts);
+    }
+    return arguments;
+}
+
+/* 0 if it is known only at run time. */
+static int64_t constant_size(const Kernel *kernel, SlotName slot, bool is_used, int64_t otherwise)
+{
+    const Value *given = op_operand(kernel->construct, slot);
+    int64_t size = otherwise, rounded = 1;
+    if (!is_used)
+        return 1;
+    if (given && !constant_int(given, &size))
+        return 0;
+    while (2 * rounded <= size && rounded < MOST_THREADS)
+        rounded *= 2;
+    return rounded;
+}
+
+void choose_block(Kernel *kernel, Levels levels)
+{
+    kernel->levels = levels = op_is(kernel->construct, OP_ACC_SERIAL) ? 0 : levels;
+    bool has_lanes = levels & ON_VECTOR;
+    kernel->workers =
+        constant_size(kernel, SLOT_num_workers, levels & ON_WORKER,
+                      has_lanes ? DEFAULT_THREADS / MOST_WITH_BOTH_LEVELS : DEFAULT_THREADS);
+    kernel->lanes = constant_size(kernel, SLOT_vector_length, has_lanes,
+                                  kernel->workers == 1 ? DEFAULT_THREADS : MOST_WITH_BOTH_LEVELS);
+    if (kernel->workers == 1)
+        kernel->levels &= ~ON_WORKER;
+    if (has_lanes && kernel->workers > MOST_WITH_BOTH_LEVELS)
+        kernel->workers = MOST_WITH_BOTH_LEVELS;
+    if (kernel->workers > 1 && kernel->lanes > MOST_WITH_BOTH_LEVELS)
+        kernel->lanes = MOST_WITH_BOTH_LEVELS;
+    if (kernel->lanes == 1 && kernel->workers == 1)
+        kernel->levels &= ~ON_VECTOR;
+    int64_t threads = kernel->lanes * kernel->workers;
+    kernel->has_fixed_block = threads && threads <= MOST_FIXED_THREADS;
+
+    Uses gangs = op_operands(kernel->construct, SLOT_num_gangs);
+    for (uint32_t i = 0; i < GANG_DIMENSIONS; i++) {
+        int64_t *count = &kernel->gangs[i];
+        if (i >= gangs.count)
+            *count = !gangs.count && !i && levels & ON_GANG ? GANGS_ANY : 1;
+        else if (!constant_int(gangs.items[i].value, count))
+            *count = GANGS_AT_RUN_TIME;
+        else if (*count < 1)
+            *count = 1;
+    }
+}
+
+/* Works out on the host what a loop's bounds will be. It may be wrong, as when the device has
+ * another value of a variable, but it reads only what is safe to read and never divides. */
+typedef struct Estimate {
+    Builder *builder;
+    Accesses accesses;
+    const Op *construct;
+    Map copies;
+    int steps_left;
+} Estimate;
+
+/* The host's variable that an unchanged one in the construct stands for, or NULL. */
+static Value *host_version(Estimate *estimate, Value *value)
+{
+    const Type *type = value->type;
+    for (int step = 0;
+         step < MAX_STORAGE_STEPS && value->def && op_contains(estimate->construct, value->def);
+         step++) {
+        if (!op_is_declare(value->def) && !op_is(value->def, OP_FIR_BOX_ADDR))
+            return NULL;
+        value = value->def->operands[0].value;
+    }
+    Variable variable;
+    const Op *entry = value->def;
+    if (!op_has(entry, TRAIT_ACC_ENTRY) || op_is(entry, OP_ACC_DEVICEPTR) ||
+        op_has(acc_entry_var(entry)->def, TRAIT_ACC_ENTRY) || acc_entry_var(entry)->type != type ||
+        (variable_of(value, &variable) && variable.optional))
+        return NULL;
+    bool is_scalar = is_passed_by_value(value);
+    if (is_scalar && (op_is(entry, OP_ACC_PRIVATE) || op_is(entry, OP_ACC_REDUCTION) ||
+                      address_access(&estimate->accesses, value) & ACCESS_CHANGES))
+        return NULL;
+    return is_scalar || type->kind == KIND_MEMREF_TYPE || variable.boxed ? acc_entry_var(entry)
+                                                                         : NULL;
+}
+
+static bool is_harmless(const Op *op)
+{
+    return op_is(op, OP_FIR_LOAD) || op_is(op, OP_FIR_BOX_DIMS) || op_is(op, OP_MEMREF_DIM) ||
+           (op_is(op, OP_MEMREF_LOAD) && op->operand_count == 1) || op_is(op, OP_FIR_CONVERT) ||
+           op_is(op, OP_FIR_NO_REASSOC) || op_is(op, OP_HLFIR_NO_REASSOC) ||
+           (op_in_dialect(op, DIALECT_ARITH) && op_has(op, TRAIT_PURE));
+}
+
+static Value *evaluate(Estimate *estimate, Value *value)
+{
+    Op *op = value->def;
+    if (map_get(&estimate->copies, value))
+        return map_get(&estimate->copies, value);
+    if (is_address_type(value->type) && !op_is(op, OP_FIR_LOAD)) {
+        Value *host = host_version(estimate, value);
+        map_put(&estimate->copies, value, host);
+        return host;
+    }
+    if (!op_contains(estimate->construct, op ? op : value_block(value)->region->op) &&
+        value_block(value)->region->op != estimate->construct)
+        return is_address_type(value->type) ? NULL : value;
+    int64_t divisor;
+    bool divides_safely = (op_is(op, OP_ARITH_DIVSI) || op_is(op, OP_ARITH_DIVUI)) &&
+                          constant_int(op->operands[1].value, &divisor) && divisor > 0;
+    if (!op || --estimate->steps_left < 0 || !(divides_safely || is_harmless(op)))
+        return NULL;
+    FOR_EACH_OPERAND (use, op_all_operands(op))
+        if (!evaluate(estimate, use->value))
+            return NULL;
+    build_clone(estimate->builder, op, &estimate->copies);
+    return map_get(&estimate->copies, value);
+}
+
+/* NULL if there is no estimate. `threads` take an iteration each. */
+static Value *estimate_gangs(Estimate *estimate, const Op *loop, Value *threads)
+{
+    Builder *builder = estimate->builder;
+    Value *trips = emit_int(builder, threads->type, 1);
+    for (uint32_t i = 0; i < loop_own_dimensions(loop); i++) {
+        Range range = loop_range(loop, i);
+        int64_t step;
+        estimate->steps_left = MOST_ESTIMATE_STEPS;
+        if (!(range.lower = evaluate(estimate, range.lower)) ||
+            !(range.upper = evaluate(estimate, range.upper)) ||
+            !(range.step = evaluate(estimate, range.step)))
+            return NULL;
+        if (!constant_int(range.step, &step)) {
+            Value *one = emit_int(builder, range.step->type, 1);
+            Value *is_zero = emit_compare(builder, ARITH_CMPI_PREDICATE_EQ, range.step,
+                                          emit_int(builder, one->type, 0));
+            range.step = emit_select(builder, is_zero, one, range.step);
+        }
+        Value *count =
+            emit_int_cast(builder, emit_trip_count(builder, range), trips->type, UNSIGNED);
+        trips = emit_binary(builder, OP_ARITH_MULI, count, trips);
+    }
+    return emit_binary(builder, OP_ARITH_CEILDIVUI, trips, threads);
+}
+
+static Value *emit_useful_gangs(Builder *builder, Arena *scratch, const Kernel *kernel,
+                                LaunchShape shape)
+{
+    Map empty = {.arena = scratch};
+    Estimate estimate = {builder, {builder->context, .known = empty}, kernel->construct, empty, 0};
+    Value *one = emit_int(builder, shape.lanes->type, 1), *most = NULL;
+    FOR_EACH_NESTED_OP (op, kernel->construct) {
+        Levels levels = op_is(op, OP_ACC_LOOP) ? loop_levels(op) : 0;
+        if (!(levels & ON_GANG))
+            continue;
+        Value *threads = levels & (ON_WORKER | ON_VECTOR) ? shape.workers : one;
+        if (levels & ON_VECTOR)
+            threads = emit_binary(builder, OP_ARITH_MULI, shape.lanes, threads);
+        Value *gangs = estimate_gangs(&estimate, op, threads);
+        if (!gangs)
+            return NULL;
+        most = emit_binary(builder, OP_ARITH_MAXSI, gangs, most ? most : one);
+    }
+    return most;
+}
+
+static Value *emit_size(Builder *builder, int64_t known, Value *given, int64_t most)
+{
+    Type *word = builder->context->types[TYPE_I64];
+    if (!given)
+        return emit_int(builder, word, known);
+    Value *size = emit_binary(builder, OP_ARITH_MAXSI, emit_int_cast(builder, given, word, SIGNED),
+                              emit_int(builder, word, 1));
+    return emit_binary(builder, OP_ARITH_MINSI, size, emit_int(builder, word, most));
+}
+
+LaunchShape emit_launch_shape(Builder *builder, Arena *scratch, const Kernel *kernel)
+{
+    const Op *construct = kernel->construct;
+    LaunchShape shape = {
+        .workers = emit_size(builder, kernel->workers,
+                             kernel->workers ? NULL : op_operand(construct, SLOT_num_workers),
+                             kernel->levels & ON_VECTOR ? MOST_WITH_BOTH_LEVELS : MOST_THREADS),
+        .lanes = emit_size(builder, kernel->lanes,
+                           kernel->lanes ? NULL : op_operand(construct, SLOT_vector_length),
+                           MOST_THREADS),
+    };
+    for (int i = 0; i < GANG_DIMENSIONS; i++)
+        shape.gangs[i] = emit_size(builder, kernel->gangs[i],
+                                   kernel->gangs[i] == GANGS_AT_RUN_TIME
+                                       ? op_operands(construct, SLOT_num_gangs).items[i].value
+                                       : NULL,
+                                   INT32_MAX);
+    if (kernel->gangs[0] == GANGS_ANY)
+        shape.useful_gangs = emit_useful_gangs(builder, scratch, kernel, shape);
+    if (!shape.useful_gangs)
+        shape.useful_gangs = emit_size(builder, 0, NULL, 0);
+    return shape;
+}

@@ -1,0 +1,241 @@
+/* Atomics on memory that several threads reach: one instruction where there is one, a loop around
+ * compare-and-swap for other values of up to 8 bytes, and the device's lock for the rest.
+ *
+ * Each way gives the value that the variable had. The construct is then pointed at a private copy
+ * of that, and its plain form does what is left: it works out the captured value and assigns it. */
+#include "core/device/parts.h"
+#include "core/device/threads/internal.h"
+#include "core/pass/emit/call.h"
+#include "core/pass/emit/control.h"
+#include "core/pass/emit/llvm.h"
+#include "core/pass/emit/pointer.h"
+#include "core/pass/emit/region.h"
+#include "core/pass/emit/scalar.h"
+#include "core/pass/emit/slot.h"
+#include "core/pass/query/sizes.h"
+#include "core/text/printer.h"
+
+typedef struct Atomic {
+    Threads *threads;
+    Builder builder;
+    Op *change; /* the update or write; NULL if it only reads */
+    Value *address;
+    Type *type;
+} Atomic;
+
+static Value *emit_changed(Atomic *atomic, Value *old)
+{
+    if (op_is(atomic->change, OP_ACC_ATOMIC_WRITE))
+        return op_operand(atomic->change, SLOT_expr);
+    Block *body = op_region(atomic->change, 0)->first;
+    Map copies = {.arena = atomic->threads->scratch};
+    map_put(&copies, block_arg(body, 0), old);
+    for (Op *op = body->first; op != body->last; op = op->next)
+        build_clone(&atomic->builder, op, &copies);
+    return value_copy(&copies, body->last->operands[0].value);
+}
+
+/* OpenACC orders nothing else with an atomic, and no other device shares the memory. */
+static Value *relax(Context *context, Op *op, SlotName ordering)
+{
+    op_set_enum(context, op, ordering, LLVM_ORDERING_MONOTONIC);
+    op_set_attr(op, SLOT_syncscope, attr_string(context, STR("device")));
+    op_set_attr(op, SLOT_alignment,
+                attr_integer(context, context->types[TYPE_I64],
+                             storage_bytes(op->operand_count > 1 ? op->operands[1].value->type
+                                                                 : op->results[0].type,
+                                           INT32_MAX)));
+    return op_result(op, 0);
+}
+
+static Value *emit_instruction(Atomic *atomic, int64_t operation, Value *operand)
+{
+    Builder *builder = &atomic->builder;
+    Op *op =
+        build_op(builder, OP_LLVM_ATOMICRMW,
+                 VALUES(emit_raw_pointer(builder, atomic->address), operand), TYPES(operand->type));
+    op_set_enum(builder->context, op, SLOT_bin_op, operation);
+    return relax(builder->context, op, SLOT_ordering);
+}
+
+/* flang writes MAX and MIN as a comparison and a choice. Returns -1 for anything else. */
+static int64_t extreme_of(const Op *select)
+{
+    const Op *test = select->operands[0].value->def;
+    if (!op_is(test, OP_ARITH_CMPI) || test->operands[0].value != select->operands[1].value ||
+        test->operands[1].value != select->operands[2].value)
+        return -1;
+    int64_t predicate = op_attr_value(test, SLOT_predicate);
+    return predicate == ARITH_CMPI_PREDICATE_SGT   ? LLVM_ATOMIC_OP_MAX
+           : predicate == ARITH_CMPI_PREDICATE_SLT ? LLVM_ATOMIC_OP_MIN
+                                                   : -1;
+}
+
+static int64_t operation_of(const Op *op)
+{
+    static const struct {
+        OpCode code;
+        int64_t operation;
+    } table[] = {{OP_ARITH_ADDI, LLVM_ATOMIC_OP_ADD},  {OP_ARITH_SUBI, LLVM_ATOMIC_OP_SUB},
+                 {OP_ARITH_ANDI, LLVM_ATOMIC_OP__AND}, {OP_ARITH_ORI, LLVM_ATOMIC_OP__OR},
+                 {OP_ARITH_XORI, LLVM_ATOMIC_OP__XOR}, {OP_ARITH_MAXSI, LLVM_ATOMIC_OP_MAX},
+                 {OP_ARITH_MINSI, LLVM_ATOMIC_OP_MIN}, {OP_ARITH_ADDF, LLVM_ATOMIC_OP_FADD},
+                 {OP_ARITH_SUBF, LLVM_ATOMIC_OP_FSUB}};
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        if (op_is(op, table[i].code))
+            return table[i].operation;
+    return op_is(op, OP_ARITH_SELECT) ? extreme_of(op) : -1;
+}
+
+/* Returns NULL unless the update is one operation on the old value and on what does not use it. */
+static Value *emit_native_update(Atomic *atomic)
+{
+    Block *body = op_region(atomic->change, 0)->first;
+    Value *old = block_arg(body, 0);
+    Op *last = body->last->operands[0].value->def;
+    int64_t operation = last && last->block == body ? operation_of(last) : -1;
+    if (operation < 0)
+        return NULL;
+    const Op *test = op_is(last, OP_ARITH_SELECT) ? last->operands[0].value->def : NULL;
+    Value *left = last->operands[last->operand_count - 2].value;
+    Value *right = last->operands[last->operand_count - 1].value;
+    bool subtracts = operation == LLVM_ATOMIC_OP_SUB || operation == LLVM_ATOMIC_OP_FSUB;
+    if (left == right || (left != old && (right != old || subtracts)))
+        return NULL;
+    FOR_EACH_USE (use, old)
+        if (use->op != last && use->op != test)
+            return NULL;
+
+    Builder *builder = &atomic->builder;
+    Map copies = {.arena = atomic->threads->scratch};
+    for (Op *op = body->first; op != last; op = op->next)
+        if (op != test)
+            build_clone(builder, op, &copies);
+    Value *operand = value_copy(&copies, left == old ? right : left);
+    /* A GPU can add atomically, but not subtract. */
+    if (operation == LLVM_ATOMIC_OP_FSUB)
+        return emit_instruction(
+            atomic, LLVM_ATOMIC_OP_FADD,
+            build_value(builder, OP_ARITH_NEGF, VALUES(operand), operand->type));
+    return emit_instruction(atomic, operation, operand);
+}
+
+static Value *to_bits(Builder *builder, Value *value)
+{
+    Value *parts[MAX_PARTS];
+    emit_split(builder, value, parts);
+    return emit_part_bits(builder, parts[0], part_integer(builder->context, parts[0]->type));
+}
+
+static Value *from_bits(Builder *builder, Value *bits, Type *part, Type *type)
+{
+    Value *value = emit_part_from_bits(builder, bits, part);
+    return emit_join(builder, type, &value);
+}
+
+static Value *emit_field(Builder *builder, Value *record, int64_t index, Type *type)
+{
+    Context *context = builder->context;
+    Value *field = build_value(builder, OP_LLVM_EXTRACTVALUE, VALUES(record), type);
+    op_set_attr(field->def, SLOT_position,
+                attr_dense_array(context, context->types[TYPE_I64], &index, 1));
+    return field;
+}
+
+/* An update that changes nothing, as most of a maximum's do, needs no swap. */
+static Value *emit_swap_loop(Atomic *atomic, Value *pointer, Value *seen, Type *part)
+{
+    Builder *builder = &atomic->builder;
+    Context *context = builder->context;
+    Type *flag = context->types[TYPE_I1], *pair[] = {seen->type, flag};
+    Value *carried[] = {seen, emit_int(builder, flag, 1)};
+    While loop = while_begin(builder, (Values){carried, 2});
+    while_test(builder, loop, carried[1]);
+    Value *old = carried[0];
+    Value *wanted =
+        to_bits(builder, emit_changed(atomic, from_bits(builder, old, part, atomic->type)));
+    carried[1] = emit_int(builder, flag, 0);
+
+    Op *changes = if_begin(builder, emit_compare(builder, ARITH_CMPI_PREDICATE_NE, old, wanted),
+                           (Values){carried, 2});
+    Op *swap =
+        build_op(builder, OP_LLVM_CMPXCHG, VALUES(pointer, old, wanted),
+                 TYPES(INTERN(context, .kind = KIND_LLVM_STRUCT, .items = pair, .count = 2)));
+    op_set_enum(context, swap, SLOT_failure_ordering, LLVM_ORDERING_MONOTONIC);
+    carried[0] = emit_field(builder, relax(context, swap, SLOT_success_ordering), 0, old->type);
+    carried[1] = emit_compare(builder, ARITH_CMPI_PREDICATE_NE, carried[0], old);
+    if_end(builder, changes, (Values){carried, 2});
+    while_end(builder, loop, (Values){carried, 2});
+    return carried[0];
+}
+
+static Value *emit_lock_free(Atomic *atomic, Type *part)
+{
+    Builder *builder = &atomic->builder;
+    Value *bits;
+    if (op_is(atomic->change, OP_ACC_ATOMIC_WRITE)) {
+        bits = emit_instruction(atomic, LLVM_ATOMIC_OP_XCHG,
+                                to_bits(builder, emit_changed(atomic, NULL)));
+    } else {
+        Value *old = atomic->change && part == atomic->type ? emit_native_update(atomic) : NULL;
+        if (old)
+            return old;
+        Value *pointer = emit_raw_pointer(builder, atomic->address);
+        bits = emit_load(builder, pointer, part_integer(builder->context, part));
+        relax(builder->context, bits->def, SLOT_ordering);
+        if (atomic->change)
+            bits = emit_swap_loop(atomic, pointer, bits, part);
+    }
+    return from_bits(builder, bits, part, atomic->type);
+}
+
+static Value *emit_locked(Atomic *atomic)
+{
+    Builder *builder = &atomic->builder;
+    emit_call(builder, STR("acckiln_lock"), NO_VALUES, NULL);
+    Value *old = emit_load(builder, atomic->address, atomic->type);
+    if (atomic->change)
+        emit_store(builder, emit_changed(atomic, old), atomic->address);
+    emit_call(builder, STR("acckiln_unlock"), NO_VALUES, NULL);
+    atomic->threads->synchronizes = true;
+    return old;
+}
+
+static Type *accessed_type(const Op *op)
+{
+    if (op_is(op, OP_ACC_ATOMIC_UPDATE))
+        return block_arg(op_region(op, 0)->first, 0)->type;
+    if (op_is(op, OP_ACC_ATOMIC_WRITE))
+        return op_operand(op, SLOT_expr)->type;
+    Type *pointee = acc_pointee(op_operand(op, SLOT_x)->type);
+    return pointee ? pointee : op_attr(op, SLOT_element_type);
+}
+
+bool make_atomic(Threads *threads, Op *construct)
+{
+    Context *context = threads->context;
+    bool captures = op_is(construct, OP_ACC_ATOMIC_CAPTURE);
+    Op *first = captures ? op_region(construct, 0)->first->first : construct;
+    Op *second = captures ? first->next : first;
+    Op *change = op_is(first, OP_ACC_ATOMIC_READ) ? second : first;
+    Atomic atomic = {threads, builder_before(context, construct),
+                     op_is(change, OP_ACC_ATOMIC_READ) ? NULL : change, op_operand(first, SLOT_x),
+                     accessed_type(change)};
+    Parts parts;
+    if (!has_parts(atomic.address->type) || is_address_type(atomic.type) ||
+        !parts_of(context, atomic.type, &parts))
+        return error_at_op(context, construct, "device code has no atomics on '%s'",
+                           attr_text(context, atomic.address->type));
+
+    Value *old =
+        parts.count == 1 ? emit_lock_free(&atomic, parts.items[0].type) : emit_locked(&atomic);
+    if (!captures && atomic.change) {
+        op_erase(construct);
+        return true;
+    }
+    Value *copy = emit_slot_like(&atomic.builder, atomic.address->type, atomic.type);
+    emit_store(&atomic.builder, old, copy);
+    op_set_operands(context, first, SLOT_x, VALUES(copy));
+    op_set_operands(context, second, SLOT_x, VALUES(copy));
+    return true;
+}

@@ -1,0 +1,88 @@
+/* What the files of this folder share. */
+#pragma once
+
+#include "core/device/threads/threads.h"
+#include "core/pass/lower/lowering.h"
+
+/* The threads that run a piece of code together, and share the storage that it makes. */
+typedef enum Group {
+    GROUP_THREAD,
+    GROUP_WORKER,
+    GROUP_GANG,
+} Group;
+
+/* A stretch of code that a narrower group runs than the code around it. */
+typedef struct Scope {
+    Group group;
+} Scope;
+
+/* A construct or loop, while it is lowered. */
+typedef struct Frame {
+    struct Frame *outer;
+    Scope *scope;  /* its own if it narrows the group, or else the outer one's */
+    Levels levels; /* that it partitions */
+    Levels taken;  /* by it and those around it */
+    Op *start;     /* marks where its code begins */
+} Frame;
+
+typedef struct Threads {
+    ThreadHooks hooks; /* first, so that a Lowering leads here */
+    Context *context;
+    Arena *scratch;
+    ThreadedModule *module;
+    Op *function;
+    Kernel *kernel; /* NULL in a routine */
+    Levels levels;  /* that may have more than one member */
+    bool is_alone;  /* its gangs have one thread */
+    Scope base;
+    Frame *frame;
+
+    Map scopes;      /* an op, to its scope if that is not its parent's */
+    Map partitioned; /* the ops that such loops have become */
+    Map unread;      /* implied clauses whose result nothing reads */
+    bool synchronizes;
+
+    struct Memory *memory;
+    struct GroupStep *steps;
+} Threads;
+
+static inline Threads *threads_of(const Lowering *lowering)
+{
+    return (Threads *)lowering->threads;
+}
+
+/* levels.c */
+/* What a routine is declared to be able to use; none for any other function. */
+Levels declared_levels(const Op *function);
+/* The same for the function that the op calls. */
+Levels call_levels(Context *context, Op *op);
+
+/* implied.c */
+void add_implied_clauses(Threads *threads);
+
+/* loop.c */
+bool partition_loop(Lowering *lowering, Op *loop);
+
+/* reduction.c */
+Value *begin_reduction(Lowering *lowering, Builder *builder, Cleanup *cleanup);
+
+/* group.c. Sizes and numbers are i32. */
+Value *emit_group_size(const Threads *threads, Builder *builder, Group group);
+/* Which member of `outer` the thread's `inner` group is, and how many there are. */
+typedef struct Share {
+    Value *index, *count;
+} Share;
+Share emit_share(const Threads *threads, Builder *builder, Group outer, Group inner);
+Value *emit_is_first(const Threads *threads, Builder *builder, Group outer, Group inner);
+void emit_barrier(Threads *threads, Builder *builder, Group group);
+/* Gives each part the value that the group's first thread has. */
+void emit_broadcast(const Threads *threads, Builder *builder, Group group, Values parts);
+/* Combines a value of each `inner` group, and gives all threads of `outer` the same result. */
+typedef Value *Combine(Builder *builder, void *user, Value *left, Value *right);
+Value *emit_reduce(const Threads *threads, Builder *builder, Group outer, Group inner, Value *value,
+                   Combine *combine, void *user);
+/* Whether the op is one of the calls that these make, which a whole group must reach. */
+bool is_group_call(const Op *op);
+
+/* atomic.c: replaces an atomic on memory that several threads reach, and may leave a plain one. */
+bool make_atomic(Threads *threads, Op *atomic);

@@ -1,0 +1,53 @@
+/* Which levels of parallelism functions use. */
+#include "core/device/threads/internal.h"
+#include "core/pass/query/routines.h"
+#include "core/pass/query/symbol_uses.h"
+
+enum {
+    MOST_CALL_DEPTH = 64
+};
+
+Levels declared_levels(const Op *function)
+{
+    const Attr *specialization = function ? function_specialization(function) : NULL;
+    return specialization ? routine_levels(specialization->value) : 0;
+}
+
+Levels call_levels(Context *context, Op *op)
+{
+    return op_is_call(op) ? declared_levels(symbol_used_by(context, op)) : 0;
+}
+
+/* For a routine that is out of sight. It is right with one worker, and one gang in each further
+ * dimension, so those need not be paid for. */
+static Levels likely_levels(Levels declared)
+{
+    return declared & ON_GANG ? ON_GANG | ON_VECTOR : declared;
+}
+
+static Levels find_levels(ThreadedModule *module, Op *function, int depth)
+{
+    Context *context = module->pass->context;
+    Levels *known = map_get(&module->levels, function);
+    if (known)
+        return *known;
+    known = NEW(module->levels.arena, Levels);
+    *known = likely_levels(declared_levels(function));
+    map_put(&module->levels, function, known);
+    if (!function_has_body(function) || depth == MOST_CALL_DEPTH)
+        return *known;
+
+    Levels levels = 0;
+    FOR_EACH_NESTED_OP (op, function) {
+        if (op_is(op, OP_ACC_LOOP))
+            levels |= loop_levels(op);
+        else if (call_levels(context, op))
+            levels |= ON_VECTOR | find_levels(module, symbol_used_by(context, op), depth + 1);
+    }
+    return *known = levels;
+}
+
+Levels function_levels(ThreadedModule *module, Op *function)
+{
+    return find_levels(module, function, 0);
+}

@@ -1,0 +1,122 @@
+/* Deals out a loop's iterations in turn: of n takers, taker t runs t, t + n, and so on. That is
+ * right for any number of gangs, and neighbouring threads get neighbouring iterations.
+ *
+ * In a collapsed nest an iteration's number has a digit for each loop. The start and the stride are
+ * taken apart into digits once, and then added with carries, so the loop itself never divides. */
+#include "core/device/threads/internal.h"
+#include "core/pass/emit/call.h"
+#include "core/pass/emit/control.h"
+#include "core/pass/emit/loop_control.h"
+#include "core/pass/emit/region.h"
+#include "core/pass/emit/scalar.h"
+
+static Value *widen(Builder *builder, Value *number)
+{
+    return emit_int_cast(builder, number, builder->context->types[TYPE_INDEX], UNSIGNED);
+}
+
+static Share emit_takers(const Threads *threads, Builder *builder)
+{
+    const Frame *frame = threads->frame;
+    Share share = emit_share(threads, builder, frame->outer->scope->group, frame->scope->group);
+    share = (Share){widen(builder, share.index), widen(builder, share.count)};
+    Type *i32 = builder->context->types[TYPE_I32];
+    for (int i = 0; i < GANG_DIMENSIONS; i++) {
+        if (!(frame->levels & ON_GANG << i))
+            continue;
+        Values dimension = VALUES(emit_int(builder, i32, i));
+        Value *gang = widen(builder, emit_call(builder, STR("acckiln_gang"), dimension, i32));
+        Value *gangs = widen(builder, emit_call(builder, STR("acckiln_gangs"), dimension, i32));
+        share.index =
+            emit_binary(builder, OP_ARITH_ADDI,
+                        emit_binary(builder, OP_ARITH_MULI, gang, share.count), share.index);
+        share.count = emit_binary(builder, OP_ARITH_MULI, gangs, share.count);
+    }
+    return share;
+}
+
+/* The first digit takes all that is left, and so tells when the nest is done. */
+static void emit_digits(Builder *builder, Value *number, Values radices, Value **digits)
+{
+    for (uint32_t i = radices.count; --i;) {
+        Value *rest = emit_binary(builder, OP_ARITH_DIVUI, number, radices.items[i]);
+        digits[i] = emit_binary(builder, OP_ARITH_SUBI, number,
+                                emit_binary(builder, OP_ARITH_MULI, rest, radices.items[i]));
+        number = rest;
+    }
+    digits[0] = number;
+}
+
+static void add_digits(Builder *builder, Value **digits, Value *const *stride, Values radices)
+{
+    Value *carry = emit_index(builder, 0);
+    for (uint32_t i = radices.count; i--;) {
+        Value *sum = emit_binary(builder, OP_ARITH_ADDI,
+                                 emit_binary(builder, OP_ARITH_ADDI, digits[i], stride[i]), carry);
+        if (i) {
+            Value *wraps = emit_compare(builder, ARITH_CMPI_PREDICATE_UGE, sum, radices.items[i]);
+            sum = emit_select(builder, wraps,
+                              emit_binary(builder, OP_ARITH_SUBI, sum, radices.items[i]), sum);
+            carry = widen(builder, wraps);
+        }
+        digits[i] = sum;
+    }
+}
+
+/* The radices are the trip counts. An empty inner loop empties the outer one instead. */
+static Values emit_radices(Builder *builder, Arena *scratch, const Op *loop, uint32_t count)
+{
+    Values radices = {NEW_ARRAY(scratch, Value *, count), count};
+    Value *zero = emit_index(builder, 0), *one = emit_index(builder, 1);
+    for (uint32_t i = 0; i < count; i++) {
+        radices.items[i] = emit_trip_count(builder, loop_range(loop, i));
+        if (!i)
+            continue;
+        Value *is_empty = emit_compare(builder, ARITH_CMPI_PREDICATE_EQ, radices.items[i], zero);
+        radices.items[0] = emit_select(builder, is_empty, zero, radices.items[0]);
+        radices.items[i] = emit_select(builder, is_empty, one, radices.items[i]);
+    }
+    return radices;
+}
+
+static Value *emit_variable(Builder *builder, Range range, Value *digit, Type *type)
+{
+    Value *distance =
+        emit_binary(builder, OP_ARITH_MULI, emit_int_cast(builder, digit, type, UNSIGNED),
+                    emit_int_cast(builder, range.step, type, SIGNED));
+    return emit_binary(builder, OP_ARITH_ADDI, distance,
+                       emit_int_cast(builder, range.lower, type, SIGNED));
+}
+
+bool partition_loop(Lowering *lowering, Op *loop)
+{
+    Threads *threads = threads_of(lowering);
+    if (!threads->frame->levels)
+        return replace_loop(lowering, loop);
+    if (!loop_check_control(lowering->context, loop))
+        return false;
+
+    Region *body = op_region(loop, 0);
+    uint32_t count = body->first->args.count;
+    Builder builder = builder_before(lowering->context, loop);
+    Values radices = emit_radices(&builder, lowering->scratch, loop, count);
+    Values digits = {NEW_ARRAY(lowering->scratch, Value *, count), count};
+    Value **stride = NEW_ARRAY(lowering->scratch, Value *, count);
+    Share takers = emit_takers(threads, &builder);
+    emit_digits(&builder, takers.index, radices, digits.items);
+    emit_digits(&builder, takers.count, radices, stride);
+
+    While trips = while_begin(&builder, digits);
+    map_put(&threads->partitioned, trips.op, trips.op);
+    while_test(&builder, trips,
+               emit_compare(&builder, ARITH_CMPI_PREDICATE_ULT, digits.items[0], radices.items[0]));
+    for (uint32_t i = 0; i < count; i++) {
+        Value *variable = block_arg(body->first, i);
+        value_replace_uses(variable, emit_variable(&builder, loop_range(loop, i), digits.items[i],
+                                                   variable->type));
+    }
+    inline_region(&builder, body, NO_TYPES, NULL);
+    add_digits(&builder, digits.items, stride, radices);
+    while_end(&builder, trips, digits);
+    return true;
+}

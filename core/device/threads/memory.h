@@ -1,0 +1,58 @@
+/* Which memory the addresses of a function may point at. Addresses that meet, in a variable or at
+ * a branch, are taken to point at one pool from then on, so the analysis takes linear time. */
+#pragma once
+
+#include "core/device/threads/internal.h"
+
+/* A bit for each pool that threads share. Pools that have one in common may overlap. */
+typedef uint64_t PoolSet;
+
+#define ANY_OUTSIDE ((PoolSet)1)          /* all that no `noalias` parameter leads to */
+#define ROUTINE_LOCALS ((PoolSet)1 << 47) /* what routines keep in shared memory */
+#define OWNED_POOLS (~(PoolSet)0 << 47)   /* that, and the function's own storage */
+
+typedef struct Pool {
+    struct Pool *same;    /* see pool_root */
+    struct Pool *pointee; /* what the addresses stored here point at */
+    PoolSet set;
+    Group owner; /* the widest that makes storage here */
+    bool is_outside;
+    bool must_be_shared, is_shared, is_written;
+    VEC(struct GroupStep *) writers;
+} Pool;
+
+typedef struct Storage {
+    Op *op;
+    Scope *owner;
+    Pool *pool;
+} Storage;
+
+typedef struct Memory {
+    Threads *threads;
+    Accesses accesses;
+    Map pools; /* by value, and by op for what goes in and out of its regions */
+    VEC(Pool *) all;
+    VEC(Storage) storage;
+    Pool *globals;
+} Memory;
+
+Memory *memory_of(Threads *threads);
+
+/* What stands for all that has been merged with the pool. */
+Pool *pool_root(Pool *pool);
+Pool *pool_of(Memory *memory, const Value *address);
+
+typedef struct Touch {
+    Pool *pool;
+    unsigned access;
+} Touch;
+typedef VEC(Touch) Touches;
+
+/* Adds what the op itself, and not those inside it, reads and writes. */
+void add_touches(Memory *memory, Op *op, Touches *touches);
+
+/* placement.c. Moves the shared storage that shared memory has no room for to the heap, and sets
+ * `moved` if there is any. Returns false after an error. */
+bool move_to_heap(Memory *memory, bool *moved);
+/* Moves the rest to shared memory. */
+void move_to_shared_memory(Memory *memory);

@@ -1,0 +1,177 @@
+/* Gives a home to the stack storage that a gang or a worker shares: the GPU's shared memory while
+ * there is room, and otherwise the heap. */
+#include "core/device/parts.h"
+#include "core/device/threads/memory.h"
+#include "core/ir/symbol.h"
+#include "core/pass/emit/fir.h"
+#include "core/pass/emit/llvm.h"
+#include "core/pass/emit/recast.h"
+#include "core/pass/emit/scalar.h"
+#include "core/pass/emit/slot.h"
+#include "core/pass/query/sizes.h"
+
+enum {
+    /* A kernel may have 48 KiB, with those of its routines and of the device library. */
+    KERNEL_ROOM = 32 << 10,
+    ALIGNMENT = 16,
+};
+
+static bool needs_home(const Storage *storage)
+{
+    const Op *op = storage->op;
+    return storage->pool->is_shared && storage->owner->group > GROUP_THREAD &&
+           !op_is(op, OP_FIR_ALLOCMEM) && !op_is(op, OP_MEMREF_ALLOC);
+}
+
+/* Anything above KERNEL_ROOM if that is passed, or if the size is not constant. */
+static int64_t slot_bytes(const Op *slot)
+{
+    int64_t count = 1;
+    const Type *type = op_is(slot, OP_FIR_ALLOCA)    ? op_attr(slot, SLOT_in_type)
+                       : op_is(slot, OP_LLVM_ALLOCA) ? op_attr(slot, SLOT_elem_type)
+                                                     : slot->results[0].type;
+    if (!is_fixed_stack_slot(slot))
+        return KERNEL_ROOM + 1;
+    if (slot->operand_count)
+        count = op_attr(slot->operands[0].value->def, SLOT_value)->value;
+    if (count < 0 || count > KERNEL_ROOM)
+        return KERNEL_ROOM + 1;
+    return (count * storage_bytes(type, KERNEL_ROOM) + ALIGNMENT) & -ALIGNMENT;
+}
+
+/* A worker's storage is there once for each worker that a gang may have. */
+static int64_t copy_count(const Threads *threads, const Storage *storage)
+{
+    if (storage->owner->group == GROUP_GANG)
+        return 1;
+    return threads->kernel && threads->kernel->has_fixed_block ? threads->kernel->workers
+                                                               : MOST_WITH_BOTH_LEVELS;
+}
+
+static bool leaves_region(const Op *op)
+{
+    return op_has(op, TRAIT_TERMINATOR) && !op->successor_count;
+}
+
+static bool is_used_only_in(const Value *value, const Block *block, const Op *function)
+{
+    FOR_EACH_USE (use, value) {
+        const Op *user = use->op;
+        while (user != function && user->block != block)
+            user = op_parent(user);
+        if (user == function)
+            return false;
+    }
+    return true;
+}
+
+static void free_before(Threads *threads, const Storage *storage, Value *memory, Op *terminator)
+{
+    Builder builder = builder_before(threads->context, terminator);
+    Op *previous = terminator->prev;
+    if (memory->type->kind == KIND_MEMREF_TYPE)
+        build_op(&builder, OP_MEMREF_DEALLOC, VALUES(memory), NO_TYPES);
+    else
+        emit_free(&builder, memory);
+    for (Op *op = terminator->prev; op != previous && map_get(&threads->scopes, storage->op);
+         op = op->prev)
+        map_put(&threads->scopes, op, storage->owner);
+}
+
+static bool allocate_instead(Threads *threads, const Storage *storage)
+{
+    Context *context = threads->context;
+    Op *slot = storage->op;
+    Block *block = slot->block;
+    Value *address = op_result(slot, 0);
+    bool is_local = is_used_only_in(address, block, threads->function);
+    if (op_is(slot, OP_LLVM_ALLOCA) || (block->prev && !is_local) ||
+        !op_has(block->last, TRAIT_TERMINATOR))
+        return error_at_op(context, slot,
+                           "threads share this storage, but it does not fit their shared memory");
+
+    Builder builder = builder_before(context, slot);
+    bool is_fortran = op_is(slot, OP_FIR_ALLOCA);
+    Type *type = is_fortran ? fir_wrap(context, KIND_FIR_HEAP, address->type->type) : address->type;
+    Op *allocation =
+        build_like(&builder, is_fortran ? OP_FIR_ALLOCMEM : OP_MEMREF_ALLOC, slot, TYPES(type));
+    Value *memory = op_result(allocation, 0);
+    if (is_fortran)
+        keep_on_heap(context, allocation);
+    value_replace_uses(address, emit_convert(&builder, memory, address->type));
+    for (Op *op = allocation; op != slot; op = op->next)
+        map_put(&threads->scopes, op, map_get(&threads->scopes, slot));
+
+    if (block->prev)
+        free_before(threads, storage, memory, block->last);
+    else
+        FOR_EACH_BLOCK (exit, block->region)
+            if (leaves_region(exit->last))
+                free_before(threads, storage, memory, exit->last);
+    op_erase(slot);
+    return true;
+}
+
+bool move_to_heap(Memory *memory, bool *moved)
+{
+    Threads *threads = memory->threads;
+    int64_t kernel_room = KERNEL_ROOM;
+    int64_t *room = threads->kernel ? &kernel_room : &threads->module->routine_room;
+    VEC_FOR_EACH (storage, &memory->storage) {
+        if (!needs_home(storage))
+            continue;
+        int64_t bytes = slot_bytes(storage->op) * copy_count(threads, storage);
+        if (bytes <= *room) {
+            *room -= bytes;
+            continue;
+        }
+        *moved = true;
+        if (!allocate_instead(threads, storage))
+            return false;
+    }
+    return true;
+}
+
+static Op *add_shared_global(Threads *threads, int64_t bytes, const Op *origin)
+{
+    Context *context = threads->context;
+    Op *module = op_parent(threads->function);
+    Str name = arena_format(threads->scratch, "acckiln_shared_%u", ++threads->module->shared_count);
+    Type *type =
+        INTERN(context, .kind = KIND_LLVM_ARRAY, .value = bytes, .type = context->types[TYPE_I8]);
+    Op *global = emit_llvm_global(context, module, symbol_fresh_name(context, module, name), type,
+                                  OP_LLVM_MLIR_UNDEF, origin);
+    op_set_attr(global, SLOT_linkage,
+                INTERN(context, .kind = KIND_LLVM_LINKAGE, .value = LLVM_LINKAGE_INTERNAL));
+    op_set_attr(global, SLOT_addr_space, attr_integer(context, context->types[TYPE_I32], 3));
+    op_set_attr(global, SLOT_alignment, attr_integer(context, context->types[TYPE_I64], ALIGNMENT));
+    /* The emulated device finds shared memory by this, and NVPTX ignores it. */
+    op_set_attr(global, SLOT_section, attr_string(context, STR("acckiln_shared")));
+    return global;
+}
+
+void move_to_shared_memory(Memory *memory)
+{
+    Threads *threads = memory->threads;
+    Type *word = threads->context->types[TYPE_I64];
+    VEC_FOR_EACH (storage, &memory->storage) {
+        if (!needs_home(storage))
+            continue;
+        Op *slot = storage->op;
+        int64_t bytes = slot_bytes(slot), count = copy_count(threads, storage);
+        Builder builder = builder_before(threads->context, slot);
+        Value *pointer =
+            emit_llvm_address(&builder, add_shared_global(threads, bytes * count, slot));
+        if (count > 1) {
+            Value *worker = emit_int_cast(
+                &builder, emit_share(threads, &builder, GROUP_GANG, GROUP_WORKER).index, word,
+                UNSIGNED);
+            pointer = emit_byte_offset(
+                &builder, pointer,
+                emit_binary(&builder, OP_ARITH_MULI, worker, emit_int(&builder, word, bytes)));
+        }
+        value_replace_uses(op_result(slot, 0),
+                           emit_join(&builder, slot->results[0].type, &pointer));
+        op_erase(slot);
+    }
+}
