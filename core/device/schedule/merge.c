@@ -17,6 +17,7 @@ typedef struct Merge {
     Effects effects; /* of the outer loop */
     Map copies;      /* the results of its clauses */
     Map hoisted;
+    Map hidden; /* the variables that the inner loop has copies of */
 } Merge;
 
 /* The outer loop may make no trip, and then nothing in it may fail. */
@@ -74,14 +75,19 @@ static int64_t operator_of(Context *context, Op *entry)
 static bool can_take_clause(Merge *merge, Op *entry)
 {
     Op *outer = outer_clause(merge, entry);
-    if (!outer)
+    if (!outer) {
+        map_put(&merge->hidden, acc_entry_var(entry), entry);
         return op_is(entry, OP_ACC_PRIVATE) && hoist(merge, op_result(entry, 0));
+    }
     return acc_entry_var(entry)->type == entry->results[0].type &&
            operator_of(merge->context, outer) == operator_of(merge->context, entry);
 }
 
 static bool can_repeat(const Merge *merge, const Effects *inner, Op *op)
 {
+    FOR_EACH_OPERAND (use, op_all_operands(op))
+        if (map_get(&merge->hidden, use->value))
+            return false;
     if (op_only_computes(op) || acc_is_private_entry(op) || op_is(op, OP_FIR_ALLOCA))
         return true;
     if (!op_is_load(op) && !stored_scalar(op))
@@ -99,7 +105,7 @@ static bool can_merge(Scheduler *scheduler, Merge *merge)
         if (++count > MOST_LEADING_OPS || op->region_count)
             return false;
     Analysis analysis = begin_analysis(scheduler);
-    merge->copies = merge->hoisted = (Map){.arena = analysis.arena};
+    merge->copies = merge->hoisted = merge->hidden = (Map){.arena = analysis.arena};
     merge->effects = effects_of(&analysis, merge->outer, false);
     FOR_EACH_OPERAND (use, op_all_operands(merge->outer))
         if (acc_is_private_entry(use->value->def))

@@ -12,7 +12,8 @@
 #include "core/pass/query/fortran.h"
 
 enum {
-    MOST_ALIAS_SEARCHES = 64
+    MOST_ALIAS_SEARCHES = 64,
+    MOST_REMARK_BYTES = 400,
 };
 
 /* Planning */
@@ -115,16 +116,11 @@ static bool runs_uniformly(LoopView *view, const Op *op)
     return false;
 }
 
-static bool is_always_defined(const LoopView *view, const Scalar *scalar)
-{
-    return scalar->current->op && region_has_one_block(op_region(view->loop, 0));
-}
-
 /* Whether the last iteration defines the variable if any writes it. */
 static bool last_iteration_decides(LoopView *view, const Scalar *scalar)
 {
     for (uint32_t i = 1; !scalar->current->op && i < scalar->writes.count; i++)
-        if (!runs_uniformly(view, scalar->writes.items[i]->summit))
+        if (!runs_uniformly(view, covering_op(scalar->writes.items[i])))
             return false;
     return true;
 }
@@ -153,10 +149,10 @@ static Treatment choose_treatment(Scheduler *scheduler, LoopView *view, ScalarPl
     VEC_FOR_EACH (access, &scalar->uses)
         is_read |= access->reads;
     plan->combiner = reduction_operator(view->analysis, scalar);
+    if (!is_needed && (plan->combiner || !scalar->is_exposed))
+        return TREAT_AS_DEAD;
     if (plan->combiner)
         return TREAT_AS_SUM;
-    if (!scalar->is_exposed && !is_needed)
-        return TREAT_AS_DEAD;
     if (is_flag(view, scalar))
         return TREAT_AS_FLAG;
     if (!can_write_back(scalar))
@@ -218,22 +214,47 @@ static void add_clause(Scheduler *scheduler, Op *loop, ScalarPlan *plan)
     Builder builder = builder_before(context, loop);
     bool reduces = plan->treatment == TREAT_AS_SUM;
     Str name = place_root_name(context, &plan->scalar->place);
-    Op *entry = emit_data_entry(&builder,
-                                &(ImplicitClause){reduces ? OP_ACC_REDUCTION : OP_ACC_PRIVATE, 0,
-                                                  plan->original, name, NO_VALUES},
-                                loop);
+    /* In a loop, the value that a clause names stands for the copy. One that is written back needs
+     * the original too, so its clause names it by another value. */
+    Value *named = plan->original;
+    if (plan->treatment >= TREAT_AS_LAST)
+        named =
+            build_value(&builder, acc_is_mappable(named->type) ? OP_FIR_CONVERT : OP_MEMREF_CAST,
+                        VALUES(named), named->type);
+    Op *entry = emit_data_entry(
+        &builder,
+        &(ImplicitClause){reduces ? OP_ACC_REDUCTION : OP_ACC_PRIVATE, 0, named, name, NO_VALUES},
+        loop);
     op_set_attr(entry, SLOT_recipe,
                 scalar_recipe(context, &scheduler->recipes, scheduler->module, entry,
                               reduces ? plan->combiner : ACC_OPERATOR_NONE));
     plan->copy = op_result(entry, 0);
     map_put(&scheduler->copy_owners, plan->copy, loop);
+}
 
-    LoopNote *note = loop_note(scheduler, loop);
-    if (reduces && name.size && (!note->clauses || strlen(note->clauses) < MAX_NESTING))
-        note->clauses = arena_format(scheduler->arena, "%s; implicit reduction(%s:%.*s)",
-                                     note->clauses ? note->clauses : "",
-                                     operator_text(plan->combiner), STR_ARGS(name))
+/* Other compilers bring such a sum out of a `parallel` construct. OpenACC does not. */
+static bool is_lost_sum(const ScalarPlan *plan)
+{
+    const Op *entry = plan->scalar->place.variable->def;
+    return plan->combiner && plan->treatment == TREAT_AS_DEAD &&
+           op_is(entry, OP_ACC_FIRSTPRIVATE) && op_attr_value(entry, SLOT_implicit);
+}
+
+static void note_clause(Scheduler *scheduler, LoopNote *note, const ScalarPlan *plan)
+{
+    Str name = place_root_name(scheduler->context, &plan->scalar->place);
+    const char *before = note->clauses ? note->clauses : "", *sign = operator_text(plan->combiner);
+    if (!name.size || strlen(before) > MOST_REMARK_BYTES)
+        return;
+    if (plan->treatment == TREAT_AS_SUM)
+        note->clauses = arena_format(scheduler->arena, "%s; implicit reduction(%s:%.*s)", before,
+                                     sign, STR_ARGS(name))
                             .data;
+    else if (is_lost_sum(plan))
+        note->clauses =
+            arena_format(scheduler->arena, "%s; without reduction(%s:%.*s) its result is lost",
+                         before, sign, STR_ARGS(name))
+                .data;
 }
 
 /* Builds the test at the start of the loop's body. */
@@ -290,16 +311,12 @@ static void keep_result(Scheduler *scheduler, const LoopView *view, const Scalar
         start = emit_load(&builder, plan->original, plan->copy->type->type);
         emit_store(&builder, start, plan->copy);
     }
-    if (is_always_defined(view, plan->scalar)) {
-        write_back(context, plan, body, is_last, start);
-        return;
-    }
     Map done = {.arena = view->analysis->arena};
-    VEC_FOR_EACH (access, &plan->scalar->uses) {
-        if (access->writes && !map_get(&done, access->op->block)) {
-            map_put(&done, access->op->block, access);
-            write_back(context, plan, access->op->block, is_last, start);
-        }
+    for (uint32_t i = 1; i < plan->scalar->writes.count; i++) {
+        Block *block = covering_op(plan->scalar->writes.items[i])->block;
+        if (!map_get(&done, block))
+            write_back(context, plan, block, is_last, start);
+        map_put(&done, block, block);
     }
 }
 
@@ -311,6 +328,7 @@ void apply_scalar_plans(Scheduler *scheduler, LoopView *view, const ScalarPlans 
         if ((*plan)->treatment < TREAT_AS_SUM)
             continue;
         add_clause(scheduler, loop, *plan);
+        note_clause(scheduler, loop_note(scheduler, loop), *plan);
         VEC_PUSH(view->analysis->arena,
                  (*plan)->treatment == TREAT_AS_SUM ? &reductions : &privates, (*plan)->copy);
     }

@@ -35,16 +35,19 @@ static bool schedule_function(Scheduler *scheduler, Op *function, OpList roots)
         return false;
 
     scheduler->flow = scalar_flow_of(&analysis, function);
-    VEC_FOR_EACH (root, &roots) {
-        settle_do_variables(scheduler, *root);
-        if (open_levels(*root))
-            expand_array_syntax(scheduler, *root);
+    Statements *left = NEW_ARRAY(scheduler->arena, Statements, roots.count);
+    for (uint32_t i = 0; i < roots.count; i++) {
+        settle_do_variables(scheduler, roots.items[i]);
+        if (open_levels(roots.items[i]))
+            left[i] = expand_array_syntax(scheduler, roots.items[i]);
     }
     scheduler->flow = scalar_flow_of(&analysis, function);
     VEC_FOR_EACH (root, &roots)
         succeeded &= decide_loops(scheduler, *root, open_levels(*root));
-    for (uint32_t i = 0; succeeded && i < roots.count; i++)
+    for (uint32_t i = 0; succeeded && i < roots.count; i++) {
+        buffer_array_assignments(scheduler, roots.items[i], left[i]);
         finish(scheduler, roots.items[i]);
+    }
     return succeeded;
 }
 

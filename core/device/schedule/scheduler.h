@@ -86,12 +86,24 @@ bool prepare_loops(Scheduler *scheduler, Op *root);
 /* Makes each DO variable private indeed, and stores its last value where code may read that. */
 void settle_do_variables(Scheduler *scheduler, Op *root);
 
-/* Turns array assignments and reductions of arrays into loops. */
-void expand_array_syntax(Scheduler *scheduler, Op *root);
+typedef struct Statement {
+    Op *op;
+    const char *name;
+    const char *overlap; /* the array that it may read and write, if that is all that hinders it */
+} Statement;
+
+typedef VEC(Statement) Statements;
+
+/* Turns array statements and reductions of arrays into loops. Returns those of `kernels` that it
+ * cannot. */
+Statements expand_array_syntax(Scheduler *scheduler, Op *root);
 
 /* Makes each loop `seq` or `independent`, the latter with all the clauses that it needs and tiled.
  * Returns false after an error. */
 bool decide_loops(Scheduler *scheduler, Op *root, Levels open);
+
+/* Turns more of those statements into loops, and reports the rest. */
+void buffer_array_assignments(Scheduler *scheduler, Op *root, Statements statements);
 
 typedef enum GangUse {
     GANGS_BY_DIRECTIVES, /* as OpenACC has it for `parallel` and routines */

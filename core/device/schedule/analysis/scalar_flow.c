@@ -85,10 +85,33 @@ static void set_current(Walk *walk, Scalar *scalar, Write *write)
     scalar->current = write;
 }
 
+static Write *leader_of(Write *write)
+{
+    while (write->leader)
+        write = write->leader;
+    return write;
+}
+
+Op *covering_op(Write *write)
+{
+    return leader_of(write)->summit;
+}
+
+static bool is_within(const Op *op, const Block *block)
+{
+    while (op && op->block != block)
+        op = op_parent(op);
+    return op;
+}
+
 static void note_write(Walk *walk, Scalar *scalar, Op *op, bool defines)
 {
     Write *write = NEW(walk->arena, Write);
-    *write = (Write){op, op, scalar->writes.count, walk->position, .loop_depth = walk->loops.count};
+    *write = (Write){
+        op, op, NULL, scalar->writes.count, walk->position, .loop_depth = walk->loops.count};
+    Write *leader = leader_of(scalar->current);
+    if (leader->op && is_within(op, leader->summit->block))
+        write->leader = leader;
     VEC_PUSH(walk->arena, &scalar->writes, write);
     if (defines)
         set_current(walk, scalar, write);
@@ -134,7 +157,8 @@ static bool is_understood(const Use *use)
     if (op_is(op, OP_FIR_STORE) || op_is(op, OP_MEMREF_STORE))
         return use != op->operands;
     return op_is_load(op) || op_is(op, OP_HLFIR_ASSIGN) || is_call(op) || op_is_acc(op) ||
-           (op_is_declare(op) && use->value->type == op->results[0].type);
+           ((op_is_declare(op) || op_is(op, OP_FIR_CONVERT) || op_is(op, OP_MEMREF_CAST)) &&
+            use->value->type == op->results[0].type);
 }
 
 /* Any other clause gives the variable a copy on the device that outlasts a construct. */
@@ -230,7 +254,7 @@ static void walk_region(Walk *walk, Region *region)
 /* What both sides define is defined after them, from the first side's write on. */
 static void walk_if(Walk *walk, Op *op)
 {
-    uint32_t outer = walk->changes.count;
+    uint32_t outer = walk->changes.count, start = walk->position;
     Map first_side = {.arena = walk->arena};
     walk_region(walk, op_region(op, 0));
     for (uint32_t i = outer; op_region(op, 1)->first && i < walk->changes.count; i++)
@@ -245,7 +269,10 @@ static void walk_if(Walk *walk, Op *op)
         if (!first)
             continue;
         map_put(&first_side, scalar, NULL);
-        first->summit = scalar->current->summit = op;
+        if (leader_of(first)->position > start && leader_of(scalar->current)->position > start) {
+            leader_of(first)->summit = op;
+            leader_of(scalar->current)->leader = leader_of(first);
+        }
         VEC_PUSH(walk->arena, &both, (Change){scalar, first});
     }
     undo_changes(walk, outer);

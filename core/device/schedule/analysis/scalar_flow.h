@@ -12,8 +12,9 @@ typedef struct Span {
 } Span;
 
 typedef struct Write {
-    Op *op;     /* NULL for the value that the variable starts with */
-    Op *summit; /* the op, or an `if` around it that defines the variable on both sides */
+    Op *op;               /* NULL for the value that the variable starts with */
+    Op *summit;           /* the op, or an `if` around it that defines the variable on both sides */
+    struct Write *leader; /* one that runs whenever this does, in a block that ends after it */
     uint32_t index, position, loop_depth;
     const Span *window; /* of its last read, of which only the end counts */
     uint32_t reach;     /* the furthest end of a window that starts here or earlier */
@@ -39,6 +40,9 @@ typedef struct ScalarFlow {
 
 /* Of the code inside `root`, as it runs once. */
 ScalarFlow scalar_flow_of(Analysis *analysis, Op *root);
+
+/* Whenever the write runs, this op defines the variable, and its block ends after the write. */
+Op *covering_op(Write *write);
 
 /* The value that the load is sure to give, or NULL. */
 Value *forwarded_value(const ScalarFlow *flow, const Op *load);

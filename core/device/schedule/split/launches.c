@@ -3,7 +3,7 @@
  * `kernels` must give the result of running its code in order. `parallel` need not: its gangs do
  * not wait for each other between loops. But if it names no gang anywhere, programs that work on a
  * host expect that result too, and splitting it in the same way gives it to them. */
-#include "core/device/schedule/split.h"
+#include "core/device/schedule/split/parts.h"
 #include "core/dialect/acc/acc.h"
 #include "core/pass/emit/recast.h"
 

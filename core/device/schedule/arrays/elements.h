@@ -25,5 +25,5 @@ Value *emit_element_value(Builder *builder, Value *entity, const Positions *posi
  * evaluated. Appends the expressions to `inlined`. */
 bool inline_expressions(Analysis *analysis, Op *loop, OpList *inlined);
 
-/* Erases those that are no longer used for more than to destroy them. */
-void erase_unused_expressions(Arena *arena, OpList expressions);
+/* Erases an expression that is used for no more than to destroy it. */
+void erase_if_unused(Arena *arena, Op *expression);

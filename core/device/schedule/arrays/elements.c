@@ -1,4 +1,4 @@
-#include "core/device/schedule/elements.h"
+#include "core/device/schedule/arrays/elements.h"
 
 #include "core/dialect/acc/acc.h"
 #include "core/dialect/hlfir/types.h"
@@ -173,7 +173,7 @@ bool inline_expressions(Analysis *analysis, Op *loop, OpList *inlined)
     return true;
 }
 
-static void erase_if_unused(Arena *arena, Op *expression)
+void erase_if_unused(Arena *arena, Op *expression)
 {
     if (!expression->block)
         return;
@@ -183,11 +183,4 @@ static void erase_if_unused(Arena *arena, Op *expression)
     while (expression->results[0].uses)
         op_erase(expression->results[0].uses->op);
     erase_with_dead_operands(arena, expression);
-}
-
-/* An expression is listed after one that uses it, and again after each other. */
-void erase_unused_expressions(Arena *arena, OpList expressions)
-{
-    VEC_FOR_EACH (expression, &expressions)
-        erase_if_unused(arena, *expression);
 }

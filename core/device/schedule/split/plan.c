@@ -1,4 +1,4 @@
-#include "core/device/schedule/split_plan.h"
+#include "core/device/schedule/split/plan.h"
 
 #include "core/dialect/acc/acc.h"
 #include "core/pass/query/acc_loops.h"
@@ -90,7 +90,8 @@ static const PlanStep *start_of_nest(SplitPlan *plan, const PlanStep *earliest,
     const PlanStep *start = nest->follows_cut ? nest : NULL;
     for (const PlanStep *step = nest; step != earliest;) {
         Op *op = (--step)->op;
-        bool is_harmless = op_only_computes(op) || acc_is_private_entry(op);
+        bool is_harmless =
+            op_only_computes(op) || acc_is_private_entry(op) || op_is(op, OP_CF_ASSERT);
         if (op_is_load(op)) {
             Place place = loaded_place(analysis.context, op);
             is_harmless = !effects_may_write(&effects, &place);
@@ -137,37 +138,38 @@ static void forward_do_variable(Op *loop, uint32_t dimension)
     }
 }
 
+/* The launches can share one copy on the device, or for a reduction the variable itself. */
+static bool can_outlive_loop(const SplitPlan *plan, const Op *entry)
+{
+    const Scheduler *scheduler = plan->host.scheduler;
+    const Type *type = entry->results[0].type;
+    const Scalar *scalar = map_get(&scheduler->flow.by_root, &entry->results[0]);
+    if (op_is(entry, OP_ACC_REDUCTION))
+        return acc_entry_var(entry)->type == type;
+    return op_is(entry, OP_ACC_PRIVATE) && (!scalar || !scalar->is_exposed) &&
+           type->kind == KIND_FIR_REF && !type->value && is_fortran_scalar(type->type);
+}
+
 static bool host_can_count(SplitPlan *plan, Op *loop)
 {
     Block *body = op_region(loop, 0)->first;
-    uint32_t control = 3 * body->args.count;
-    if (!control || body->next || !op_is(body->last, OP_ACC_YIELD))
+    if (!body->args.count || body->next || !op_is(body->last, OP_ACC_YIELD))
         return false;
-    for (uint32_t i = 0; i < loop->operand_count; i++) {
-        Value *value = loop->operands[i].value;
-        const Op *entry = value->def;
-        Place place = place_of(plan->host.scheduler->context, value);
-        bool is_do_variable = op_is(entry, OP_ACC_PRIVATE) && op_attr_value(entry, SLOT_implicit) &&
-                              place_is_scalar(&place) && value->type->kind == KIND_FIR_REF;
-        bool is_reduction =
-            op_is(entry, OP_ACC_REDUCTION) && acc_entry_var(entry)->type == value->type;
-        if (i < control ? !host_can_compute(&plan->host, value) : !is_do_variable && !is_reduction)
+    for (uint32_t i = 3 * body->args.count; i < loop->operand_count; i++)
+        if (!acc_is_private_entry(loop->operands[i].value->def) ||
+            !can_outlive_loop(plan, loop->operands[i].value->def))
             return false;
-    }
-    for (uint32_t i = 0; i < body->args.count; i++) {
+    for (uint32_t i = 0; i < body->args.count; i++)
         forward_do_variable(loop, i);
-        map_put(&plan->host.given, block_arg(body, i), loop);
-    }
     return true;
 }
 
 static bool host_can_run(SplitPlan *plan, Op *op)
 {
-    if (op->result_count || loop_is_parallel(op))
+    bool is_if = op_is(op, OP_FIR_IF) || op_is(op, OP_SCF_IF);
+    if (op->result_count || loop_is_parallel(op) || !(is_if || op_is(op, OP_ACC_LOOP)))
         return false;
-    if (op_is(op, OP_FIR_IF) || op_is(op, OP_SCF_IF))
-        return holds_parallel_loop(op) && host_can_compute(&plan->host, op->operands[0].value);
-    return op_is(op, OP_ACC_LOOP) && holds_parallel_loop(op) && host_can_count(plan, op);
+    return holds_parallel_loop(op) && (is_if || host_can_count(plan, op));
 }
 
 static void add_piece(SplitPlan *plan, const PlanStep *first, const PlanStep *end, bool is_nest)

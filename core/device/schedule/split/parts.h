@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/device/schedule/split_plan.h"
+#include "core/device/schedule/split/plan.h"
 
 /* Whether the construct's clauses allow it to become several. */
 bool can_carry_out(SplitPlan *plan);

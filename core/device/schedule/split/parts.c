@@ -1,30 +1,17 @@
 /* A value that one piece makes and another uses is made again there, or if it cannot be, goes
  * through a scalar on the device. So do the private scalars that outlive a piece. */
-#include "core/device/schedule/split.h"
+#include "core/device/schedule/split/parts.h"
 
 #include "core/device/schedule/build.h"
+#include "core/device/schedule/split/split.h"
 #include "core/dialect/acc/acc.h"
-#include "core/dialect/acc/clauses.h"
+
 #include "core/pass/emit/data_clause.h"
-#include "core/pass/emit/fir.h"
+
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/recast.h"
-#include "core/pass/emit/scalar.h"
-#include "core/pass/query/fortran.h"
 
-typedef struct Split {
-    SplitPlan *plan;
-    Scheduler *scheduler;
-    Context *context;
-    Op *construct;
-    bool is_fortran;
-    ValueList held;  /* the clauses of the acc.data */
-    ValueList slots; /* those of them that are new */
-    Map clauses;     /* the results of all that a part must name again, to how it does */
-    Map part_of;     /* each op of a piece, to its construct */
-    Map spills;      /* a value, to its slot */
-    Launches launches;
-} Split;
+#include "core/pass/query/fortran.h"
 
 bool needs_threads(const Scheduler *scheduler, Op *first, const Op *last)
 {
@@ -63,115 +50,6 @@ bool can_carry_out(SplitPlan *plan)
     return true;
 }
 
-/* Scalars on the device */
-
-/* `first` is a host's value, or NULL. Returns the result of the slot's clause. */
-static Value *add_slot(Split *split, Type *element, bool is_fortran, Value *first, const Op *named)
-{
-    Context *context = split->context;
-    const Op *scope = op_enclosing(split->construct, TRAIT_ALLOCATION_SCOPE);
-    Block *frame = split->construct->block;
-    for (const Op *op = split->construct; scope && op != scope; op = op_parent(op))
-        frame = op->block->region->first;
-    Builder builder = builder_at_start(context, frame, split->construct);
-    Value *slot = is_fortran
-                      ? emit_stack_slot(&builder, element)
-                      : build_value(&builder, OP_MEMREF_ALLOCA, NO_VALUES,
-                                    INTERN(context, .kind = KIND_MEMREF_TYPE, .type = element));
-    builder = builder_before(context, split->construct);
-    if (first)
-        emit_store(&builder, first, slot);
-    const Attr *name = named ? op_attr(named, SLOT_name) : NULL;
-    ImplicitClause clause = {first ? OP_ACC_COPYIN : OP_ACC_CREATE, 0, slot,
-                             .name = name ? name->str : STR("")};
-    Value *result = op_result(emit_data_entry(&builder, &clause, split->construct), 0);
-    VEC_PUSH(split->scheduler->arena, &split->held, result);
-    VEC_PUSH(split->scheduler->arena, &split->slots, result);
-    map_put(&split->clauses, result, &split->held);
-    return result;
-}
-
-static void move_to_slot(Split *split, Value *variable, Value *first)
-{
-    value_replace_uses(variable, add_slot(split, variable->type->type,
-                                          acc_is_mappable(variable->type), first, variable->def));
-}
-
-/* Data clauses do not know the size of `index` and `i1`. */
-static Type *stored_type(Context *context, Type *type)
-{
-    return type == context->types[TYPE_INDEX] || type == context->types[TYPE_I1]
-               ? context->types[TYPE_I64]
-               : type;
-}
-
-static Value *spill(Split *split, Value *value)
-{
-    Value *slot = map_get(&split->spills, value);
-    if (slot)
-        return slot;
-    Type *type = stored_type(split->context, value->type);
-    slot = add_slot(split, type, split->is_fortran, NULL, NULL);
-    Builder builder = builder_after(split->context, value->def);
-    emit_store(&builder, emit_int_cast(&builder, value, type, SIGNED), slot);
-    map_put(&split->spills, value, slot);
-    return slot;
-}
-
-/* What the host runs */
-
-static Value *enter_host_loop(Builder *builder, Value *trips, bool is_fortran)
-{
-    Value *zero = emit_index(builder, 0);
-    if (is_fortran)
-        return enter_do_loop(builder, zero, emit_offset(builder, trips, -1));
-    Op *loop = build_op(builder, OP_SCF_FOR, VALUES(zero, trips, emit_index(builder, 1)), NO_TYPES);
-    *builder = builder_at_end(builder->context,
-                              build_block(builder, op_region(loop, 0), TYPES(zero->type)), loop);
-    builder->before = build_op(builder, OP_SCF_YIELD, NO_VALUES, NO_TYPES);
-    return block_arg(builder->block, 0);
-}
-
-static void host_loop(Split *split, Op *loop)
-{
-    HostView *host = &split->plan->host;
-    Block *body = op_region(loop, 0)->first;
-    const char *reason = loop_note(split->scheduler, loop)->reason;
-    remark(split->scheduler, loop, "%s: seq on the host%s%s", loop_subject(split->scheduler, loop),
-           *reason ? ", because " : "", reason);
-    Builder outside = builder_before(split->context, loop), inside = outside;
-    for (uint32_t i = 0; i < body->args.count; i++) {
-        Range range = loop_range(loop, i);
-        range.lower = emit_on_host(host, &outside, range.lower);
-        range.upper = emit_on_host(host, &outside, range.upper);
-        range.step = emit_on_host(host, &outside, range.step);
-        Value *trip = enter_host_loop(&inside, emit_trip_count(&outside, range), split->is_fortran);
-        outside.before = i ? outside.before : inside.block->region->op;
-        Value *variable = emit_value_after(&inside, range, trip, block_arg(body, i)->type);
-        map_put(&host->given, variable, loop);
-        value_replace_uses(block_arg(body, i), variable);
-    }
-    move_block_contents(body, inside.block, inside.before);
-    Values privates = values_of(split->scheduler->arena, op_operands(loop, SLOT_privates));
-    Values reductions = values_of(split->scheduler->arena, op_operands(loop, SLOT_reductions));
-    op_erase(loop);
-    for (uint32_t i = 0; i < privates.count; i++)
-        if (privates.items[i]->uses)
-            move_to_slot(split, privates.items[i], NULL);
-    for (uint32_t i = 0; i < reductions.count; i++)
-        value_replace_uses(reductions.items[i], acc_entry_var(reductions.items[i]->def));
-}
-
-static void run_on_host(Split *split, Op *op)
-{
-    if (op_is(op, OP_ACC_LOOP)) {
-        host_loop(split, op);
-        return;
-    }
-    Builder builder = builder_before(split->context, op);
-    use_set(&op->operands[0], emit_on_host(&split->plan->host, &builder, op->operands[0].value));
-}
-
 /* The parts */
 
 static void add_part(Split *split, const Piece *piece, OpList ops)
@@ -201,8 +79,7 @@ static void import(Split *split, Builder *builder, Map *copies, Value *value)
     if (!home || home == builder->block->region->op || map_get(copies, value))
         return;
     if (!can_remake(split->plan, op)) {
-        Value *slot = spill(split, value), *loaded = emit_load(builder, slot, slot->type->type);
-        map_put(copies, value, emit_int_cast(builder, loaded, value->type, SIGNED));
+        map_put(copies, value, emit_reload(split, builder, value));
         return;
     }
     FOR_EACH_OPERAND (use, op_all_operands(op))
@@ -284,8 +161,7 @@ static void add_clauses(Split *split, Op *part)
 
 /* The whole */
 
-/* Returns the clauses that only the parts are to have. */
-static ValueList sort_clauses(Split *split)
+static void sort_clauses(Split *split)
 {
     Arena *arena = split->scheduler->arena;
     Op *construct = split->construct;
@@ -293,23 +169,19 @@ static ValueList sort_clauses(Split *split)
     Values firstprivates = values_of(arena, op_operands(construct, SLOT_firstprivates));
     op_set_operands(split->context, construct, SLOT_data, NO_VALUES);
     op_set_operands(split->context, construct, SLOT_firstprivates, NO_VALUES);
-    ValueList passed = {0};
-    for (uint32_t i = 0; i < data.count; i++) {
-        ValueList *list =
-            passes_by_value(&split->plan->host, data.items[i]->def) ? &passed : &split->held;
-        VEC_PUSH(arena, list, data.items[i]);
-        map_put(&split->clauses, data.items[i], list == &passed ? (void *)split : list);
-    }
+    for (uint32_t i = 0; i < data.count; i++)
+        add_split_clause(split,
+                         passes_by_value(&split->plan->host, data.items[i]->def) ? &split->passed
+                                                                                 : &split->held,
+                         data.items[i]);
     for (uint32_t i = 0; i < firstprivates.count; i++) {
         Value *copy = firstprivates.items[i];
         Builder builder = builder_before(split->context, construct);
         if (is_written(split->plan, copy))
             move_to_slot(split, copy,
                          emit_load(&builder, acc_entry_var(copy->def), copy->type->type));
-        VEC_PUSH(arena, &passed, copy);
-        map_put(&split->clauses, copy, split);
+        add_split_clause(split, &split->passed, copy);
     }
-    return passed;
 }
 
 static void erase_clause(Value *result)
@@ -365,7 +237,7 @@ Launches carry_out_split(SplitPlan *plan)
         split.is_fortran |= op_in_dialect(op, DIALECT_FIR) || op_in_dialect(op, DIALECT_HLFIR);
     VEC_FOR_EACH (op, &plan->hosted)
         run_on_host(&split, *op);
-    ValueList passed = sort_clauses(&split);
+    sort_clauses(&split);
     VEC_FOR_EACH (piece, &plan->pieces) {
         OpList ops = ops_of(scheduler->arena, piece);
         VEC_FOR_EACH (op, &ops)
@@ -373,8 +245,9 @@ Launches carry_out_split(SplitPlan *plan)
                 move_to_slot(&split, op_result(*op, 0), NULL);
         add_part(&split, piece, ops);
     }
-    VEC_FOR_EACH (launch, &split.launches)
-        import_all(&split, launch->construct);
+    /* From the last, so that an op is made again before its own part has changed its operands. */
+    for (uint32_t i = split.launches.count; i--;)
+        import_all(&split, split.launches.items[i].construct);
 
     Launches launches = {0};
     VEC_FOR_EACH (launch, &split.launches) {
@@ -386,7 +259,7 @@ Launches carry_out_split(SplitPlan *plan)
         }
     }
     replace_with_data(&split);
-    VEC_FOR_EACH (clause, &passed)
+    VEC_FOR_EACH (clause, &split.passed)
         erase_clause(*clause);
     return launches;
 }
