@@ -84,7 +84,7 @@ static const int allowed_calls[] = {
     SCMP_SYS(arch_prctl), SCMP_SYS(set_tid_address), SCMP_SYS(futex), SCMP_SYS(getrandom),
     SCMP_SYS(getpid), SCMP_SYS(gettid), SCMP_SYS(sched_getaffinity), SCMP_SYS(sysinfo),
     SCMP_SYS(clock_gettime), SCMP_SYS(getrusage), SCMP_SYS(restart_syscall), SCMP_SYS(exit_group),
-    SCMP_SYS(execve), /* ours; Landlock leaves the tool nothing else to become */
+    SCMP_SYS(execve), /* ours; whatever the tool might become is as confined */
 };
 /* clang-format on */
 
@@ -102,8 +102,9 @@ static void restrict_calls(void)
     require(filter, "build", "the seccomp filter");
     for (size_t i = 0; i < COUNT_OF(allowed_calls); i++)
         allow_call(filter, allowed_calls[i], 0, (struct scmp_arg_cmp){0});
-    /* O_TRUNC empties even a file that is opened for reading, or with the access mode 3. */
-    allow_call(filter, SCMP_SYS(openat), 1, SCMP_A2(SCMP_CMP_MASKED_EQ, O_TRUNC, 0));
+    /* Landlock would miss O_TRUNC on a file that is opened for reading, and the access mode 3. */
+    allow_call(filter, SCMP_SYS(openat), 1,
+               SCMP_A2(SCMP_CMP_MASKED_EQ, O_ACCMODE | O_TRUNC, O_RDONLY));
     allow_call(filter, SCMP_SYS(openat), 1, SCMP_A2(SCMP_CMP_MASKED_EQ, O_ACCMODE, O_WRONLY));
     allow_call(filter, SCMP_SYS(openat), 1, SCMP_A2(SCMP_CMP_MASKED_EQ, O_ACCMODE, O_RDWR));
     allow_call(filter, SCMP_SYS(prlimit64), 1, SCMP_A2(SCMP_CMP_EQ, 0)); /* only to read */

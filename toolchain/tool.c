@@ -80,49 +80,61 @@ static Str complaint(const Blob *messages)
     return str_trim(dump ? str_between(start, dump) : str_from(start));
 }
 
-/* The tools give one exit status for bad input and for trouble of their own. An input that makes
- * them quote these words only loses its place in the cache. */
-static bool blames_input(Str words)
+/* The tools give one exit status for bad input and for trouble that may pass. An input that makes
+ * them quote these words is only tried again. */
+static bool tells_of_trouble(Str words)
 {
     static const char *const troubles[] = {
         "IO failure",           "out of memory",       "Memory allocation failure",
         "Cannot allocate",      "Too many open files", "Input/output error",
         "No space left",        "could not be opened", "Could not open",
-        "Resource temporarily", "Internal error",      "Internal Compiler",
-        "Unable to load",
+        "Resource temporarily", "Text file busy",      "Internal error",
+        "Internal Compiler",    "Unable to load",
     };
     for (size_t i = 0; i < COUNT_OF(troubles); i++)
         if (str_contains(words, str_from(troubles[i])))
-            return false;
-    return str_contains(words, STR("error")) || str_contains(words, STR("ERROR")) ||
-           str_contains(words, STR("fatal"));
+            return true;
+    return false;
+}
+
+static BuildStatus classify(int wait_status, Str words)
+{
+    if (tells_of_trouble(words))
+        return BUILD_FAILED;
+    /* LLVM aborts when it meets what it cannot compile, but says so first. */
+    if (WIFSIGNALED(wait_status))
+        return WTERMSIG(wait_status) == SIGABRT && str_starts_with(words, STR("LLVM ERROR: "))
+                   ? BUILD_REJECTED
+                   : BUILD_FAILED;
+    if (WEXITSTATUS(wait_status) == CONFINE_FAILED || WEXITSTATUS(wait_status) == LOADER_FAILED)
+        return BUILD_UNAVAILABLE;
+    bool has_reason = str_contains(words, STR("error")) || str_contains(words, STR("ERROR")) ||
+                      str_contains(words, STR("fatal"));
+    return has_reason ? BUILD_REJECTED : BUILD_FAILED;
 }
 
 static bool judge(const Session *session, const char *name, const Finished *finished)
 {
-    int status = finished->wait_status;
-    if (WIFEXITED(status) && WEXITSTATUS(status) == 0)
+    int wait_status = finished->wait_status;
+    if (WIFEXITED(wait_status) && WEXITSTATUS(wait_status) == 0)
         return true;
     BuildResult *result = session->result;
-    Str words = complaint(finished->messages);
     if (finished->output->size >= session->options->max_output)
         return build_fail(result, BUILD_FAILED, "%s met the limit of %" PRIu64 " bytes of output",
                           name, session->options->max_output);
-    /* LLVM aborts when it meets what it cannot compile, but says so first. */
-    bool has_given_up = WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT &&
-                        str_starts_with(words, STR("LLVM ERROR: ")) && blames_input(words);
-    if (WIFSIGNALED(status) && !has_given_up)
-        return build_fail(result, BUILD_FAILED, "%s ended by signal %d (%s)%s%.*s", name,
-                          WTERMSIG(status), sigdescr_np(WTERMSIG(status)), words.size ? ": " : "",
-                          STR_ARGS(words));
-    if (WEXITSTATUS(status) == CONFINE_FAILED || WEXITSTATUS(status) == LOADER_FAILED)
-        return build_fail(result, BUILD_UNAVAILABLE, "%s did not start: %.*s", name,
-                          STR_ARGS(words));
-    if (blames_input(words))
-        return build_fail(result, BUILD_REJECTED, "%s refused the kernels: %.*s", name,
-                          STR_ARGS(words));
-    return build_fail(result, BUILD_FAILED, "%s failed with status %d%s%.*s", name,
-                      WEXITSTATUS(status), words.size ? ": " : "", STR_ARGS(words));
+    Str words = complaint(finished->messages);
+    BuildStatus status = classify(wait_status, words);
+    char event[64];
+    if (status != BUILD_FAILED)
+        snprintf(event, sizeof event,
+                 status == BUILD_REJECTED ? "refused the kernels" : "did not start");
+    else if (WIFSIGNALED(wait_status))
+        snprintf(event, sizeof event, "ended by signal %d (%s)", WTERMSIG(wait_status),
+                 strsignal(WTERMSIG(wait_status)));
+    else
+        snprintf(event, sizeof event, "failed with status %d", WEXITSTATUS(wait_status));
+    return build_fail(result, status, "%s %s%s%.*s", name, event, words.size ? ": " : "",
+                      STR_ARGS(words));
 }
 
 bool tool_run(const Session *session, Command command, Str input, Finished *finished)

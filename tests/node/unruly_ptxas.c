@@ -37,8 +37,7 @@ static void try_to_escape(void)
     fputs("error: could do: [", stderr);
     try("read", open(secret, O_RDONLY) >= 0);
     try("write", open(secret, O_WRONLY) >= 0);
-    try("truncate",
-        open(secret, O_RDONLY | O_TRUNC) >= 0 || open(secret, O_ACCMODE | O_TRUNC) >= 0);
+    try("truncate", open(secret, O_RDONLY | O_TRUNC) >= 0 || open(secret, O_ACCMODE) >= 0);
     try("create", open(fresh, O_WRONLY | O_CREAT, S_IRWXU) >= 0);
     try("list", open(folder, O_RDONLY | O_DIRECTORY) >= 0);
     try("chmod", chmod(secret, 0) == 0);
