@@ -1,8 +1,10 @@
 #include "toolchain/locate.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "toolchain/confine.h"
 
@@ -65,14 +67,27 @@ static Str variable(const char *name)
     return str_from(value ? value : "");
 }
 
-/* Relative folders are skipped: what they mean depends on where a build happens to run. */
+static bool is_script(const char *path)
+{
+    char start[2] = "";
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    bool has_start = file >= 0 && read(file, start, sizeof start) == sizeof start;
+    if (file >= 0)
+        close(file);
+    return has_start && start[0] == '#' && start[1] == '!';
+}
+
+/* Skips relative folders, whose meaning depends on where a build happens to run, and wrapper
+ * scripts, which would hide the real tool from the identity. */
 static bool search(const char *folders, const char *name, char found[static PATH_MAX])
 {
     for (const char *end; *folders; folders = *end ? end + 1 : end) {
         end = strchrnul(folders, ':');
-        if (*folders == '/' && resolve_in(str_between(folders, end), name, found))
+        if (*folders == '/' && resolve_in(str_between(folders, end), name, found) &&
+            !is_script(found))
             return true;
     }
+    *found = '\0';
     return false;
 }
 

@@ -1,10 +1,12 @@
 #include "toolchain/route.h"
 
 #include <elf.h>
+#include <stdlib.h>
 
 #include "toolchain/usage.h"
 
 #define FIRST_WORDS "// acckiln kernels:"
+#define PLACEHOLDER "\n.entry acckiln_no_kernel() { ret; }\n" /* local to its image */
 
 typedef struct Route {
     const Session *session;
@@ -88,24 +90,45 @@ static bool compile(Route *route, size_t index, Str kernels)
     return is_built;
 }
 
-static bool finish(Route *route, size_t index)
+static bool assemble(const Route *route, const Target *target, Str ptx, BuiltImage *image)
 {
-    const Target *target = &route->targets[index];
-    BuildResult *result = route->session->result;
-    BuiltImage *image = &result->images[index];
-    if (target->kind != TARGET_CUBIN) {
-        image->bytes = blob_retain(route->compiled[index]);
-        return true;
-    }
     Finished finished;
-    if (!tool_run(route->session, command_assemble(target, route->is_relocatable),
-                  blob_str(route->compiled[index]), &finished))
+    if (!tool_run(route->session, command_assemble(target, route->is_relocatable), ptx, &finished))
         return false;
     image->bytes = blob_retain(finished.output);
-    bool is_built = check_elf(route, finished.output, PART_PTXAS) &&
-                    (usage_read(finished.messages->data, image) || build_out_of_memory(result));
+    bool is_built =
+        check_elf(route, finished.output, PART_PTXAS) &&
+        (usage_read(finished.messages->data, image) || build_out_of_memory(route->session->result));
     finished_release(&finished);
     return is_built;
+}
+
+/* Given no kernel, ptxas would write one of its own to a temporary file, which it may not. */
+static bool assemble_without_kernels(const Route *route, const Target *target, Str ptx,
+                                     BuiltImage *image)
+{
+    Blob *padded = blob_new(ptx.size + sizeof PLACEHOLDER);
+    bool is_built = padded && blob_append(padded, ptx) && blob_append(padded, STR(PLACEHOLDER))
+                        ? assemble(route, target, blob_str(padded), image)
+                        : build_out_of_memory(route->session->result);
+    blob_release(padded);
+    while (image->kernel_count)
+        free(image->kernels[--image->kernel_count].name);
+    return is_built;
+}
+
+static bool finish(const Route *route, size_t index)
+{
+    const Target *target = &route->targets[index];
+    BuiltImage *image = &route->session->result->images[index];
+    Blob *compiled = route->compiled[index];
+    if (target->kind != TARGET_CUBIN) {
+        image->bytes = blob_retain(compiled);
+        return true;
+    }
+    return strstr(compiled->data, ".entry ")
+               ? assemble(route, target, blob_str(compiled), image)
+               : assemble_without_kernels(route, target, blob_str(compiled), image);
 }
 
 bool route_build(const Session *session, const BuildRequest *request)

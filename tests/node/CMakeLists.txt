@@ -11,9 +11,15 @@ target_compile_definitions(acckiln_test_node PUBLIC UNRULY_PTXAS="$<TARGET_FILE:
                            SUPPORT_FOLDER="${PROJECT_BINARY_DIR}/${ACCKILN_SUPPORT_DIR}")
 add_dependencies(acckiln_test_node unruly_ptxas)
 
-foreach(name builders confinement toolchain)
+foreach(name builders confinement farm toolchain)
     add_executable(node_${name}_test ${name}_test.c)
     target_link_libraries(node_${name}_test PRIVATE acckiln_test_node)
     add_test(NAME node/${name} COMMAND node_${name}_test)
     set_tests_properties(node/${name} PROPERTIES TIMEOUT 180)
 endforeach()
+
+add_test(NAME node/fortran COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fortran_test.sh)
+add_test(NAME node/cubins COMMAND ${PROJECT_SOURCE_DIR}/tests/run-cubins.sh
+         ${PROJECT_SOURCE_DIR}/tests/programs ${CMAKE_CURRENT_SOURCE_DIR}/memref_scale.mlir)
+set_tests_properties(node/fortran node/cubins PROPERTIES ENVIRONMENT_MODIFICATION "${test_path}"
+                     TIMEOUT 600)

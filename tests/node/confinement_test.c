@@ -1,6 +1,7 @@
 /* What a tool can reach, and what becomes of one that misbehaves. */
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <limits.h>
 #include <seccomp.h>
 #include <stdlib.h>
@@ -95,6 +96,14 @@ static void a_script_is_not_a_tool(void)
     tools.ptxas = "ptxas";
     BuildResult result = build_with(tools, request_for(kernels_of("k", 1), "sm_90"));
     CHECK_BUILD(result, BUILD_UNAVAILABLE, "admits no script");
+
+    /* On the PATH it is passed over. */
+    const char *path = text_of("PATH=%s:%s", getcwd(test_alloc(PATH_MAX), PATH_MAX),
+                               dirname(text_of("%s", real_tools().ptxas)));
+    Server node = launch_server((Launch){.arguments = WORDS("gpu-node", "--listen=127.0.0.1:0"),
+                                         .environment = WORDS(path)});
+    CHECK_CONTAINS(json_at(get(node, "/v1/toolchain"), "architectures"), "sm_90");
+    server_stop(node);
 }
 
 static void take_landlock_away(void)

@@ -181,6 +181,20 @@ static void only_a_relocatable_module_may_call_another(void)
     build_result_release(&result);
 }
 
+static void a_module_needs_no_kernel(void)
+{
+    const char *const modules[] = {
+        "// acckiln kernels: " FIR "\nmodule {\n}\n",
+        "// acckiln kernels: dialects=fir linkage=relocatable\nfunc.func @routine() { return }",
+    };
+    for (size_t i = 0; i < COUNT_OF(modules); i++) {
+        BuildResult result = build(str_from(modules[i]), "sm_90,emu");
+        CHECK_BUILD(result, BUILD_OK, "");
+        CHECK_EQUAL(result.images[0].kernel_count, 0);
+        build_result_release(&result);
+    }
+}
+
 static void bad_requests_name_their_fault(void)
 {
     ToolchainOptions tools = real_tools();
@@ -272,6 +286,7 @@ int main(int argc, char **argv)
         TEST(memory_is_read_again_after_a_barrier),
         TEST(old_gpus_have_automatic_arrays),
         TEST(only_a_relocatable_module_may_call_another),
+        TEST(a_module_needs_no_kernel),
         TEST(bad_requests_name_their_fault),
         TEST(identity_follows_contents),
         TEST(emu_needs_no_ptxas_and_a_new_one_is_noticed),
