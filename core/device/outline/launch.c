@@ -210,7 +210,8 @@ static Value *estimate_gangs(Estimate *estimate, const Op *loop, Value *threads)
             emit_int_cast(builder, emit_trip_count(builder, range), trips->type, UNSIGNED);
         trips = emit_binary(builder, OP_ARITH_MULI, count, trips);
     }
-    return emit_binary(builder, OP_ARITH_CEILDIVUI, trips, threads);
+    trips = emit_binary(builder, OP_ARITH_ADDI, trips, emit_offset(builder, threads, -1));
+    return emit_binary(builder, OP_ARITH_DIVUI, trips, threads);
 }
 
 static Value *emit_useful_gangs(Builder *builder, Arena *scratch, const Kernel *kernel,
