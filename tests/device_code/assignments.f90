@@ -1,4 +1,5 @@
 ! Array assignment with overlap and reallocation, WHERE, FORALL, pointers and local memory.
+! RUN: compare-device %s
 module cases
   implicit none
 contains

@@ -33,7 +33,7 @@ contains
   elemental logical function agree(expected, found)
     complex(8), intent(in) :: expected, found
     if (ieee_is_finite(abs(expected))) then
-      agree = abs(found - expected) <= merge(4d-6, 1d-13, cmplx(expected) == expected)*abs(expected)
+      agree = abs(found - expected) <= merge(4d-6, 1d-13, cmplx(expected, kind=4) == expected)*abs(expected)
     else
       agree = expected == found .or. (ieee_is_nan(abs(expected)) .and. ieee_is_nan(abs(found)))
     end if

@@ -1,4 +1,5 @@
 ! Integers of each kind, and reals in half precision.
+! RUN: compare-device %s
 module cases
   implicit none
 contains

@@ -1,4 +1,5 @@
 ! Derived types: default values, assignment, allocatable components, and procedures as arguments.
+! RUN: compare-device %s
 module cases
   implicit none
   type :: point

@@ -1,4 +1,5 @@
 ! Operators and intrinsics on strings.
+! RUN: compare-device %s
 module cases
   implicit none
 contains

@@ -1,4 +1,5 @@
 ! Transformational intrinsics, with constant and with variable sizes and dimensions.
+! RUN: compare-device %s
 module cases
   implicit none
 contains
