@@ -21,7 +21,7 @@ add_custom_target(device_test_images DEPENDS ${images})
 add_library(device_test_support STATIC support.c)
 target_link_libraries(device_test_support PUBLIC acckiln_test_support acckiln_tested_devices)
 add_dependencies(device_test_support device_test_images)
-foreach(name device_test emulator_test cuda_test declarations_test)
+foreach(name device_test emulator_test cuda_test declarations_test run_kernel)
     add_executable(${name} ${name}.c)
     target_link_libraries(${name} PRIVATE device_test_support)
 endforeach()
@@ -32,9 +32,20 @@ set_target_properties(mock_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock)
 target_link_libraries(cuda_test PRIVATE mock_cuda)
 
+pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
+target_link_libraries(run_kernel PRIVATE PkgConfig::CJSON)
+
+# It has no path to the mock, so it takes the real driver unless a test says otherwise.
+add_executable(launch ${PROJECT_SOURCE_DIR}/examples/launch.c)
+target_link_libraries(launch PRIVATE mock_cuda PkgConfig::CJSON)
+set_target_properties(launch PROPERTIES SKIP_BUILD_RPATH ON)
+
 find_path(ACCKILN_CUDA_INCLUDE cuda.h PATHS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES include)
 if(ACCKILN_CUDA_INCLUDE)
     target_include_directories(declarations_test SYSTEM PRIVATE ${ACCKILN_CUDA_INCLUDE})
+    target_include_directories(launch SYSTEM PRIVATE ${ACCKILN_CUDA_INCLUDE})
+else()
+    target_include_directories(launch PRIVATE include)
 endif()
 
 add_test(NAME device/emu COMMAND device_test emu)
@@ -43,3 +54,11 @@ add_test(NAME device/emulator COMMAND emulator_test)
 add_test(NAME device/cuda COMMAND cuda_test)
 add_test(NAME device/declarations COMMAND declarations_test)
 set_tests_properties(device/nvidia device/declarations PROPERTIES SKIP_RETURN_CODE 77)
+
+foreach(case scale scale/nvidia example example/nvidia barrier inner_loops bundle)
+    string(REPLACE / ";" arguments ${case})
+    add_test(NAME device/compiled/${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compiled_test.sh
+             ${CMAKE_CURRENT_BINARY_DIR} ${arguments})
+    set_tests_properties(device/compiled/${case} PROPERTIES SKIP_RETURN_CODE 77
+                         ENVIRONMENT_MODIFICATION "${test_path}")
+endforeach()

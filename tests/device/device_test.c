@@ -1,7 +1,6 @@
 /* usage: device_test emu|nvidia [TEST]
  * What every device must do. */
 #include <pthread.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "tests/device/support.h"
@@ -228,12 +227,7 @@ int main(int argc, char **argv)
         TEST(host_threads_share_a_device),
     };
     CHECK(argc > 1);
-    DeviceKind kind = strcmp(argv[1], "nvidia") == 0 ? DEVICE_NVIDIA : DEVICE_EMULATED;
-    if (acckiln_device_count(kind) == 0) {
-        printf("skipped: %s\n", acckiln_device_error());
-        return SKIPPED;
-    }
-    open_device(kind);
+    open_named_device(argv[1]);
     int status = run_tests(tests, sizeof tests / sizeof *tests, argc - 1, argv + 1);
     close_device();
     return status;

@@ -157,11 +157,6 @@ CudaResult cuCtxSetLimit(unsigned limit, size_t value)
     return CUDA_OK;
 }
 
-CudaResult cuCtxSynchronize(void)
-{
-    return cuStreamSynchronize(NULL);
-}
-
 CudaResult cuMemGetInfo_v2(size_t *unused, size_t *total)
 {
     current_gpu();

@@ -34,4 +34,3 @@ extern MockCuda mock_cuda;
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are parts of a declarator */
 #define MOCK_DECLARE(name, suffix, parameters) CudaResult name##suffix parameters;
 CUDA_FUNCTIONS(MOCK_DECLARE)
-CudaResult cuCtxSynchronize(void);

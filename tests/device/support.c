@@ -2,6 +2,9 @@
 
 #include <libgen.h>
 #include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 Device *device;
@@ -9,6 +12,16 @@ Device *device;
 void open_device(DeviceKind kind)
 {
     CHECK_DEVICE(device = acckiln_device_open(kind, 0));
+}
+
+void open_named_device(const char *name)
+{
+    DeviceKind kind = strcmp(name, "nvidia") == 0 ? DEVICE_NVIDIA : DEVICE_EMULATED;
+    if (acckiln_device_count(kind) == 0) {
+        fprintf(stderr, "skipped: %s\n", acckiln_device_error());
+        exit(SKIPPED);
+    }
+    open_device(kind);
 }
 
 void close_device(void)

@@ -17,6 +17,8 @@
 extern Device *device;
 
 void open_device(DeviceKind kind);
+/* "emu" or "nvidia". Exits with SKIPPED if there is none. */
+void open_named_device(const char *name);
 void close_device(void);
 
 /* `name` is that of a file in kernels/, less its suffix. */
