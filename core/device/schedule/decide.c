@@ -121,6 +121,10 @@ static const char *make_parallel(Scheduler *scheduler, Op *loop, const Setting *
     if (setting->in_parallel_loop && !note->shares_work && note->trips < FEW_TRIPS)
         return "it has few trips";
 
+    VEC_FOR_EACH (access, &judgement.view.effects.accesses)
+        note->stores_shared |=
+            access->writes && !access->atomic && access->place.origin != ORIGIN_COPY &&
+            access->place.root != access->op && !is_private_outside(&judgement, &access->place);
     bool is_asserted = loop_is_parallel(loop);
     judgement.plans = plan_scalars(scheduler, &judgement.view, is_asserted);
     Dependence dependence = {0};

@@ -72,7 +72,8 @@ static bool may_take_gangs(const Leveler *leveler, const LoopNote *note, Levels 
         return false;
     bool is_sized = op_operands(leveler->root, SLOT_num_gangs).count;
     if (!note->shares_work)
-        return leveler->gangs == GANGS_FOR_SOLE_LOOP && !note->writes_private_array;
+        return leveler->gangs == GANGS_FOR_SOLE_LOOP && !note->writes_private_array &&
+               (!is_sized || note->stores_shared);
     return !named || is_sized || leveler->gangs != GANGS_AS_WRITTEN;
 }
 
@@ -176,15 +177,17 @@ static void run_once(Leveler *leveler, Op *loop)
     block_insert(op_region(outer, 0)->first, op_region(outer, 0)->first->last, loop);
 }
 
-/* Whether gangs would each do what a directive asks them to share. */
+/* Whether gangs would each do what they are to share. A DO with no directive looks just like `loop
+ * auto`, and if it stores to shared memory it is no worse for running once. */
 static bool is_left_to_all_gangs(Leveler *leveler, Op *loop, const LoopNote *note,
                                  bool was_parallel)
 {
-    if (!note->shares_work || !follows_directives(leveler) ||
-        (was_parallel && !note->writes_shared))
+    bool is_shared = note->shares_work ? !was_parallel || note->writes_shared : note->stores_shared;
+    if (!is_shared || !follows_directives(leveler))
         return false;
     Contents contents = contents_of(leveler, loop);
-    return !((contents.called | contents.named) & ON_ANY_GANG);
+    return !((contents.called | contents.named) & ON_ANY_GANG) &&
+           (note->shares_work || !contents.shares_work);
 }
 
 static void assign_inside(Leveler *leveler, Op *parent, Levels open);

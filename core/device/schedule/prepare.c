@@ -67,7 +67,7 @@ static void name_dimensions(Scheduler *scheduler, Op *loop)
     }
 }
 
-static bool prepare_loop(Scheduler *scheduler, Op *loop)
+static bool prepare_loop(Scheduler *scheduler, Op *loop, bool in_construct)
 {
     Context *context = scheduler->context;
     if (!loop_check_control(context, loop))
@@ -77,7 +77,8 @@ static bool prepare_loop(Scheduler *scheduler, Op *loop)
     if (op_operands(loop, SLOT_tile_values).count)
         count = op_operands(loop, SLOT_tile_values).count;
     count = count < MOST_NESTED_LOOPS ? count : MOST_NESTED_LOOPS;
-    bool shares_work = !op_attr(loop, SLOT_seq) && !loop_may_be_plain_do(loop);
+    /* Only in a construct does flang make an acc.loop of a DO with no directive. */
+    bool shares_work = !op_attr(loop, SLOT_seq) && !(in_construct && loop_may_be_plain_do(loop));
 
     loop_drop_repeated_dimensions(context, scheduler->arena, loop);
     name_dimensions(scheduler, loop);
@@ -94,7 +95,7 @@ bool prepare_loops(Scheduler *scheduler, Op *root)
     bool succeeded = true;
     for (Op *op = op_walk_next(root, root); op; op = op_walk_next(op, root)) {
         if (op_is(op, OP_ACC_LOOP)) {
-            succeeded &= prepare_loop(scheduler, op);
+            succeeded &= prepare_loop(scheduler, op, op_has(root, TRAIT_ACC_COMPUTE));
         } else if (op_is(root, OP_ACC_KERNELS) && is_counted_loop(op)) {
             /* A loop with no control needs one of another dialect in it. */
             const Op *outer = op_enclosing(op, TRAIT_LOOP);

@@ -27,7 +27,8 @@ typedef struct LoopNote {
     OpList absorbed;  /* the loops that were merged into it */
     bool shares_work; /* by a directive, so that gangs must not each run all of it */
     bool is_tiled, counts_tiles;
-    uint32_t trips; /* FEW_TRIPS for that many or more, and if they are not known */
+    bool stores_shared; /* other than by atomics and reductions */
+    uint32_t trips;     /* FEW_TRIPS for that many or more, and if they are not known */
 
     /* What a parallel loop writes. "Private" is to a construct or loop around it. */
     bool writes_shared, writes_private_array;

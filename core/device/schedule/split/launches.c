@@ -82,11 +82,8 @@ static void survey_op(Survey *survey, Op *op, const Op *loop)
 
 static Survey survey_parallel(Scheduler *scheduler, Op *construct)
 {
-    Survey survey = {scheduler,
-                     begin_analysis(scheduler),
-                     construct,
-                     {.arena = scheduler->brief},
-                     .names_gangs = op_operands(construct, SLOT_num_gangs).count};
+    Survey survey = {scheduler, begin_analysis(scheduler), construct,
+                     .by_root = {.arena = scheduler->brief}};
     FOR_EACH_BLOCK (block, op_region(construct, 0))
         FOR_EACH_OP (op, block)
             survey_op(&survey, op, NULL);
@@ -111,7 +108,8 @@ Launches split_construct(Scheduler *scheduler, Op *construct)
     }
     SplitPlan plan = plan_split(scheduler, construct);
     bool is_sole = is_sole_nest(&plan);
-    if (!is_sole && plan.nest_count && can_carry_out(&plan))
+    bool may_split = is_kernels || !op_operands(construct, SLOT_num_gangs).count;
+    if (may_split && !is_sole && plan.nest_count && can_carry_out(&plan))
         return carry_out_split(&plan);
     if (is_kernels)
         return one_launch(scheduler, replace_kernels(scheduler, construct),
