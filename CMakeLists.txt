@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(acckiln VERSION 0.1.0 LANGUAGES C)
 
 option(ACCKILN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(ACCKILN_SANITIZE_THREADS "Build the server with ThreadSanitizer" OFF)
 option(ACCKILN_WERROR "Treat compiler warnings as errors" OFF)
 option(BUILD_TESTING "Build the tests" ON)
 

@@ -11,9 +11,27 @@ enum {
     REPLACEMENT_SIZE = 3,
 };
 
+#define EACH_BYTE(value) (UINT64_MAX / 0xff * (value))
+
+static uint64_t word_at(const char *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+/* NULL if there is none. IR is nearly all ASCII, over which the library goes a byte at a time. */
+static const char *find_bad_utf8(Str text)
+{
+    size_t ascii = 0;
+    while (text.size - ascii >= sizeof(uint64_t) && !(word_at(text.data + ascii) & EACH_BYTE(0x80)))
+        ascii += sizeof(uint64_t);
+    return (const char *)u8_check((const uint8_t *)text.data + ascii, text.size - ascii);
+}
+
 bool is_valid_utf8(Str text)
 {
-    return !u8_check((const uint8_t *)text.data, text.size);
+    return !find_bad_utf8(text);
 }
 
 /* cJSON ends a string, in silence, at an escaped NUL or a malformed \u. */
@@ -57,7 +75,7 @@ static const char *check_text(Str text, const char **at)
 {
     *at = memchr(text.data, '\0', text.size);
     if (!*at)
-        *at = (const char *)u8_check((const uint8_t *)text.data, text.size);
+        *at = find_bad_utf8(text);
     if (*at)
         return "expected UTF-8 text";
     *at = text.data;
@@ -111,21 +129,42 @@ void json_add_text(cJSON *object, const char *name, Str text)
     free(clean);
 }
 
+static bool has_byte_below(uint64_t word, uint8_t limit)
+{
+    return (word - EACH_BYTE(limit)) & ~word & EACH_BYTE(0x80);
+}
+
+static const char *find_special(const char *at, const char *end)
+{
+    for (; end - at >= (ptrdiff_t)sizeof(uint64_t); at += sizeof(uint64_t)) {
+        uint64_t word = word_at(at);
+        if (has_byte_below(word, ' ') || has_byte_below(word ^ EACH_BYTE('"'), 1) ||
+            has_byte_below(word ^ EACH_BYTE('\\'), 1))
+            break;
+    }
+    while (at < end && (unsigned char)*at >= ' ' && *at != '"' && *at != '\\')
+        at++;
+    return at;
+}
+
+static bool append_escape(Blob *json, char special)
+{
+    char escape[sizeof "\\u0000"] = {'\\', (char)(special == '\n' ? 'n' : special)};
+    if (escape[1] >= ' ')
+        return blob_append(json, (Str){escape, 2});
+    snprintf(escape, sizeof escape, "\\u%04x", (unsigned char)special);
+    return blob_append(json, str_from(escape));
+}
+
 /* cJSON would take two passes, a byte at a time, and most of the time of a hit. */
 bool json_append_string(Blob *json, Str text)
 {
-    static const char special[] = "\n\"\\\1\2\3\4\5\6\a\b\t\v\f\r\16\17\20\21\22\23\24\25\26\27"
-                                  "\30\31\32\33\34\35\36\37";
     bool fits = blob_append(json, STR("\""));
-    for (const char *at = text.data; fits; at++) {
-        size_t plain = strcspn(at, special);
-        fits = blob_append(json, (Str){at, plain});
-        if (!*(at += plain))
-            break;
-        char escape[sizeof "\\u0000"] = {'\\', (char)(*at == '\n' ? 'n' : *at)};
-        if (escape[1] < ' ')
-            snprintf(escape, sizeof escape, "\\u%04x", (unsigned char)*at);
-        fits = fits && blob_append(json, str_from(escape));
+    for (const char *at = text.data, *end = at + text.size; fits && at < end;) {
+        const char *special = find_special(at, end);
+        fits = blob_append(json, str_between(at, special)) &&
+               (special == end || append_escape(json, *special));
+        at = special + (special < end);
     }
     return fits && blob_append(json, STR("\""));
 }

@@ -23,7 +23,7 @@ double json_number_field(const cJSON *object, const char *name);
 /* Adds a string, with U+FFFD in place of NUL and of bytes that are not UTF-8. */
 void json_add_text(cJSON *object, const char *name, Str text);
 
-/* Appends UTF-8 text that a NUL follows, quoted. Returns false when memory has run out. */
+/* Appends UTF-8 text, quoted. Returns false when memory has run out. */
 bool json_append_string(Blob *json, Str text);
 
 /* Appends an empty object to the array and returns it. */

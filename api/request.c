@@ -93,12 +93,12 @@ const char *request_field_name(size_t index)
 
 static const Field *find_field(Str name, const char *kind, Reply *problem)
 {
-    Suggestion suggestion = {.word = name};
-    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
         if (str_is(name, fields[i].name))
             return &fields[i];
+    Suggestion suggestion = {.word = name};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
         suggestion_offer(&suggestion, fields[i].name);
-    }
     if (suggestion.best)
         *problem = reply_problem(HTTP_BAD_REQUEST, "unknown %s '%.*s'; did you mean '%s'?", kind,
                                  QUOTED_ARGS(name), suggestion.best);

@@ -39,7 +39,7 @@ static bool append_base64(Blob *json, Str bytes)
 
 static bool append_output(Blob *json, Str artifact, KeyKind kind)
 {
-    if (kind == KEY_BINARY || memchr(artifact.data, '\0', artifact.size) || !is_valid_utf8(artifact))
+    if (kind == KEY_BINARY || !is_valid_utf8(artifact))
         return append_base64(json, artifact);
     return blob_append(json, STR(",\"output\":")) && json_append_string(json, artifact);
 }
@@ -47,8 +47,9 @@ static bool append_output(Blob *json, Str artifact, KeyKind kind)
 static Reply json_reply(Str artifact, Str diagnostics, const Digest *key, CacheState cache)
 {
     char start[ENVELOPE_SIZE];
-    snprintf(start, sizeof start, "{\"key\":\"%s\",\"cached\":%s,\"diagnostics\":",
-             digest_text(key).text, cache == CACHE_STATE_HIT ? "true" : "false");
+    snprintf(start, sizeof start,
+             "{\"key\":\"%s\",\"cached\":%s,\"diagnostics\":", digest_text(key).text,
+             cache == CACHE_STATE_HIT ? "true" : "false");
     Blob *json = blob_new(ENVELOPE_SIZE + diagnostics.size + artifact.size + artifact.size / 8);
     if (json && blob_append(json, str_from(start)) && blob_append(json, diagnostics) &&
         append_output(json, artifact, key_kind(key)) && blob_append(json, STR("}\n")))

@@ -72,6 +72,10 @@ static void a_worker_is_not_taken_at_its_word(void)
                  "more diagnostics are left out");
     CHECK_RESULT(post_json(server, "{\"ir\": \"module {}\", \"filename\": \"binary\"}"), "MISS",
                  "\"encoding\":\"base64\",\"output\":\"/wBtb2R1");
+    Response escaped = post_json(server, "{\"ir\": \"module {}\", \"filename\": \"ascii\"}");
+    CHECK(
+        str_is(post(server, "filename=ascii", STR("module {}")).body, json_at(escaped, "output")));
+    CHECK_CONTAINS(escaped.body.data, "\\u001f12345678 12345678!12345678\\\"12345678#");
     Response raw = post(server, "filename=binary", STR("module {}"));
     CHECK(str_starts_with(raw.body, STR("\xff\0module")));
     server_stop(server);

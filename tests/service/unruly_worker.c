@@ -55,6 +55,8 @@ static void misbehave(const CompileJob *job, Str deed)
         report(job, SEVERITY_REMARK, (Str){zeros, 4000});
     if (str_is(deed, "binary"))
         job->write(job->user, STR("\xff\0"));
+    for (char byte = 1; str_is(deed, "ascii") && byte < 0x7f; byte++)
+        job->write(job->user, (Str){(char[]){byte, '1', '2', '3', '4', '5', '6', '7', '8'}, 9});
     if (str_is(deed, "nonsense"))
         writev(WORKER_SOCKET, &(struct iovec){&(Frame){99, 0}, sizeof(Frame)}, 1);
     while (str_is(deed, "flood"))

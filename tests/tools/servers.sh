@@ -10,7 +10,7 @@ export no_proxy=127.0.0.1
 start_server() {
     local log
     log=$(mktemp -p "$work")
-    acckiln "$@" --listen 127.0.0.1:0 --request-log off >"$log" 2>&1 &
+    acckiln "$1" --listen 127.0.0.1:0 --request-log off "${@:2}" >"$log" 2>&1 &
     server=$!
     until url=$(sed -n 's/^acckiln listening on //p' "$log") && [ -n "$url" ]; do
         kill -0 $server 2>/dev/null || { cat "$log" >&2; exit 2; }
