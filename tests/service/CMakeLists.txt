@@ -14,7 +14,7 @@ target_compile_definitions(acckiln_test_client PUBLIC
     UNRULY_WORKER_PROGRAM="$<TARGET_FILE:unruly_worker>")
 add_dependencies(acckiln_test_client acckiln unruly_worker)
 
-foreach(name access api async caching coding description http jobs monitoring sandbox
+foreach(name access api async caching coding description http jobs kernels monitoring sandbox
              soak startup)
     add_executable(${name}_test ${name}_test.c)
     target_link_libraries(${name}_test PRIVATE acckiln_test_client)
@@ -22,3 +22,4 @@ foreach(name access api async caching coding description http jobs monitoring sa
     set_tests_properties(service/${name} PROPERTIES TIMEOUT 120)
 endforeach()
 target_link_libraries(description_test PRIVATE acckiln_api)
+target_link_libraries(kernels_test PRIVATE acckiln_test_node)
