@@ -1,5 +1,6 @@
 ! Variables for which flang's recipes are unusable, or are all that there is.
 ! NO-ORACLE: LLVM's openacc-legalize-data-values gives an array the type of its private section.
+! NO-DEVICE: it allocates a polymorphic variable in a compute construct.
 program private_unusual_variables
   implicit none
   type counter

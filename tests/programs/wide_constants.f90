@@ -1,5 +1,6 @@
 ! Constants wider than a double keep their digits on the way through text.
 ! NO-ORACLE: LLVM reads these constants through a double.
+! NO-DEVICE: GPUs have no reals of kind 10.
 program wide_constants
   implicit none
   integer, parameter :: wide = selected_real_kind(18)
