@@ -67,8 +67,11 @@ static const char *explain(Judgement *judgement, Dependence dependence)
     const char *name = place_name(context, arena, &write->place);
     const char *other_name = place_name(context, arena, &other->place);
     const ScalarPlan *plan = plan_for(judgement, &write->place);
-    if (strcmp(name, other_name) != 0)
-        return arena_format(arena, "%s may overlap %s", name, other_name).data;
+    bool is_namesake = strcmp(name, other_name) == 0;
+    if (!is_namesake || write->place.root != other->place.root)
+        return arena_format(arena, "%s may overlap %s", name,
+                            is_namesake ? "other memory" : other_name)
+            .data;
     if (!plan || plan->scalar->is_aliased || plan->scalar->is_atomic)
         return arena_format(arena, "iterations may depend on each other through %s", name).data;
     return arena_format(arena,

@@ -2,6 +2,7 @@
  * stays, and so runs for each iteration of both. */
 #include "core/device/schedule/merge.h"
 
+#include "core/device/schedule/analysis/reduction.h"
 #include "core/device/schedule/build.h"
 #include "core/dialect/acc/acc.h"
 #include "core/pass/emit/scalar.h"
@@ -65,13 +66,6 @@ static Op *outer_clause(const Merge *merge, const Op *entry)
     return place.count ? NULL : map_get(&merge->copies, place.root);
 }
 
-static int64_t operator_of(Context *context, Op *entry)
-{
-    return op_is(entry, OP_ACC_REDUCTION)
-               ? op_attr_value(acc_entry_recipe(context, entry), SLOT_reductionOperator)
-               : ACC_OPERATOR_NONE;
-}
-
 static bool can_take_clause(Merge *merge, Op *entry)
 {
     Op *outer = outer_clause(merge, entry);
@@ -80,7 +74,7 @@ static bool can_take_clause(Merge *merge, Op *entry)
         return op_is(entry, OP_ACC_PRIVATE) && hoist(merge, op_result(entry, 0));
     }
     return acc_entry_var(entry)->type == entry->results[0].type &&
-           operator_of(merge->context, outer) == operator_of(merge->context, entry);
+           clause_operator(merge->context, outer) == clause_operator(merge->context, entry);
 }
 
 static bool can_repeat(const Merge *merge, const Effects *inner, Op *op)

@@ -36,6 +36,13 @@ static inline Attr *memref_space(const Type *memref)
     return memref->count ? memref->items[1] : NULL;
 }
 
+/* Of rank 0, with the default layout and space. */
+static inline Type *scalar_memref_type(Context *context, Type *element)
+{
+    return INTERN(context, .kind = KIND_MEMREF_TYPE, .type = element,
+                  .items = (Attr *[]){NULL, NULL}, .count = 2);
+}
+
 /* Whether its layout, if it has one, is the identity. */
 static inline bool memref_is_plain(const Type *memref)
 {

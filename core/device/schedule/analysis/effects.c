@@ -108,7 +108,7 @@ static void add_clauses(Analysis *analysis, AccessList *list, Op *op)
         add(analysis, list, acc_entry_var(use->value->def), (Access){op, .reads = true});
     FOR_EACH_OPERAND (use, op_operands(op, SLOT_reductions))
         add(analysis, list, acc_entry_var(use->value->def),
-            (Access){op, .reads = true, .writes = true});
+            (Access){op, .reads = true, .writes = true, .reduction = use->value->def});
 }
 
 static void add_atomic(Analysis *analysis, AccessList *list, Op *op)

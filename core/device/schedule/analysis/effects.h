@@ -17,7 +17,8 @@ typedef struct Access {
     bool reads, writes;
     bool defines; /* nothing that the place held before is left */
     bool atomic;
-    bool ordered; /* the op may do more than use memory, such as print */
+    bool ordered;  /* the op may do more than use memory, such as print */
+    Op *reduction; /* the clause, if that is what the access is */
 } Access;
 
 typedef VEC(Access) AccessList;

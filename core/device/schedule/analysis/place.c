@@ -1,6 +1,7 @@
 #include "core/device/schedule/analysis/place.h"
 
 #include "core/dialect/acc/acc.h"
+#include "core/dialect/builtin/shaped.h"
 #include "core/dialect/hlfir/types.h"
 #include "core/pass/query/fortran.h"
 #include "core/pass/query/storage.h"
@@ -229,9 +230,10 @@ bool place_is_scalar(const Place *place)
     const Type *type = place->variable ? place->variable->type : NULL;
     if (!type || place->count || place->origin == ORIGIN_UNKNOWN)
         return false;
-    bool is_address = type->kind == KIND_MEMREF_TYPE
-                          ? !type->value && !type->int_count && !type->count
-                          : acc_is_mappable(type) && !fir_is_box(type);
+    bool is_address =
+        type->kind == KIND_MEMREF_TYPE
+            ? !type->value && !type->int_count && !memref_layout(type) && !memref_space(type)
+            : acc_is_mappable(type) && !fir_is_box(type);
     return is_address && is_fortran_scalar(type->type);
 }
 

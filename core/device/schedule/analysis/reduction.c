@@ -185,13 +185,11 @@ static int64_t guarded_operator(Analysis *analysis, const Op *load, Op *store)
                : ACC_OPERATOR_NONE;
 }
 
-static int64_t clause_operator(Context *context, const Op *loop, const Place *variable)
+int64_t clause_operator(Context *context, Op *entry)
 {
-    FOR_EACH_OPERAND (use, op_operands(loop, SLOT_reductions))
-        if (place_of(context, acc_entry_var(use->value->def)).root == variable->root)
-            return op_attr_value(acc_entry_recipe(context, use->value->def),
-                                 SLOT_reductionOperator);
-    return ACC_OPERATOR_NONE;
+    return op_is(entry, OP_ACC_REDUCTION)
+               ? op_attr_value(acc_entry_recipe(context, entry), SLOT_reductionOperator)
+               : ACC_OPERATOR_NONE;
 }
 
 int64_t reduction_operator(Analysis *analysis, const Scalar *scalar)
@@ -201,8 +199,8 @@ int64_t reduction_operator(Analysis *analysis, const Scalar *scalar)
         const Op *first = scalar->uses.items[i].op;
         Op *store = i + 1 < scalar->uses.count ? scalar->uses.items[i + 1].op : NULL;
         int64_t next = ACC_OPERATOR_NONE;
-        if (op_is(first, OP_ACC_LOOP) && scalar->uses.items[i].writes) {
-            next = clause_operator(analysis->context, first, &scalar->place);
+        if (scalar->uses.items[i].reduction) {
+            next = clause_operator(analysis->context, scalar->uses.items[i].reduction);
         } else if (op_is_load(first) && store && stored_scalar(store)) {
             next = first->block == store->block ? chain_operator(&first->results[0], store)
                                                 : guarded_operator(analysis, first, store);

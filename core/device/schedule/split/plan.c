@@ -1,6 +1,7 @@
 #include "core/device/schedule/split/plan.h"
 
 #include "core/dialect/acc/acc.h"
+#include "core/dialect/builtin/shaped.h"
 #include "core/pass/query/acc_loops.h"
 #include "core/pass/query/fortran.h"
 
@@ -19,7 +20,8 @@ bool is_scalar_slot(const Op *op)
 {
     const Type *type = op->result_count ? op->results[0].type : NULL;
     return (op_is(op, OP_FIR_ALLOCA) || op_is(op, OP_MEMREF_ALLOCA)) && !op->operand_count &&
-           !type->int_count && !type->count && is_fortran_scalar(type->type);
+           !type->int_count && !memref_layout(type) && !memref_space(type) &&
+           is_fortran_scalar(type->type);
 }
 
 bool can_remake(const SplitPlan *plan, const Op *op)

@@ -1,6 +1,7 @@
 /* Scalars that carry values from one launch to another, or to the host. */
 #include "core/device/schedule/split/split.h"
 #include "core/dialect/acc/acc.h"
+#include "core/dialect/builtin/shaped.h"
 #include "core/pass/emit/data_clause.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/pointer.h"
@@ -23,7 +24,7 @@ static Value *emit_host_variable(const Split *split, Type *element, bool is_fort
     Builder builder = builder_at_start(context, frame, split->construct);
     return is_fortran ? emit_stack_slot(&builder, element)
                       : build_value(&builder, OP_MEMREF_ALLOCA, NO_VALUES,
-                                    INTERN(context, .kind = KIND_MEMREF_TYPE, .type = element));
+                                    scalar_memref_type(context, element));
 }
 
 static Value *emit_clause(const Split *split, OpCode code, Value *variable, const Attr *name)
