@@ -39,6 +39,12 @@ bool calls_supplied_function(Context *context, Op *op)
     return callee && is_supplied_function(callee);
 }
 
+bool calls_intrinsic(const Op *op)
+{
+    const Attr *callee = op_attr(op, SLOT_callee);
+    return callee && entry_only_computes(runtime_entry(symbol_leaf(callee)->str));
+}
+
 /* A function that is still being looked at, as a recursive one is, may do anything. */
 static unsigned *remembered(Accesses *accesses, const void *key, bool *is_new)
 {
@@ -54,6 +60,10 @@ static unsigned argument_access(Accesses *accesses, const Use *use)
     const Op *callee = symbol_used_by(accesses->context, use->op);
     uint32_t index = (uint32_t)(use - use->op->operands);
     const Block *entry = callee && function_has_body(callee) ? op_region(callee, 0)->first : NULL;
+    const Type *type = use->value->type;
+    if (calls_intrinsic(use->op) && !entry &&
+        (fir_is_box(type) || (type->kind == KIND_FIR_REF && !fir_is_box(type->type))))
+        return ACCESS_READ;
     if (!entry || index >= entry->args.count)
         return ANYTHING;
     bool is_new;

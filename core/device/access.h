@@ -43,3 +43,6 @@ static inline bool op_is_call(const Op *op)
 /* Whether the function is one that the device supplies. */
 bool is_supplied_function(const Op *function);
 bool calls_supplied_function(Context *context, Op *op);
+/* Whether flang's runtime computes a value for it. Threads must each make such a call for
+ * themselves, because each frees the result. */
+bool calls_intrinsic(const Op *op);

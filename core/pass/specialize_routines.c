@@ -9,6 +9,7 @@
 #include "core/pass/emit/region.h"
 #include "core/pass/passes.h"
 #include "core/pass/query/device_code.h"
+#include "core/pass/query/library_names.h"
 #include "core/pass/query/symbol_uses.h"
 #include "core/text/printer.h"
 
@@ -167,6 +168,8 @@ static bool redirect(Specializer *specializer, Op *call)
     if (!routine || function_specialization(function) || op_parent(function) != specializer->module)
         return true;
     Attr *name = routine_bound_name(&specializer->routines, routine);
+    if (!name && !function_has_body(function) && is_library_function(symbol_name(function)->str))
+        return true;
     const Op *target = name ? bound_function(specializer, routine, name, call)
                             : version_of(specializer, function, routine);
     if (!target)

@@ -46,6 +46,7 @@ end module
 
 subroutine refused(x, i, any, one, other, holders, chains, lists, words)
   use kinds
+  use openacc
   use, intrinsic :: ieee_arithmetic
   !$acc routine seq
   real :: x
@@ -79,6 +80,10 @@ subroutine refused(x, i, any, one, other, holders, chains, lists, words)
   write (words(1), '(i4)') i
   ! CHECK: refused.f90:[[@LINE+1]]:{{.*}} RANDOM_NUMBER
   call random_number(x)
+  ! CHECK: refused.f90:[[@LINE+1]]:{{.*}} OpenACC's API
+  i = acc_get_num_devices(acc_device_host)
+  ! CHECK: refused.f90:[[@LINE+1]]:{{.*}} OpenACC's API
+  call acc_copyin(words)
   ! CHECK: refused.f90:[[@LINE+1]]:{{.*}} SYSTEM_CLOCK
   call system_clock(i)
   ! CHECK: refused.f90:[[@LINE+1]]:{{.*}} a type-bound procedure that is chosen at run time

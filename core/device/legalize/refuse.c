@@ -80,6 +80,10 @@ static const char *call_obstacle(Legalizer *legalizer, Op *call)
     Str entry = runtime_entry(callee), stem = intrinsic_stem(callee);
     if (str_is(callee, "llvm.get.rounding") || str_is(callee, "llvm.set.rounding"))
         return "IEEE rounding modes";
+    /* The `openacc` module binds some routines to names like those of the device library. */
+    bool is_adapted = op_is(call, OP_FIR_CALL) && str_starts_with(callee, STR("acckiln_"));
+    if (is_adapted || (str_starts_with(callee, STR("acc_")) && !is_library_function(callee)))
+        return "OpenACC's API, but for acc_on_device";
     bool is_system_call =
         function && dict_get(function->extra, STR("fir.runtime")) && !is_library_function(callee);
     if (is_system_call && str_starts_with(callee, STR("fe")))

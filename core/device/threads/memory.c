@@ -144,6 +144,8 @@ static void follow_call(Memory *memory, Op *call)
 {
     const Op *callee = symbol_used_by(memory->threads->context, call);
     Pool *passed = NULL;
+    if (calls_intrinsic(call))
+        return;
     FOR_EACH_OPERAND (use, op_all_operands(call))
         if (is_address_type(use->value->type) && points_at_addresses(use->value) &&
             use_access(&memory->accesses, use) & ACCESS_CHANGES)

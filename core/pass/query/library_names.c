@@ -27,6 +27,15 @@ Str runtime_entry(Str callee)
     return after_prefix(callee, STR("_FortranA"));
 }
 
+bool entry_only_computes(Str entry)
+{
+    static const char *const statements[] = {"Alloc", "Dealloc", "Initialize", "Destroy", "Stop"};
+    for (size_t i = 0; i < COUNT_OF(statements); i++)
+        if (str_contains(entry, str_from(statements[i])))
+            return false;
+    return entry.size;
+}
+
 MathFunction math_function(Str callee)
 {
     if (str_is(callee, "__divsc3") || str_is(callee, "__divdc3"))
@@ -50,5 +59,6 @@ Str intrinsic_stem(Str callee)
 
 bool is_library_function(Str name)
 {
-    return runtime_entry(name).size || intrinsic_stem(name).size || math_function(name).name;
+    return runtime_entry(name).size || intrinsic_stem(name).size || math_function(name).name ||
+           str_is(name, "acc_on_device");
 }
