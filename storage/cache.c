@@ -3,6 +3,7 @@
 #include "storage/cache.h"
 
 #include <assert.h>
+#include <errno.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -207,6 +208,15 @@ size_t cache_largest_value(const Cache *cache)
     return cache->shares.largest_value;
 }
 
+/* SQLite also says "full" of a damaged page number beyond its limit, but then no call has failed.
+ */
+static int store_with_room(Cache *cache, const CacheEntry *packed, size_t count)
+{
+    errno = 0;
+    int status = writer_store(&cache->writer, packed, count, cache->shares.database);
+    return status == SQLITE_FULL && errno == 0 ? SQLITE_CORRUPT : status;
+}
+
 /* The database keeps the size that it has, and its log starts over in the room that it has. */
 static int store_on_full_disk(Cache *cache, const CacheEntry *packed, size_t count)
 {
@@ -222,11 +232,11 @@ static bool store(Cache *cache, const CacheEntry *packed, size_t count)
 {
     int status = ensure_online(cache);
     if (status == SQLITE_OK)
-        status = writer_store(&cache->writer, packed, count, cache->shares.database);
+        status = store_with_room(cache, packed, count);
     if (sql_is_damage(status)) {
         status = start_afresh(cache);
         if (status == SQLITE_OK)
-            status = writer_store(&cache->writer, packed, count, cache->shares.database);
+            status = store_with_room(cache, packed, count);
     }
     note_write(cache, status);
     if (status == SQLITE_FULL && cache->is_online)

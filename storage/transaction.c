@@ -50,7 +50,7 @@ int transactions_open(Transactions *transactions, const Database *database, Shar
     transactions->log_size = shares.log;
     reserve_log(transactions);
     return sql_run(transactions->connection, "PRAGMA journal_size_limit = %lld",
-                   (long long)(2 * shares.log));
+                   2 * (long long)shares.log);
 }
 
 void transactions_close(Transactions *transactions)

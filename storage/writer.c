@@ -17,6 +17,8 @@ static const char *const statement_text[WRITER_STATEMENT_COUNT] = {
     [WRITER_REMOVE] = "DELETE FROM entries WHERE key = ?",
     [WRITER_INSERT_ENTRY] = "INSERT INTO entries(key, checksum, used) VALUES(?, ?, ?)",
     [WRITER_INSERT_VALUE] = "REPLACE INTO contents(id, value) VALUES(last_insert_rowid(), ?)",
+    [WRITER_READ_BACK] =
+        "SELECT checksum, length(value) FROM entries CROSS JOIN contents USING (id) WHERE key = ?",
     [WRITER_TOUCH] = "UPDATE entries SET used = ? WHERE id = ?",
     [WRITER_FIND_OLDEST] = "SELECT id, key FROM entries WHERE used < ? ORDER BY used LIMIT 1",
 };
@@ -201,6 +203,17 @@ static int cut_file_to(Writer *writer, uint64_t limit)
     }
 }
 
+/* A damaged tree or schema can take rows that no lookup finds, which would be misses for ever. */
+static int read_back(Writer *writer, const CacheEntry *entry, int64_t checksum)
+{
+    sqlite3_stmt *row = writer->statements[WRITER_READ_BACK];
+    sql_bind_bytes(row, 1, digest_str(&entry->key));
+    bool is_found = sqlite3_step(row) == SQLITE_ROW && sqlite3_column_int64(row, 0) == checksum &&
+                    (size_t)sqlite3_column_int64(row, 1) == entry->value.size;
+    int status = sqlite3_reset(row);
+    return status == SQLITE_OK && !is_found ? SQLITE_CORRUPT : status;
+}
+
 static int insert(Writer *writer, const CacheEntry *entry)
 {
     bool was_there = false;
@@ -208,9 +221,10 @@ static int insert(Writer *writer, const CacheEntry *entry)
     if (status == SQLITE_OK)
         status = remove_entry(writer, &entry->key, &was_there);
 
+    int64_t checksum = value_checksum(digest_str(&entry->key), entry->value);
     sqlite3_stmt *row = writer->statements[WRITER_INSERT_ENTRY];
     sql_bind_bytes(row, 1, digest_str(&entry->key));
-    sqlite3_bind_int64(row, 2, value_checksum(digest_str(&entry->key), entry->value));
+    sqlite3_bind_int64(row, 2, checksum);
     sqlite3_bind_int64(row, 3, ++writer->clock);
     if (status == SQLITE_OK)
         status = sql_finish(row);
@@ -219,7 +233,7 @@ static int insert(Writer *writer, const CacheEntry *entry)
     if (status == SQLITE_OK)
         status = sql_finish(writer->statements[WRITER_INSERT_VALUE]);
     writer->entries += status == SQLITE_OK;
-    return status;
+    return status != SQLITE_OK ? status : read_back(writer, entry, checksum);
 }
 
 int writer_store(Writer *writer, const CacheEntry *entries, size_t count, uint64_t limit)

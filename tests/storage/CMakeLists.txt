@@ -11,3 +11,5 @@ foreach(name cache damage upgrade)
 endforeach()
 target_compile_definitions(upgrade_test PRIVATE
                            VERSION_1_SQL="${CMAKE_CURRENT_SOURCE_DIR}/version1.sql")
+# It opens and closes a cache some 200 times, and would spend them waiting for the disk.
+set_tests_properties(storage/damage PROPERTIES ENVIRONMENT TMPDIR=/dev/shm)

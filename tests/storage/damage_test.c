@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -131,6 +132,44 @@ static void a_damaged_schema_is_started_afresh(void)
     }
 }
 
+static void rows_that_no_lookup_finds_are_damage(void)
+{
+    fill(MEBIBYTE, 1);
+    /* The column is no longer the row's id, so each new entry's is NULL. */
+    damage_file(PATH, STR("INTEGER PRIMARY KEY, key"));
+    Cache *cache = open_cache(MEBIBYTE);
+    check_every_put_is_a_hit(cache, 3);
+    cache_close(cache);
+}
+
+static void seeded_flips_never_keep_an_entry_out(void)
+{
+    CacheEntry entries[200];
+    for (int i = 0; i < 200; i++)
+        entries[i] = entry_for(i, 20 + (size_t)(i % 7 ? i * 31 % 900 : i * 977 % 20000));
+    Cache *cache = open_cache(8 * MEBIBYTE);
+    cache_put(cache, entries, COUNT_OF(entries));
+    cache_close(cache);
+
+    Str clean = read_file(PATH);
+    char *bytes = test_alloc(clean.size);
+    unsigned short seed[3] = {1};
+    for (int round = 0; round < 60; round++) {
+        memcpy(bytes, clean.data, clean.size);
+        size_t page = 1 + (size_t)nrand48(seed) % (clean.size / 8192 - 1);
+        bytes[page * 8192 + (size_t)nrand48(seed) % 32] ^= (char)(1 + nrand48(seed) % 255);
+        write_file(PATH, (Str){bytes, clean.size});
+        cache = open_cache(8 * MEBIBYTE);
+        cache_put(cache, entries, COUNT_OF(entries) / 2);
+        for (size_t i = 0; i < COUNT_OF(entries); i += 9) {
+            if (!has_entry(cache, entries[i]))
+                cache_put(cache, &entries[i], 1);
+            CHECK(has_entry(cache, entries[i]));
+        }
+        cache_close(cache);
+    }
+}
+
 static void a_truncated_file_is_started_afresh(void)
 {
     fill(8 * MEBIBYTE, 10);
@@ -247,6 +286,8 @@ int main(int argc, char **argv)
         TEST(a_damaged_header_costs_only_misses),
         TEST(the_file_is_emptied_under_running_readers),
         TEST(a_damaged_schema_is_started_afresh),
+        TEST(rows_that_no_lookup_finds_are_damage),
+        TEST(seeded_flips_never_keep_an_entry_out),
         TEST(a_truncated_file_is_started_afresh),
         TEST(writing_resumes_after_a_failing_disk),
         TEST(a_full_disk_evicts),
