@@ -213,8 +213,7 @@ static Value *pack_descriptor(Packer *packer, Type *type, Value *box)
 static Op *emit_memref_metadata(Builder *builder, Value *memref)
 {
     Context *context = builder->context;
-    Type *types[2 + 2 * MAX_RANK] = {
-        INTERN(context, .kind = KIND_MEMREF_TYPE, .type = memref->type->type)};
+    Type *types[2 + 2 * MAX_RANK] = {scalar_memref_type(context, memref->type->type)};
     uint32_t count = 2 + 2 * memref->type->int_count;
     for (uint32_t i = 1; i < count; i++)
         types[i] = context->types[TYPE_INDEX];

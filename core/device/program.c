@@ -53,6 +53,7 @@ static bool add_kernels(Outliner *outliner)
     Accesses accesses = {context, .known = {.arena = scratch}};
     bool succeeded = true;
     VEC_FOR_EACH (kernel, &program->kernels) {
+        succeeded &= confine_sections(context, scratch, kernel->construct);
         prepare_clauses(&accesses, scratch, kernel);
         kernel->function = emit_kernel(&accesses, scratch, program->module, kernel);
         if (!kernel->function) {
@@ -91,7 +92,11 @@ static bool lower_functions(Outliner *outliner)
     FOR_EACH_OP (op, op_region(outliner->program->module, 0)->first) {
         if (!op_is_function(op) || !function_has_body(op))
             continue;
-        struct Threads *threads = threads_partition(&threaded, op, map_get(&outliner->kernels, op));
+        Kernel *kernel = map_get(&outliner->kernels, op);
+        /* A sequential routine keeps sections in place, as the host does. */
+        if (!kernel && declared_levels(op))
+            succeeded &= confine_sections(outliner->context, scratch, op);
+        struct Threads *threads = threads_partition(&threaded, op, kernel);
         succeeded &= threads != NULL;
         VEC_PUSH(scratch, &all, threads);
     }
@@ -105,9 +110,9 @@ static bool lower_functions(Outliner *outliner)
 static void set_linkage(Outliner *outliner, Op *function)
 {
     Context *context = outliner->context;
-    const Attr *specialization = function_specialization(function);
+
     /* Its barriers must stay where all threads reach them together. */
-    if (specialization && routine_levels(specialization->value))
+    if (declared_levels(function))
         function->extra = dict_set(context, function->extra, STR("convergent"), attr_unit(context));
     if (!op_is(function, OP_FUNC_FUNC) || !function_has_body(function) ||
         map_get(&outliner->kernels, function) ||

@@ -3,6 +3,7 @@
  */
 #include "core/device/outline/outline.h"
 #include "core/device/parts.h"
+#include "core/dialect/builtin/shaped.h"
 #include "core/pass/emit/data_clause.h"
 #include "core/pass/emit/recast.h"
 #include "core/pass/lower/lowering.h"
@@ -47,7 +48,7 @@ bool is_passed_by_value(const Value *variable)
 {
     const Type *type = variable->type;
     bool is_address = type->kind == KIND_MEMREF_TYPE
-                          ? !type->int_count && !type->value && !type->count
+                          ? !type->int_count && !type->value && !memref_layout(type)
                           : acc_is_pointer_like(type) && type->type;
     return is_address && is_fortran_scalar(type->type) && has_parts(type->type);
 }

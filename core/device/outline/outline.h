@@ -38,6 +38,10 @@ Value *add_data_clause(Context *context, Op *construct, OpCode code, int64_t cau
 typedef VEC(Use *) UseList;
 UseList outside_uses(Arena *scratch, Op *construct);
 
+/* sections.c: for the private and reduction clauses of a construct or routine and of its loops.
+ * Returns false after an error. */
+bool confine_sections(Context *context, Arena *scratch, Op *root);
+
 /* kernel.c: adds the kernel's function to the module. Returns NULL after an error. */
 Op *emit_kernel(Accesses *accesses, Arena *scratch, Op *module, Kernel *kernel);
 

@@ -48,7 +48,8 @@ typedef struct Scan {
     uint32_t time, repeating;
 } Scan;
 
-/* Follows a value to what it is a name, an element or a section of. */
+/* Follows a value to what it is a name, an element or a section of. Where confine_sections chooses
+ * between a copy and its original, the copy comes first. */
 static Value *whole_variable(const Scan *scan, Value *value)
 {
     for (int step = 0; step < MAX_STORAGE_STEPS; step++) {
@@ -57,10 +58,11 @@ static Value *whole_variable(const Scan *scan, Value *value)
         bool is_component = op_is(op, OP_HLFIR_DESIGNATE) && op_attr(op, SLOT_component);
         Value *next = acc_is_private_entry(op)
                           ? (owned && !owned->reduction ? NULL : acc_entry_var(op))
-                      : storage_alias(value)  ? storage_alias(value)
-                      : storage_holder(value) ? storage_holder(value)
-                      : is_component          ? NULL
-                                              : storage_whole(value);
+                      : storage_alias(value)       ? storage_alias(value)
+                      : storage_holder(value)      ? storage_holder(value)
+                      : op_is(op, OP_ARITH_SELECT) ? op->operands[1].value
+                      : is_component               ? NULL
+                                                   : storage_whole(value);
         if (!next)
             break;
         value = next;

@@ -51,10 +51,7 @@ static inline Threads *threads_of(const Lowering *lowering)
     return (Threads *)lowering->threads;
 }
 
-/* levels.c */
-/* What a routine is declared to be able to use; none for any other function. */
-Levels declared_levels(const Op *function);
-/* The same for the function that the op calls. */
+/* levels.c: the declared levels of the function that the op calls. */
 Levels call_levels(Context *context, Op *op);
 
 /* implied.c */
@@ -62,6 +59,10 @@ void add_implied_clauses(Threads *threads);
 
 /* loop.c */
 bool partition_loop(Lowering *lowering, Op *loop);
+
+/* widen.c: `wide` is an index with the value of an induction variable, and `store`, if there is
+ * one, copies that to its DO variable. */
+void widen_variable(Threads *threads, const Op *store, Value *narrow, Value *wide);
 
 /* reduction.c */
 Value *begin_reduction(Lowering *lowering, Builder *builder, Cleanup *cleanup);

@@ -9,6 +9,11 @@
 #include "core/pass/emit/loop_control.h"
 #include "core/pass/emit/region.h"
 #include "core/pass/emit/scalar.h"
+#include "core/pass/query/acc_loops.h"
+
+enum {
+    MOST_UNROLLED_ACCESSES = 24 /* most of which are to scalars, and vanish */
+};
 
 static Value *widen(Builder *builder, Value *number)
 {
@@ -52,7 +57,7 @@ static void add_digits(Builder *builder, Value **digits, Value *const *stride, V
     Value *carry = emit_index(builder, 0);
     for (uint32_t i = radices.count; i--;) {
         Value *sum = emit_binary(builder, OP_ARITH_ADDI,
-                                 emit_binary(builder, OP_ARITH_ADDI, digits[i], stride[i]), carry);
+                                 emit_exact(builder, OP_ARITH_ADDI, digits[i], stride[i]), carry);
         if (i) {
             Value *wraps = emit_compare(builder, ARITH_CMPI_PREDICATE_UGE, sum, radices.items[i]);
             sum = emit_select(builder, wraps,
@@ -79,13 +84,40 @@ static Values emit_radices(Builder *builder, Arena *scratch, const Op *loop, uin
     return radices;
 }
 
-static Value *emit_variable(Builder *builder, Range range, Value *digit, Type *type)
+static void set_variable(Threads *threads, Builder *builder, const Op *loop, uint32_t dimension,
+                         Value *digit)
 {
+    Range range = loop_range(loop, dimension);
+    Value *variable = block_arg(op_region(loop, 0)->first, dimension);
+    const Op *store = loop_variable_store(loop, dimension);
+    /* Only with 64 bits or more can the distance from the first value overflow. */
+    bool is_narrow = type_bit_width(variable->type) < 64;
+    Type *type = is_narrow ? digit->type : variable->type;
+    Value *(*emit)(Builder *, OpCode, Value *, Value *) = is_narrow ? emit_exact : emit_binary;
+    Value *step = emit_int_cast(builder, range.step, type, SIGNED);
+    Value *lower = emit_int_cast(builder, range.lower, type, SIGNED);
     Value *distance =
-        emit_binary(builder, OP_ARITH_MULI, emit_int_cast(builder, digit, type, UNSIGNED),
-                    emit_int_cast(builder, range.step, type, SIGNED));
-    return emit_binary(builder, OP_ARITH_ADDI, distance,
-                       emit_int_cast(builder, range.lower, type, SIGNED));
+        emit(builder, OP_ARITH_MULI, emit_int_cast(builder, digit, type, UNSIGNED), step);
+    Value *wide = emit(builder, OP_ARITH_ADDI, distance, lower);
+    Value *narrow = emit_int_cast(builder, wide, variable->type, SIGNED);
+    value_replace_uses(variable, narrow);
+    if (is_narrow)
+        widen_variable(threads, store, narrow, wide);
+}
+
+/* A gang's own loop has few threads in flight, and needs several loads of each to fill the bus. */
+static bool is_worth_unrolling(const Threads *threads, const Op *loop)
+{
+    int size = 0;
+    if (threads->frame->levels & ON_ANY_GANG || !threads->kernel ||
+        !threads->kernel->has_fixed_block || op_region(loop, 0)->first->args.count > 1 ||
+        !region_has_one_block(op_region(loop, 0)))
+        return false;
+    FOR_EACH_OP (op, op_region(loop, 0)->first)
+        if (op->region_count || op_is_call(op) || op_in_dialect(op, DIALECT_MATH) ||
+            (!op_has(op, TRAIT_PURE) && ++size > MOST_UNROLLED_ACCESSES))
+            return false;
+    return true;
 }
 
 bool partition_loop(Lowering *lowering, Op *loop)
@@ -110,13 +142,17 @@ bool partition_loop(Lowering *lowering, Op *loop)
     map_put(&threads->partitioned, trips.op, trips.op);
     while_test(&builder, trips,
                emit_compare(&builder, ARITH_CMPI_PREDICATE_ULT, digits.items[0], radices.items[0]));
-    for (uint32_t i = 0; i < count; i++) {
-        Value *variable = block_arg(body->first, i);
-        value_replace_uses(variable, emit_variable(&builder, loop_range(loop, i), digits.items[i],
-                                                   variable->type));
-    }
+    bool unrolls = is_worth_unrolling(threads, loop);
+    for (uint32_t i = 0; i < count; i++)
+        set_variable(threads, &builder, loop, i, digits.items[i]);
     inline_region(&builder, body, NO_TYPES, NULL);
     add_digits(&builder, digits.items, stride, radices);
+    Block *latch = builder.block;
     while_end(&builder, trips, digits);
+    if (unrolls)
+        latch->last->extra =
+            dict_set(lowering->context, NULL, STR("loop_annotation"),
+                     INTERN(lowering->context, .kind = KIND_OPAQUE,
+                            .str = STR("#llvm.loop_annotation<unroll = <count = 4 : i32>>")));
     return true;
 }

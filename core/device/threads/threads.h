@@ -19,6 +19,8 @@ typedef struct ThreadedModule {
 
 ThreadedModule threaded_module(Pass *pass);
 
+/* What a routine is declared to be able to use; none for any other function. */
+Levels declared_levels(const Op *function);
 /* The levels that the loops in `function` use, with those of the routines that it calls. It must
  * have been asked before the function is lowered. */
 Levels function_levels(ThreadedModule *module, Op *function);

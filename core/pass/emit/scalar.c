@@ -40,6 +40,14 @@ Value *emit_binary(Builder *builder, OpCode code, Value *left, Value *right)
     return build_value(builder, code, VALUES(left, right), left->type);
 }
 
+Value *emit_exact(Builder *builder, OpCode code, Value *left, Value *right)
+{
+    Value *result = build_value(builder, code, VALUES(left, right), left->type);
+    op_set_attr(result->def, SLOT_overflowFlags,
+                INTERN(builder->context, .kind = KIND_ARITH_OVERFLOW, .value = ARITH_OVERFLOW_NSW));
+    return result;
+}
+
 Value *emit_offset(Builder *builder, Value *left, int64_t right)
 {
     int64_t known;

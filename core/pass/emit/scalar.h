@@ -12,6 +12,8 @@ Value *emit_index(Builder *builder, int64_t number);
 
 /* Any op of two operands and a result of one type. */
 Value *emit_binary(Builder *builder, OpCode code, Value *left, Value *right);
+/* A sum, difference or product that is known not to overflow. */
+Value *emit_exact(Builder *builder, OpCode code, Value *left, Value *right);
 /* `left` plus a constant. */
 Value *emit_offset(Builder *builder, Value *left, int64_t right);
 /* arith.cmpi or arith.cmpf, by the operands' type. */

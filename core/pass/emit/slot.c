@@ -1,6 +1,7 @@
 #include "core/pass/emit/slot.h"
 
 #include "core/dialect/acc/acc.h"
+#include "core/dialect/builtin/shaped.h"
 #include "core/dialect/fir/types.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/scalar.h"
@@ -10,7 +11,7 @@ Value *emit_slot_like(Builder *builder, const Type *like, Type *element)
     Context *context = builder->context;
     if (like->kind == KIND_MEMREF_TYPE)
         return build_value(builder, OP_MEMREF_ALLOCA, NO_VALUES,
-                           INTERN(context, .kind = KIND_MEMREF_TYPE, .type = element));
+                           scalar_memref_type(context, element));
     if (like->kind != KIND_LLVM_PTR)
         return emit_stack_slot(builder, element);
     Value *one = emit_int(builder, context->types[TYPE_I64], 1);

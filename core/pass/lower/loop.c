@@ -48,11 +48,7 @@ static Op *enter_dimension(Builder *builder, const Dimension *dimension)
     value_replace_uses(dimension->variable, variable);
     if (carried) {
         /* Only the value after the last trip can overflow, and then Fortran leaves it undefined. */
-        next =
-            build_value(builder, OP_ARITH_ADDI, VALUES(variable, dimension->step), variable->type);
-        op_set_attr(
-            next->def, SLOT_overflowFlags,
-            INTERN(builder->context, .kind = KIND_ARITH_OVERFLOW, .value = ARITH_OVERFLOW_NSW));
+        next = emit_exact(builder, OP_ARITH_ADDI, variable, dimension->step);
     }
     build_op(builder, OP_SCF_YIELD, (Values){&next, carried}, NO_TYPES);
     builder->before = builder->block->first;
