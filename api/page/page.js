@@ -23,7 +23,7 @@ function element(tag, properties, ...children) {
 function sizeText(bytes) {
   const power = Math.min(Math.floor(Math.log2(bytes || 1) / 10), 4);
   if (power === 0) return `${bytes} bytes`;
-  return `${Number((bytes / 1024 ** power).toFixed(1))} ${"KMGT"[power - 1]}iB`;
+  return `${Number((bytes / 1024 ** power).toFixed(1))}\u00a0${"KMGT"[power - 1]}iB`;
 }
 
 // Gives the reply's JSON, which for any failure is a problem with a `detail`.
@@ -173,6 +173,7 @@ async function compile() {
   if (signal.aborted) return;
   if (ok) showResult(body, request.emit, performance.now() - start);
   else showProblem(body);
+  $("status").scrollIntoView({ block: "nearest" });
   showDiagnostics(body.diagnostics ?? []);
   refreshInfo();
 }

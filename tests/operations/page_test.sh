@@ -1,12 +1,9 @@
 # The web page in headless Chromium, driven over WebDriver. With SCREENSHOTS=FOLDER, saves pictures.
-. "$(dirname "$0")/../driver/common.sh"
+. "$(dirname "$0")/common.sh"
 
-ACCKILN_TOKENS=secret acckiln serve --listen 127.0.0.1:0 --cache cache.db --workers 1 \
-    >server.log 2>&1 &
-background=$!
+serve cache
 HOME=$work TMPDIR=$work chromedriver --port=0 >driver.log 2>&1 &
 background="$background $!"
-eventually grep -qs 'listening on' server.log
 eventually grep -qs 'started successfully' driver.log
 session=http://127.0.0.1:$(sed -n 's/.*successfully on port \([0-9]*\).*/\1/p' driver.log)/session
 
@@ -39,7 +36,7 @@ flags="--headless --disable-gpu --disable-quic --no-first-run --no-proxy-server 
 session=$session/$(send '' '{capabilities: {alwaysMatch: {"goog:loggingPrefs": {browser: "ALL"},
     "goog:chromeOptions": {args: [$text | splits("\\s+")]}}}}' "$flags" | jq -r .sessionId)
 trap 'curl -s -X DELETE "$session" >/dev/null; kill $background; wait; rm -rf "$work"' EXIT
-send /url '{url: $text}' "$(grep -om1 'http://[0-9.:]*' server.log)/" >/dev/null
+send /url '{url: $text}' "$url/" >/dev/null
 
 # A token is asked for until the right one is given.
 expect 'document.activeElement == $("#token")'

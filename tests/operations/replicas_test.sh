@@ -1,17 +1,14 @@
 # Three replicas behind HAProxy, configured as in deploy/, with tokens.
-. "$(dirname "$0")/../driver/common.sh"
+. "$(dirname "$0")/common.sh"
 PATH=$PATH:/usr/sbin
 export ACCKILN_TOKEN=secret
 
 for replica in 0 1 2; do
-    ACCKILN_TOKENS=secret acckiln serve --listen 127.0.0.1:0 --cache $replica.db --workers 1 \
-        >$replica.log 2>&1 &
-    background="$! $background"
-    eventually grep -qs 'listening on' $replica.log
-    address=$(grep -om1 '127[0-9.:]*' $replica.log)
+    serve replica$replica
+    address=${url#http://}
     export ACCKILN_REPLICA_$replica=$address
 done
-last_replica=${background%% *} others=${background#* }
+others=${background#* }
 
 # HAProxy cannot pick a port. One that a replica has taken is free on another loopback address.
 export ACCKILN_BIND=127.0.0.2:${address#*:}
@@ -51,7 +48,7 @@ done
 ls part*.f90 | xargs -P 4 -n 1 remote/bin/acckiln-flang -c >out 2>&1 &
 builds=$!
 eventually test -f part1.o
-kill -9 $last_replica
+kill -9 $server
 background=$others
 compile_modules
 wait $builds && [ ! -s out ] || fail "a build failed: $(cat out)"
