@@ -11,6 +11,8 @@ contains
     real(8), target :: v(n), a(n, 3), flat(6)
     real(8) :: first(4), second(4), shifted(-1:2)
     equivalence (first(2), second(1))
+    real(8) :: pointee(4)
+    pointer (address, pointee)
     real(8), allocatable :: grown(:), moved(:), one
     real(8), pointer :: p(:), q(:, :)
     integer :: order(n), i, j, status
@@ -69,6 +71,10 @@ contains
     forall (i=1:3, j=1:3, i /= j) a(i, j) = a(j, i)
     forall (i=1:3) a(:i, i) = a(:i, 4 - i)*2
     forall (i=1:n) order(order(i)) = i
+    forall (i=1:3, order(i) > 1)
+      where (a(:, i) > 2) a(:, i) = log(1 + a(:, 4 - i)**2)
+      v(i) = v(i) + norm2(a(:, i))
+    end forall
     r(:3*n, 7) = reshape(a, [3*n])
     r(:n, 8) = v + order
 
@@ -108,6 +114,9 @@ contains
       end block
     end do
     r(:2, 17) = [large(x, n), nested(n)]
+    address = loc(flat(2))
+    pointee = flat(:4)
+    r(:6, 18) = flat
   end subroutine
 
   elemental real(8) function doubled(x)

@@ -35,6 +35,7 @@ contains
     type(list) :: one, lists(2)
     type(table) :: original, copy
     type(list), allocatable :: more(:)
+    integer :: i
 
     points(2) = point([x, -x], n)
     fixed = points(3:1:-1)
@@ -45,6 +46,9 @@ contains
     where (fixed%tag == 7) fixed = points(:3)
     fixed(3) = 2*x
     r(:n + 4, 2) = [points%place(1), fixed%place(1), dble(index(points(n)%name, 'c'))]
+    forall (i=1:n) points(i) = points(n + 1 - i)
+    r(:n, 9) = spoiled(cshift(points, 1))
+    r(:n, 10) = points%tag
     allocate (bodies(n), single)
     bodies(2)%point = points(1)
     r(:n + 2, 3) = [bodies%tag + bodies%mass + 0d0, single%place(2), merge(1d0, 0d0, associated(bodies(n)%link))]
@@ -76,6 +80,13 @@ contains
     type(point), intent(in) :: p
     real(8), intent(in) :: distance
     moved = point(p%place + distance, p%tag + 1)
+  end function
+
+  elemental integer function spoiled(p)
+    !$acc routine seq
+    type(point), value :: p
+    p%tag = p%tag + 100
+    spoiled = p%tag
   end function
 
   subroutine from_real(p, x)

@@ -12,6 +12,7 @@ contains
     character(n) :: short, pair(2)
     character(:), allocatable :: grown
     character(6, kind=4) :: wide
+    integer :: i
     text = '  ab'//achar(96 + n)//' ab'
     short = 'abcdefgh'
     words = [character(12) :: 'pear', short, text]
@@ -24,6 +25,7 @@ contains
     call show(repeat(short(:2), n)//max(short, 'abcde', text)//min(text, short), r(:, 6))
     text(3:) = text
     text = text(n:)//text
+    forall (i=1:3) text(2*i:2*i + 1) = text(i + 2:i + 2)//short
     call show(text, r(:, 7))
     words = words(3:1:-1)
     words(:)(2:) = words(:)(:5)//'!'

@@ -19,7 +19,16 @@ static Op *sole_reader(Op *elemental)
     return reader;
 }
 
-static void move_into_reader(Context *context, Op *elemental, Op *apply)
+/* A callee may change the variable that it gets for a VALUE argument. */
+static bool is_passed_on(const Value *element)
+{
+    FOR_EACH_USE (use, element)
+        if (op_is(use->op, OP_HLFIR_ASSOCIATE))
+            return true;
+    return false;
+}
+
+static void move_into_reader(Legalizer *legalizer, Op *elemental, Op *apply)
 {
     Block *body = op_region(elemental, 0)->first;
     Uses indices = op_operands(apply, SLOT_indices);
@@ -28,12 +37,14 @@ static void move_into_reader(Context *context, Op *elemental, Op *apply)
     while (body->first != body->last)
         block_insert(apply->block, apply, body->first);
 
-    Builder builder = builder_before(context, apply);
+    Builder builder = builder_before(legalizer->context, apply);
     Value *element = body->last->operands[0].value;
     Type *type = op_result(apply, 0)->type;
     if (type->kind != KIND_HLFIR_EXPR) {
         element = emit_element_as(&builder, element, NULL, type);
     } else if (is_variable(element)) {
+        if (is_passed_on(op_result(apply, 0)))
+            element = emit_evaluation(legalizer, &builder, element);
         element = emit_borrow(&builder, element, type);
     } else if (op_is(element->def, OP_HLFIR_AS_EXPR) && !is_borrowed(element->def) &&
                element->def->block == apply->block) {
@@ -78,7 +89,7 @@ void evaluate_elemental(Legalizer *legalizer, Op *op)
     Op *reader = sole_reader(op);
     if (!reader)
         return;
-    move_into_reader(legalizer->context, op, reader);
+    move_into_reader(legalizer, op, reader);
     FOR_EACH_USE (use, expression)
         op_erase(use->op);
     op_erase(op);

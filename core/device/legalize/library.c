@@ -17,7 +17,7 @@ static const char *const entries[] = {
     CHARACTER_KINDS("LenTrim"), CHARACTER_KINDS("CharacterCompareScalar"),
     "Adjustl", "Adjustr", "Repeat",
     "Size", "SizeDim", "LboundDim", "Lbound", "Ubound", "Shape", "IsAssumedSize", "IsContiguous",
-    "IsContiguousUpTo", "PointerIsAssociatedWith",
+    "IsContiguousUpTo", "PointerIsAssociatedWith", "PointerAssociateScalar",
     "PointerSetBounds", "PointerApplyMold", "PointerNullifyCharacter", "PointerAllocate",
     "PointerAllocateSource", "PointerDeallocate", "AllocatableSetBounds", "AllocatableApplyMold",
     "AllocatableInitCharacterForAllocate", "AllocatableAllocate", "AllocatableAllocateSource",

@@ -116,6 +116,19 @@ static bool copies_with_runtime(const Op *copy)
     return false;
 }
 
+/* NVPTX converts integers of up to 64 bits, and the library signed ones of 128. */
+static bool is_beyond_library(const Op *conversion)
+{
+    const Type *from = conversion->operands[0].value->type, *to = conversion->results[0].type;
+    const Type *integer = from->kind == KIND_FLOAT_TYPE ? to
+                          : to->kind == KIND_FLOAT_TYPE ? from
+                                                        : NULL;
+    bool is_signed = op_is(conversion, OP_FIR_CONVERT) || op_is(conversion, OP_ARITH_SITOFP) ||
+                     op_is(conversion, OP_ARITH_FPTOSI);
+    return integer && integer->kind == KIND_INTEGER_TYPE && integer->value > 64 &&
+           (integer->value != 128 || integer->high != SIGNLESS || !is_signed);
+}
+
 static const char *op_obstacle(Legalizer *legalizer, Op *op)
 {
     Str name = op->info->name;
@@ -134,6 +147,16 @@ static const char *op_obstacle(Legalizer *legalizer, Op *op)
                                          : NULL;
     case OP_FIR_LOAD:
         return is_set_by_host(op) ? "a procedure pointer that is not a local variable" : NULL;
+    case OP_FIR_CONVERT:
+    case OP_ARITH_UITOFP:
+    case OP_ARITH_FPTOUI:
+    case OP_ARITH_SITOFP:
+    case OP_ARITH_FPTOSI:
+    case OP_LLVM_UITOFP:
+    case OP_LLVM_FPTOUI:
+    case OP_LLVM_SITOFP:
+    case OP_LLVM_FPTOSI:
+        return is_beyond_library(op) ? "this conversion between a real and a wide integer" : NULL;
     case OP_MEMREF_COPY:
         return copies_with_runtime(op) ? "'memref.copy' with a layout or with no rank" : NULL;
     case OP_FIR_ADDRESS_OF:

@@ -29,7 +29,7 @@ Str runtime_entry(Str callee)
 
 bool entry_only_computes(Str entry)
 {
-    static const char *const statements[] = {"Alloc", "Dealloc", "Initialize", "Destroy", "Stop"};
+    static const char *const statements[] = {"Alloc", "Dealloc", "Initialize", "Destroy", "Stop", "AssociateScalar"};
     for (size_t i = 0; i < COUNT_OF(statements); i++)
         if (str_contains(entry, str_from(statements[i])))
             return false;

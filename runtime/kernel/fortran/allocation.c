@@ -42,6 +42,12 @@ void ENTRY(PointerNullifyCharacter)(Descriptor *string, int64_t length, int32_t 
     string->element_size = length > 0 ? (size_t)(length * kind) : 0;
 }
 
+/* flang gives a Cray pointee its address so. */
+void ENTRY(PointerAssociateScalar)(Descriptor *pointee, char *address)
+{
+    pointee->base = address;
+}
+
 int32_t ENTRY(PointerAllocate)(Descriptor *array, bool has_status, const Descriptor *message,
                                POSITION, UNUSED const void *copier)
 {
