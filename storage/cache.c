@@ -27,7 +27,6 @@ struct Cache {
     Shares shares;
     Database database;
     Hot *hot;
-    ZSTD_CCtx *packer;
     Writer writer;
     atomic_bool is_online;
     atomic_bool is_damaged; /* as a reader found; the writer may still hold the page as it was */
@@ -115,7 +114,6 @@ static void destroy(Cache *cache)
 {
     go_offline(cache);
     database_close(&cache->database);
-    ZSTD_freeCCtx(cache->packer);
     hot_free(cache->hot);
     free(cache);
 }
@@ -127,8 +125,7 @@ static const char *start(Cache *cache)
     if (reason)
         return reason;
     cache->writer.hot = cache->hot = hot_new(cache->options.memory);
-    cache->packer = ZSTD_createCCtx();
-    int status = cache->hot && cache->packer ? ensure_online(cache) : SQLITE_NOMEM;
+    int status = cache->hot ? ensure_online(cache) : SQLITE_NOMEM;
     if (status != SQLITE_OK && status != SQLITE_FULL && status != SQLITE_IOERR &&
         status != SQLITE_BUSY)
         return database_status_text(status);
@@ -268,15 +265,19 @@ static void put_batch(Cache *cache, const CacheEntry *const *entries, Blob **val
     }
 }
 
-void cache_put(Cache *cache, const CacheEntry *entries, size_t count)
+Blob *cache_pack(const Cache *cache, Str value)
+{
+    return value.size <= cache_largest_value(cache) ? value_pack(value) : NULL;
+}
+
+void cache_put_packed(Cache *cache, const CacheEntry *entries, Blob *const *packed, size_t count)
 {
     const CacheEntry *batch[MAX_BATCH];
     Blob *values[MAX_BATCH];
     size_t size = 0;
     for (const CacheEntry *entry = entries; entry < entries + count; entry++) {
-        bool fits = entry->value.size <= cache_largest_value(cache);
         batch[size] = entry;
-        values[size] = fits ? value_pack(cache->packer, entry->value) : NULL;
+        values[size] = packed ? packed[entry - entries] : cache_pack(cache, entry->value);
         size += values[size] != NULL;
         if (size == MAX_BATCH || (size && entry == entries + count - 1)) {
             put_batch(cache, batch, values, size);

@@ -58,9 +58,19 @@ static inline Blob *cache_get(Cache *cache, const Digest *key)
     return cache_get_as(cache, key, CACHE_PLAIN, SIZE_MAX, NULL);
 }
 
+/* The compressing part of a put, which any thread may do. NULL for a value that is left out. */
+Blob *cache_pack(const Cache *cache, Str value);
+
 /* Stores entries in as few commits as fit. When it returns, they outlive a killed process. Values
- * above `cache_largest_value` are left out. */
-void cache_put(Cache *cache, const CacheEntry *entries, size_t count);
+ * above `cache_largest_value` are left out. Takes over the blobs of `packed`, which is NULL or has
+ * what `cache_pack` gave for each entry. */
+void cache_put_packed(Cache *cache, const CacheEntry *entries, Blob *const *packed, size_t count);
+
+static inline void cache_put(Cache *cache, const CacheEntry *entries, size_t count)
+{
+    cache_put_packed(cache, entries, NULL, count);
+}
+
 size_t cache_largest_value(const Cache *cache);
 
 /* Does the writing that no request should wait for. Call it after puts, and about once a second. */

@@ -29,9 +29,7 @@ static Blob *copy_packed(Str stored)
 {
     if (value_is_packed(stored))
         return blob_copy(stored);
-    ZSTD_CCtx *packer = ZSTD_createCCtx();
-    Blob *packed = value_pack(packer, stored);
-    ZSTD_freeCCtx(packer);
+    Blob *packed = value_pack(stored);
     return packed;
 }
 

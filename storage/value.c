@@ -15,14 +15,17 @@ static bool append_frame(ZSTD_CCtx *context, Blob *packed, Str plain)
     return !ZSTD_isError(size) && blob_extend(packed, size);
 }
 
-Blob *value_pack(ZSTD_CCtx *context, Str plain)
+Blob *value_pack(Str plain)
 {
     const char *end = plain.data + plain.size, *divider = memrchr(plain.data, '\0', plain.size);
     Str head = str_between(plain.data, divider ? divider : end);
     Str tail = str_between(head.data + head.size, end);
     Blob *packed = blob_new(ZSTD_compressBound(head.size) + ZSTD_compressBound(tail.size));
-    if (packed && context && append_frame(context, packed, head) &&
-        append_frame(context, packed, tail))
+    ZSTD_CCtx *context = ZSTD_createCCtx();
+    bool is_whole = packed && context && append_frame(context, packed, head) &&
+                    append_frame(context, packed, tail);
+    ZSTD_freeCCtx(context);
+    if (is_whole)
         return packed;
     blob_release(packed);
     return NULL;

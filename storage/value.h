@@ -8,7 +8,7 @@
 #include "storage/blob.h"
 #include "storage/digest.h"
 
-Blob *value_pack(ZSTD_CCtx *context, Str plain);
+Blob *value_pack(Str plain);
 
 /* False for a value of schema version 1, which is plain text. */
 bool value_is_packed(Str stored);

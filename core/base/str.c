@@ -1,5 +1,7 @@
 #include "core/base/str.h"
 
+#include <ctype.h>
+
 int str_compare(Str a, Str b)
 {
     size_t common = a.size < b.size ? a.size : b.size;
@@ -43,7 +45,8 @@ static size_t edit_distance(Str word, Str candidate)
     for (size_t j = 0; j < candidate.size; j++) {
         size_t diagonal = row[0]++;
         for (size_t i = 1; i <= word.size; i++) {
-            size_t replaced = diagonal + (word.data[i - 1] != candidate.data[j]);
+            size_t replaced =
+                diagonal + (tolower((unsigned char)word.data[i - 1]) != tolower(candidate.data[j]));
             diagonal = row[i];
             row[i] = smaller(replaced, smaller(row[i], row[i - 1]) + 1);
         }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "service/http/guard.h"
+#include "service/http/probes.h"
 #include "service/http/record.h"
 #include "service/http/response.h"
 
@@ -131,16 +132,18 @@ static enum MHD_Result send_reply_and_close(Exchange *exchange)
     return send_reply(exchange);
 }
 
-static bool check_connection_count(const Front *front, Reply *problem)
-{
-    return watchdog_count(front->watchdog) <= front->config->max_connections ||
-           REFUSE(problem, HTTP_UNAVAILABLE,
-                  "the server has too many connections (--max-connections)");
-}
-
 static const Handler *handler_of(const Exchange *exchange)
 {
     return &exchange->front->application->handlers[exchange->route.operation];
+}
+
+/* A crowded server is still alive, and that is when its metrics matter. */
+static bool check_connection_count(Exchange *exchange)
+{
+    Step *run = handler_of(exchange)->run;
+    return !exchange->is_one_too_many || run == probe_health || run == probe_metrics ||
+           REFUSE(&exchange->reply, HTTP_UNAVAILABLE,
+                  "the server has too many connections (--max-connections)");
 }
 
 static void inflate_and_run(Exchange *exchange)
@@ -171,24 +174,25 @@ static bool admit(Exchange *exchange, const char *method, const char *path)
     const Handler *handler = handler_of(exchange);
     exchange->accepted = header_best_coding(headers->accept_encoding);
     exchange->next = run_handler;
-    return exchange_require(exchange, handler->access) &&
+    return check_connection_count(exchange) && exchange_require(exchange, handler->access) &&
            (!handler->begin || handler->begin(exchange));
 }
 
 static enum MHD_Result take_headers(Exchange *exchange, const char *method, const char *path)
 {
+    const HttpConfig *config = exchange->front->config;
     const Headers *headers = &exchange->headers;
-    watch_allow(exchange->watch, exchange->front->config->request_timeout);
+    watch_allow(exchange->watch, config->request_timeout);
     exchange->headers = headers_read(exchange->connection);
     record_begin(exchange, method);
-    if (!check_connection_count(exchange->front, &exchange->reply) ||
-        !guard_framing(headers, &exchange->reply))
+    exchange->is_one_too_many = watchdog_count(exchange->front->watchdog) > config->max_connections;
+    if (!guard_framing(headers, &exchange->reply))
         return send_reply_and_close(exchange);
     if (admit(exchange, method, path))
         return MHD_YES;
-    bool is_worth_reading = !headers->expect && !headers->transfer_encoding &&
-                            headers_body_size(headers) <= SMALL_BODY &&
-                            exchange->reply.status != HTTP_TOO_LARGE;
+    bool is_worth_reading =
+        !exchange->is_one_too_many && !headers->expect && !headers->transfer_encoding &&
+        headers_body_size(headers) <= SMALL_BODY && exchange->reply.status != HTTP_TOO_LARGE;
     return is_worth_reading ? MHD_YES : send_reply_and_close(exchange);
 }
 

@@ -22,6 +22,7 @@ struct Exchange {
     RouteMatch route;
     Coding accepted; /* the reply will get this coding, unless it has one */
     Upload upload;   /* a handler may take its body, and leave NULL */
+    bool is_in_pool; /* the step may take its time */
     Reply reply;
     bool is_routine; /* a check that comes every few seconds: it is logged only if it fails */
 
@@ -33,7 +34,7 @@ struct Exchange {
     uint64_t received;  /* bytes of the body */
     Step *start, *next, *work;
     Task task;
-    bool is_in_pool;
+    bool is_one_too_many; /* its connection is */
     bool is_released;
     bool is_sent;
     uint64_t reply_charge; /* to the budget for replies */

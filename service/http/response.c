@@ -1,6 +1,5 @@
 #include "service/http/response.h"
 
-
 enum {
     SMALL_REPLY = 64 << 10, /* probes and problems are never refused for their size */
     LEAST_TO_COMPRESS = 1024,
@@ -101,7 +100,7 @@ static void add_headers(struct MHD_Response *response, const Exchange *exchange)
         add_header(response, MHD_HTTP_HEADER_VARY, "Accept, Accept-Encoding");
     for (size_t i = 0; i < exchange->added_count; i++)
         add_header(response, exchange->added[i].name, exchange->added[i].value);
-    if (exchange->front->is_stopping)
+    if (exchange->front->is_stopping || exchange->is_one_too_many)
         add_header(response, MHD_HTTP_HEADER_CONNECTION, "close");
 }
 

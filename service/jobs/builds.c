@@ -7,7 +7,7 @@
 #include "service/log.h"
 #include "service/pool.h"
 
-_Static_assert((int)BUILD_MAX_TARGETS <= (int)KEEPER_MAX_ENTRIES, "a build is one deposit");
+_Static_assert((int)BUILD_MAX_TARGETS <= (int)DEPOSIT_MAX_ENTRIES, "a build is one deposit");
 
 typedef struct Build {
     Builds *builds;
@@ -84,6 +84,9 @@ static void run_tools(Build *build)
     builds->started++;
     build->result = builders_build(builds->catalog->builders, &request);
     histogram_add(&builds->durations, clock_microseconds() - start);
+    size_t size = strlen(build->result.message);
+    if (build->result.status == BUILD_TIMED_OUT)
+        snprintf(build->result.message + size, BUILD_MAX_MESSAGE - size, " (--device-timeout)");
     builds->failed += build->result.status != BUILD_OK;
     if (build->result.status == BUILD_FAILED || build->result.status == BUILD_TIMED_OUT)
         log_line("a device build failed: %.200s", build->result.message);

@@ -7,7 +7,8 @@
 #include "service/log.h"
 
 enum {
-    TICK_MILLISECONDS = 1000
+    TICK_MILLISECONDS = 1000,
+    MAX_BATCH = 64, /* entries */
 };
 
 struct Keeper {
@@ -23,12 +24,14 @@ struct Keeper {
 };
 
 typedef struct Batch {
-    Deposit *deposits[KEEPER_MAX_ENTRIES];
-    CacheEntry entries[KEEPER_MAX_ENTRIES];
+    Deposit *deposits[MAX_BATCH];
+    CacheEntry entries[MAX_BATCH];
+    Blob *packed[MAX_BATCH];
     size_t deposit_count, entry_count;
 } Batch;
 
-/* The batch is empty when it is time for a tick. Returns false once the line is closed and empty. */
+/* The batch is empty when it is time for a tick. Returns false once the line is closed and empty.
+ */
 static bool take_batch(Keeper *keeper, Batch *batch)
 {
     batch->deposit_count = batch->entry_count = 0;
@@ -36,12 +39,14 @@ static bool take_batch(Keeper *keeper, Batch *batch)
     pthread_mutex_lock(&keeper->lock);
     if (STAILQ_EMPTY(&keeper->line) && !keeper->is_closed)
         pthread_cond_clockwait(&keeper->changed, &keeper->lock, CLOCK_MONOTONIC, &time);
-    for (Deposit *next; (next = STAILQ_FIRST(&keeper->line)) &&
-                        batch->entry_count + next->count <= KEEPER_MAX_ENTRIES;) {
+    for (Deposit *next;
+         (next = STAILQ_FIRST(&keeper->line)) && batch->entry_count + next->count <= MAX_BATCH;) {
         STAILQ_REMOVE_HEAD(&keeper->line, in_line);
         batch->deposits[batch->deposit_count++] = next;
-        memcpy(batch->entries + batch->entry_count, next->entries, next->count * sizeof(CacheEntry));
-        batch->entry_count += next->count;
+        for (size_t i = 0; i < next->count; i++, batch->entry_count++) {
+            batch->entries[batch->entry_count] = next->entries[i];
+            batch->packed[batch->entry_count] = next->packed[i];
+        }
     }
     bool is_open = batch->deposit_count || !keeper->is_closed;
     pthread_mutex_unlock(&keeper->lock);
@@ -52,7 +57,7 @@ static void *keep(void *user)
 {
     Keeper *keeper = user;
     for (Batch batch; take_batch(keeper, &batch);) {
-        cache_put(keeper->cache, batch.entries, batch.entry_count);
+        cache_put_packed(keeper->cache, batch.entries, batch.packed, batch.entry_count);
         for (size_t i = 0; i < batch.deposit_count; i++)
             batch.deposits[i]->done(batch.deposits[i]->user);
         keeper->tick(keeper->user);
@@ -82,6 +87,8 @@ Keeper *keeper_start(Cache *cache, void (*tick)(void *user), void *user)
 
 void keeper_submit(Keeper *keeper, Deposit *deposit)
 {
+    for (size_t i = 0; i < deposit->count; i++)
+        deposit->packed[i] = cache_pack(keeper->cache, deposit->entries[i].value);
     pthread_mutex_lock(&keeper->lock);
     bool is_closed = keeper->is_closed;
     if (!is_closed) {
@@ -89,8 +96,11 @@ void keeper_submit(Keeper *keeper, Deposit *deposit)
         pthread_cond_signal(&keeper->changed);
     }
     pthread_mutex_unlock(&keeper->lock);
-    if (is_closed)
-        deposit->done(deposit->user);
+    if (!is_closed)
+        return;
+    for (size_t i = 0; i < deposit->count; i++)
+        blob_release(deposit->packed[i]);
+    deposit->done(deposit->user);
 }
 
 void keeper_stop(Keeper *keeper)

@@ -7,24 +7,27 @@
 #include "storage/cache.h"
 
 enum {
-    KEEPER_MAX_ENTRIES = 64 /* in a commit, and so in a deposit */
+    DEPOSIT_MAX_ENTRIES = 16
 };
 
 typedef struct Keeper Keeper;
 
-/* The caller keeps it and its entries alive until `done`. */
+/* The caller sets the first four fields, and keeps it and its entries alive until `done`. */
 typedef struct Deposit {
     const CacheEntry *entries;
     size_t count;
     void (*done)(void *user);
     void *user;
+
+    Blob *packed[DEPOSIT_MAX_ENTRIES];
     STAILQ_ENTRY(Deposit) in_line;
 } Deposit;
 
 /* The thread calls `tick` after each commit, and at least once a second. Logs why it fails. */
 Keeper *keeper_start(Cache *cache, void (*tick)(void *user), void *user);
 
-/* After `keeper_stop`, this stores nothing and calls `done` itself. */
+/* Compresses in the caller's thread, so that a large result holds up no other. After `keeper_stop`,
+ * this stores nothing and calls `done` itself. */
 void keeper_submit(Keeper *keeper, Deposit *deposit);
 
 /* Both accept NULL. `keeper_stop` returns when every deposit is stored. */

@@ -14,6 +14,7 @@ typedef STAILQ_HEAD(, Work) Lane;
 typedef struct Slot {
     Workers *workers;
     bool is_express;
+    bool has_large_work;
     Runner runner;
     pthread_t thread;
 } Slot;
@@ -68,35 +69,36 @@ static Work *next_for(const Slot *slot)
 }
 
 /* Returns NULL once the line is closed. */
-static Work *take_work(const Slot *slot)
+static Work *take_work(Slot *slot)
 {
     Workers *workers = slot->workers;
     Work *work = NULL;
     pthread_mutex_lock(&workers->lock);
+    workers->large_running -= slot->has_large_work;
     while (!workers->is_closed && !(work = next_for(slot)))
         pthread_cond_wait(slot->is_express ? &workers->has_express_work : &workers->has_work,
                           &workers->lock);
+    slot->has_large_work = work && is_large(work);
+    if (slot->has_large_work && workers->large_running++ == 0)
+        pthread_cond_signal(&workers->has_express_work);
     pthread_mutex_unlock(&workers->lock);
     return work;
 }
 
-static void note_start(Workers *workers, const Work *work)
+static void note_start(Workers *workers)
 {
     pthread_mutex_lock(&workers->lock);
     workers->counts.running++;
     workers->counts.started++;
-    if (is_large(work) && workers->large_running++ == 0)
-        pthread_cond_signal(&workers->has_express_work);
     pthread_mutex_unlock(&workers->lock);
 }
 
-static void note_end(Workers *workers, const Work *work, const Product *product)
+static void note_end(Workers *workers, const Product *product)
 {
     pthread_mutex_lock(&workers->lock);
     workers->counts.running--;
     workers->counts.deaths += product->has_died;
     workers->counts.timeouts += product->problem.status == HTTP_TIMEOUT;
-    workers->large_running -= is_large(work);
     pthread_mutex_unlock(&workers->lock);
 }
 
@@ -107,9 +109,9 @@ static void run(Slot *slot, Work *work)
         return;
     }
     bool is_spent;
-    note_start(slot->workers, work);
+    note_start(slot->workers);
     Product product = runner_run(&slot->runner, &work->assignment, &is_spent);
-    note_end(slot->workers, work, &product);
+    note_end(slot->workers, &product);
     work->done(work->user, product);
     if (is_spent)
         zygote_replace_worker(&slot->runner.zygote);

@@ -131,6 +131,7 @@ static void bad_queries_are_explained(void)
 {
     static const char *const cases[][2] = {
         {"pipeline=host-falback", "did you mean 'host-fallback'?"},
+        {"pipeline=DEVICE", "did you mean 'device'?"},
         {"pipeline=%FF", "expected a pass"},
         {"pipeline=host%00,junk", "%00"},
         {"pipeline%00x=host", "%00"},

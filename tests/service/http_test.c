@@ -79,6 +79,46 @@ static void a_body_of_doubtful_length_is_refused(void)
     server_stop(server);
 }
 
+/* Each of these waits more than once: for the pool, for a worker, and for the pool again. */
+static void a_half_closed_client_gets_its_answer(void)
+{
+    Server server = server_start(NULL);
+    Str ir = module_of(0, 5000);
+    char *json = text_of("{\"ir\": \"%s\"}", ir.data);
+    for (char *at = json; (at = strchr(at, '\n'));)
+        *at = ' ';
+    for (int round = 0; round < 2; round++) {
+        int socket = raw_connect(server);
+        CHECK(raw_send(socket, str_from(text_of(POST_LINE "Content-Type: application/json\r\n"
+                                                          "Content-Length: %zu\r\n\r\n%s",
+                                                strlen(json), json))));
+        shutdown(socket, SHUT_WR);
+        CHECK_RESULT(raw_receive(socket), round ? "HIT" : "MISS", "@f4999(");
+        close(socket);
+    }
+
+    int cut_short = raw_connect(server);
+    CHECK(raw_send(cut_short, post_headers(ir.size + 1)) && raw_send(cut_short, ir));
+    shutdown(cut_short, SHUT_WR);
+    CHECK_EQUAL(raw_receive(cut_short).status, 0);
+    close(cut_short);
+    WAIT_UNTIL(metric(server, "http_upload_bytes") == 0);
+    CHECK_EQUAL(job_count(server, "started"), 1);
+    server_stop(server);
+}
+
+static void a_client_that_stops_reading_is_cut_off(void)
+{
+    Server server = server_start(WORDS("--request-timeout=2s"));
+    Str large = module_of(0, 150000);
+    int stalled = raw_connect(server);
+    CHECK(raw_send(stalled, post_headers(large.size)) && raw_send(stalled, large));
+    WAIT_UNTIL(strstr(get(server, "/metrics").body.data, "status=\"499\"} 1\n"));
+    WAIT_UNTIL(metric(server, "http_reply_bytes") == 0);
+    close(stalled);
+    server_stop(server);
+}
+
 static void a_large_body_is_refused_however_it_is_sent(void)
 {
     Str fits = module_of(0, 10), large = module_of(0, 200000);
@@ -161,9 +201,13 @@ static void clients_beyond_the_connection_limit_are_told(void)
         sockets[i] = raw_connect(server);
         CHECK_EQUAL(raw_request(sockets[i], HEALTH_CHECK).status, 200);
     }
-    CHECK_PROBLEM(get(server, "/healthz"), 503, "--max-connections");
+    CHECK_PROBLEM(post(server, "", module_of(1, 1)), 503, "--max-connections");
+    CHECK_PROBLEM(get(server, "/readyz"), 503, "--max-connections");
+    Response alive = get(server, "/healthz");
+    CHECK(alive.status == 200 && strcmp(header(alive, "Connection"), "close") == 0);
+    CHECK(metric(server, "http_connections") > 2);
     close(sockets[0]);
-    WAIT_UNTIL(get(server, "/healthz").status == 200);
+    WAIT_UNTIL(get(server, "/readyz").status == 200);
     close(sockets[1]);
     server_stop(server);
 }
@@ -200,6 +244,8 @@ int main(int argc, char **argv)
         TEST(connections_stay_alive_through_results_and_errors),
         TEST(exactly_128_ready_connections_are_all_served),
         TEST(a_body_of_doubtful_length_is_refused),
+        TEST(a_half_closed_client_gets_its_answer),
+        TEST(a_client_that_stops_reading_is_cut_off),
         TEST(a_large_body_is_refused_however_it_is_sent),
         TEST(uploads_share_a_memory_limit),
         TEST(replies_share_a_memory_limit),

@@ -36,6 +36,11 @@ static Server serve_for(Server node, const char *flag)
     return server_start(WORDS(text_of("--gpu-node=%s", node.url), flag));
 }
 
+static bool is_up(Server server, Server node)
+{
+    return metric(server, text_of("gpu_node_up{node=\"%s\"}", node.url));
+}
+
 static Response post_for_json(Server server, const char *query, Str ir)
 {
     return http(server, (Request){text_of("/v1/compile?%s", query), ir,
@@ -131,7 +136,7 @@ static void a_host_edit_runs_no_tool_and_moves_the_remarks(void)
 static void builds_are_shared_and_hold_no_worker(void)
 {
     Server node = node_start(NULL), server = serve_for(node, "--gpu-node-timeout=60");
-    WAIT_UNTIL(metric(server, text_of("gpu_node_up{node=\"%s\"}", node.url)) == 1);
+    WAIT_UNTIL(is_up(server, node));
     kill(node.process, SIGSTOP);
     Pending *pending[10];
     for (int i = 0; i < (int)COUNT_OF(pending); i++)
@@ -159,7 +164,7 @@ static void a_full_device_queue_leaves_room_for_the_host(void)
     Server node = node_start(NULL);
     Server server = server_start(WORDS(text_of("--gpu-node=%s", node.url), "--gpu-node-timeout=60",
                                        "--device-builds=1", "--queue=0", "--stop-timeout=0"));
-    WAIT_UNTIL(metric(server, text_of("gpu_node_up{node=\"%s\"}", node.url)) == 1);
+    WAIT_UNTIL(is_up(server, node));
     kill(node.process, SIGSTOP);
     Pending *building = post_query_later(server, CUBIN, program("", "muli"));
     WAIT_UNTIL(metric(server, "device_builds_running") == 1);
@@ -167,6 +172,17 @@ static void a_full_device_queue_leaves_room_for_the_host(void)
     CHECK_RESULT(post(server, "", module_of(1, 1)), "MISS", "@f1");
     server_stop(server);
     CHECK_EQUAL(await(building).status, 503);
+    server_kill(node);
+}
+
+static void a_build_that_runs_out_of_time_names_the_limit(void)
+{
+    Server node = node_start(NULL), server = serve_for(node, "--device-timeout=200ms");
+    WAIT_UNTIL(is_up(server, node));
+    kill(node.process, SIGSTOP);
+    CHECK_PROBLEM(post(server, CUBIN, program("", "muli")), 504, "(--device-timeout)");
+    CHECK_EQUAL(metric(server, "device_build_failures_total"), 1);
+    server_stop(server);
     server_kill(node);
 }
 
@@ -192,7 +208,7 @@ static void hits_go_on_with_no_node_up_even_after_a_restart(void)
     Response cubin = post(server, CUBIN, program("", "muli"));
     CHECK_RESULT(cubin, "MISS", "");
     server_kill(node);
-    WAIT_UNTIL(metric(server, text_of("gpu_node_up{node=\"%s\"}", node.url)) == 0);
+    WAIT_UNTIL(!is_up(server, node));
     check_service_without_nodes(server, cubin, 1);
 
     server_kill(server);
@@ -226,6 +242,7 @@ int main(int argc, char **argv)
         TEST(a_host_edit_runs_no_tool_and_moves_the_remarks),
         TEST(builds_are_shared_and_hold_no_worker),
         TEST(a_full_device_queue_leaves_room_for_the_host),
+        TEST(a_build_that_runs_out_of_time_names_the_limit),
         TEST(hits_go_on_with_no_node_up_even_after_a_restart),
         TEST(another_ptxas_gives_other_keys),
     };
