@@ -4,6 +4,7 @@
 #include "core/dialect/fir/types.h"
 #include "core/pass/emit/data_clause.h"
 #include "core/pass/emit/fir.h"
+#include "core/pass/emit/host_link.h"
 #include "core/pass/emit/region.h"
 #include "core/pass/emit/scalar_recipe.h"
 #include "core/pass/emit/section.h"
@@ -57,7 +58,8 @@ static bool use_mapped_components(Mapper *mapper, Op *user, int depth)
 
 static Captures find_captures(Mapper *mapper, Op *op)
 {
-    Captures captures = captures_of(mapper->pass->scratch, op);
+    Captures captures =
+        captures_with_host_variables(&mapper->visible, mapper->pass->scratch, op, true);
     bool changed = false;
     VEC_FOR_EACH (capture, &captures.list) {
         if (!mapper->visible.components.count || (*capture)->privatized ||

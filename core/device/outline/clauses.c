@@ -25,25 +25,6 @@ UseList outside_uses(Arena *scratch, Op *construct)
     return uses;
 }
 
-Value *add_data_clause(Context *context, Op *construct, OpCode code, int64_t cause, Value *variable,
-                       Values bounds)
-{
-    Builder before = builder_before(context, construct), after = builder_after(context, construct);
-    ImplicitClause clause = {code, cause, variable, variable_name(context, variable),
-                             bounds.count ? bounds : emit_whole_bounds(&before, variable)};
-    Op *entry = emit_data_entry(&before, &clause, construct);
-    if (code != OP_ACC_FIRSTPRIVATE_MAP)
-        emit_data_exit(&after, entry);
-
-    Uses old = op_operands(construct, SLOT_data);
-    Values data = {NEW_ARRAY(&context->arena, Value *, old.count + 1), old.count + 1};
-    for (uint32_t i = 0; i < old.count; i++)
-        data.items[i] = old.items[i].value;
-    data.items[old.count] = op_result(entry, 0);
-    op_set_operands(context, construct, SLOT_data, data);
-    return op_result(entry, 0);
-}
-
 bool is_passed_by_value(const Value *variable)
 {
     const Type *type = variable->type;

@@ -4,6 +4,7 @@
 #include "core/device/outline/outline.h"
 #include "core/device/parts.h"
 #include "core/ir/symbol.h"
+#include "core/pass/emit/data_clause.h"
 #include "core/pass/emit/llvm.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/query/routines.h"

@@ -10,6 +10,7 @@
 #include "core/pass/emit/call.h"
 #include "core/pass/emit/control.h"
 #include "core/pass/emit/fir.h"
+#include "core/pass/emit/host_link.h"
 #include "core/pass/emit/llvm.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/scalar.h"
@@ -183,6 +184,10 @@ static Value *bring_mapped(Importer *importer, Value *result)
 {
     Value *host = acc_entry_var(result->def);
     Op *declare = declaration_of(host);
+    if (is_host_link(host->type))
+        importer->failed = !error_at_op(importer->context, importer->kernel->construct,
+                                        "device code cannot reach these variables of the host "
+                                        "procedure: pass them as arguments");
     if (map_get(&importer->kernel->inputs->newest, result))
         return receive(importer, result, PASS_NEWEST);
     if (fir_is_reference(result->type) && fir_is_box(result->type->type))
@@ -290,7 +295,8 @@ static void keep_descriptor(Importer *importer, Value *address, Str name)
         } else if (op_is_declare(op) || op_is(op, OP_FIR_CONVERT)) {
             for (uint32_t i = 0; i < op->result_count; i++)
                 keep_descriptor(importer, op_result(op, i), name);
-        } else if ((op_is(op, OP_FIR_STORE) && op->block != importer->builder.block) ||
+        } else if ((op_is(op, OP_FIR_STORE) && use != op->operands &&
+                    op->block != importer->builder.block) ||
                    calls_supplied_function(context, op)) {
             importer->failed = !error_at_op(context, op,
                                             "device code cannot allocate, free or associate "

@@ -31,9 +31,6 @@ struct Inputs {
 void prepare_clauses(Accesses *accesses, Arena *scratch, Kernel *kernel);
 /* Whether it is the address of a scalar that a kernel can take as an argument. */
 bool is_passed_by_value(const Value *variable);
-/* Adds a clause to a construct, with its exit op, and returns its result. */
-Value *add_data_clause(Context *context, Op *construct, OpCode code, int64_t cause, Value *variable,
-                       Values bounds);
 /* The operands inside a construct whose values come from outside, in order. */
 typedef VEC(Use *) UseList;
 UseList outside_uses(Arena *scratch, Op *construct);

@@ -23,3 +23,7 @@ bool variable_has_known_size(Value *value);
 
 /* The bounds that such a variable needs, because neither its type nor a descriptor has them. */
 Values emit_whole_bounds(Builder *builder, Value *value);
+
+/* Adds an implicit clause to a construct, with its exit op, and returns its result. */
+Value *add_data_clause(Context *context, Op *construct, OpCode code, int64_t cause, Value *variable,
+                       Values bounds);

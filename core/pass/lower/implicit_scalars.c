@@ -2,12 +2,13 @@
  * variable is private in any compute construct. flang says neither. Only a scalar that the
  * construct may change needs the copy; what only a reduction changes is shared, so that its result
  * gets out. */
+#include "core/pass/emit/host_link.h"
 #include "core/pass/lower/lowering.h"
-#include "core/pass/query/captures.h"
 
 void privatize_implicit_scalars(Lowering *lowering, Builder *builder, Op *construct)
 {
-    Captures captures = captures_of(lowering->scratch, construct);
+    Captures captures =
+        captures_with_host_variables(&lowering->visible, lowering->scratch, construct, false);
     VEC_FOR_EACH (capture, &captures.list) {
         Cleanup cleanup = {0};
         Value *value = (*capture)->variable;
