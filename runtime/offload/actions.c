@@ -9,7 +9,7 @@ static bool is_empty(const Clause *clause)
 
 static bool is_waiting(const Clause *clause)
 {
-    return !clause->mapping && !is_empty(clause);
+    return !clause->mapping && !is_empty(clause) && !(clause->flags & CLAUSE_COMPONENT);
 }
 
 static void take(Clause *clause, Mapping *mapping)
@@ -90,11 +90,12 @@ static void allocate(const Directive *directive, Clause *clause)
     acckiln_list(directive->accelerator, clause->mapping);
 }
 
-static void find_or_allocate(Directive *directive)
+/* Returns whether it allocated. */
+static bool find_or_allocate(Directive *directive)
 {
     bool is_missing = false, has_allocated = false;
     FOR_EACH_CLAUSE (clause, directive) {
-        if (clause->flags & CLAUSE_TEMPORARY && !is_empty(clause)) {
+        if (clause->flags & CLAUSE_TEMPORARY && is_waiting(clause)) {
             take(clause, acckiln_new_mapping(directive, clause->name, &clause->section, NULL));
             acckiln_transfer(directive, clause->name, clause->mapping, &clause->section,
                              COPY_VALUE_TO_DEVICE);
@@ -103,7 +104,7 @@ static void find_or_allocate(Directive *directive)
         is_missing |= is_waiting(clause);
     }
     if (!is_missing)
-        return;
+        return false;
     FOR_EACH_CLAUSE (clause, directive) {
         if (has_allocated && clause->flags & CLAUSE_ALLOCATES)
             look_up(directive, clause);
@@ -116,6 +117,22 @@ static void find_or_allocate(Directive *directive)
         look_up(directive, clause);
         check_presence(directive, clause);
     }
+    return has_allocated;
+}
+
+/* Returns whether there are any. */
+static bool admit_components(const Directive *directive)
+{
+    bool found = false;
+    FOR_EACH_CLAUSE (clause, directive) {
+        const Mapping *record =
+            clause->flags & CLAUSE_COMPONENT ? acckiln_mapping_of_pointer(directive, clause) : NULL;
+        if (record && record->is_fresh) {
+            clause->flags &= ~(uint32_t)CLAUSE_COMPONENT;
+            found = true;
+        }
+    }
+    return found;
 }
 
 static bool is_fresh(const Clause *clause)
@@ -148,12 +165,13 @@ static void count_reference(const Directive *directive, Clause *clause, bool is_
 
 void acckiln_enter_locked(Directive *directive, bool is_structured)
 {
-    find_or_allocate(directive);
+    if (find_or_allocate(directive) && admit_components(directive))
+        find_or_allocate(directive);
     fill(directive);
     FOR_EACH_CLAUSE (clause, directive) {
         /* With no data, the device should still see that it is unallocated, or what its shape is.
          */
-        if (!is_waiting(clause) && !(clause->flags & CLAUSE_TEMPORARY) &&
+        if (!is_waiting(clause) && !(clause->flags & (CLAUSE_TEMPORARY | CLAUSE_COMPONENT)) &&
             acckiln_attach_pointer(directive, clause))
             clause->flags |= CLAUSE_HAS_ATTACHED;
         if (clause->mapping)

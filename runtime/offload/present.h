@@ -59,7 +59,9 @@ const char *acckiln_phrase(const char *name, const Section *section);
 void acckiln_transfer(const Directive *directive, const char *name, Mapping *mapping,
                       const Section *section, CopyKind kind);
 void acckiln_zero(const Directive *directive, const Mapping *mapping, const Section *section);
-/* These do nothing unless the clause's pointer is itself present. */
+/* NULL unless the clause's pointer is itself present. */
+Mapping *acckiln_mapping_of_pointer(const Directive *directive, const Clause *clause);
+/* These do nothing without that. */
 bool acckiln_attach_pointer(const Directive *directive, const Clause *clause);
 void acckiln_detach_pointer(const Directive *directive, const Clause *clause, bool finalize);
 

@@ -107,7 +107,7 @@ void acckiln_zero(const Directive *directive, const Mapping *mapping, const Sect
 
 /* Pointers */
 
-static Mapping *mapping_of_pointer(const Directive *directive, const Clause *clause)
+Mapping *acckiln_mapping_of_pointer(const Directive *directive, const Clause *clause)
 {
     if (!(clause->flags & CLAUSE_ON_POINTER) || !clause->pointer)
         return NULL;
@@ -144,7 +144,7 @@ static Attachment *add_attachment(Mapping *mapping, char *start, size_t size)
 
 bool acckiln_attach_pointer(const Directive *directive, const Clause *clause)
 {
-    Mapping *mapping = mapping_of_pointer(directive, clause);
+    Mapping *mapping = acckiln_mapping_of_pointer(directive, clause);
     if (!mapping)
         return false;
     Attachment *attachment = add_attachment(mapping, clause->pointer, clause->pointer_size);
@@ -166,7 +166,7 @@ bool acckiln_attach_pointer(const Directive *directive, const Clause *clause)
 
 void acckiln_detach_pointer(const Directive *directive, const Clause *clause, bool finalize)
 {
-    Mapping *mapping = mapping_of_pointer(directive, clause);
+    Mapping *mapping = acckiln_mapping_of_pointer(directive, clause);
     char *start = clause->pointer;
     Attachment *attachment = mapping ? attachment_between(mapping, start, start + 1) : NULL;
     if (!attachment || !attachment->count)

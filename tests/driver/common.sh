@@ -3,7 +3,7 @@ set -eu
 build=$1
 tests=$(cd "$(dirname "$0")" && pwd)
 PATH=$build/bin:$PATH
-unset ACCKILN_URL ACCKILN_PIPELINE ACC_DEVICE_TYPE ACC_DEVICE_NUM FFLAGS MAKEFLAGS
+unset ACCKILN_URL ACCKILN_PIPELINE ACCKILN_OFFLOAD_ARCH ACCKILN_TRACE ACC_DEVICE_TYPE ACC_DEVICE_NUM FFLAGS MAKEFLAGS
 export LC_ALL=C no_proxy='*'
 work=$(mktemp -d)
 background=

@@ -27,6 +27,7 @@ typedef enum ClauseFlag {
     CLAUSE_DECLARED = 1 << 10,  /* an allocatable that has a device copy whenever it is allocated */
     CLAUSE_ON_POINTER = 1 << 11,   /* its descriptor is the variable's own, and can be attached */
     CLAUSE_HAS_ADDENDUM = 1 << 12, /* its descriptor has room for a derived type */
+    CLAUSE_COMPONENT = 1 << 13, /* it acts only if the directive allocates the record around it */
 } ClauseFlag;
 
 typedef enum KernelFlag {

@@ -174,9 +174,12 @@ bool emit_clauses(Offload *offload, Builder *builder, Value *directive, const Op
             op_is(entry, OP_ACC_DECLARE_LINK) ||
             (op->region_count && map_get(&offload->clauses, entry)))
             continue;
+        unsigned flags = clause_flags(offload->context, op, entry);
         Value *record =
             emit_clause(offload, builder, directive, entry, host_variable(acc_entry_var(entry)),
-                        op_operands(entry, SLOT_bounds), clause_flags(offload->context, op, entry));
+                        op_operands(entry, SLOT_bounds), flags);
+        if (record && flags & CLAUSE_ALLOCATES && op_attr_value(entry, SLOT_implicit))
+            emit_component_clauses(offload, builder, directive, entry, flags);
         map_put(&offload->clauses, entry, record);
         succeeded &= record != NULL;
     }

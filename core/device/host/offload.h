@@ -61,6 +61,10 @@ bool emit_clauses(Offload *offload, Builder *builder, Value *directive, const Op
 /* Keeps the implicit clauses of a construct from copying back what it does not change. */
 void skip_idle_copies(Context *context, Op *construct);
 
+/* components.c: takes an implicit clause and its flags. */
+void emit_component_clauses(Offload *offload, Builder *builder, Value *directive, Op *entry,
+                            unsigned flags);
+
 /* directives.c */
 
 /* Begins a directive at the builder's origin. `condition` may be NULL. */

@@ -202,6 +202,7 @@ Value *emit_clause(Offload *offload, Builder *builder, Value *directive, const O
     };
     Context *context = offload->context;
     const Attr *given = op_attr(origin, SLOT_name);
+    given = given ? given : selected_component(origin);
     Str text = given && given->str.size ? given->str : variable_name(context, value);
     Value *name = emit_string(offload, builder, text), *record = NULL;
     Variable variable;
