@@ -50,11 +50,13 @@ results = 0
 !$omp parallel do num_threads(4)
 do j = 1, 8
   do k = 1, 50
-    !$acc parallel loop copyin(shared) copy(results(:, j)) async(j)
+    !$acc data copyin(shared)
+    !$acc parallel loop copy(results(:, j)) async(j)
     do i = 1, 4
       results(i, j) = results(i, j) + shared(i)
     end do
     !$acc wait(j)
+    !$acc end data
   end do
 end do
 if (any(results /= 50 * spread(shared, 2, 8))) stop 2

@@ -1,14 +1,10 @@
 /* What each data clause asks of the runtime. */
 #include "core/device/host/offload.h"
-#include "core/device/legalize/legalize.h"
 #include "core/dialect/acc/acc.h"
-#include "core/dialect/fir/types.h"
-#include "core/ir/symbol.h"
 #include "core/pass/emit/data_clause.h"
 #include "core/pass/emit/if_clause.h"
 #include "core/pass/query/fortran.h"
 #include "core/pass/query/storage.h"
-#include "core/pass/query/symbol_uses.h"
 
 /* Copying back what cannot have changed takes time, and the variable may be in read-only memory. */
 
@@ -20,54 +16,15 @@ static bool is_read_only(Context *context, Value *value)
            storage_is_constant(context, value);
 }
 
-static bool only_reads(const Use *use)
-{
-    const Op *op = use->op;
-    switch (op->info->code) {
-    case OP_HLFIR_ASSIGN:
-        return use_slot(use) == SLOT_rhs;
-    case OP_FIR_LOAD:
-        return !fir_is_box(op->results[0].type) && !fir_is_reference(op->results[0].type);
-    case OP_ACC_FIRSTPRIVATE:
-    case OP_ACC_PRIVATE:
-    case OP_FIR_BOX_DIMS:
-    case OP_FIR_IS_PRESENT:
-    case OP_MEMREF_DIM:
-    case OP_MEMREF_LOAD:
-        return true;
-    default:
-        return op_has(op, TRAIT_ACC_EXIT) || op_has(op, TRAIT_ACC_COMPUTE);
-    }
-}
-
-static bool may_be_written(const Value *value, int steps_left)
-{
-    FOR_EACH_USE (use, value) {
-        if (only_reads(use))
-            continue;
-        const Value *view = use->op->result_count ? &use->op->results[0] : NULL;
-        if (!view || !steps_left ||
-            (storage_alias(view) != value && storage_whole(view) != value &&
-             storage_holder(view) != value))
-            return true;
-        for (uint32_t i = 0; i < use->op->result_count; i++)
-            if (may_be_written(&use->op->results[i], steps_left - 1))
-                return true;
-    }
-    return false;
-}
-
 /* A routine may name the variable itself, and a pointer may be attached to it. */
-static bool has_hidden_writes(Context *context, Op *construct)
+static bool has_hidden_writes(Accesses *accesses, Op *construct)
 {
     FOR_EACH_OPERAND (use, op_operands(construct, SLOT_data))
         if (op_is(use->value->def, OP_ACC_ATTACH))
             return true;
-    FOR_EACH_NESTED_OP (op, construct) {
-        const Op *callee = symbol_used_by(context, op);
-        if (op_is_function(callee) && !is_library_function(symbol_name(callee)->str))
+    FOR_EACH_NESTED_OP (op, construct)
+        if (op_is_call(op) && call_global_access(accesses, op) & ACCESS_CHANGES)
             return true;
-    }
     return false;
 }
 
@@ -79,16 +36,17 @@ static Op *exit_of(const Op *entry, OpCode code)
     return NULL;
 }
 
-void skip_idle_copies(Context *context, Op *construct)
+void skip_idle_copies(Accesses *accesses, Op *construct)
 {
-    bool is_open = has_hidden_writes(context, construct);
+    Context *context = accesses->context;
+    bool is_open = has_hidden_writes(accesses, construct);
     FOR_EACH_OPERAND (use, op_operands(construct, SLOT_data)) {
         Op *entry = use->value->def, *exit = exit_of(entry, OP_ACC_COPYOUT);
         if (!exit || !op_attr_value(entry, SLOT_implicit) ||
             op_attr_value(entry, SLOT_dataClause) != ACC_DATA_CLAUSE_COPY)
             continue;
         if (!is_read_only(context, acc_entry_var(entry)) &&
-            (is_open || may_be_written(use->value, MAX_STORAGE_STEPS)))
+            (is_open || address_access(accesses, use->value) & ACCESS_CHANGES))
             continue;
         op_set_attr(entry, SLOT_dataClause,
                     INTERN(context, .kind = KIND_ACC_DATA_CLAUSE, .value = ACC_DATA_CLAUSE_COPYIN));

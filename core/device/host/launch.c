@@ -1,17 +1,8 @@
 /* Launches a construct's kernel. */
 #include "core/device/host/offload.h"
 #include "core/dialect/acc/acc.h"
-#include "core/dialect/fir/types.h"
 #include "core/pass/emit/llvm.h"
 #include "core/pass/emit/pointer.h"
-
-static void emit_store_word(Builder *builder, Value *words, uint32_t index, Value *value)
-{
-    if (fir_is_reference(value->type))
-        value = emit_pointer_cast(builder, value, words->type);
-    emit_store(builder, value,
-               emit_byte_offset(builder, words, emit_word(builder, 8 * (int64_t)index)));
-}
 
 static void use_device_versions(Offload *offload, Builder *builder, Map *versions, Op *op)
 {
@@ -40,8 +31,8 @@ void emit_launch(Offload *offload, Value *directive, Op *construct)
     Value *sizes[SHAPE_WORDS] = {shape.gangs[0], shape.gangs[1], shape.gangs[2],
                                  shape.workers,  shape.lanes,    shape.useful_gangs};
     for (uint32_t i = 0; i < SHAPE_WORDS + arguments.count; i++)
-        emit_store_word(&builder, words, i,
-                        i < SHAPE_WORDS ? sizes[i] : arguments.items[i - SHAPE_WORDS]);
+        emit_store(&builder, i < SHAPE_WORDS ? sizes[i] : arguments.items[i - SHAPE_WORDS],
+                   emit_byte_offset(&builder, words, emit_word(&builder, 8 * (int64_t)i)));
     emit_runtime_call(&builder, "acckiln_launch", VALUES(directive, unit, number, words), NULL);
 
     /* Only this code gets the device's versions: the host's code in a data region does not. */

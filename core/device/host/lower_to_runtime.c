@@ -45,7 +45,7 @@ static bool add_host_versions(Pass *pass, Offload *offload, Op *function)
     for (Op *op = op_walk_next(function, function); op;) {
         bool is_compute = op_has(op, TRAIT_ACC_COMPUTE);
         if (is_compute) {
-            skip_idle_copies(pass->context, op);
+            skip_idle_copies(&offload->accesses, op);
             ask_for_device(offload, op);
         }
         has_constructs |= is_compute;
@@ -101,8 +101,9 @@ static bool run(Pass *pass, Op *module)
         return op_error(context, module, "cannot be offloaded from inside another module");
     /* Outlining may run passes, which empty the scratch arena. */
     Map empty = {.arena = &context->arena};
-    Offload offload = {context,          &context->arena,  module,
-                       .strings = empty, .kernels = empty, .clauses = empty};
+    Offload offload = {
+        context,          &context->arena,  module,          .accesses = {context, .known = empty},
+        .strings = empty, .kernels = empty, .clauses = empty};
     bool succeeded = true;
     FOR_EACH_OP (op, op_region(module, 0)->first)
         if (is_host_function(op))

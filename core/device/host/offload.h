@@ -2,6 +2,7 @@
  * beside each directive, and leave its ops for host fallback to remove. */
 #pragma once
 
+#include "core/device/access.h"
 #include "core/device/host/abi.h"
 #include "core/device/program.h"
 
@@ -10,7 +11,8 @@ typedef struct Offload {
     Arena *scratch;
     Op *module;
     const DeviceProgram *program;
-    Op *unit;    /* the global that stands for this file's device code */
+    Op *unit; /* the global that stands for this file's device code */
+    Accesses accesses;
     Map strings; /* a string attribute, to its global */
     Map kernels; /* a construct, to its Kernel */
     Map clauses; /* an entry op, to the runtime's record of it */
@@ -59,7 +61,7 @@ Value *emit_memref_at(Builder *builder, Value *memref, Value *address);
 /* Describes the data clauses of a construct or directive. Returns false after an error. */
 bool emit_clauses(Offload *offload, Builder *builder, Value *directive, const Op *op);
 /* Keeps the implicit clauses of a construct from copying back what it does not change. */
-void skip_idle_copies(Context *context, Op *construct);
+void skip_idle_copies(Accesses *accesses, Op *construct);
 
 /* components.c: takes an implicit clause and its flags. */
 void emit_component_clauses(Offload *offload, Builder *builder, Value *directive, Op *entry,

@@ -2,7 +2,6 @@
  * linker keeps it whenever it takes anything of the file from a static library. */
 #include "core/compile.h"
 #include "core/device/host/offload.h"
-#include "core/device/legalize/legalize.h"
 #include "core/dialect/acc/acc.h"
 #include "core/dialect/fir/types.h"
 #include "core/ir/symbol.h"
@@ -62,25 +61,15 @@ static char letter_of(const Type *type)
     return (char)(width <= 8 ? 'b' : width == 16 ? 'h' : width == 32 ? 'i' : 'l');
 }
 
-static bool may_use_globals(Context *context, Op *construct)
-{
-    FOR_EACH_NESTED_OP (op, construct) {
-        const Op *symbol = symbol_used_by(context, op);
-        if (symbol && !is_library_function(symbol_name(symbol)->str))
-            return true;
-    }
-    return false;
-}
-
 static void add_kernel(Offload *offload, Builder *builder, Value *unit, const Kernel *kernel)
 {
     char *signature = arena_alloc(offload->scratch, kernel->parameters.count);
     for (uint32_t i = 0; i < kernel->parameters.count; i++)
         signature[i] = letter_of(kernel->parameters.items[i].type);
-    unsigned flags =
-        (kernel->combines ? KERNEL_COMBINES : 0) | (kernel->uses_heap ? KERNEL_USES_HEAP : 0) |
-        (may_use_globals(offload->context, kernel->construct) ? KERNEL_USES_GLOBALS : 0) |
-        (offload->program->imports.count ? KERNEL_LEAVES_FILE : 0);
+    unsigned flags = (kernel->combines ? KERNEL_COMBINES : 0) |
+                     (kernel->uses_heap ? KERNEL_USES_HEAP : 0) |
+                     (kernel->calls_routines ? KERNEL_USES_GLOBALS : 0) |
+                     (offload->program->imports.count ? KERNEL_LEAVES_FILE : 0);
     emit_runtime_call(
         builder, "acckiln_add_kernel",
         VALUES(unit, emit_string(offload, builder, kernel->name),
