@@ -51,7 +51,8 @@ typedef struct EmuLaunch {
 } EmuLaunch;
 
 /* All of the bytes, or false. */
-bool acckiln_emu_send(int socket, const void *bytes, size_t size);
+bool acckiln_emu_send(int socket, const void *head, size_t head_size, const void *bytes,
+                      size_t size);
 bool acckiln_emu_receive(int socket, void *bytes, size_t size);
 
 /* Fills whole words of 4 bytes. */

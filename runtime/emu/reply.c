@@ -10,8 +10,7 @@
 
 static void send_reply(EmuReply reply, const void *bytes)
 {
-    if (!acckiln_emu_send(EMU_SOCKET, &reply, sizeof reply) ||
-        !acckiln_emu_send(EMU_SOCKET, bytes, reply.size) || reply.is_fatal)
+    if (!acckiln_emu_send(EMU_SOCKET, &reply, sizeof reply, bytes, reply.size) || reply.is_fatal)
         _exit(EXIT_FAILURE);
 }
 

@@ -90,8 +90,7 @@ bool acckiln_emulator_ask(Emulator *emulator, EmuRequest request, const void *by
         return acckiln_device_fail("%s", emulator->fault);
     EmuReply reply;
     char message[EMU_MAX_MESSAGE] = "";
-    if (!acckiln_emu_send(emulator->socket, &request, sizeof request) ||
-        !acckiln_emu_send(emulator->socket, bytes, request.size) ||
+    if (!acckiln_emu_send(emulator->socket, &request, sizeof request, bytes, request.size) ||
         !acckiln_emu_receive(emulator->socket, &reply, sizeof reply) ||
         reply.size > (reply.is_ok ? request.length : sizeof message - 1) ||
         !acckiln_emu_receive(emulator->socket, reply.is_ok ? result : message, reply.size))
