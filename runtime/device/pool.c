@@ -202,7 +202,10 @@ static Allocation *take_fresh(Device *device, size_t capacity)
         fresh->address = device->backend->allocate(device, capacity);
     if (fresh->address && spoil(device, fresh))
         return fresh;
-    free(fresh);
+    if (fresh->address)
+        release(device, fresh);
+    else
+        free(fresh);
     return NULL;
 }
 
