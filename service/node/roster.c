@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "service/log.h"
@@ -64,9 +65,10 @@ static void check_node(Node *node, Remote *remote)
     Milliseconds began = clock_now();
     pthread_mutex_lock(&builders->lock);
     node->check_began = began;
+    uint64_t running = node->health.running;
     pthread_mutex_unlock(&builders->lock);
 
-    NodeStatus status;
+    NodeStatus status = {0};
     BuildResult result;
     Contact contact =
         remote_get_status(remote, builders->options.patience, builders->stop, &status, &result);
@@ -76,6 +78,9 @@ static void check_node(Node *node, Remote *remote)
     /* A node that refuses connections may be draining, and will still finish what it has. */
     node->silences += contact == CONTACT_SILENT;
     bool was_slow = contact == CONTACT_SILENT || clock_now() - began > ROSTER_LATE;
+    /* The status may still count builds of ours that have ended since. */
+    if (running > node->health.running)
+        status.builds -= MIN(status.builds, running - node->health.running);
     if (result.status == BUILD_OK)
         roster_note_up(node, &status);
     else if (contact != CONTACT_CANCELLED)

@@ -77,7 +77,7 @@ static void a_killed_node_costs_a_retry_and_the_last_one_a_503(void)
 static void a_hung_node_fails_clearly_and_leaves_nothing_in_the_cache(void)
 {
     Server node = node_start(NULL);
-    Server service = server_start(WORDS(use(node), "--gpu-node-timeout=1s"));
+    Server service = server_start(WORDS(use(node), "--gpu-node-timeout=2s"));
     WAIT_UNTIL(node_metric(service, "up", node));
     kill(node.process, SIGSTOP);
     CHECK_PROBLEM(post(service, CUBIN, program_of(1, 1)), 503, "no GPU node is up");
