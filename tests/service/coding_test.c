@@ -8,7 +8,11 @@
 
 enum {
     MEBIBYTE = 1 << 20,
+#ifdef __SANITIZE_THREAD__
+    MEMORY_CAP_KIB = 512 << 10, /* the sanitizer shadows each byte several times */
+#else
     MEMORY_CAP_KIB = 64 << 10, /* on the server's growth; its limit on a body is four times that */
+#endif
 };
 
 static const char *const codings[] = {"gzip", "zstd"};
