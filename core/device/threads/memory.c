@@ -214,7 +214,10 @@ static void follow_regions(Memory *memory, Op *parent, Scope *scope)
             FOR_EACH_OP (op, block) {
                 Scope *own = map_get(&memory->threads->scopes, op);
                 follow(memory, op, own ? own : scope);
-                follow_regions(memory, op, own ? own : scope);
+                follow_regions(memory, op,
+                               op_has(op, TRAIT_ACC_ATOMIC) ? &memory->alone
+                               : own                        ? own
+                                                            : scope);
             }
         }
 }

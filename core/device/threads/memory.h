@@ -34,6 +34,7 @@ typedef struct Memory {
     VEC(Pool *) all;
     VEC(Storage) storage;
     Pool *globals;
+    Scope alone; /* of the code of an atomic update */
 } Memory;
 
 Memory *memory_of(Threads *threads);

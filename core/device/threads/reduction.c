@@ -122,7 +122,15 @@ static Value *run_on_values(Builder *builder, Reduction *reduction, SlotName slo
                                       "has a recipe that yields another type than it takes");
     if (reduction->failed)
         return unchanged;
-    return by_address ? emit_load(builder, result, reduction->element) : result;
+    if (!by_address)
+        return result;
+    Value *value = emit_load(builder, result, reduction->element);
+    if (slot == SLOT_init)
+        destroy_copy(reduction->lowering, builder,
+                     &(Cleanup){.entry = reduction->clause.entry,
+                                .recipe = reduction->clause.recipe,
+                                .copy = result});
+    return value;
 }
 
 static Value *emit_differs(Builder *builder, Value *left, Value *right)

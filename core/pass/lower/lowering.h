@@ -77,6 +77,7 @@ void privatize_implicit_scalars(Lowering *lowering, Builder *builder, Op *constr
 
 /* recipe.c. These return NULL or false after an error. */
 Value *private_from_recipe(Lowering *lowering, Builder *builder, Cleanup *cleanup);
+void destroy_copy(Lowering *lowering, Builder *builder, const Cleanup *cleanup);
 /* Copies a region of the recipe into the code. With `result`, it must yield one value. */
 bool run_recipe_region(Lowering *lowering, Builder *builder, const Cleanup *cleanup, SlotName slot,
                        Values variables, Value **result);

@@ -111,7 +111,7 @@ static Value *run_init(Lowering *lowering, Builder *builder, const Cleanup *clea
     return NULL;
 }
 
-static void destroy_copy(Lowering *lowering, Builder *builder, const Cleanup *cleanup)
+void destroy_copy(Lowering *lowering, Builder *builder, const Cleanup *cleanup)
 {
     const Block *entry = op_named_region(cleanup->recipe, SLOT_destroy)->first;
     Value *original = acc_entry_var(cleanup->entry);
