@@ -2,6 +2,7 @@
  * OpenACC, and makes the construct's code use the clause's result. */
 #include "core/dialect/acc/acc.h"
 #include "core/dialect/fir/types.h"
+#include "core/pass/emit/component_clause.h"
 #include "core/pass/emit/data_clause.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/host_link.h"
@@ -21,6 +22,7 @@ typedef struct Mapper {
     Op *module;
     VisibleData visible;
     Map recipes;
+    ComponentClauses components;
 } Mapper;
 
 typedef struct Construct {
@@ -303,13 +305,16 @@ static bool visit(Mapper *mapper, Op *op, const Attr *defaults)
 {
     uint32_t outer = mapper->visible.hidden.count;
     visible_data_note(&mapper->visible, op);
+    if (op_has(op, TRAIT_ACC_ENTRY))
+        unbind_moving_component(mapper->pass->context, &mapper->components, op);
     if (!op->region_count || op_is(op, OP_BUILTIN_MODULE))
         return true;
     if (op_has(op, TRAIT_ISOLATED) && (outer || defaults)) {
         Mapper apart = {mapper->pass,
                         mapper->module,
                         visible_data_empty(mapper->pass->context, mapper->pass->scratch),
-                        {.arena = mapper->pass->scratch}};
+                        {.arena = mapper->pass->scratch},
+                        {.scratch = mapper->pass->scratch}};
         return visit_regions(&apart, op, NULL);
     }
     if (op_attr(op, SLOT_defaultAttr))
@@ -322,8 +327,11 @@ static bool visit(Mapper *mapper, Op *op, const Attr *defaults)
 
 static bool run(Pass *pass, Op *module)
 {
-    Mapper mapper = {
-        pass, module, visible_data_empty(pass->context, pass->scratch), {.arena = pass->scratch}};
+    Mapper mapper = {pass,
+                     module,
+                     visible_data_empty(pass->context, pass->scratch),
+                     {.arena = pass->scratch},
+                     {.scratch = pass->scratch}};
     return visit_regions(&mapper, module, NULL);
 }
 

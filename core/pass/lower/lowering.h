@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/dialect/acc/acc.h"
+#include "core/pass/emit/component_clause.h"
 #include "core/pass/lower/lower.h"
 #include "core/pass/query/fortran.h"
 #include "core/pass/query/visible_data.h"
@@ -34,6 +35,7 @@ struct Lowering {
     VEC(Value *) copied;
     Map redeclared; /* declarations of the results of clauses */
     VisibleData visible;
+    ComponentClauses components;
     OpList leftovers; /* clauses and bounds, to go once their constructs have */
 };
 

@@ -198,6 +198,8 @@ static bool replace_with_variable(Lowering *lowering, Op *entry)
     if (result->uses && result->type != variable->type)
         return op_error(lowering->context, entry,
                         "cannot be replaced by its variable, whose type differs");
+    if (lowering->rewrite == REWRITE_FALLBACK)
+        unbind_moving_component(lowering->context, &lowering->components, entry);
     replace_entry(lowering, entry, variable, NULL);
     erase_with_dead_operands(lowering->scratch, entry);
     return true;
@@ -307,6 +309,7 @@ static bool rewrite_inside(Pass *pass, Op *root, AccRewrite rewrite, const Map *
                          .frame = op_region(root, 0)->first,
                          .copies = empty,
                          .redeclared = empty,
+                         .components = {pass->scratch, .calls_may_write = true},
                          .visible = visible_data_empty(pass->context, pass->scratch)};
     return lower_regions(&lowering, root, false) && remove_leftovers(&lowering);
 }

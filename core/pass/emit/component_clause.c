@@ -1,0 +1,113 @@
+#include "core/pass/emit/component_clause.h"
+
+#include "core/dialect/acc/acc.h"
+#include "core/pass/query/captures.h"
+#include "core/pass/query/fortran.h"
+#include "core/pass/query/storage.h"
+
+enum {
+    MOST_OPS = 64 /* of a designator */
+};
+
+/* The ops that work out a component's address from variables, each after its operands. */
+typedef struct Designator {
+    const ComponentClauses *clauses;
+    OpList ops;
+    Map seen;
+    bool may_move;
+} Designator;
+
+static void survey(ComponentClauses *clauses, const Op *construct)
+{
+    clauses->construct = construct;
+    clauses->assigned = clauses->privatized = (Map){.arena = clauses->scratch};
+    FOR_EACH_NESTED_OP (op, construct) {
+        bool privatizes = op_is(op, OP_ACC_PRIVATE) || op_is(op, OP_ACC_FIRSTPRIVATE);
+        bool assigns = op_is(op, OP_FIR_STORE) || op_is(op, OP_HLFIR_ASSIGN);
+        if (!privatizes && !assigns && !(clauses->calls_may_write && op_is(op, OP_FIR_CALL)))
+            continue;
+        for (uint32_t i = assigns; i < op->operand_count; i++) {
+            const Op *declare = declaration_of(op->operands[i].value);
+            if (declare)
+                map_put(privatizes ? &clauses->privatized : &clauses->assigned,
+                        op_attr(declare, SLOT_uniq_name), op);
+        }
+    }
+}
+
+static bool trace(Designator *designator, Value *value)
+{
+    const ComponentClauses *clauses = designator->clauses;
+    Op *op = value->def;
+    const Attr *name = op_is_declare(op) ? op_attr(op, SLOT_uniq_name) : NULL;
+    designator->may_move |=
+        name && (map_get(&clauses->privatized, name) ||
+                 (map_get(&clauses->assigned, name) && is_scalar_variable(value)));
+    if (!op || op->region_count || !(op_has(op, TRAIT_PURE) || op_is(op, OP_FIR_LOAD)) ||
+        map_get(&designator->seen, op))
+        return true;
+    map_put(&designator->seen, op, op);
+    if (designator->seen.count > MOST_OPS)
+        return false;
+    FOR_EACH_OPERAND (use, op_all_operands(op))
+        if (!trace(designator, use->value))
+            return false;
+    VEC_PUSH(clauses->scratch, &designator->ops, op);
+    return true;
+}
+
+static Op *declare_afresh(Builder builder, const Designator *designator, Op *entry, Op *declare)
+{
+    Map copies = {.arena = designator->clauses->scratch};
+    VEC_FOR_EACH (op, &designator->ops)
+        build_clone(&builder, *op, &copies);
+    map_put(&copies, op_result(entry, 0), value_copy(&copies, acc_entry_var(entry)));
+    if (declare->operands[0].value->def != entry)
+        build_clone(&builder, declare->operands[0].value->def, &copies);
+    return build_clone(&builder, declare, &copies);
+}
+
+static void designate_at_each_use(Context *context, const Designator *designator, Op *entry,
+                                  Op *declare)
+{
+    Map fresh = {.arena = designator->clauses->scratch};
+    for (uint32_t i = 0; i < declare->result_count; i++)
+        FOR_EACH_USE (use, op_result(declare, i)) {
+            /* Both halves of an atomic capture must name one address. */
+            Op *user =
+                op_is(op_parent(use->op), OP_ACC_ATOMIC_CAPTURE) ? op_parent(use->op) : use->op;
+            if (!map_get(&fresh, user))
+                map_put(&fresh, user,
+                        declare_afresh(builder_before(context, user), designator, entry, declare));
+            use_set(use, op_result(map_get(&fresh, user), i));
+        }
+}
+
+/* flang declares the clause's variable at the start of its construct, at most one cast away. */
+static Op *find_redeclaration(const Op *entry)
+{
+    FOR_EACH_USE (use, &entry->results[0]) {
+        Op *op = use->op;
+        if ((op_is(op, OP_FIR_BOX_ADDR) || op_is(op, OP_FIR_CONVERT)) && op->results[0].uses)
+            op = op->results[0].uses->op;
+        if (op_is_declare(op) && op_parent(op)->block == entry->block && op_is_acc(op_parent(op)))
+            return op;
+    }
+    return NULL;
+}
+
+void unbind_moving_component(Context *context, ComponentClauses *clauses, Op *entry)
+{
+    Value *variable = acc_entry_var(entry);
+    if (!selected_component(variable->def) || acc_is_private_entry(entry) ||
+        op_is(entry, OP_ACC_USE_DEVICE) || variable->type != entry->results[0].type)
+        return;
+    Op *declare = find_redeclaration(entry);
+    if (!declare)
+        return;
+    if (clauses->construct != op_parent(declare))
+        survey(clauses, op_parent(declare));
+    Designator designator = {clauses, .seen = {.arena = clauses->scratch}};
+    if (trace(&designator, variable) && designator.may_move)
+        designate_at_each_use(context, &designator, entry, declare);
+}
