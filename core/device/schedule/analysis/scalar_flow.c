@@ -22,7 +22,7 @@ typedef struct Walk {
     Arena *arena;
     ScalarFlow flow;
     uint32_t position;
-    bool on_device;
+    bool is_of_loop, on_device;
     VEC(Span *) loops;   /* those that are open */
     VEC(Change) changes; /* of `current`, to be undone where a write stops being sure */
     AccessList accesses;
@@ -136,7 +136,8 @@ static void note_access(Walk *walk, const Access *access)
     /* A construct's firstprivate clause reads the original only if the code reads the copy. */
     if (!scalar || (op_has(access->op, TRAIT_ACC_COMPUTE) && !access->writes))
         return;
-    VEC_PUSH(walk->arena, &scalar->uses, *access);
+    if (walk->is_of_loop)
+        VEC_PUSH(walk->arena, &scalar->uses, *access);
     scalar->is_atomic |= access->atomic;
     scalar->is_aliased |= access->ordered;
     if (access->reads) {
@@ -327,6 +328,7 @@ ScalarFlow scalar_flow_of(Analysis *analysis, Op *root)
     Walk walk = {analysis,
                  analysis->arena,
                  {.by_root = empty, .spans = empty, .sources = empty},
+                 .is_of_loop = op_is(root, OP_ACC_LOOP),
                  .on_device = op_is(root, OP_ACC_LOOP)};
     FOR_EACH_REGION (region, root)
         walk_region(&walk, region);

@@ -24,7 +24,7 @@ typedef struct Scalar {
     Place place;
     VEC(Write *) writes;
     Write *current;  /* the last that is sure to have run */
-    AccessList uses; /* all accesses */
+    AccessList uses; /* all accesses, if the flow is a loop's */
     bool is_exposed; /* the value that it starts with may be read */
     bool is_aliased; /* code takes its address */
     bool escapes;    /* code that is not seen here may read it */
