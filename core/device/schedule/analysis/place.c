@@ -350,7 +350,8 @@ Str place_root_name(Context *context, const Place *place)
     if (place->declare || place->variable)
         name =
             variable_name(context, place->declare ? op_result(place->declare, 0) : place->variable);
-    if (!name.size && place->origin == ORIGIN_COPY && op_attr(place->variable->def, SLOT_name))
+    if (!name.size && place->variable && place->origin == ORIGIN_COPY &&
+        op_attr(place->variable->def, SLOT_name))
         name = op_attr(place->variable->def, SLOT_name)->str;
     return name;
 }

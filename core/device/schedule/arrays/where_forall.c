@@ -75,7 +75,7 @@ static bool expand_statement(Expansion *expansion, Builder *builder, Op *op)
 
 static bool expand_statements(Expansion *expansion, Builder builder, Op *first)
 {
-    for (Op *op = first; op->next; op = op->next)
+    for (Op *op = first; op && op->next; op = op->next)
         if (!expand_statement(expansion, &builder, op))
             return false;
     return true;

@@ -15,7 +15,7 @@
 
 bool needs_threads(const Scheduler *scheduler, Op *first, const Op *last)
 {
-    for (Op *op = first; op != last->next; op = op->next)
+    for (Op *op = first; op && op != last->next; op = op->next)
         for (Op *nested = op; nested; nested = op_walk_next(nested, op))
             if (loop_is_parallel(nested) || called_levels(scheduler, nested))
                 return true;

@@ -18,9 +18,10 @@ typedef struct PlanStep {
 
 bool is_scalar_slot(const Op *op)
 {
-    const Type *type = op->result_count ? op->results[0].type : NULL;
-    return (op_is(op, OP_FIR_ALLOCA) || op_is(op, OP_MEMREF_ALLOCA)) && !op->operand_count &&
-           !type->int_count && !memref_layout(type) && !memref_space(type) &&
+    if (!op_is(op, OP_FIR_ALLOCA) && !op_is(op, OP_MEMREF_ALLOCA))
+        return false;
+    const Type *type = op->results[0].type;
+    return !op->operand_count && !type->int_count && !memref_layout(type) && !memref_space(type) &&
            is_fortran_scalar(type->type);
 }
 
