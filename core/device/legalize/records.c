@@ -6,19 +6,20 @@
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/scalar.h"
+#include "core/pass/query/sizes.h"
 #include "core/pass/query/symbol_uses.h"
 
 enum {
     /* Components are expanded in line, so their number is limited, at all depths together. */
     MAX_EXPANDED_COMPONENTS = 10000,
     /* LLVM takes a loaded record apart. It copies a larger one by bytes, knowing no alignment. */
-    MAX_LOADED_SIZE = 256,
+    MAX_LOADED_SIZE = 512,
     MAX_RECORD_DEPTH = 100,
 };
 
 typedef struct Record {
     Map initial_values; /* from the names of components to the host's globals */
-    uint64_t size, components;
+    uint64_t components;
     const char *obstacle; /* to assigning and destroying it */
     bool owns_memory, needs_initialization, has_defined_assignment, is_complete;
 } Record;
@@ -77,7 +78,6 @@ static const Record *record_of(Legalizer *legalizer, Type *type);
 static void note_component(Legalizer *legalizer, Record *record, Type *type)
 {
     bool is_indirect = fir_is_box(type) || type->kind == KIND_FIR_BOXPROC;
-    record->size += estimate_size(legalizer, type);
     record->components++;
     record->needs_initialization |= is_indirect;
     record->owns_memory |= is_allocatable(type);
@@ -123,36 +123,6 @@ static const Record *record_of(Legalizer *legalizer, Type *type)
     legalizer->record_depth--;
     record->is_complete = true;
     return record;
-}
-
-uint64_t estimate_size(Legalizer *legalizer, Type *type)
-{
-    const uint64_t limit = UINT32_MAX;
-    uint64_t size;
-    switch (type->kind) {
-    case KIND_FIR_ARRAY:
-        size = estimate_size(legalizer, type->type);
-        for (uint32_t i = 0; i < type->int_count; i++)
-            size = (uint64_t)type->ints[i] > limit || size > limit ? limit
-                                                                   : size * (uint64_t)type->ints[i];
-        break;
-    case KIND_FIR_TYPE:
-        size = record_of(legalizer, type)->size;
-        break;
-    case KIND_FIR_CHAR:
-        size = (uint64_t)type->high > limit ? limit : (uint64_t)(type->high * type->value);
-        break;
-    case KIND_FIR_LOGICAL:
-        return (uint64_t)type->value;
-    case KIND_COMPLEX_TYPE:
-        return 2 * estimate_size(legalizer, type->type);
-    case KIND_INTEGER_TYPE:
-    case KIND_FLOAT_TYPE:
-        return (type_bit_width(type) + 7) / 8;
-    default:
-        return fir_is_box(type) ? 24 * (1 + hlfir_rank(type)) : 8;
-    }
-    return size < limit ? size : limit;
 }
 
 bool owns_memory(Legalizer *legalizer, Type *type)
@@ -313,7 +283,7 @@ void emit_record_assignment(Legalizer *legalizer, Builder *builder, Value *targe
     target = emit_address(builder, target, type);
     source = emit_address(builder, source, type);
     if (!record->owns_memory) {
-        if (record->size <= MAX_LOADED_SIZE)
+        if (storage_bytes(type, MAX_LOADED_SIZE) <= MAX_LOADED_SIZE)
             emit_store(builder, emit_load(builder, source, type), target);
         else
             emit_copy(builder, source, target);

@@ -17,6 +17,3 @@ void emit_destruction(Legalizer *legalizer, Builder *builder, Value *variable);
 void emit_deallocation(Legalizer *legalizer, Builder *builder, Value *allocatable);
 /* Between scalars. */
 void emit_record_assignment(Legalizer *legalizer, Builder *builder, Value *target, Value *source);
-
-/* About how many bytes a type of constant size takes, padding aside. */
-uint64_t estimate_size(Legalizer *legalizer, Type *type);

@@ -12,10 +12,10 @@
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/recast.h"
 #include "core/pass/emit/scalar.h"
+#include "core/pass/query/sizes.h"
 #include "core/pass/query/symbol_uses.h"
 
 enum {
-    MAX_STACK_OBJECT = 32 * 1024,
     VARIABLE_BUFFER = 1024,
     TEMPORARY_BUFFER = 256,
 };
@@ -220,6 +220,15 @@ static void assume_aligned(Builder *builder, Value *address)
                 attr_array(context, ATTRS(attr_string(context, STR("align")))));
 }
 
+static bool may_be_large(const Op *alloca)
+{
+    const Type *type = op_attr(alloca, SLOT_in_type);
+    bool is_data =
+        type->kind == KIND_FIR_ARRAY || type->kind == KIND_FIR_TYPE || type->kind == KIND_FIR_CHAR;
+    return alloca->operand_count ||
+           (is_data && storage_bytes(type, MOST_STACK_BYTES) > MOST_STACK_BYTES);
+}
+
 void place_storage(Legalizer *legalizer, Op *op)
 {
     Value *address =
@@ -228,11 +237,8 @@ void place_storage(Legalizer *legalizer, Op *op)
         Builder builder = builder_before(legalizer->context, op);
         assume_aligned(&builder, address);
     }
-    Op *function = NULL;
-    if (op_is(op, OP_FIR_ALLOCA) &&
-        (op->operand_count ||
-         estimate_size(legalizer, op_attr(op, SLOT_in_type)) > MAX_STACK_OBJECT))
-        function = op_enclosing(op, TRAIT_ISOLATED);
+    Op *function =
+        op_is(op, OP_FIR_ALLOCA) && may_be_large(op) ? op_enclosing(op, TRAIT_ISOLATED) : NULL;
     if (op_is(function, OP_FUNC_FUNC))
         reserve_memory(legalizer, op, function);
     if (op_is(op, OP_FIR_ALLOCMEM)) {
