@@ -8,6 +8,7 @@
 #include "runtime/offload/unit.h"
 
 static _Atomic(Accelerator *) accelerators[DEVICE_EMULATED + 1][MAX_GPUS];
+static _Atomic(Accelerator *) latest;
 static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static Accelerator *record_of(Selection selection)
@@ -21,7 +22,8 @@ static Accelerator *record_of(Selection selection)
             accelerator->kind = kind;
             accelerator->number = number;
             pthread_mutex_init(&accelerator->lock, NULL);
-            accelerators[kind][number] = accelerator;
+            accelerator->earlier = latest;
+            latest = accelerators[kind][number] = accelerator;
         }
         pthread_mutex_unlock(&table_lock);
     }
@@ -45,6 +47,11 @@ Accelerator *acckiln_accelerator(Site site, Selection selection)
     }
     pthread_mutex_unlock(&accelerator->lock);
     return accelerator;
+}
+
+Accelerator *acckiln_latest_accelerator(void)
+{
+    return latest;
 }
 
 void acckiln_close(Site site, Selection selection)

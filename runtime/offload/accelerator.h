@@ -22,8 +22,9 @@ typedef struct Queue {
 typedef struct Accelerator {
     DeviceKind kind;
     int number;
-    _Atomic(Device *) device; /* NULL while it is closed */
-    pthread_mutex_t lock;     /* for all that follows */
+    _Atomic(Device *) device;    /* NULL while it is closed */
+    struct Accelerator *earlier; /* of all that have been used */
+    pthread_mutex_t lock;        /* for all that follows */
     unsigned closings;
     uint64_t tick; /* advances with each directive that queues work */
     Queue queues[QUEUE_COUNT];
@@ -82,6 +83,8 @@ enum {
 
 /* Opens the device if need be. NULL for the host. */
 Accelerator *acckiln_accelerator(Site site, Selection selection);
+/* The one that was first used last, or NULL. */
+Accelerator *acckiln_latest_accelerator(void);
 void acckiln_close(Site site, Selection selection);
 /* All devices of its type. */
 void acckiln_close_all(Site site, Selection selection);

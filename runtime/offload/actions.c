@@ -284,6 +284,22 @@ void acckiln_exit_data(Directive *directive, int64_t finalize)
     finish_actions(directive);
 }
 
+void acckiln_forget(Directive *directive)
+{
+    Section *section = &directive->first->section;
+    acckiln_section_normalize(section);
+    for (Accelerator *each = acckiln_latest_accelerator(); each && section->start != section->end;
+         each = each->earlier) {
+        directive->accelerator = each;
+        pthread_mutex_lock(&each->lock);
+        for (Mapping *mapping; (mapping = acckiln_search(each, section).mapping) &&
+                               !mapping->structured &&
+                               acckiln_section_contains(section, &mapping->section);)
+            acckiln_destroy(directive, mapping);
+        finish_actions(directive);
+    }
+}
+
 /* Directives that leave the counts alone */
 
 static bool find_all(Directive *directive)

@@ -58,6 +58,8 @@ void acckiln_enter_data(Directive *directive);
 void acckiln_exit_data(Directive *directive, int64_t finalize);
 void acckiln_update(Directive *directive);
 void acckiln_use_device(Directive *directive);
+/* The variable of its one clause is about to die: frees its dynamic data on every open device. */
+void acckiln_forget(Directive *directive);
 /* `words` are the launch's shape and then the kernel's arguments. */
 void acckiln_launch(Directive *directive, Unit **unit, int64_t kernel, const uint64_t *words);
 

@@ -18,6 +18,15 @@ static bool is_host_function(const Op *op)
            !str_contains(symbol_name(op)->str, STR("_acc_declare_pre_"));
 }
 
+static OpList host_functions(const Offload *offload)
+{
+    OpList functions = {0};
+    FOR_EACH_OP (op, op_region(offload->module, 0)->first)
+        if (is_host_function(op))
+            VEC_PUSH(offload->scratch, &functions, op);
+    return functions;
+}
+
 /* Makes the `if` clause say whether the construct runs on a device. */
 static void ask_for_device(Offload *offload, Op *construct)
 {
@@ -88,10 +97,11 @@ static bool lower_program(Offload *offload)
                 INTERN(context, .kind = KIND_LLVM_LINKAGE, .value = LLVM_LINKAGE_INTERNAL));
 
     bool succeeded = emit_startup(offload);
-    FOR_EACH_OP (op, op_region(offload->module, 0)->first)
-        if (is_host_function(op))
-            succeeded &= lower_regions(offload, op);
-    return succeeded;
+    OpList functions = host_functions(offload);
+    VEC_FOR_EACH (function, &functions)
+        succeeded &= lower_regions(offload, *function);
+    forget_dying_variables(offload, functions);
+    return succeeded && !context->error_count;
 }
 
 static bool run(Pass *pass, Op *module)
@@ -105,9 +115,9 @@ static bool run(Pass *pass, Op *module)
         context,          &context->arena,  module,          .accesses = {context, .known = empty},
         .strings = empty, .kernels = empty, .clauses = empty};
     bool succeeded = true;
-    FOR_EACH_OP (op, op_region(module, 0)->first)
-        if (is_host_function(op))
-            succeeded &= add_host_versions(pass, &offload, op);
+    OpList functions = host_functions(&offload);
+    VEC_FOR_EACH (function, &functions)
+        succeeded &= add_host_versions(pass, &offload, *function);
     offload.program = succeeded ? device_outline(pass, module, true) : NULL;
     return offload.program && (context->job->emit != EMIT_MODULE || lower_program(&offload));
 }

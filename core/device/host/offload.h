@@ -5,6 +5,7 @@
 #include "core/device/access.h"
 #include "core/device/host/abi.h"
 #include "core/device/program.h"
+#include "core/pass/query/fortran.h"
 
 typedef struct Offload {
     Context *context;
@@ -78,7 +79,14 @@ bool lower_directive(Offload *offload, Op *op);
 /* Builds the launch just before the construct. */
 void emit_launch(Offload *offload, Value *directive, Op *construct);
 
-/* pointers.c: takes any op, and acts if it allocates, deallocates or attaches a pointer. */
+/* lifetimes.c */
+void forget_dying_variables(Offload *offload, OpList functions);
+
+/* pointers.c */
+
+/* The allocatable or pointer whose descriptor or data the value is, or NULL. */
+Value *pointer_behind(Value *value, Variable *variable);
+/* Takes any op, and acts if it allocates, deallocates or attaches a pointer. */
 bool lower_pointer_action(Offload *offload, Op *op);
 
 /* startup.c: adds the constructor that registers the images, kernels and globals. */

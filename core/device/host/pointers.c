@@ -17,8 +17,7 @@ typedef struct Action {
     Value *queue;
 } Action;
 
-/* The allocatable or pointer whose descriptor or data the value is, or NULL. */
-static Value *pointer_behind(Value *value, Variable *variable)
+Value *pointer_behind(Value *value, Variable *variable)
 {
     for (int step = 0; value && step < MAX_STORAGE_STEPS; step++) {
         if (!op_is(value->def, OP_FIR_CONVERT) && variable_of(value, variable) &&

@@ -90,6 +90,10 @@ program clauses
   call read_only(table, total)
   call check(total == 6, 'a constant is not copied back')
 
+  do total = 1, 2
+    call leak(total)
+  end do
+
   word = 'hello'
   call capitalize(word)
   call check(word == 'Hello', 'a character of assumed length')
@@ -127,6 +131,19 @@ contains
     do i = 1, 3
       found = found + values(i)
     end do
+  end subroutine
+
+  subroutine leak(value)
+    integer :: value, local(4), found(2)
+    integer, allocatable :: dynamic(:)
+    local = value
+    dynamic = local
+    !$acc enter data copyin(local(1:2), local(4:4))
+    call acc_copyin(dynamic)
+    !$acc serial present(local(4:4), dynamic) copyout(found)
+    found = [local(4), dynamic(4)]
+    !$acc end serial
+    call check(all(found == value), 'a copy ends with its variable')
   end subroutine
 
   subroutine capitalize(text)
