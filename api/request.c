@@ -1,11 +1,16 @@
 #include "api/request.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "api/coding.h"
 #include "core/pass/pipeline.h"
 
 #define REFUSE_FIELD(...) REFUSE(problem, HTTP_BAD_REQUEST, __VA_ARGS__)
+
+enum {
+    TELLING_SIZE = 4096 /* of the start of a body, which shows what it is */
+};
 
 const char *const artifact_names[ARTIFACT_COUNT] = {"mlir", "kernels", "manifest", "ptx", "cubin"};
 
@@ -181,6 +186,7 @@ bool request_read_json(CompileRequest *request, Str body, Reply *problem)
 static bool looks_like_json(Str text)
 {
     Str byte_order_mark = STR("\xef\xbb\xbf");
+    text.size = MIN(text.size, TELLING_SIZE);
     if (str_starts_with(text, byte_order_mark))
         text = str_between(text.data + byte_order_mark.size, text.data + text.size);
     text = str_trim(text);
