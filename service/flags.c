@@ -182,7 +182,7 @@ static bool apply_option(Bindings *bindings, int code, const char *word)
 {
     if (code == ':')
         return LOG_FAILURE("%s needs a value", word);
-    if (code < FIRST_FLAG_CODE)
+    if (code < FIRST_FLAG_CODE || (size_t)(code - FIRST_FLAG_CODE) >= bindings->count)
         return refuse_unknown(bindings, word);
     Binding *binding = &bindings->items[code - FIRST_FLAG_CODE];
     const Flag *flag = binding->flag;
