@@ -1,0 +1,34 @@
+# Several GPUs, as a mock driver shows them. It copies memory, and runs no kernel.
+. "$(dirname "$0")/../driver/common.sh"
+
+cat >gpus.f90 <<'END'
+use openacc
+integer :: a(4), b(4), first
+first = acc_get_device_num(acc_device_nvidia)
+print '(3(i0,1x))', acc_get_device_type(), acc_get_num_devices(acc_device_not_host), first
+a = 1; b = 2
+!$acc enter data copyin(a)
+call acc_set_device_num(1 - first, acc_device_nvidia)
+if (acc_is_present(a)) stop 1
+!$acc data copy(b)
+call acc_memcpy_d2d(b, a, 16, 1 - first, first)
+!$acc set device_num(first)
+do i = 1, 3
+  !$acc parallel loop present(a)
+  do j = 1, 4
+    a(j) = i
+  end do
+end do
+!$acc end data
+if (all(b == 1) .and. acc_is_present(a)) print *, 'PASS'
+end
+END
+is_silent acckiln-flang --offload-arch=sm_80,emu gpus.f90
+export LD_LIBRARY_PATH="$build/tests/device/mock"
+passes env ACCKILN_TRACE=summary ./a.out
+says '^4 2 0 *$'
+# The launches on present data have moved nothing.
+says ' 3 +0  launch '
+[ "$(grep -c ' upload .*gpus.f90' out)" -eq 2 ] || fail "$(cat out)"
+passes env ACC_DEVICE_NUM=3 ./a.out
+says '^4 2 1 *$'
