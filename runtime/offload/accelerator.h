@@ -26,7 +26,8 @@ typedef struct Accelerator {
     struct Accelerator *earlier; /* of all that have been used */
     pthread_mutex_t lock;        /* for all that follows */
     unsigned closings;
-    uint64_t tick; /* advances with each directive that queues work */
+    uint64_t scalar_queues, scalar_tick; /* as in a Mapping, for scalars on their way to the host */
+    uint64_t tick;                       /* advances with each directive that queues work */
     Queue queues[QUEUE_COUNT];
 
     void *contiguous; /* the present table: a tsearch tree of mappings */

@@ -57,6 +57,27 @@ static void check_presence(const Directive *directive, const Clause *clause)
                      acckiln_phrase(clause->name, &clause->section));
 }
 
+/* A kernel gets a scalar that is not present as an argument, read on the host at the launch. That
+ * must not overtake a queued copy of it from the device. */
+static void await_scalar(const Directive *directive, const Clause *clause)
+{
+    Accelerator *accelerator = directive->accelerator;
+    if (!directive->queue || !is_waiting(clause) || clause->flags & CLAUSE_IS_ARRAY)
+        return;
+    acckiln_await_users(directive->site, NULL, accelerator, accelerator->scalar_queues,
+                        accelerator->scalar_tick);
+    accelerator->scalar_queues = 0;
+}
+
+static void copy_to_host(const Directive *directive, const Clause *clause)
+{
+    acckiln_transfer(directive, clause->name, clause->mapping, &clause->section, COPY_TO_HOST);
+    if (!directive->queue || clause->flags & CLAUSE_IS_ARRAY)
+        return;
+    directive->accelerator->scalar_queues |= (uint64_t)1 << directive->queue->number;
+    directive->accelerator->scalar_tick = directive->accelerator->tick;
+}
+
 /* Entering */
 
 /* The clause's section, with those of the later ones that overlap it. */
@@ -116,6 +137,7 @@ static bool find_or_allocate(Directive *directive)
     FOR_EACH_CLAUSE (clause, directive) {
         look_up(directive, clause);
         check_presence(directive, clause);
+        await_scalar(directive, clause);
     }
     return has_allocated;
 }
@@ -226,7 +248,7 @@ static void release(Directive *directive, bool finalize)
         if (is_unused(mapping))
             acckiln_await_users(directive->site, directive->queue, directive->accelerator,
                                 mapping->queues, mapping->used_at);
-        acckiln_transfer(directive, clause->name, mapping, &clause->section, COPY_TO_HOST);
+        copy_to_host(directive, clause);
     }
     /* The last clause on each mapping destroys it. */
     FOR_EACH_CLAUSE (clause, directive)
@@ -317,10 +339,13 @@ void acckiln_update(Directive *directive)
 {
     if (!find_all(directive))
         return;
-    FOR_EACH_CLAUSE (clause, directive)
-        if (clause->mapping && clause->flags & (CLAUSE_COPIES_IN | CLAUSE_COPIES_OUT))
+    FOR_EACH_CLAUSE (clause, directive) {
+        if (clause->mapping && clause->flags & CLAUSE_COPIES_IN)
             acckiln_transfer(directive, clause->name, clause->mapping, &clause->section,
-                             clause->flags & CLAUSE_COPIES_IN ? COPY_TO_DEVICE : COPY_TO_HOST);
+                             COPY_TO_DEVICE);
+        else if (clause->mapping && clause->flags & CLAUSE_COPIES_OUT)
+            copy_to_host(directive, clause);
+    }
     finish_actions(directive);
 }
 

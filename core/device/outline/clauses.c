@@ -74,7 +74,7 @@ static void avoid_scalar_copy(Accesses *accesses, Kernel *kernel, Op *entry)
     Variable variable;
     Value *host = acc_entry_var(entry), *result = op_result(entry, 0);
     if (!op_is(entry, OP_ACC_COPYIN) || !op_attr_value(entry, SLOT_implicit) ||
-        op_attr_value(entry, SLOT_dataClause) != ACC_DATA_CLAUSE_COPY ||
+        op_attr_value(entry, SLOT_dataClause) == ACC_DATA_CLAUSE_REDUCTION ||
         !variable_of(host, &variable) || !variable.declare || variable.optional ||
         !is_passed_by_value(host) || host->type->kind != KIND_FIR_REF ||
         op_attr_value(variable.declare, SLOT_fortran_attrs) &

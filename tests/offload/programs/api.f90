@@ -6,7 +6,7 @@ program api
   integer, parameter :: n = 64
   integer, target :: a(n), b(n)
   integer, pointer :: raw(:)
-  integer :: i, kind
+  integer :: i, kind, total
   integer(8) :: free
   type(c_ptr) :: memory
   logical :: on_host
@@ -54,6 +54,22 @@ program api
   do while (.not. acc_async_test(3))
   end do
   call check(all(a == 11), 'queues wait for each other')
+
+  total = 1
+  !$acc data copy(b)
+  !$acc kernels async(1)
+  total = total + 1
+  !$acc end kernels
+  do i = 1, 3
+    !$acc kernels async(1)
+    b(i) = total * i
+    b(11:20) = 0
+    b(21:30) = b(11:20) + total
+    !$acc end kernels
+  end do
+  !$acc wait
+  !$acc end data
+  call check(all(b(1:3) == [2, 4, 6]) .and. b(30) == 2, 'the scalars of queued kernels')
 
   !$acc enter data copyin(a)
   !$acc serial self copyout(on_host)
