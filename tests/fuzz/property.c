@@ -42,6 +42,8 @@ static void run(Outcome *outcome, Str text, const Pipeline *pipeline, bool gener
         compile(&(CompileJob){.source = {memcpy(padded, text.data, text.size), text.size},
                               .file_name = STR("input.mlir"),
                               .pipeline = pipeline,
+                              .images = &(DeviceImage){STR("emu"), STR("image")},
+                              .image_count = 1,
                               .print_generic = generic,
                               .memory_limit = MEMORY_LIMIT,
                               .write = collect,

@@ -122,7 +122,7 @@ static unsigned clause_flags(Context *context, const Op *directive, const Op *en
     return flags;
 }
 
-bool emit_clauses(Offload *offload, Builder *builder, Value *directive, const Op *op)
+bool emit_clauses(Offload *offload, Builder *builder, Value *directive, Op *op)
 {
     bool succeeded = true;
     FOR_EACH_OPERAND (use, op_operands(op, SLOT_data)) {
@@ -137,7 +137,7 @@ bool emit_clauses(Offload *offload, Builder *builder, Value *directive, const Op
             emit_clause(offload, builder, directive, entry, host_variable(acc_entry_var(entry)),
                         op_operands(entry, SLOT_bounds), flags);
         if (record && flags & CLAUSE_ALLOCATES && op_attr_value(entry, SLOT_implicit))
-            emit_component_clauses(offload, builder, directive, entry, flags);
+            emit_component_clauses(offload, builder, directive, op, entry, flags);
         map_put(&offload->clauses, entry, record);
         succeeded &= record != NULL;
     }

@@ -58,8 +58,8 @@ static void follow_uses(Search *search, const Value *device, Value *host, int st
     }
 }
 
-void emit_component_clauses(Offload *offload, Builder *builder, Value *directive, Op *entry,
-                            unsigned flags)
+void emit_component_clauses(Offload *offload, Builder *builder, Value *directive, Op *construct,
+                            Op *entry, unsigned flags)
 {
     Value *host = host_variable(acc_entry_var(entry));
     Variable variable;
@@ -68,4 +68,11 @@ void emit_component_clauses(Offload *offload, Builder *builder, Value *directive
         return;
     Search search = {offload, builder, directive, flags, {.arena = offload->scratch}};
     follow_uses(&search, op_result(entry, 0), host, MAX_STORAGE_STEPS);
+    /* A `kernels` construct may have become a data construct around several launches. */
+    for (Op *op = op_has(construct, TRAIT_ACC_DATA_REGION) ? construct : NULL; op;
+         op = op_has(op, TRAIT_ACC_COMPUTE) ? op_walk_past(op, construct)
+                                            : op_walk_next(op, construct))
+        if (op != entry && op_has(op, TRAIT_ACC_ENTRY) && acc_entry_var(op) == host &&
+            op_result(op, 0)->type == host->type)
+            follow_uses(&search, op_result(op, 0), host, MAX_STORAGE_STEPS);
 }

@@ -51,7 +51,7 @@ static void emit_waits(Builder *builder, Value *directive, const Op *op)
 }
 
 /* Returns NULL after an error. */
-static Value *emit_description(Offload *offload, Builder *builder, const Op *op)
+static Value *emit_description(Offload *offload, Builder *builder, Op *op)
 {
     Value *directive =
         emit_begin(offload, builder, op_operand(op, SLOT_if_cond), emit_queue(builder, op));

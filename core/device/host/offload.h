@@ -60,13 +60,13 @@ Value *emit_memref_at(Builder *builder, Value *memref, Value *address);
 /* clauses.c */
 
 /* Describes the data clauses of a construct or directive. Returns false after an error. */
-bool emit_clauses(Offload *offload, Builder *builder, Value *directive, const Op *op);
+bool emit_clauses(Offload *offload, Builder *builder, Value *directive, Op *op);
 /* Keeps the implicit clauses of a construct from copying back what it does not change. */
 void skip_idle_copies(Accesses *accesses, Op *construct);
 
 /* components.c: takes an implicit clause and its flags. */
-void emit_component_clauses(Offload *offload, Builder *builder, Value *directive, Op *entry,
-                            unsigned flags);
+void emit_component_clauses(Offload *offload, Builder *builder, Value *directive, Op *construct,
+                            Op *entry, unsigned flags);
 
 /* directives.c */
 

@@ -78,7 +78,8 @@ contains
   subroutine increase(item)
     class(leaf) :: item
     !$acc kernels
-    item%values(:) = item%values + item%scale
+    item%values(:) = item%values + item%scale + 1
+    item%values(:) = item%values - 1
     !$acc end kernels
   end subroutine
 
