@@ -121,3 +121,23 @@ subroutine launches(a, n)
   end do
   !$acc end kernels
 end subroutine
+
+subroutine short_loops(a, n)
+  real :: a(n, 4)
+  !$acc kernels
+  ! CHECK: remark: loop over 'k', 'i': gang, vector
+  ! CHECK: remark: loop over 'i': collapsed with the loop around it
+  do k = 1, 4
+    do i = 1, n
+      a(i, k) = 0
+    end do
+  end do
+  ! CHECK: remark: loop over 'k': seq on the host, because it has few trips
+  ! CHECK: remark: loop over 'i': gang, vector
+  do k = 1, 4
+    do i = k, n
+      a(i, k) = 1
+    end do
+  end do
+  !$acc end kernels
+end subroutine

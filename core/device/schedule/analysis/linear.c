@@ -27,7 +27,9 @@ LoopView loop_view_of(Analysis *analysis, Op *loop)
                      empty,
                      0,
                      0};
-    for (Op *op = loop; op; op = op_walk_next(op, loop))
+    FOR_EACH_BLOCK (block, op_region(loop, 0))
+        map_put(&view.inside, block, block);
+    FOR_EACH_NESTED_OP (op, loop)
         FOR_EACH_REGION (region, op)
             FOR_EACH_BLOCK (block, region)
                 map_put(&view.inside, block, block);

@@ -1,5 +1,6 @@
 #include "core/device/schedule/split/plan.h"
 
+#include "core/device/schedule/merge.h"
 #include "core/dialect/acc/acc.h"
 #include "core/dialect/builtin/shaped.h"
 #include "core/pass/query/acc_loops.h"
@@ -153,18 +154,15 @@ static bool can_outlive_loop(const SplitPlan *plan, const Op *entry)
            type->kind == KIND_FIR_REF && !type->value && is_fortran_scalar(type->type);
 }
 
-static bool host_can_count(SplitPlan *plan, Op *loop)
+static bool host_can_count(const SplitPlan *plan, const Op *loop)
 {
-    Block *body = op_region(loop, 0)->first;
-    if (!body->args.count || body->next || !op_is(body->last, OP_ACC_YIELD))
-        return false;
-    for (uint32_t i = 3 * body->args.count; i < loop->operand_count; i++)
-        if (!acc_is_private_entry(loop->operands[i].value->def) ||
-            !can_outlive_loop(plan, loop->operands[i].value->def))
+    const Block *body = op_region(loop, 0)->first;
+    for (uint32_t i = 3 * body->args.count; i < loop->operand_count; i++) {
+        const Op *entry = loop->operands[i].value->def;
+        if (!acc_is_private_entry(entry) || !can_outlive_loop(plan, entry))
             return false;
-    for (uint32_t i = 0; i < body->args.count; i++)
-        forward_do_variable(loop, i);
-    return true;
+    }
+    return body->args.count && !body->next && op_is(body->last, OP_ACC_YIELD);
 }
 
 static bool host_can_run(SplitPlan *plan, Op *op)
@@ -190,6 +188,8 @@ static bool plan_hosted(SplitPlan *plan, const PlanStep *start, const PlanStep *
                         uint32_t depth)
 {
     uint32_t pieces = plan->pieces.count, hosted = plan->hosted.count, nests = plan->nest_count;
+    for (uint32_t i = 0; i < op_operands(step->op, SLOT_lower).count; i++)
+        forward_do_variable(step->op, i);
     add_piece(plan, start, step, false);
     VEC_PUSH(plan->host.scheduler->arena, &plan->hosted, step->op);
     FOR_EACH_REGION (region, step->op)
@@ -225,10 +225,31 @@ static void plan_block(SplitPlan *plan, Block *block, uint32_t depth)
     add_piece(plan, start, end, false);
 }
 
+/* A loop of few trips would fill few gangs. If it cannot take in the loops inside it, they are
+ * better off as launches of their own. */
+static void sequence_short_loops(SplitPlan *plan)
+{
+    Scheduler *scheduler = plan->host.scheduler;
+    Op *root = plan->host.construct;
+    for (Op *op = op_walk_next(root, root); op;) {
+        LoopNote *note = loop_is_parallel(op) ? loop_note(scheduler, op) : NULL;
+        while (note && note->trips < FEW_TRIPS && merge_inner_loop(scheduler, op, true))
+            ;
+        if (note && note->trips < FEW_TRIPS && !loop_levels(op) && !note->counts_tiles &&
+            holds_parallel_loop(op) && host_can_count(plan, op)) {
+            note->reason = "it has few trips";
+            loop_set_mode(scheduler->context, op, SLOT_seq);
+        }
+        op = loop_is_parallel(op) ? op_walk_past(op, root) : op_walk_next(op, root);
+    }
+}
+
 SplitPlan plan_split(Scheduler *scheduler, Op *construct)
 {
     SplitPlan plan = {host_view_of(scheduler, construct), .steps = {.arena = scheduler->arena}};
     Block *body = op_region(construct, 0)->first;
+    if (op_is(construct, OP_ACC_KERNELS))
+        sequence_short_loops(&plan);
     if (region_has_one_block(op_region(construct, 0)) && !body->args.count &&
         (op_is(body->last, OP_ACC_TERMINATOR) || op_is(body->last, OP_ACC_YIELD)))
         plan_block(&plan, body, 0);
