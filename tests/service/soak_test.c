@@ -39,6 +39,7 @@ typedef enum Kind {
 
 typedef struct Client {
     CURL *curl;
+    CURLSH *pool; /* of its one connection: in a common pool, clients would take turns on fewer */
     struct curl_slist *headers;
     Kind kind;
     Blob *ir;   /* printed as the server prints it, so it is also the right answer */
@@ -239,9 +240,11 @@ static void connect_clients(Soak *soak)
     limit.rlim_cur = limit.rlim_max;
     CHECK_EQUAL(setrlimit(RLIMIT_NOFILE, &limit), 0);
     soak->multi = curl_multi_init();
-    curl_multi_setopt(soak->multi, CURLMOPT_MAXCONNECTS, (long)CONNECTIONS);
     for (Client *client = soak->clients; client < soak->clients + CONNECTIONS; client++) {
         client->curl = curl_easy_init();
+        client->pool = curl_share_init();
+        curl_share_setopt(client->pool, CURLSHOPT_SHARE, CURL_LOCK_DATA_CONNECT);
+        curl_easy_setopt(client->curl, CURLOPT_SHARE, client->pool);
         curl_easy_setopt(client->curl, CURLOPT_PRIVATE, client);
         curl_easy_setopt(client->curl, CURLOPT_PROXY, "");
         curl_easy_setopt(client->curl, CURLOPT_NOSIGNAL, 1L);
@@ -254,6 +257,7 @@ static void disconnect_clients(Soak *soak)
 {
     for (Client *client = soak->clients; client < soak->clients + CONNECTIONS; client++) {
         curl_easy_cleanup(client->curl);
+        curl_share_cleanup(client->pool);
         release(client);
     }
     curl_multi_cleanup(soak->multi);
@@ -281,10 +285,11 @@ static void a_thousand_connections_get_right_answers(void)
     for (int period = 0; period < PERIODS; period++) {
         run_until(soak, clock_now() + (Milliseconds)seconds * 1000 / PERIODS);
         memory[period] = status_number(server.process, "\nVmRSS:");
-        printf("%ld requests, %ld refused; the server has %ld MiB and %ld descriptors\n",
-               soak->serial, soak->refusals, memory[period] >> 10, descriptor_count(server));
+        fprintf(stderr, "%ld requests, %ld refused; the server has %ld MiB and %ld descriptors\n",
+                soak->serial, soak->refusals, memory[period] >> 10, descriptor_count(server));
     }
     run_until(soak, 0);
+    CHECK(metric(server, "http_connections") > CONNECTIONS * 9 / 10); /* a few have just hung up */
     disconnect_clients(soak);
 
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
