@@ -33,9 +33,10 @@ static void add_gpu_flags(Command *command, const Target *target)
 {
     ADD(command, "-triple", "nvptx64-nvidia-cuda", "-target-cpu", target->architecture, "-O3",
         "-S");
-    /* LLVM writes the oldest PTX that knows the GPU, and automatic arrays need version 7.3. */
-    if (target->capability < 87)
-        ADD(command, "-target-feature", "+ptx73");
+    /* LLVM writes the oldest PTX that knows the GPU, and more than 4 KiB of parameters need
+     * version 8.1. sm_88 is younger than that. */
+    if (target->capability < 100 && target->capability != 88)
+        ADD(command, "-target-feature", "+ptx81");
     /* Left unset, these make libdevice approximate square roots and quotients; nvcc sets them. */
     ADD(command, "-mllvm", "-nvvm-reflect-add=__CUDA_PREC_SQRT=1", "-mllvm",
         "-nvvm-reflect-add=__CUDA_PREC_DIV=1");

@@ -177,7 +177,8 @@ DeviceProgram *device_outline(Pass *pass, Op *module, bool is_linked)
         return NULL;
     add_exports(&outliner);
     copy_symbols(context, pass->scratch, program->module, module);
-    if (!lower_functions(&outliner))
+    if (!pass_results_by_address(context, pass->scratch, program->module) ||
+        !lower_functions(&outliner))
         return NULL;
     FOR_EACH_OP (op, op_region(program->module, 0)->first)
         if (op_is_function(op))

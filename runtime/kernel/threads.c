@@ -2,8 +2,6 @@
  * memory. A smaller one lies within a warp. */
 #include "runtime/kernel/threads.h"
 
-#include <stdbool.h>
-
 #include "runtime/kernel/primitives.h"
 
 /* A slot for each warp, in the gang's shared memory. */

@@ -6,6 +6,7 @@
  * group make a call that takes its size together. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 int32_t acckiln_lane(void);
@@ -29,6 +30,9 @@ int32_t acckiln_exchange(int32_t bits, int32_t distance, int32_t size);
 /* For a group of several warps, in each of which all threads have the same bits: thread t gets
  * those of warp t % (size / 32). So exchanges within a warp can finish a reduction. */
 int64_t acckiln_transpose(int64_t bits, int32_t size);
+
+/* Whether the address is in this thread's stack, where a GPU allows no atomics. */
+bool acckiln_is_own(const void *address);
 
 /* One lock for the device, for atomic updates of more than 8 bytes. It orders memory too. */
 void acckiln_lock(void);

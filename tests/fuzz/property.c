@@ -31,7 +31,7 @@ static void keep_first_error(void *user, const Diagnostic *diagnostic)
                  diagnostic->column, STR_ARGS(diagnostic->message));
 }
 
-static void run(Outcome *outcome, Str text, const Pipeline *pipeline, bool generic)
+static void run(Outcome *outcome, Str text, const Pipeline *pipeline, Emit emit, bool generic)
 {
     char *padded = calloc(1, text.size + COMPILE_SOURCE_PADDING);
     *outcome = (Outcome){0};
@@ -44,6 +44,7 @@ static void run(Outcome *outcome, Str text, const Pipeline *pipeline, bool gener
                               .pipeline = pipeline,
                               .images = &(DeviceImage){STR("emu"), STR("image")},
                               .image_count = 1,
+                              .emit = emit,
                               .print_generic = generic,
                               .memory_limit = MEMORY_LIMIT,
                               .write = collect,
@@ -89,21 +90,43 @@ static void choose_pipeline(Pipeline *pipeline, unsigned choice)
     }
 }
 
+static void require_verdict(const Outcome *outcome, Str text, const Pipeline *pipeline)
+{
+    require(outcome->status != COMPILE_INTERNAL_ERROR, "a pass left invalid IR", text, pipeline,
+            outcome);
+    require(outcome->status != COMPILE_REJECTED || outcome->error[0], "rejected with no error",
+            text, pipeline, outcome);
+}
+
+static void check_kernels(Str text, const Pipeline *pipeline)
+{
+    Outcome kernels;
+    run(&kernels, text, pipeline, EMIT_KERNELS_AND_MANIFEST, false);
+    require_verdict(&kernels, text, pipeline);
+    if (kernels.status == COMPILE_OK) {
+        Outcome again;
+        run(&again, str_from(kernels.text), NULL, EMIT_MODULE, false);
+        require(again.status == COMPILE_OK, "the kernels do not read back", text, pipeline, &again);
+        free(again.text);
+    }
+    free(kernels.text);
+}
+
 bool check_property(Str text, unsigned choice)
 {
     Pipeline pipeline = {0};
     choose_pipeline(&pipeline, choice);
     Outcome first;
-    run(&first, text, &pipeline, false);
-    require(first.status != COMPILE_INTERNAL_ERROR, "a pass left invalid IR", text, &pipeline,
-            &first);
-    require(first.status != COMPILE_REJECTED || first.error[0], "rejected with no error", text,
-            &pipeline, &first);
+    run(&first, text, &pipeline, EMIT_MODULE, false);
+    require_verdict(&first, text, &pipeline);
+    if (choice && first.status == COMPILE_OK)
+        check_kernels(text, &pipeline);
 
     for (int generic = 0; generic < 2 && first.status == COMPILE_OK; generic++) {
         Outcome between, again;
-        run(&between, generic ? text : text_of(&first), generic ? &pipeline : NULL, generic);
-        run(&again, text_of(&between), NULL, false);
+        run(&between, generic ? text : text_of(&first), generic ? &pipeline : NULL, EMIT_MODULE,
+            generic);
+        run(&again, text_of(&between), NULL, EMIT_MODULE, false);
         require(between.status == COMPILE_OK, "the result does not read back", text, &pipeline,
                 &between);
         require(again.status == COMPILE_OK && str_equal(text_of(&again), text_of(&first)),

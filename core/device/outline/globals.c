@@ -29,22 +29,6 @@ typedef struct Linker {
     Map by_function; /* what each names itself */
 } Linker;
 
-OpList reached_functions(Context *context, Arena *scratch, Op *function)
-{
-    OpList reached = {0};
-    Map seen = {.arena = scratch};
-    VEC_PUSH(scratch, &reached, function);
-    for (uint32_t i = 0; i < reached.count; i++)
-        FOR_EACH_NESTED_OP (op, reached.items[i]) {
-            Op *callee = symbol_used_by(context, op);
-            if (op_is_function(callee) && !map_get(&seen, callee)) {
-                map_put(&seen, callee, callee);
-                VEC_PUSH(scratch, &reached, callee);
-            }
-        }
-    return reached;
-}
-
 static bool is_only_declared(const Op *global)
 {
     return op_is_global(global) && !(global->region_count && op_region(global, 0)->first) &&

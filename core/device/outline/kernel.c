@@ -22,7 +22,7 @@
 
 enum {
     MOST_CONSTANT_DEPTH = 8,
-    MOST_PARAMETER_BYTES = 4096, /* what every GPU and driver takes */
+    MOST_PARAMETERS = 4095, /* of up to 8 bytes: a GPU takes 32,764 */
 };
 
 typedef struct Importer {
@@ -371,19 +371,13 @@ static Type *check_signature(Importer *importer)
     const Kernel *kernel = importer->kernel;
     Types types = {NEW_ARRAY(importer->scratch, Type *, kernel->parameters.count),
                    kernel->parameters.count};
-    int64_t bytes = 0;
-    for (uint32_t i = 0; i < types.count; i++) {
-        int64_t size =
-            part_integer(importer->context, types.items[i] = kernel->parameters.items[i].type)
-                ->value /
-            8;
-        bytes = ((bytes + size - 1) & -size) + size;
-    }
-    if (bytes > MOST_PARAMETER_BYTES)
+    for (uint32_t i = 0; i < types.count; i++)
+        types.items[i] = kernel->parameters.items[i].type;
+    if (types.count > MOST_PARAMETERS)
         importer->failed = !error_at_op(importer->context, kernel->construct,
-                                        "the construct uses too many variables: its kernel's "
-                                        "parameters take %lld bytes, and may take %d",
-                                        (long long)bytes, MOST_PARAMETER_BYTES);
+                                        "the construct uses too many variables: its kernel needs "
+                                        "%u parameters, and may have %d",
+                                        types.count, MOST_PARAMETERS);
     return type_function(importer->context, types, NO_TYPES);
 }
 

@@ -56,8 +56,6 @@ Op *copy_symbol(Context *context, Arena *scratch, Op *module, Op *symbol);
 /* globals.c: makes device code reach variables through pointers, and gives each kernel a clause for
  * those that its routines use and that no `declare` maps. Returns false after an error. */
 bool link_globals(Context *context, Arena *scratch, DeviceProgram *program, Op *host);
-/* The functions that a kernel runs, its own first. */
-OpList reached_functions(Context *context, Arena *scratch, Op *function);
 
 /* A name that PTX and C accept, and that flang leaves alone. */
 Str plain_name(Arena *arena, Str symbol);

@@ -189,13 +189,41 @@ static Value *emit_lock_free(Atomic *atomic, Type *part)
     return from_bits(builder, bits, part, atomic->type);
 }
 
+static Value *emit_plain(Atomic *atomic)
+{
+    Value *old = emit_load(&atomic->builder, atomic->address, atomic->type);
+    if (atomic->change)
+        emit_store(&atomic->builder, emit_changed(atomic, old), atomic->address);
+    return old;
+}
+
+/* An atomic instruction on a thread's own stack is a fault. The test folds away once LLVM knows
+ * where the address comes from. */
+static Value *emit_unless_own(Atomic *atomic, Type *part)
+{
+    Builder *builder = &atomic->builder;
+    Value *is_own = emit_call(builder, STR("acckiln_is_own"),
+                              VALUES(emit_raw_pointer(builder, atomic->address)),
+                              builder->context->types[TYPE_I1]);
+    Value *old = emit_zero_part(builder, part);
+    old = emit_join(builder, atomic->type, &old);
+    Values result = {&old, 1};
+    Op *branch = if_begin(builder, is_own, result);
+    old = emit_plain(atomic);
+    if_end(builder, branch, result);
+    branch = if_begin(
+        builder, emit_binary(builder, OP_ARITH_XORI, is_own, emit_int(builder, is_own->type, 1)),
+        result);
+    old = emit_lock_free(atomic, part);
+    if_end(builder, branch, result);
+    return old;
+}
+
 static Value *emit_locked(Atomic *atomic)
 {
     Builder *builder = &atomic->builder;
     emit_call(builder, STR("acckiln_lock"), NO_VALUES, NULL);
-    Value *old = emit_load(builder, atomic->address, atomic->type);
-    if (atomic->change)
-        emit_store(builder, emit_changed(atomic, old), atomic->address);
+    Value *old = emit_plain(atomic);
     emit_call(builder, STR("acckiln_unlock"), NO_VALUES, NULL);
     atomic->threads->synchronizes = true;
     return old;
@@ -211,7 +239,7 @@ static Type *accessed_type(const Op *op)
     return pointee ? pointee : op_attr(op, SLOT_element_type);
 }
 
-bool make_atomic(Threads *threads, Op *construct)
+bool make_atomic(Threads *threads, Op *construct, bool may_be_own)
 {
     Context *context = threads->context;
     bool captures = op_is(construct, OP_ACC_ATOMIC_CAPTURE);
@@ -227,8 +255,9 @@ bool make_atomic(Threads *threads, Op *construct)
         return error_at_op(context, construct, "device code has no atomics on '%s'",
                            attr_text(context, atomic.address->type));
 
-    Value *old =
-        parts.count == 1 ? emit_lock_free(&atomic, parts.items[0].type) : emit_locked(&atomic);
+    Value *old = parts.count > 1 ? emit_locked(&atomic)
+                 : may_be_own    ? emit_unless_own(&atomic, parts.items[0].type)
+                                 : emit_lock_free(&atomic, parts.items[0].type);
     if (!captures && atomic.change) {
         op_erase(construct);
         return true;

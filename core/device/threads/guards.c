@@ -120,10 +120,11 @@ static Activity joined(Activity activity, Activity more, PoolSet within)
 }
 
 /* What one pass through a step's blocks can leave for the next. A parallel loop's iterations have
- * nothing in common but the storage of the group that runs them. */
+ * nothing in common but the storage of the group that runs them, which in a routine may be its
+ * caller's. */
 static PoolSet carried_pools(const Threads *threads, const GroupStep *step)
 {
-    if (map_get(&threads->partitioned, step->first))
+    if (threads->kernel && map_get(&threads->partitioned, step->first))
         return OWNED_POOLS;
     bool runs_one_block =
         step->inner.count == 1 || op_is(step->first, OP_FIR_IF) || op_is(step->first, OP_SCF_IF);

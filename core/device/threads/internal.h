@@ -85,5 +85,6 @@ Value *emit_reduce(const Threads *threads, Builder *builder, Group outer, Group 
 /* Whether the op is one of the calls that these make, which a whole group must reach. */
 bool is_group_call(const Op *op);
 
-/* atomic.c: replaces an atomic on memory that several threads reach, and may leave a plain one. */
-bool make_atomic(Threads *threads, Op *atomic);
+/* atomic.c: replaces an atomic on memory that several threads reach, and may leave a plain one.
+ * `may_be_own` says that the address may also be in the thread's own stack. */
+bool make_atomic(Threads *threads, Op *atomic, bool may_be_own);

@@ -246,6 +246,7 @@ Memory *memory_of(Threads *threads)
     VEC_FOR_EACH (storage, &memory->storage) {
         Pool *pool = storage->pool = pool_root(storage->pool);
         pool->owner = storage->owner->group > pool->owner ? storage->owner->group : pool->owner;
+        pool->has_lane_storage |= storage->owner->group == GROUP_THREAD;
     }
     /* An address that comes from outside leads outside. */
     VEC_FOR_EACH (start, &memory->all) {

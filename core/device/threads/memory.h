@@ -16,7 +16,7 @@ typedef struct Pool {
     struct Pool *pointee; /* what the addresses stored here point at */
     PoolSet set;
     Group owner; /* the widest that makes storage here */
-    bool is_outside;
+    bool is_outside, has_lane_storage;
     bool must_be_shared, is_shared, is_written;
     VEC(struct GroupStep *) writers;
 } Pool;

@@ -112,11 +112,22 @@ static bool allocate_instead(Threads *threads, const Storage *storage)
     return true;
 }
 
+/* Shared memory has one place for a variable, however many calls are open. */
+static bool is_recursive(const Threads *threads)
+{
+    OpList reached = reached_functions(threads->context, threads->scratch, threads->function);
+    for (uint32_t i = 1; i < reached.count; i++)
+        if (reached.items[i] == threads->function)
+            return true;
+    return false;
+}
+
 bool move_to_heap(Memory *memory, bool *moved)
 {
     Threads *threads = memory->threads;
-    int64_t kernel_room = KERNEL_ROOM;
-    int64_t *room = threads->kernel ? &kernel_room : &threads->module->routine_room;
+    int64_t own_room = threads->kernel ? KERNEL_ROOM : 0;
+    bool shares_room = declared_levels(threads->function) && !is_recursive(threads);
+    int64_t *room = shares_room ? &threads->module->routine_room : &own_room;
     VEC_FOR_EACH (storage, &memory->storage) {
         if (!needs_home(storage))
             continue;

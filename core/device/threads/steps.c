@@ -6,6 +6,7 @@
 #include "core/device/threads/steps.h"
 
 #include "core/device/parts.h"
+#include "core/dialect/fir/types.h"
 #include "core/pass/emit/slot.h"
 
 enum {
@@ -52,7 +53,10 @@ static Op *last_private_use(const Planner *planner, Op *op)
 {
     Op *last = op;
     for (uint32_t i = 0; i < op->result_count && !is_repeatable(op); i++) {
-        if (!op_is(op, OP_HLFIR_ASSOCIATE) && has_parts(op->results[i].type))
+        Type *type = op->results[i].type;
+        /* flang wants a call that gives a descriptor next to the op that saves it. */
+        if (!op_is(op, OP_HLFIR_ASSOCIATE) && !(op_is_call(op) && fir_is_box(type)) &&
+            has_parts(type))
             continue;
         FOR_EACH_USE (use, &op->results[i]) {
             Op *user = use->op;

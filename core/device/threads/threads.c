@@ -86,16 +86,24 @@ bool threads_analyze(Threads *threads)
     return !moved || plan_steps(threads->memory = memory_of(threads), &threads->steps);
 }
 
-static OpList find_real_atomics(Threads *threads)
+typedef struct RealAtomic {
+    Op *construct;
+    bool may_be_own;
+} RealAtomic;
+typedef VEC(RealAtomic) RealAtomics;
+
+static RealAtomics find_real_atomics(Threads *threads)
 {
-    OpList atomics = {0};
+    RealAtomics atomics = {0};
     FOR_EACH_NESTED_OP (op, threads->function) {
         const Value *address = op_has(op, TRAIT_ACC_ATOMIC) ? op_operand(op, SLOT_x) : NULL;
         const Pool *pool = address ? pool_of(threads->memory, address) : NULL;
         Op *construct = op_is(op_parent(op), OP_ACC_ATOMIC_CAPTURE) ? op_parent(op) : op;
         if (pool && (pool->is_outside || (pool->is_shared && pool->owner > GROUP_THREAD)) &&
             (construct == op || !op->prev))
-            VEC_PUSH(threads->scratch, &atomics, construct);
+            VEC_PUSH(threads->scratch, &atomics,
+                     (RealAtomic){construct, pool->has_lane_storage ||
+                                                 (!threads->kernel && pool->is_outside)});
     }
     return atomics;
 }
@@ -136,10 +144,10 @@ static void hoist_stack_slots(const Threads *threads)
 bool threads_finish(Threads *threads)
 {
     Pass *pass = threads->module->pass;
-    OpList atomics = find_real_atomics(threads);
+    RealAtomics atomics = find_real_atomics(threads);
     bool succeeded = emit_steps(threads, threads->steps);
     VEC_FOR_EACH (atomic, &atomics)
-        succeeded = succeeded && make_atomic(threads, *atomic);
+        succeeded = succeeded && make_atomic(threads, atomic->construct, atomic->may_be_own);
     if (!succeeded)
         return false;
     move_to_shared_memory(threads->memory);

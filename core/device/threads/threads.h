@@ -25,6 +25,10 @@ Levels declared_levels(const Op *function);
  * have been asked before the function is lowered. */
 Levels function_levels(ThreadedModule *module, Op *function);
 
+/* Before the steps below: gives parallel routines the memory of their results as an argument.
+ * Returns false after an error. */
+bool pass_results_by_address(Context *context, Arena *scratch, Op *module);
+
 /* The first step, for every function: loops and clauses. `kernel` is NULL for a routine. */
 struct Threads *threads_partition(ThreadedModule *module, Op *function, Kernel *kernel);
 /* The second step only reads, so that each function sees what those that it calls really do. */
