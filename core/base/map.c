@@ -36,7 +36,7 @@ static inline MapEntry *probe(const Map *map, MapEntry key)
 static void grow(Map *map)
 {
     Map old = *map;
-    map->capacity = old.capacity ? old.capacity * 2 : 16;
+    map->capacity = old.capacity ? old.capacity * 2 : 4;
     map->entries = NEW_ARRAY(map->arena, MapEntry, map->capacity);
     for (uint32_t i = 0; i < old.capacity; i++)
         if (old.entries[i].key)

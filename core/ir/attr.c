@@ -140,7 +140,7 @@ static Attr *intern_wide(Context *context, uint32_t kind, Type *type, UnsignedWi
                   .high = (int64_t)(bits >> 64));
 }
 
-Attr *attr_integer(Context *context, Type *type, Wide value)
+Wide type_wrap(const Type *type, Wide value)
 {
     uint32_t width = type_bit_width(type);
     UnsignedWide bits = (UnsignedWide)value;
@@ -151,7 +151,12 @@ Attr *attr_integer(Context *context, Type *type, Wide value)
         bool negative = !is_unsigned && width && (bits >> (width - 1) & 1);
         bits = negative ? bits | ~mask : bits & mask;
     }
-    return intern_wide(context, KIND_INTEGER, type, bits);
+    return (Wide)bits;
+}
+
+Attr *attr_integer(Context *context, Type *type, Wide value)
+{
+    return intern_wide(context, KIND_INTEGER, type, (UnsignedWide)type_wrap(type, value));
 }
 
 Attr *attr_float_bits(Context *context, Type *type, UnsignedWide bits)

@@ -85,7 +85,7 @@ struct Attr {
     Str str;
 
     Attr *body;          /* of a named type, once it is defined */
-    Str spelling;        /* the parser's: how the source has written a dialect's type */
+    Str spelling;        /* the parser's: how the source has written a dialect's type or a file */
     Str text;            /* the printer's copy of how the node prints */
     struct Alias *alias; /* the printer's */
 };
@@ -154,6 +154,8 @@ static inline Attr *symbol_leaf(const Attr *symbol)
 
 /* Of an integer, index or float type. */
 uint32_t type_bit_width(const Type *type);
+/* The value that the low bits have in an integer or index type. */
+Wide type_wrap(const Type *type, Wide value);
 
 static inline bool attr_is_location(const Attr *attr)
 {

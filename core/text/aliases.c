@@ -10,12 +10,18 @@
 typedef struct Alias {
     Attr *attr;
     Str name; /* empty for a node that prints in place */
-    uint32_t depth, order, number;
+    uint32_t depth, number;
     bool visited, deferred;
 } Alias;
 
+/* Aliases that follow each other and sort alike. Locations come in long runs. */
+typedef struct Run {
+    Alias **begin, **end;
+} Run;
+
 typedef struct Aliases {
-    VEC(Alias *) named;
+    VEC(Alias *) named; /* by first use */
+    VEC(Run) runs;      /* of those, in the order of their definitions */
     uint32_t child_depth;
     bool deferring;
 } Aliases;
@@ -65,7 +71,6 @@ void alias_survey(Printer *printer, Attr *attr)
     Alias *alias = attr->alias;
     if (!alias->visited && alias->name.size) {
         alias->attr = attr;
-        alias->order = aliases->named.count;
         VEC_PUSH(printer->scratch, &aliases->named, alias);
     }
     /* A second visit tells the parts, too, that they are needed before the end. */
@@ -74,7 +79,8 @@ void alias_survey(Printer *printer, Attr *attr)
         alias->deferred = aliases->deferring;
         uint32_t sibling_depth = aliases->child_depth;
         aliases->child_depth = 0;
-        if (attr->depth || attr->has_named)
+        /* The one part of a file's location is its name. */
+        if ((attr->depth || attr->has_named) && attr->kind != KIND_FILE_LOC)
             print_unaliased(printer, attr);
         alias->depth = aliases->child_depth ? aliases->child_depth + 1 : alias->name.size > 0;
         aliases->child_depth = sibling_depth;
@@ -90,27 +96,37 @@ void alias_survey_deferred(Printer *printer, Attr *location)
     printer->aliases->deferring = false;
 }
 
-static int compare_aliases(const void *left, const void *right)
+static int compare_aliases(const Alias *a, const Alias *b)
 {
-    const Alias *a = *(Alias *const *)left, *b = *(Alias *const *)right;
     if (a->depth != b->depth)
         return a->depth < b->depth ? -1 : 1;
     if (attr_is_type(a->attr) != attr_is_type(b->attr))
         return attr_is_type(a->attr) ? -1 : 1;
-    int by_name = a->name.data == b->name.data ? 0 : str_compare(a->name, b->name);
-    return by_name ? by_name : a->order < b->order ? -1 : 1;
+    return a->name.data == b->name.data ? 0 : str_compare(a->name, b->name);
+}
+
+static int compare_runs(const void *left, const void *right)
+{
+    const Run *a = left, *b = right;
+    int order = compare_aliases(*a->begin, *b->begin);
+    return order ? order : a->begin < b->begin ? -1 : 1;
 }
 
 void aliases_assign_names(Printer *printer)
 {
     Aliases *aliases = printer->aliases;
-    if (aliases->named.count)
-        qsort(aliases->named.items, aliases->named.count, sizeof(Alias *), compare_aliases);
-    Map latest = {.arena = printer->scratch};
     VEC_FOR_EACH (alias, &aliases->named) {
-        void **previous = map_str_slot(&latest, (*alias)->name);
-        (*alias)->number = *previous ? ((Alias *)*previous)->number + 1 : 0;
-        *previous = *alias;
+        if (!aliases->runs.count || compare_aliases(alias[-1], *alias))
+            VEC_PUSH(printer->scratch, &aliases->runs, (Run){alias, alias});
+        aliases->runs.items[aliases->runs.count - 1].end++;
+    }
+    if (aliases->runs.count)
+        qsort(aliases->runs.items, aliases->runs.count, sizeof(Run), compare_runs);
+    Map latest = {.arena = printer->scratch};
+    VEC_FOR_EACH (run, &aliases->runs) {
+        void **previous = map_str_slot(&latest, (*run->begin)->name);
+        for (Alias **alias = run->begin; alias != run->end; *previous = *alias++)
+            (*alias)->number = *previous ? ((Alias *)*previous)->number + 1 : 0;
     }
 }
 
@@ -128,13 +144,14 @@ bool alias_print(Printer *printer, const Attr *attr)
 
 void aliases_print_definitions(Printer *printer, bool deferred)
 {
-    VEC_FOR_EACH (alias, &printer->aliases->named) {
-        if ((*alias)->deferred != deferred)
-            continue;
-        alias_print(printer, (*alias)->attr);
-        print_text(printer, " = ");
-        print_unaliased(printer, (*alias)->attr);
-        print_char(printer, '\n');
-        printer_flush_if_full(printer);
-    }
+    VEC_FOR_EACH (run, &printer->aliases->runs)
+        for (Alias **alias = run->begin; alias != run->end; alias++) {
+            if ((*alias)->deferred != deferred)
+                continue;
+            alias_print(printer, (*alias)->attr);
+            print_text(printer, " = ");
+            print_unaliased(printer, (*alias)->attr);
+            print_char(printer, '\n');
+            printer_flush_if_full(printer);
+        }
 }

@@ -131,7 +131,7 @@ static Attr *parse_keyword_attr(Parser *parser)
         return parse_type(parser);
     if (consume_text(parser, "unit"))
         return attr_unit(context);
-    if (consume_text(parser, "loc(")) {
+    if (consume_location_opening(parser)) {
         Attr *location = parse_location(parser);
         expect(parser, ')');
         return location;

@@ -279,7 +279,7 @@ Attr *parse_dense_array(Parser *parser)
     uint32_t base = parser->ints.count;
     if (consume(parser, ':')) {
         do
-            push_int(parser, parse_number(parser, element)->value);
+            parse_list_item(parser, element);
         while (consume(parser, ','));
     }
     expect(parser, '>');

@@ -35,9 +35,23 @@ static bool is_alias_name(Str name)
     return name.data[name.size] != '<' && !memchr(name.data, '.', name.size);
 }
 
+static void **alias_slot(Parser *parser, Str name)
+{
+    Str stem = STR("#loc");
+    const char *end = name.data + stem.size;
+    void **slot =
+        str_starts_with(name, stem) ? numbered_slot(parser, &parser->locations, &end) : NULL;
+    return slot && end == name.data + name.size ? slot : map_str_slot(&parser->aliases, name);
+}
+
+Attr *alias_meaning(Parser *parser, Str name)
+{
+    return *alias_slot(parser, name);
+}
+
 static Attr *find_alias(Parser *parser, Str name)
 {
-    Attr *attr = map_str_get(&parser->aliases, name);
+    Attr *attr = alias_meaning(parser, name);
     if (!attr)
         parse_error(parser, name.data, "undefined symbol alias id '%.*s'", (int)name.size - 1,
                     name.data + 1);
@@ -261,7 +275,7 @@ void parse_alias_definition(Parser *parser)
     Str name = scan_sigil_name(parser->at);
     if (name.size == 1 || !is_alias_name(name))
         parse_error(parser, name.data, "expected an alias name, which has no '.'");
-    if (map_str_get(&parser->aliases, name))
+    if (alias_meaning(parser, name))
         parse_error(parser, name.data, "redefinition of alias id '%.*s'", STR_ARGS(name));
     advance_to(parser, name.data + name.size);
     expect(parser, '=');
@@ -269,7 +283,7 @@ void parse_alias_definition(Parser *parser)
     Attr *attr;
     if (name.data[0] == '!') {
         attr = parse_type(parser);
-    } else if (consume_text(parser, "loc(")) {
+    } else if (consume_location_opening(parser)) {
         attr = parse_location(parser);
         expect(parser, ')');
     } else {
@@ -278,6 +292,6 @@ void parse_alias_definition(Parser *parser)
     if (attr->depth > MAX_NESTING)
         parse_error(parser, name.data, "types and attributes may nest at most %d deep",
                     MAX_NESTING);
-    *map_str_slot(&parser->aliases, name) = attr;
+    *alias_slot(parser, name) = attr;
     alias_remember(parser->context, attr, (Str){name.data + 1, name.size - 1});
 }

@@ -11,7 +11,7 @@ static Attr *parse_int_list(Parser *parser, Type *element)
     uint32_t base = parser->ints.count;
     expect(parser, '[');
     FOR_EACH_LISTED (parser, ']')
-        push_int(parser, parse_number(parser, element)->value);
+        parse_list_item(parser, element);
     return pop_node(parser, (Attr){.kind = KIND_DENSE_ARRAY, .type = element}, parser->attrs.count,
                     base);
 }

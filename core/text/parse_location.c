@@ -38,11 +38,25 @@ static Attr *unknown_location(Parser *parser)
     return INTERN(parser->context, .kind = KIND_UNKNOWN_LOC);
 }
 
+/* A location nearly always names the file that the last one did, and in the same way. */
+static Attr *parse_location_name(Parser *parser)
+{
+    Attr *name = parser->last_file;
+    const char *at = parser->at;
+    if (name && str_starts_with(str_between(at, parser->end), name->spelling)) {
+        advance_to(parser, at + name->spelling.size);
+        return name;
+    }
+    name = attr_string(parser->context, parse_string(parser));
+    name->spelling = str_between(at, scan_string(parser, at));
+    return name;
+}
+
 static Attr *parse_named_location(Parser *parser)
 {
-    Attr *name = attr_string(parser->context, parse_string(parser));
+    Attr *name = parse_location_name(parser);
     if (consume(parser, ':'))
-        return parse_file_location(parser, name);
+        return parse_file_location(parser, parser->last_file = name);
     if (!consume(parser, '('))
         return pair_location(parser, KIND_NAME_LOC, name, unknown_location(parser));
     Attr *child = parse_location(parser);
@@ -117,9 +131,17 @@ Attr *parse_location(Parser *parser)
     return location;
 }
 
+bool consume_location_opening(Parser *parser)
+{
+    if (memcmp(parser->at, "loc(", 4) != 0)
+        return peek(parser, 'l') && consume_text(parser, "loc(");
+    advance_to(parser, parser->at + 4);
+    return true;
+}
+
 void parse_trailing_location(Parser *parser, Attr **target)
 {
-    if (!peek(parser, 'l') || !consume_text(parser, "loc("))
+    if (!consume_location_opening(parser))
         return;
     if (peek(parser, '#')) {
         Str alias = str_between(parser->at, skip_class(parser->at + 1, CHAR_SUFFIX));
@@ -134,7 +156,7 @@ void parse_trailing_location(Parser *parser, Attr **target)
 void resolve_late_locations(Parser *parser)
 {
     VEC_FOR_EACH (late, &parser->late_locations) {
-        Attr *location = map_str_get(&parser->aliases, late->alias);
+        Attr *location = alias_meaning(parser, late->alias);
         if (!location)
             parse_error(parser, late->alias.data, "operation location alias was never defined");
         *late->target = check_location(parser, late->alias.data, location);

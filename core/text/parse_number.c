@@ -84,6 +84,13 @@ static Attr *number_attr(Parser *parser, Type *type, UnsignedWide bits)
 
 UnsignedWide parse_scalar_bits(Parser *parser, Type *type)
 {
+    /* Most are the sizes of an op's segments: one digit, which any type of a byte holds. */
+    const char *at = parser->at;
+    if (char_is(at[0], CHAR_DIGIT) && !char_is(at[1], CHAR_WORD) &&
+        type->kind == KIND_INTEGER_TYPE && type->value >= 8) {
+        advance_to(parser, at + 1);
+        return (UnsignedWide)(at[0] - '0');
+    }
     if (type->kind == KIND_INTEGER_TYPE && type->value == 1) {
         if (consume_text(parser, "true"))
             return 1;
@@ -97,6 +104,12 @@ UnsignedWide parse_scalar_bits(Parser *parser, Type *type)
 Attr *parse_number(Parser *parser, Type *type)
 {
     return number_attr(parser, type, parse_scalar_bits(parser, type));
+}
+
+void parse_list_item(Parser *parser, Type *type)
+{
+    Wide bits = (Wide)parse_scalar_bits(parser, type);
+    push_int(parser, (int64_t)(type->kind == KIND_FLOAT_TYPE ? bits : type_wrap(type, bits)));
 }
 
 Attr *parse_typed_number(Parser *parser)

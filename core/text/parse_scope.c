@@ -27,7 +27,7 @@ typedef struct Label {
 } Label;
 
 typedef struct Scopes {
-    VEC(Name *) numbered; /* `%12` needs no hashing */
+    NumberedTable numbered;
     Map named;
     VEC(Name *) values;
     VEC(Label) labels;
@@ -42,24 +42,13 @@ void scopes_init(Parser *parser)
 }
 
 /* Returns where the name ends, and leaves `at` on its sigil. */
-static inline const char *scan_name(Parser *parser, Name **name)
+ALWAYS_INLINE const char *scan_name(Parser *parser, Name **name)
 {
     Scopes *scopes = parser->scopes;
     const char *begin = parser->at, *end = begin + 1;
-    uint64_t number = 0;
-    while (char_is(*end, CHAR_DIGIT))
-        number = number * 10 + (uint64_t)(*end++ - '0');
-
-    void **slot;
-    size_t digits = (size_t)(end - begin - 1);
-    /* The table stays in proportion to the source. */
-    if (*begin == '%' && digits && digits < 10 && (begin[1] != '0' || digits == 1) &&
-        number <= parser->context->source.size / 8) {
-        while (scopes->numbered.count <= number)
-            VEC_PUSH(parser->scratch, &scopes->numbered, NULL);
-        slot = (void **)&scopes->numbered.items[number];
-    } else {
-        end = digits ? end : skip_class(end, CHAR_SUFFIX);
+    void **slot = *begin == '%' ? numbered_slot(parser, &scopes->numbered, &end) : NULL;
+    if (!slot) {
+        end = skip_class(begin + 1, char_is(begin[1], CHAR_DIGIT) ? CHAR_DIGIT : CHAR_SUFFIX);
         if (end == begin + 1)
             parse_error(parser, begin, "invalid SSA name");
         slot = map_str_slot(&scopes->named, str_between(begin, end));

@@ -32,6 +32,8 @@ typedef struct RegionArg {
 
 typedef VEC(RegionArg) RegionArgs;
 
+typedef VEC(void *) NumberedTable;
+
 struct Parser {
     const char *at, *end;
     Context *context;
@@ -52,7 +54,9 @@ struct Parser {
     struct Scopes *scopes;
     Map spellings; /* the text of a dialect's type or attribute, to its node */
     Map aliases;
-    Map distincts; /* by number */
+    NumberedTable locations; /* the aliases that are `#loc` and a number */
+    Attr *last_file;         /* of a location */
+    Map distincts;           /* by number */
     VEC(struct LateLocation {
         Attr **target;
         Str alias;

@@ -6,6 +6,23 @@
 /* The slot of an operand that is not yet dealt to one. */
 #define UNSPLIT UINT8_MAX
 
+/* Moves `*at` past digits, and returns their place in a table by number, so that `%12` and `#loc12`
+ * need no hashing. NULL if no printer writes a number so, or the table would outgrow the source. */
+ALWAYS_INLINE void **numbered_slot(Parser *parser, NumberedTable *table, const char **at)
+{
+    const char *begin = *at, *end = begin;
+    uint64_t number = 0;
+    for (unsigned digit; (digit = (unsigned char)*end - '0') < 10; end++)
+        number = number * 10 + digit;
+    *at = end;
+    if (end == begin || end - begin >= 10 || (*begin == '0' && end - begin > 1) ||
+        (number >= table->count && number > parser->context->source.size / 8))
+        return NULL;
+    while (table->count <= number)
+        VEC_PUSH(parser->scratch, table, NULL);
+    return &table->items[number];
+}
+
 /* parse_token.c */
 /* Digits in base 10 or 16. Returns where they end. */
 const char *scan_magnitude(Parser *parser, const char *at, UnsignedWide *magnitude);
@@ -20,6 +37,8 @@ void enter_attr(Parser *parser);
 Attr *parse_typed_number(Parser *parser);
 /* The bits of a number, `true` or `false` as a value of `type`. */
 UnsignedWide parse_scalar_bits(Parser *parser, Type *type);
+/* Pushes such a value on `ints`, as a dense array holds it. */
+void parse_list_item(Parser *parser, Type *type);
 
 /* parse_dense.c, parse_affine.c: each follows its keyword. */
 Attr *parse_dense_array(Parser *parser);
@@ -47,6 +66,8 @@ static inline Type *parse_likely_type(Parser *parser, Type *likely)
     return likely;
 }
 
+/* What the alias stands for; NULL if it is not defined yet. */
+Attr *alias_meaning(Parser *parser, Str name);
 /* What starts with '!' or '#'. */
 Attr *parse_sigil(Parser *parser);
 /* The text from `begin` to the end of the `<...>` that starts at `open`. */
@@ -54,6 +75,7 @@ Attr *parse_opaque(Parser *parser, const char *begin, const char *open);
 void parse_alias_definition(Parser *parser);
 
 /* parse_location.c */
+bool consume_location_opening(Parser *parser);
 /* What follows `loc(`. */
 Attr *parse_location(Parser *parser);
 /* An optional `loc(...)`, which may name an alias that is defined later. */

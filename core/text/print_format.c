@@ -29,7 +29,7 @@ static bool any_present(Context *context, Op *op, SlotSet slots)
 typedef struct DictWriter {
     Printer *printer;
     const Op *op;
-    const char *opening;
+    Str opening;
     uint32_t count;
     Attrs extras;
     Str hidden_extra;
@@ -38,7 +38,7 @@ typedef struct DictWriter {
 
 static void begin_entry(DictWriter *writer)
 {
-    print_text(writer->printer, writer->count++ ? ", " : writer->opening);
+    print_str(writer->printer, writer->count++ ? STR(", ") : writer->opening);
 }
 
 static void write_segments(DictWriter *writer)
@@ -72,7 +72,7 @@ static void write_extras_before(DictWriter *writer, const Str *limit)
     }
 }
 
-static void write_dict(DictWriter *writer, SlotSet slots, const char *closing)
+static void write_dict(DictWriter *writer, SlotSet slots, Str closing)
 {
     for (; slots; slots &= slots - 1) {
         int slot = __builtin_ctzll(slots);
@@ -84,16 +84,18 @@ static void write_dict(DictWriter *writer, SlotSet slots, const char *closing)
     if (writer->segments)
         write_segments(writer);
     if (writer->count)
-        print_text(writer->printer, closing);
+        print_str(writer->printer, closing);
 }
 
 static SlotSet slots_to_show(Context *context, const Op *op, SlotSet hidden, bool defaults)
 {
     SlotSet shown = 0;
-    for (int slot = op->info->first_attr; slot < op->info->first_region; slot++)
-        if (op_attr_at(op, slot) && !(hidden & slot_bit(slot)) &&
-            (defaults || attr_differs(context, op, slot)))
+    SlotSet attrs = slot_bit(op->info->first_region) - slot_bit(op->info->first_attr);
+    for (SlotSet rest = attrs & ~hidden; rest; rest &= rest - 1) {
+        int slot = __builtin_ctzll(rest);
+        if (op_attr_at(op, slot) && (defaults || attr_differs(context, op, slot)))
             shown |= slot_bit(slot);
+    }
     return shown;
 }
 
@@ -105,18 +107,19 @@ void print_op_dict(Printer *printer, const Op *op, DictStyle style)
         return;
     DictWriter writer = {.printer = printer,
                          .op = op,
-                         .opening = style.keyword ? " attributes {" : " {",
+                         .opening = style.keyword ? STR(" attributes {") : STR(" {"),
                          .extras = attr_items(op->extra),
                          .hidden_extra = style.hidden_extra,
                          .segments = style.segments};
-    write_dict(&writer, shown, "}");
+    write_dict(&writer, shown, STR("}"));
 }
 
 void print_properties(Printer *printer, const Op *op)
 {
     if (!op_is(op, OP_UNKNOWN)) {
-        DictWriter writer = {printer, op, " <{", .segments = op_has(op, TRAIT_SEGMENTS)};
-        write_dict(&writer, slots_to_show(printer->context, op, op->info->discardable, true), "}>");
+        DictWriter writer = {printer, op, STR(" <{"), .segments = op_has(op, TRAIT_SEGMENTS)};
+        write_dict(&writer, slots_to_show(printer->context, op, op->info->discardable, true),
+                   STR("}>"));
     } else if (op_attr(op, SLOT_properties)) {
         print_text(printer, " <");
         print_attr(printer, op_attr(op, SLOT_properties));
@@ -126,8 +129,11 @@ void print_properties(Printer *printer, const Op *op)
 
 void print_discardable_attrs(Printer *printer, const Op *op)
 {
-    DictWriter writer = {printer, op, " {", .extras = attr_items(op->extra)};
-    write_dict(&writer, slots_to_show(printer->context, op, ~op->info->discardable, true), "}");
+    if (!op->extra && !op->info->discardable)
+        return;
+    DictWriter writer = {printer, op, STR(" {"), .extras = attr_items(op->extra)};
+    write_dict(&writer, slots_to_show(printer->context, op, ~op->info->discardable, true),
+               STR("}"));
 }
 
 /* An attribute, without what its constraint makes plain. */

@@ -57,6 +57,12 @@ static Attr *location_or_position(Context *context, Attr *location, uint32_t off
                   .value = position.line, .high = position.column);
 }
 
+static Attr *arg_location(Context *context, const Value *arg)
+{
+    const BlockArg *full = (const BlockArg *)arg;
+    return location_or_position(context, full->location, full->offset);
+}
+
 void print_region_arg(Printer *printer, const Value *arg, Attr *dict_or_null)
 {
     print_value(printer, arg);
@@ -68,8 +74,7 @@ void print_region_arg(Printer *printer, const Value *arg, Attr *dict_or_null)
     }
     if (!printer->options.debuginfo)
         return;
-    const BlockArg *full = (const BlockArg *)arg;
-    Attr *location = location_or_position(printer->context, full->location, full->offset);
+    Attr *location = arg_location(printer->context, arg);
     print_char(printer, ' ');
     if (printer->mode == PRINT_SURVEY)
         alias_survey(printer, location);
@@ -85,7 +90,13 @@ void print_successor(Printer *printer, const Block *block)
 
 static void print_generic(Printer *printer, Op *op)
 {
-    print_string(printer, op->info->name);
+    if (op_is(op, OP_UNKNOWN)) {
+        print_string(printer, op->info->name);
+    } else {
+        print_char(printer, '"');
+        print_str(printer, op->info->name);
+        print_char(printer, '"');
+    }
     print_char(printer, '(');
     print_operands(printer, op_all_operands(op));
     print_char(printer, ')');
@@ -210,6 +221,23 @@ void print_region(Printer *printer, Region *region, unsigned style)
     print_char(printer, '}');
 }
 
+/* Where only locations have aliases, the generic form's survey needs no text: it shows them all, in
+ * the order of the IR. */
+static void survey_locations(Printer *printer, Op *parent)
+{
+    Context *context = printer->context;
+    printer->op = parent;
+    alias_survey_deferred(printer, location_or_position(context, parent->location, parent->offset));
+    FOR_EACH_REGION (region, parent)
+        FOR_EACH_BLOCK (block, region) {
+            VEC_FOR_EACH (arg, &block->args)
+                alias_survey(printer, arg_location(context, *arg));
+            FOR_EACH_OP (op, block)
+                survey_locations(printer, op);
+            printer_flush_if_full(printer);
+        }
+}
+
 void print_module(Context *context, Arena *scratch, Op *module, const PrintOptions *options)
 {
     Printer printer = {.context = context, .scratch = scratch, .options = *options, .op = module};
@@ -219,7 +247,10 @@ void print_module(Context *context, Arena *scratch, Op *module, const PrintOptio
     aliases_init(&printer);
     if (context->has_aliases || options->debuginfo) {
         printer.mode = PRINT_SURVEY;
-        print_op(&printer, module);
+        if (options->generic && !context->has_aliases)
+            survey_locations(&printer, module);
+        else
+            print_op(&printer, module);
         printer_flush(&printer);
         aliases_assign_names(&printer);
     }

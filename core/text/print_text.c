@@ -48,11 +48,19 @@ void print_large(Printer *printer, Str text)
 
 char *write_unsigned(char *out, uint64_t value)
 {
+    if (value >= 100000000) {
+        out = write_unsigned(out, value / 10);
+        *out = (char)('0' + value % 10);
+        return out + 1;
+    }
+    /* Up to eight digits gather in a register, and need no counting first. */
+    uint64_t digits = 0;
     char *end = out + 1;
-    for (uint64_t rest = value; rest >= 10; rest /= 10)
-        end++;
-    for (char *at = end; at != out; value /= 10)
-        *--at = (char)('0' + value % 10);
+    uint32_t rest = (uint32_t)value;
+    for (; rest >= 10; rest /= 10, end++)
+        digits = digits << 8 | rest % 10;
+    digits = (digits << 8 | rest) | 0x3030303030303030U;
+    memcpy(out, &digits, sizeof digits);
     return end;
 }
 

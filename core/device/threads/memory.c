@@ -148,7 +148,7 @@ static void follow_call(Memory *memory, Op *call)
         return;
     FOR_EACH_OPERAND (use, op_all_operands(call))
         if (is_address_type(use->value->type) && points_at_addresses(use->value) &&
-            use_access(&memory->accesses, use) & ACCESS_CHANGES)
+            use_access(memory->accesses, use) & ACCESS_CHANGES)
             merge(passed = pool_for(memory, call), content_of(memory, use->value));
     for (uint32_t i = 0; i < call->result_count; i++)
         if (is_address_type(call->results[i].type))
@@ -238,7 +238,7 @@ Memory *memory_of(Threads *threads)
 {
     Map empty = {.arena = threads->scratch};
     Memory *memory = NEW(threads->scratch, Memory);
-    *memory = (Memory){threads, {threads->context, .known = empty}, .pools = empty};
+    *memory = (Memory){threads, &threads->module->accesses, .pools = empty};
     put_outside(memory->globals = new_pool(memory), ANY_OUTSIDE);
     place_parameters(memory);
     follow_regions(memory, threads->function, &threads->base);
@@ -271,8 +271,7 @@ void add_touches(Memory *memory, Op *op, Touches *touches)
 {
     Arena *scratch = memory->threads->scratch;
     FOR_EACH_OPERAND (use, op_all_operands(op)) {
-        unsigned access =
-            is_address_type(use->value->type) ? use_access(&memory->accesses, use) : 0;
+        unsigned access = is_address_type(use->value->type) ? use_access(memory->accesses, use) : 0;
         bool is_deep =
             access && points_at_addresses(use->value) && (op_is_call(op) || !goes_no_further(op));
         Pool *pool = access ? pool_of(memory, use->value) : NULL;
@@ -287,7 +286,7 @@ void add_touches(Memory *memory, Op *op, Touches *touches)
     }
     if (op_is(op, OP_FIR_ALLOCMEM) || op_is(op, OP_MEMREF_ALLOC))
         VEC_PUSH(scratch, touches, (Touch){pool_of(memory, &op->results[0]), ACCESS_WRITE});
-    unsigned global = op_is_call(op)          ? call_global_access(&memory->accesses, op)
+    unsigned global = op_is_call(op)          ? call_global_access(memory->accesses, op)
                       : op_is(op, OP_UNKNOWN) ? ACCESS_READ | ACCESS_WRITE
                                               : 0;
     if (global)

@@ -29,7 +29,7 @@ typedef struct Storage {
 
 typedef struct Memory {
     Threads *threads;
-    Accesses accesses;
+    Accesses *accesses;
     Map pools; /* by value, and by op for what goes in and out of its regions */
     VEC(Pool *) all;
     VEC(Storage) storage;

@@ -8,7 +8,9 @@ enum {
 
 ThreadedModule threaded_module(Pass *pass)
 {
-    return (ThreadedModule){pass, .levels = {.arena = pass->scratch}, .routine_room = ROUTINE_ROOM};
+    Map empty = {.arena = pass->scratch};
+    return (ThreadedModule){
+        pass, empty, {pass->context, .known = empty}, .routine_room = ROUTINE_ROOM};
 }
 
 /* A vector loop that no worker loop surrounds spreads over the workers too, which would be idle. */

@@ -13,6 +13,7 @@
 typedef struct ThreadedModule {
     Pass *pass;
     Map levels;           /* of functions */
+    Accesses accesses;    /* for the second step, in which no function changes what it does */
     int64_t routine_room; /* bytes of shared memory that routines may still take */
     uint32_t shared_count;
 } ThreadedModule;
