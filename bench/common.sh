@@ -1,0 +1,58 @@
+# What the benchmarks share. BUILD names the build folder, if it is not build/.
+set -euo pipefail
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
+"$root/scripts/setup" bench >&2
+build=${BUILD:-$root/build}
+PATH=$build/bin:$PATH
+export LC_ALL=C
+. "$root/tests/tools/servers.sh"
+
+give_up() { cat "$work/log" >&2 && exit 1; }
+
+# usage: row MEASURE CASE UNIT NUMBER OTHER
+# One line of results, which ends in NUMBER / OTHER. Two spaces or more part its columns.
+row() {
+    awk 'BEGIN { printf "%-16s  %-60s  %10.2f  %10.2f  %-3s  %7.2f\n",
+                 ARGV[1], ARGV[2], ARGV[4], ARGV[5], ARGV[3], ARGV[4] / ARGV[5] }' "$@"
+}
+
+# usage: milliseconds RUNS [HYPERFINE'S OPTION...] COMMAND
+# The median time of the whole process.
+milliseconds() {
+    hyperfine --shell=none --style none --export-csv "$work/times.csv" -n it --runs "$@" 2>>"$work/log" || give_up
+    awk -F, 'NR == 2 { print $4 * 1000 }' "$work/times.csv"
+}
+
+# usage: measure FEWEST COMMAND...
+# Sets $mebibytes from a first run, and $time from as many more as fill 0.1 s, or FEWEST. Fails if
+# the command does, or reports an error, or takes 10 s.
+measure() {
+    local command=("${@:2}") runs
+    timeout 10 /usr/bin/time -o "$work/first" -f '%M %e' "${command[@]}" >/dev/null 2>"$work/log" &&
+        ! grep -q 'error:' "$work/log" || return 1
+    read -r mebibytes runs < <(awk -v fewest="$1" '{ runs = int(0.1 / ($2 + 0.004))
+        print $1 / 1024, (runs > fewest ? runs : fewest) }' "$work/first")
+    time=$(milliseconds "$runs" "${command[*]@Q}") || exit
+}
+
+# usage: module SHAPE COUNT
+# The path of flang's IR for a shape of bench/make-source, or for COUNT bytes of the shape `code`.
+# It is kept in the build folder, since flang takes longer to make it than we take to measure it.
+module() {
+    local path=$build/bench/$1-$2.mlir
+    if [ ! -f "$path" ] || [ "$(find "$root"/bench/make-* "$root/tests/programs" -newer "$path")" ]; then
+        if [ "$1" = code ]; then
+            "$root/bench/make-module" "$2" >"$work/new.mlir"
+        else
+            "$root/bench/make-source" "$1" "$2" >"$work/$1.f90" &&
+                flang-22 -fc1 -fopenacc -emit-hlfir -w -module-dir "$work" "$work/$1.f90" -o "$work/new.mlir"
+        fi || exit
+        install -D -m 644 "$work/new.mlir" "$path"
+    fi
+    echo "$path"
+}
+
+# The presets and passes that need no device images.
+pipelines() {
+    acckiln-opt --help | sed -n '/^Presets/,$s/^  \(--\)\?\([a-z]\)/\2/p' | grep -vx -e acc-lower-to-runtime -e offload
+}

@@ -1,0 +1,31 @@
+# The speed targets, and a reader for rows of results. A sign of 1 means that more is better, and a
+# bound of 0 that there is no target.
+function target(name, text, direction, for_worst, for_mean) {
+    names[++measures] = name
+    title[name] = text; sign[name] = direction; bound[name] = for_worst; mean_bound[name] = for_mean
+}
+
+BEGIN {
+    FS = "   *"
+    target("opt time", "acckiln-opt: times as fast as fir-opt", 1, 10, 20)
+    target("opt memory", "acckiln-opt: times less memory than fir-opt", 1, 2)
+    target("own passes", "Passes that fir-opt lacks: times as fast as its no pass", 1, 0)
+    target("misses", "Cache misses: times fir-opt's rate on every core", 1, 15)
+    target("hits", "Hits with an upload: times that rate", 1, 150)
+    target("hits by digest", "Hits by digest: times nginx's rate", 1, 0.5)
+    target("hit latency", "A hit among 100,000: times as long as among 100", -1, 1.5)
+    target("build", "acckiln-flang -O2: times as long as flang", -1, 1.3)
+    target("program", "The program it builds: times as long", -1, 1.05)
+    target("GPU rebuild", "GPU rebuild: times as long as host fallback", -1, 1.3)
+    target("cold cubin", "A cold cubin: times as long as the tools by hand", -1, 0)
+}
+
+{
+    ratios[$1, ++count[$1]] = ratio = $3 / $4
+    logarithms[$1] += log(ratio)
+    if (!($1 in worst) || sign[$1] * ratio < sign[$1] * worst[$1]) { worst[$1] = ratio; worst_case[$1] = $2 }
+}
+
+function mean(name) { return exp(logarithms[name] / count[name]) }
+function misses(name, ratio, limit) { return limit && sign[name] * ratio < sign[name] * limit }
+function times(ratio) { return sprintf(ratio < 10 ? "%.2fx" : ratio < 100 ? "%.1fx" : "%.0fx", ratio) }
