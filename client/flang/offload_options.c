@@ -36,8 +36,9 @@ bool take_offload_options(Words *arguments)
     }
     if (list)
         setenv(ARCH_VARIABLE, list, true);
-    if (list || offload_architectures())
-        check_architectures(getenv(ARCH_VARIABLE));
+    list = list ? list : offload_architectures();
+    if (list)
+        check_architectures(list);
     if (kept == arguments->count)
         return false;
     arguments->items[arguments->count = kept] = NULL;

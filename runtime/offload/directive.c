@@ -171,12 +171,12 @@ static bool find_named_device(const Directive *directive, int64_t type, int64_t 
                               Selection *found)
 {
     Site site = directive->site;
-    if (!acckiln_count_devices(site, (acc_device_t)type))
+    int count = acckiln_count_devices(site, (acc_device_t)type);
+    if (!count)
         return false;
-    *found = acckiln_find_device(site, (acc_device_t)type, CURRENT_DEVICE_NUMBER);
-    /* A program that numbers its GPUs should still run where there is none. */
-    if (found->type != acc_device_host && number >= 0)
-        *found = acckiln_find_device(site, (acc_device_t)type, narrow_number(number));
+    /* As with ACC_DEVICE_NUM, a program that numbers its GPUs still runs where there are fewer. */
+    *found = acckiln_find_device(site, (acc_device_t)type,
+                                 number >= 0 ? (int)(number % count) : CURRENT_DEVICE_NUMBER);
     return true;
 }
 

@@ -15,7 +15,8 @@ static bool descriptor_has_changed(const Binding *binding)
 {
     const Global *global = binding->global;
     return has_descriptor(global) &&
-           (!binding->is_bound || memcmp(binding->host_descriptor, global->address, global->size));
+           (!binding->is_bound ||
+            memcmp(binding->host_descriptor, global->address, global->size) != 0);
 }
 
 static bool is_current(const Module *module, const Accelerator *accelerator)

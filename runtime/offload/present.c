@@ -16,9 +16,9 @@ static int by_span(const void *left, const void *right)
     return a->end <= b->start ? -1 : b->end <= a->start;
 }
 
-static Mapping *any_between(const Accelerator *accelerator, char *start, char *end)
+static Mapping *any_between(const Accelerator *accelerator, char *start, const char *end)
 {
-    Section key = {.start = start, .end = end};
+    Section key = section_of_bytes(start, start < end ? (size_t)(end - start) : 0);
     Mapping *const *found = start < end ? tfind(&key, &accelerator->contiguous, by_span) : NULL;
     return found ? *found : NULL;
 }
@@ -32,7 +32,7 @@ static void consider(Presence *presence, Mapping *mapping, const Section *sectio
 }
 
 static void consider_between(const Accelerator *accelerator, Presence *presence,
-                             const Section *section, char *start, char *end)
+                             const Section *section, char *start, const char *end)
 {
     bool has_several = presence->mapping && !presence->is_alone;
     Mapping *mapping = has_several ? NULL : any_between(accelerator, start, end);

@@ -162,14 +162,17 @@ int acckiln_count_devices(Site site, acc_device_t type)
     return is_type ? count_of_selection((Selection){.type = exact_type(site, type)}) : 0;
 }
 
+/* Of a type that may have no device. */
+static const char *name_of(acc_device_t type)
+{
+    return type == acc_device_nvidia   ? "nvidia"
+           : type == acc_device_radeon ? "radeon"
+           : type == acc_device_none   ? "none"
+                                       : "not_host";
+}
+
 Selection acckiln_find_device(Site site, acc_device_t type, int number)
 {
-    static const char *const names[] = {
-        [acc_device_none] = "acc_device_none",
-        [acc_device_not_host] = "acc_device_not_host",
-        [acc_device_nvidia] = "acc_device_nvidia",
-        [acc_device_radeon] = "acc_device_radeon",
-    };
     if (type < acc_device_current || type > acc_device_radeon)
         acckiln_fail(site, "%d is not a device type", (int)type);
     Selection latest = latest_choice();
@@ -177,7 +180,7 @@ Selection acckiln_find_device(Site site, acc_device_t type, int number)
                        latest.type != acc_device_none ? latest.number : CURRENT_DEVICE_NUMBER};
     int count = count_of_selection(found);
     if (!count)
-        acckiln_fail(site, "no device of type %s: %s", names[type], why_none(found));
+        acckiln_fail(site, "no device of type acc_device_%s: %s", name_of(type), why_none(found));
     if (number != CURRENT_DEVICE_NUMBER && (number < 0 || number >= count))
         acckiln_fail(site, "no device number %d: the last of its type is number %d", number,
                      count - 1);

@@ -26,9 +26,9 @@ static int by_span(const void *left, const void *right)
     return a->end <= b->start ? -1 : b->end <= a->start;
 }
 
-static Attachment *attachment_between(const Mapping *mapping, char *start, char *end)
+static Attachment *attachment_between(const Mapping *mapping, const char *start, const char *end)
 {
-    Attachment key = {.start = start, .end = end};
+    Attachment key = {.start = (char *)start, .end = (char *)end};
     Attachment *const *found = tfind(&key, &mapping->attachments, by_span);
     return found ? *found : NULL;
 }

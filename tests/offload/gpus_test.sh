@@ -24,11 +24,16 @@ if (all(b == 1) .and. acc_is_present(a)) print *, 'PASS'
 end
 END
 is_silent acckiln-flang --offload-arch=sm_80,emu gpus.f90
-export LD_LIBRARY_PATH="$build/tests/device/mock"
-passes env ACCKILN_TRACE=summary ./a.out
+# A mock that was built with AddressSanitizer needs that to be loaded first.
+mock=$build/tests/device/mock
+sanitizer=$(ldd "$mock/libcuda.so.1" | awk '/libasan/ { print $3 }')
+with_mock() {
+    env LD_LIBRARY_PATH="$mock" LD_PRELOAD="$sanitizer" "$@"
+}
+passes with_mock ACCKILN_TRACE=summary ./a.out
 says '^4 2 0 *$'
 # The launches on present data have moved nothing.
 says ' 3 +0  launch '
 [ "$(grep -c ' upload .*gpus.f90' out)" -eq 2 ] || fail "$(cat out)"
-passes env ACC_DEVICE_NUM=3 ./a.out
+passes with_mock ACC_DEVICE_NUM=3 ./a.out
 says '^4 2 1 *$'

@@ -38,7 +38,7 @@ void emit_launch(Offload *offload, Value *directive, Op *construct)
     /* Only this code gets the device's versions: the host's code in a data region does not. */
     Builder before = builder_before(offload->context, unit->def);
     Map versions = {.arena = offload->scratch};
-    for (Op *root = unit->def; root != construct; root = root->next)
+    for (Op *root = unit->def; root && root != construct; root = root->next)
         for (Op *op = root; op; op = op_walk_next(op, root))
             use_device_versions(offload, &before, &versions, op);
 }

@@ -44,7 +44,7 @@ bool descriptor_has_addendum(const Type *box);
 /* Describes a variable to the runtime, and returns the record; or NULL after an error at `origin`.
  */
 Value *emit_clause(Offload *offload, Builder *builder, Value *directive, const Op *origin,
-                   Value *variable, Uses bounds, unsigned flags);
+                   Value *value, Uses bounds, unsigned flags);
 /* What the entry op's result stands for, once its directive has been entered. */
 Value *emit_device_version(Offload *offload, Builder *builder, Op *entry);
 
