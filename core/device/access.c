@@ -12,12 +12,31 @@
 enum {
     ANYTHING = ACCESS_READ | ACCESS_WRITE,
     MOST_DEPTH = 200, /* of calls and derived addresses; anything may happen beyond */
+    MOST_COMPONENTS = 1000,
 };
 
 bool is_address_type(const Type *type)
 {
     return fir_is_reference(type) || fir_is_box(type) || type->kind == KIND_FIR_BOXCHAR ||
            type->kind == KIND_LLVM_PTR || type->kind == KIND_MEMREF_TYPE;
+}
+
+static bool find_component(const Type *record, uint32_t kind, int *steps_left)
+{
+    for (uint32_t i = 0; record->kind == KIND_FIR_TYPE && i < fir_field_count(record); i++) {
+        Type *field = fir_field(record, i).type;
+        if (--*steps_left < 0 || (fir_is_box(field) && field->type->kind == kind))
+            return true;
+        bool is_pointer = fir_is_box(field) && field->type->kind == KIND_FIR_PTR;
+        if (!is_pointer && find_component(fir_scalar_type(field), kind, steps_left))
+            return true;
+    }
+    return false;
+}
+
+bool may_have_component(Type *type, uint32_t kind)
+{
+    return find_component(fir_scalar_type(type), kind, &(int){MOST_COMPONENTS});
 }
 
 bool derives_address(const Op *op)
@@ -157,6 +176,13 @@ static bool escapes(const Use *use)
     const Op *op = use->op;
     if (op_is(op, OP_FIR_STORE) || op_is(op, OP_LLVM_STORE) || op_is(op, OP_MEMREF_STORE))
         return use == op->operands;
+    /* The copy of a record points where the record does. */
+    bool copies =
+        op_is(op, OP_FIR_LOAD)
+            ? !is_address_type(op->results[0].type)
+            : op_is(op, OP_FIR_COPY) || (op_in_dialect(op, DIALECT_HLFIR) && !derives_address(op));
+    if (copies && may_have_component(use->value->type, KIND_FIR_PTR))
+        return true;
     return op_is(op, OP_FIR_INSERT_VALUE) || op_is(op, OP_LLVM_INSERTVALUE) || loses_address(op) ||
            (op_has(op, TRAIT_TERMINATOR) && !op_in_dialect(op, DIALECT_HLFIR));
 }

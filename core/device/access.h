@@ -20,6 +20,10 @@ typedef struct Accesses {
 /* A reference, a descriptor or a memref. */
 bool is_address_type(const Type *type);
 
+/* Whether the data has an allocatable (KIND_FIR_HEAP) or a pointer (KIND_FIR_PTR) in a record, at
+ * any depth. True of a record that is too large to search. */
+bool may_have_component(Type *type, uint32_t kind);
+
 /* Whether the op only makes another address from its operands. */
 bool derives_address(const Op *op);
 

@@ -177,7 +177,7 @@ DeviceProgram *device_outline(Pass *pass, Op *module, bool is_linked)
         return NULL;
     add_exports(&outliner);
     copy_symbols(context, pass->scratch, program->module, module);
-    if (!pass_results_by_address(context, pass->scratch, program->module) ||
+    if (!expose_call_storage(context, pass->scratch, program->module) ||
         !lower_functions(&outliner))
         return NULL;
     FOR_EACH_OP (op, op_region(program->module, 0)->first)

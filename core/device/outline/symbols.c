@@ -96,6 +96,12 @@ static void need(Copier *copier, Attr *name)
     }
 }
 
+static void need_all(Copier *copier, const Attr *symbols)
+{
+    for (uint32_t i = 0; symbols && i < symbols->count; i++)
+        need(copier, symbol_leaf(symbols->items[i]));
+}
+
 static void follow(Copier *copier, Op *op)
 {
     Context *context = copier->context;
@@ -108,6 +114,10 @@ static void follow(Copier *copier, Op *op)
     if (op_is_declare(op)) {
         op_set_attr(op, SLOT_uniq_name, stable_name(copier, op_attr(op, SLOT_uniq_name)));
         declare_forget_storage(context, op);
+    }
+    if (op_is(op, OP_FIR_DO_CONCURRENT_LOOP)) {
+        need_all(copier, op_attr(op, SLOT_local_syms));
+        need_all(copier, op_attr(op, SLOT_reduce_syms));
     }
     /* Private copies depend on whether their type has default values. */
     const Type *element = acc_is_private_entry(op) ? fir_scalar_type(op->results[0].type) : NULL;

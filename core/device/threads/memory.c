@@ -191,7 +191,7 @@ static void follow(Memory *memory, Op *op, Scope *scope)
     } else if (loses_address(op)) {
         pool_of(memory, first)->must_be_shared = true;
         pool_of(memory, first)->set |= ANY_OUTSIDE;
-    } else if (op_has(op, TRAIT_TERMINATOR)) {
+    } else if (op_has(op, TRAIT_TERMINATOR) && !op->region_count) {
         if (!op_is(op, OP_HLFIR_YIELD))
             follow_any(memory, op, op_parent(op));
     } else if (!op_has(op, TRAIT_ACC_ATOMIC) && (op->result_count || op->region_count)) {
@@ -248,6 +248,12 @@ Memory *memory_of(Threads *threads)
         pool->owner = storage->owner->group > pool->owner ? storage->owner->group : pool->owner;
         pool->has_lane_storage |= storage->owner->group == GROUP_THREAD;
     }
+    /* An assignment or a call may allocate for a descriptor, with no op that shows the storage. */
+    VEC_FOR_EACH (storage, &memory->storage)
+        for (Pool *pool = storage->pool;
+             pool->pointee && pool_root(pool->pointee)->owner < pool->owner;
+             pool = pool_root(pool->pointee))
+            pool_root(pool->pointee)->owner = pool->owner;
     /* An address that comes from outside leads outside. */
     VEC_FOR_EACH (start, &memory->all) {
         Pool *pool = *start;

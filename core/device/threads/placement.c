@@ -78,14 +78,29 @@ static void free_before(Threads *threads, const Storage *storage, Value *memory,
         map_put(&threads->scopes, op, storage->owner);
 }
 
+/* The copy of an optional argument is made in a branch, and outlives it. */
+static bool is_in_choice(const Op *slot)
+{
+    const Op *parent = op_parent(slot);
+    bool gives_address = false;
+    for (uint32_t i = 0; i < parent->result_count; i++)
+        gives_address |= is_address_type(parent->results[i].type);
+    return gives_address && (op_is(parent, OP_FIR_IF) || op_is(parent, OP_SCF_IF));
+}
+
 static bool allocate_instead(Threads *threads, const Storage *storage)
 {
     Context *context = threads->context;
     Op *slot = storage->op;
+    while (is_in_choice(slot) && !slot->operand_count) {
+        Op *choice = op_parent(slot);
+        block_insert(choice->block, choice, slot);
+        map_put(&threads->scopes, slot, map_get(&threads->scopes, choice));
+    }
     Block *block = slot->block;
     Value *address = op_result(slot, 0);
     bool is_local = is_used_only_in(address, block, threads->function);
-    if (op_is(slot, OP_LLVM_ALLOCA) || (block->prev && !is_local) ||
+    if (op_is(slot, OP_LLVM_ALLOCA) || (block->prev && !is_local) || is_in_choice(slot) ||
         !op_has(block->last, TRAIT_TERMINATOR))
         return error_at_op(context, slot,
                            "threads share this storage, but it does not fit their shared memory");

@@ -26,9 +26,9 @@ Levels declared_levels(const Op *function);
  * have been asked before the function is lowered. */
 Levels function_levels(ThreadedModule *module, Op *function);
 
-/* Before the steps below: gives parallel routines the memory of their results as an argument.
- * Returns false after an error. */
-bool pass_results_by_address(Context *context, Arena *scratch, Op *module);
+/* Before the steps below: makes variables of the results and temporaries in calls of parallel
+ * routines. Returns false after an error. */
+bool expose_call_storage(Context *context, Arena *scratch, Op *module);
 
 /* The first step, for every function: loops and clauses. `kernel` is NULL for a routine. */
 struct Threads *threads_partition(ThreadedModule *module, Op *function, Kernel *kernel);

@@ -1,6 +1,8 @@
-/* flang builds a function's array or record result in memory that each caller supplies. The threads
- * of a group build one result together, so a parallel routine takes that memory as a last argument
- * instead, where it is shared and guarded like any other. */
+/* Brings to light the storage that flang hides in a call of a parallel routine. Each thread would
+ * have its own, and the routine's threads must work on one, which is shared and guarded like any.
+ *
+ * An array or record result becomes a last argument. A temporary that the routine may change, as
+ * it may a VALUE argument, becomes a variable. */
 #include "core/device/threads/internal.h"
 #include "core/dialect/fir/types.h"
 #include "core/pass/emit/fir.h"
@@ -34,28 +36,46 @@ static void add_argument_attribute(Context *context, Arena *scratch, Op *op)
     op_set_attr(op, SLOT_arg_attrs, attr_array(context, attrs));
 }
 
-/* Makes the memory of an array expression a variable, which can be moved. */
-static void expose_memory(Context *context, Arena *scratch, Op *evaluation)
+/* Whether emit_variable can find the sizes of what `address` points at among the op's operands. */
+static bool has_plain_sizes(const Op *op, const Type *address)
+{
+    if (address->kind != KIND_FIR_REF)
+        return false;
+    const Value *shape = op_operand(op, SLOT_shape);
+    uint32_t rank = address->type->kind == KIND_FIR_ARRAY ? address->type->int_count : 0;
+    return shape ? op_is(shape->def, OP_FIR_SHAPE) && shape->def->operand_count == rank : !rank;
+}
+
+static Value *emit_variable(Builder *builder, Arena *scratch, const Op *op, Type *address)
+{
+    Type *type = address->type;
+    ValueList extents = {0};
+    for (uint32_t i = 0; type->kind == KIND_FIR_ARRAY && i < type->int_count; i++)
+        if (type->ints[i] == DYNAMIC_SIZE)
+            VEC_PUSH(scratch, &extents, op_operand(op, SLOT_shape)->def->operands[i].value);
+    OpDraft draft = op_draft(OP_FIR_ALLOCA);
+    draft.results = (Types){&address, 1};
+    draft_operands(&draft, SLOT_shape, (Values){extents.items, extents.count});
+    if (fir_has_dynamic_size(fir_array_element(type)))
+        draft_operands(&draft, SLOT_typeparams,
+                       values_of(scratch, op_operands(op, SLOT_typeparams)));
+    Op *slot = build_draft(builder, &draft);
+    op_set_attr(slot, SLOT_in_type, type);
+    return op_result(slot, 0);
+}
+
+static void expose_evaluation(Context *context, Arena *scratch, Op *evaluation)
 {
     Block *body = op_region(evaluation, 0)->first;
     Value *shape = op_operand(evaluation, SLOT_shape), *memory = block_arg(body, 0);
-    Type *array = memory->type->type;
-    ValueList extents = {0};
-    for (uint32_t i = 0; i < array->int_count; i++)
-        if (array->ints[i] == DYNAMIC_SIZE)
-            VEC_PUSH(scratch, &extents, shape->def->operands[i].value);
     Builder builder = builder_before(context, evaluation);
-    OpDraft draft = op_draft(OP_FIR_ALLOCA);
-    draft.results = (Types){&memory->type, 1};
-    draft_operands(&draft, SLOT_shape, (Values){extents.items, extents.count});
-    Value *variable = op_result(build_draft(&builder, &draft), 0);
-    op_set_attr(variable->def, SLOT_in_type, array);
+    Value *variable = emit_variable(&builder, scratch, evaluation, memory->type);
     value_replace_uses(memory, variable);
     while (body->first != body->last)
         block_insert(builder.block, evaluation, body->first);
 
-    Type *box = fir_wrap(context, KIND_FIR_BOX, array);
-    draft = op_draft(OP_FIR_EMBOX);
+    Type *box = fir_wrap(context, KIND_FIR_BOX, variable->type->type);
+    OpDraft draft = op_draft(OP_FIR_EMBOX);
     draft.results = (Types){&box, 1};
     draft_operands(&draft, SLOT_memref, (Values){&variable, 1});
     draft_operands(&draft, SLOT_shape, (Values){&shape, 1});
@@ -66,12 +86,44 @@ static void expose_memory(Context *context, Arena *scratch, Op *evaluation)
     op_erase(evaluation);
 }
 
-static bool is_plain_evaluation(const Op *op, const Value *memory)
+static void expose_temporary(Accesses *accesses, Arena *scratch, Op *associate)
 {
-    const Value *shape = op_operand(op, SLOT_shape);
-    return shape && op_is(shape->def, OP_FIR_SHAPE) && !op_operands(op, SLOT_typeparams).count &&
-           memory->type->type->kind == KIND_FIR_ARRAY &&
-           memory->type->type->int_count == shape->def->operand_count;
+    Context *context = accesses->context;
+    Value *base = op_result(associate, 0), *address = op_result(associate, 1);
+    if (!has_plain_sizes(associate, address->type) ||
+        !((address_access(accesses, base) | address_access(accesses, address)) & ACCESS_CHANGES))
+        return;
+    Builder builder = builder_before(context, associate);
+    Value *variable = emit_variable(&builder, scratch, associate, address->type);
+    Values lengths = values_of(scratch, op_operands(associate, SLOT_typeparams));
+    Value *shape = op_operand(associate, SLOT_shape);
+    OpDraft draft = op_draft(OP_HLFIR_DECLARE);
+    draft.results = TYPES(base->type, address->type);
+    draft_operands(&draft, SLOT_memref, (Values){&variable, 1});
+    draft_operands(&draft, SLOT_shape, (Values){&shape, shape != NULL});
+    draft_operands(&draft, SLOT_typeparams, lengths);
+    Op *declare = build_draft(&builder, &draft);
+    op_set_attr(declare, SLOT_uniq_name, attr_string(context, STR(".argument")));
+    build_op(&builder, OP_HLFIR_ASSIGN,
+             VALUES(associate->operands[0].value, op_result(declare, 0)), NO_TYPES);
+    value_replace_uses(base, op_result(declare, 0));
+    value_replace_uses(address, op_result(declare, 1));
+    value_replace_uses(op_result(associate, 2), emit_int(&builder, context->types[TYPE_I1], 0));
+    op_erase(associate);
+}
+
+/* A record with allocatable components needs the cleanup that only a temporary gets. */
+static void expose_temporaries(Accesses *accesses, Arena *scratch, Op *function)
+{
+    OpList temporaries = {0};
+    bool calls_routine = false;
+    FOR_EACH_NESTED_OP (op, function) {
+        calls_routine |= call_levels(accesses->context, op) != 0;
+        if (op_is(op, OP_HLFIR_ASSOCIATE) && !may_have_component(op_result(op, 1)->type, KIND_FIR_HEAP))
+            VEC_PUSH(scratch, &temporaries, op);
+    }
+    for (uint32_t i = 0; calls_routine && i < temporaries.count; i++)
+        expose_temporary(accesses, scratch, temporaries.items[i]);
 }
 
 static bool rewrite_call(Context *context, Arena *scratch, Op *call, const Type *address)
@@ -83,7 +135,7 @@ static bool rewrite_call(Context *context, Arena *scratch, Op *call, const Type 
     bool is_evaluated = save && !memory->def && op_is(around, OP_HLFIR_EVAL_IN_MEM) &&
                         value_block(memory) == call->block;
     if (!save || save != call->next || memory->type != address ||
-        (is_evaluated && !is_plain_evaluation(around, memory)))
+        (is_evaluated && (!op_operand(around, SLOT_shape) || op_operands(around, SLOT_typeparams).count || !has_plain_sizes(around, address))))
         return error_at_op(context, call,
                            "device code cannot use this result of a gang, worker or vector "
                            "routine: make it an argument");
@@ -98,7 +150,7 @@ static bool rewrite_call(Context *context, Arena *scratch, Op *call, const Type 
     op_erase(save);
     op_erase(call);
     if (is_evaluated)
-        expose_memory(context, scratch, around);
+        expose_evaluation(context, scratch, around);
     return true;
 }
 
@@ -136,7 +188,7 @@ static void rewrite_function(Context *context, Arena *scratch, Op *function, Typ
             rewrite_return(context, block->last, memory);
 }
 
-bool pass_results_by_address(Context *context, Arena *scratch, Op *module)
+bool expose_call_storage(Context *context, Arena *scratch, Op *module)
 {
     OpList calls = {0};
     FOR_EACH_NESTED_OP (op, module)
@@ -151,5 +203,8 @@ bool pass_results_by_address(Context *context, Arena *scratch, Op *module)
         if (address)
             rewrite_function(context, scratch, op, address);
     }
+    Accesses accesses = {context, .known = {.arena = scratch}};
+    FOR_EACH_OP (op, op_region(module, 0)->first)
+        expose_temporaries(&accesses, scratch, op);
     return true;
 }
