@@ -8,12 +8,12 @@
 typedef struct MapEntry {
     const void *key;
     void *value;
-    uint32_t hash, size;
 } MapEntry;
 
 typedef struct Map {
     Arena *arena;
     MapEntry *entries;
+    struct StringTag *tags; /* for each entry, once there is a string key */
     uint32_t count, capacity;
 } Map;
 

@@ -244,19 +244,3 @@ unsigned call_global_access(Accesses *accesses, Op *call)
     }
     return *access;
 }
-
-OpList reached_functions(Context *context, Arena *scratch, Op *function)
-{
-    OpList reached = {0};
-    Map seen = {.arena = scratch};
-    VEC_PUSH(scratch, &reached, function);
-    for (uint32_t i = 0; i < reached.count; i++)
-        FOR_EACH_NESTED_OP (op, reached.items[i]) {
-            Op *callee = symbol_used_by(context, op);
-            if (op_is_function(callee) && !map_get(&seen, callee)) {
-                map_put(&seen, callee, callee);
-                VEC_PUSH(scratch, &reached, callee);
-            }
-        }
-    return reached;
-}

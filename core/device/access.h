@@ -39,9 +39,6 @@ unsigned address_access(Accesses *accesses, const Value *address);
 /* What a call does to global variables. */
 unsigned call_global_access(Accesses *accesses, Op *call);
 
-/* The function, and then all that it may call: itself again if it is recursive. */
-OpList reached_functions(Context *context, Arena *scratch, Op *function);
-
 static inline bool op_is_call(const Op *op)
 {
     return op_is(op, OP_FIR_CALL) || op_is(op, OP_FUNC_CALL) || op_is(op, OP_LLVM_CALL);

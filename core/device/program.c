@@ -1,6 +1,7 @@
 /* The device path, from the host's module to one that the tools can build. */
 #include "core/device/program.h"
 
+#include "core/device/call_graph.h"
 #include "core/device/legalize/legalize.h"
 #include "core/device/outline/outline.h"
 #include "core/device/threads/threads.h"
@@ -124,18 +125,18 @@ static void set_linkage(Outliner *outliner, Op *function)
 
 static void find_heap_users(Outliner *outliner)
 {
-    Arena *scratch = outliner->pass->scratch;
-    Map users = {.arena = scratch};
-    FOR_EACH_OP (function, op_region(outliner->program->module, 0)->first)
-        FOR_EACH_NESTED_OP (op, function)
-            if (device_uses_heap(op))
-                map_put(&users, function, op);
-    for (uint32_t i = 0; users.count && i < outliner->program->kernels.count; i++) {
-        Kernel *kernel = &outliner->program->kernels.items[i];
-        OpList reached = reached_functions(outliner->context, scratch, kernel->function);
-        VEC_FOR_EACH (function, &reached)
-            kernel->uses_heap |= map_get(&users, *function) != NULL;
-    }
+    Op *module = outliner->program->module;
+    CallGraph *graph = NULL;
+    FOR_EACH_OP (function, op_region(module, 0)->first)
+        FOR_EACH_NESTED_OP (op, function) {
+            if (!device_uses_heap(op))
+                continue;
+            graph =
+                graph ? graph : call_graph_of(outliner->context, outliner->pass->scratch, module);
+            call_graph_mark(graph, function);
+        }
+    VEC_FOR_EACH (kernel, &outliner->program->kernels)
+        kernel->uses_heap |= graph && call_graph_is_marked(graph, kernel->function);
 }
 
 /* No one tool lowers both FIR and memrefs. */

@@ -67,20 +67,7 @@ static void copy_blocks(Context *context, Region *to, const Region *from, Map *c
 /* The copy still uses the original's operands: a block may use a value of a later one. */
 static Op *copy_op(Context *context, Op *op, Map *copies)
 {
-    OpDraft draft = {.info = op->info,
-                     .results = result_types_of(copies->arena, op),
-                     .region_count = op->region_count,
-                     .successor_count = op->successor_count,
-                     .successors = op_successors(op)};
-    for (int slot = 0; slot < op->info->first_result; slot++)
-        draft.operands[slot] = values_of(copies->arena, op_operands_at(op, slot));
-
-    Op *copy = op_create(context, &draft);
-    copy->extra = op->extra;
-    copy->location = op->location;
-    copy->offset = op->offset;
-    for (int i = 0; i < op->info->first_region - op->info->first_attr; i++)
-        op_attr_array(copy)[i] = op_attr_array(op)[i];
+    Op *copy = op_create_like(context, op);
     for (uint32_t i = 0; i < op->result_count; i++)
         map_put(copies, op_result(op, i), op_result(copy, i));
     for (uint32_t i = 0; i < op->region_count; i++)

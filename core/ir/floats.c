@@ -110,9 +110,8 @@ UnsignedWide float_encode(const FloatFormat *format, Float number)
     if (number.class != FLOAT_FINITE)
         return encode_overflow(format, number);
 
-    int32_t length = 0;
-    while (number.significand >> length)
-        length++;
+    uint64_t high = (uint64_t)(number.significand >> 64), low = (uint64_t)number.significand;
+    int32_t length = high ? 128 - __builtin_clzll(high) : low ? 64 - __builtin_clzll(low) : 0;
     int32_t lowest = is_scale(format) ? 0 : 1;
     int32_t biased = length ? number.exponent + length - 1 + format->bias : lowest;
     biased = biased < lowest ? lowest : biased;

@@ -4,10 +4,8 @@
 
 static int find_slot(const OpInfo *info, SlotName name, int begin, int end)
 {
-    for (int i = begin; i < end; i++)
-        if (info->slot_names[i] == name)
-            return i;
-    return -1;
+    int slot = slot_index(info, name);
+    return slot >= begin && slot < end ? slot : -1;
 }
 
 Uses op_operands(const Op *op, SlotName name)
@@ -158,6 +156,25 @@ Op *op_create(Context *context, const OpDraft *draft)
         op_region(op, i)->op = op;
     for (uint32_t i = 0; i < op->successor_count; i++)
         op_successors(op)[i] = draft->successors[i];
+    return op;
+}
+
+Op *op_create_like(Context *context, const Op *model)
+{
+    const uint32_t *ends = op_operand_ends(model) + (model->info->first_result + 1) / 2 * 2;
+    size_t size = (size_t)((const char *)ends - (const char *)model);
+    Op *op = memcpy(arena_alloc(&context->arena, size + model->operand_count * sizeof(Use)), model,
+                    size);
+    op->prev = op->next = NULL;
+    op->block = NULL;
+    op->order = op->verified = op->operand_count = 0;
+    op->operands = (Use *)((char *)op + size);
+    for (uint32_t i = 0; i < model->operand_count; i++)
+        append_operand(op, model->operands[i].value);
+    for (uint32_t i = 0; i < op->result_count; i++)
+        op->results[i] = (Value){.type = model->results[i].type, .def = op};
+    FOR_EACH_REGION (region, op)
+        *region = (Region){.op = op};
     return op;
 }
 

@@ -235,6 +235,8 @@ OpDraft op_draft(OpCode code);
 void draft_operands(OpDraft *draft, SlotName name, Values values);
 /* The op is in no block, has empty regions, and its attributes have their defaults. */
 Op *op_create(Context *context, const OpDraft *draft);
+/* The same, with the model's operands, result types, attributes, successors and location. */
+Op *op_create_like(Context *context, const Op *model);
 
 Block *block_create(Context *context);
 /* An argument that is in no block yet. */

@@ -150,6 +150,7 @@ typedef struct OpInfo {
     /* Operands, then results, attributes (sorted by name), regions and successors. */
     const Slot *slots;
     const SlotName *slot_names;
+    const uint8_t *slot_numbers; /* by name: one more than the slot's index, or 0 */
     uint8_t first_result, first_attr, first_region, first_successor, slot_count;
     uint8_t dialect_size; /* of the name's first part */
     uint8_t rule_count;
@@ -208,10 +209,7 @@ bool attr_in_dialect(const Attr *attr, Str dialect);
 /* Returns -1 if the op has no such slot. */
 static inline int slot_index(const OpInfo *info, SlotName name)
 {
-    for (int i = 0; i < info->slot_count; i++)
-        if (info->slot_names[i] == name)
-            return i;
-    return -1;
+    return info->slot_numbers[name] - 1;
 }
 
 /* The op has this slot. */

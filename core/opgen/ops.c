@@ -113,13 +113,17 @@ static const char *generate_slots(Generator *generator, const OpDef *op)
          op->slots.count ? "" : "    {.arity = 0}", serial);
     VEC_FOR_EACH (slot, &op->slots)
         emit(generator, OUT_DATA, "SLOT_%s, ", slot->name);
-    emit(generator, OUT_DATA, "SLOT_NONE};\n");
-    return TEXT(
-        generator,
-        ".slots = slots_%d, .slot_names = slot_names_%d, .first_result = %d, .first_attr = %d, "
-        ".first_region = %d, .first_successor = %d, .slot_count = %u, .defaulted = %#llx, ",
-        serial, serial, op->first[SORT_RESULT], op->first[SORT_ATTR], op->first[SORT_REGION],
-        op->first[SORT_SUCCESSOR], op->slots.count, defaulted);
+    emit(generator, OUT_DATA,
+         "SLOT_NONE};\nstatic const uint8_t slot_numbers_%d[SLOT_NAME_COUNT] = {0", serial);
+    VEC_FOR_EACH (slot, &op->slots)
+        emit(generator, OUT_DATA, ", [SLOT_%s] = %td", slot->name, slot - op->slots.items + 1);
+    emit(generator, OUT_DATA, "};\n");
+    return TEXT(generator,
+                ".slots = slots_%d, .slot_names = slot_names_%d, .slot_numbers = slot_numbers_%d, "
+                ".first_result = %d, .first_attr = %d, "
+                ".first_region = %d, .first_successor = %d, .slot_count = %u, .defaulted = %#llx, ",
+                serial, serial, serial, op->first[SORT_RESULT], op->first[SORT_ATTR],
+                op->first[SORT_REGION], op->first[SORT_SUCCESSOR], op->slots.count, defaulted);
 }
 
 static const char *count_range(Generator *generator, const OpDef *op, SlotSort sort)

@@ -48,7 +48,7 @@ static const struct {
                    "    KIND_COUNT\n};\n"},
     [OUT_CASES] = {NULL, "enum {\n", "};\n"},
     [OUT_SLOT_NAMES] = {NULL, "typedef enum __attribute__((packed)) SlotName {\n    SLOT_NONE,\n",
-                        "    SLOT_LIMIT = 65535\n} SlotName;\n"},
+                        "    SLOT_NAME_COUNT,\n    SLOT_LIMIT = 65535\n} SlotName;\n"},
     [OUT_OP_CODES] = {NULL, "typedef enum __attribute__((packed)) OpCode {\n",
                       "    OP_COUNT,\n    OP_LIMIT = 65535\n} OpCode;\n"},
     [OUT_COUNTS] = {NULL, "enum {\n", "};\n"},

@@ -1,6 +1,7 @@
 /* A variable's device copy is wherever the runtime has put it, so routines reach it through a
  * pointer. Then `declare`, `declare link` and a variable with no directive are all one case, and
  * files that share a variable need no linking. */
+#include "core/device/call_graph.h"
 #include "core/device/outline/outline.h"
 #include "core/device/parts.h"
 #include "core/ir/symbol.h"
@@ -103,6 +104,23 @@ static void map_for_kernel(Linker *linker, const Kernel *kernel, Linked *linked)
                     linked->is_written ? ACC_DATA_CLAUSE_COPY : 0, variable, NO_VALUES);
 }
 
+static void map_for_kernels(Linker *linker)
+{
+    Op *module = linker->program->module;
+    CallGraph *graph = call_graph_of(linker->context, linker->scratch, module);
+    FOR_EACH_OP (op, op_region(module, 0)->first) {
+        const LinkedList *list = map_get(&linker->by_function, op);
+        if (list && list->count)
+            call_graph_mark(graph, op);
+    }
+    VEC_FOR_EACH (kernel, &linker->program->kernels) {
+        OpList functions = call_graph_reach(graph, kernel->function);
+        VEC_FOR_EACH (function, &functions)
+            VEC_FOR_EACH (linked, (LinkedList *)map_get(&linker->by_function, *function))
+                map_for_kernel(linker, kernel, *linked);
+    }
+}
+
 bool link_globals(Context *context, Arena *scratch, DeviceProgram *program, Op *host)
 {
     Map empty = {.arena = scratch};
@@ -114,12 +132,7 @@ bool link_globals(Context *context, Arena *scratch, DeviceProgram *program, Op *
     FOR_EACH_OP (op, top)
         if (is_only_declared(op))
             op_erase(op);
-    for (uint32_t i = 0; program->globals.count && i < program->kernels.count; i++) {
-        const Kernel *kernel = &program->kernels.items[i];
-        OpList functions = reached_functions(context, scratch, kernel->function);
-        VEC_FOR_EACH (function, &functions)
-            VEC_FOR_EACH (linked, (LinkedList *)map_get(&linker.by_function, *function))
-                map_for_kernel(&linker, kernel, *linked);
-    }
+    if (program->globals.count)
+        map_for_kernels(&linker);
     return true;
 }

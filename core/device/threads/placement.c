@@ -130,7 +130,11 @@ static bool allocate_instead(Threads *threads, const Storage *storage)
 /* Shared memory has one place for a variable, however many calls are open. */
 static bool is_recursive(const Threads *threads)
 {
-    OpList reached = reached_functions(threads->context, threads->scratch, threads->function);
+    CallGraph **graph = &threads->module->calls;
+    if (!*graph)
+        *graph = call_graph_of(threads->context, threads->scratch, op_parent(threads->function));
+    call_graph_mark(*graph, threads->function);
+    OpList reached = call_graph_reach(*graph, threads->function);
     for (uint32_t i = 1; i < reached.count; i++)
         if (reached.items[i] == threads->function)
             return true;
@@ -141,11 +145,14 @@ bool move_to_heap(Memory *memory, bool *moved)
 {
     Threads *threads = memory->threads;
     int64_t own_room = threads->kernel ? KERNEL_ROOM : 0;
-    bool shares_room = declared_levels(threads->function) && !is_recursive(threads);
-    int64_t *room = shares_room ? &threads->module->routine_room : &own_room;
+    int64_t *room = NULL;
     VEC_FOR_EACH (storage, &memory->storage) {
         if (!needs_home(storage))
             continue;
+        if (!room)
+            room = declared_levels(threads->function) && !is_recursive(threads)
+                       ? &threads->module->routine_room
+                       : &own_room;
         int64_t bytes = slot_bytes(storage->op) * copy_count(threads, storage);
         if (bytes <= *room) {
             *room -= bytes;

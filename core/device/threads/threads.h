@@ -7,6 +7,7 @@
 #pragma once
 
 #include "core/device/access.h"
+#include "core/device/call_graph.h"
 #include "core/device/program.h"
 
 /* What the functions of one module share. */
@@ -14,6 +15,7 @@ typedef struct ThreadedModule {
     Pass *pass;
     Map levels;           /* of functions */
     Accesses accesses;    /* for the second step, in which no function changes what it does */
+    CallGraph *calls;     /* made when first needed */
     int64_t routine_room; /* bytes of shared memory that routines may still take */
     uint32_t shared_count;
 } ThreadedModule;

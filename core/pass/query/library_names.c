@@ -29,7 +29,8 @@ Str runtime_entry(Str callee)
 
 bool entry_only_computes(Str entry)
 {
-    static const char *const statements[] = {"Alloc", "Dealloc", "Initialize", "Destroy", "Stop", "AssociateScalar"};
+    static const char *const statements[] = {"Alloc",   "Dealloc", "Initialize",
+                                             "Destroy", "Stop",    "AssociateScalar"};
     for (size_t i = 0; i < COUNT_OF(statements); i++)
         if (str_contains(entry, str_from(statements[i])))
             return false;
@@ -40,9 +41,14 @@ MathFunction math_function(Str callee)
 {
     if (str_is(callee, "__divsc3") || str_is(callee, "__divdc3"))
         return (MathFunction){"div", "", str_is(callee, "__divsc3"), true};
-    for (size_t i = 0; callee.size && i < COUNT_OF(math_functions); i++) {
+    /* Most calls in device code are of the thread library. */
+    if (!callee.size || str_starts_with(callee, STR("acckiln_")))
+        return (MathFunction){0};
+    for (size_t i = 0; i < COUNT_OF(math_functions); i++) {
         MathFunction function = math_functions[i];
         Str name = function.is_complex ? after_prefix(callee, STR("c")) : callee;
+        if (!name.size || name.data[0] != function.name[0])
+            continue;
         function.is_single = str_is(after_prefix(name, str_from(function.name)), "f");
         if (function.is_single || str_is(name, function.name))
             return function;
