@@ -86,7 +86,9 @@ CompileStatus compile(const CompileJob *job)
         return COMPILE_OUT_OF_MEMORY;
     Context context = {
         .budget = {.left = job->memory_limit ? job->memory_limit : SIZE_MAX},
-        .job = job,
+        .emit = job->emit,
+        .images = job->images,
+        .image_count = job->image_count,
         .source = job->source,
         .file_name = job->file_name,
         .first_line = job->first_line,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/base/diagnostic.h"
+#include "core/base/emit.h"
 #include "core/pass/pipeline.h"
 
 /* The scanner reads ahead in blocks, so this many zero bytes must follow the source. */
@@ -10,24 +11,6 @@
 #define COMPILE_MAX_SOURCE ((size_t)2 << 30)
 /* How deeply regions, and types and attributes, may nest. */
 #define COMPILE_MAX_NESTING 1000
-
-typedef enum Emit {
-    EMIT_MODULE,
-    /* The device code alone. Its first line tells the tools how to build it:
-     * "// acckiln kernels: dialects=fir|memref linkage=whole|relocatable". A pipeline that
-     * embeds device code gives no text at all if there is none. */
-    EMIT_KERNELS,
-    /* JSON. Its "kernels" each have a "name", and the "file", "line" and "column" of their
-     * construct. */
-    EMIT_MANIFEST,
-    EMIT_KERNELS_AND_MANIFEST, /* with a NUL between them */
-} Emit;
-
-/* What the tools made of a module's EMIT_KERNELS. */
-typedef struct DeviceImage {
-    Str arch; /* "sm_90" for a cubin, "compute_90" for PTX, or "emu" */
-    Str bytes;
-} DeviceImage;
 
 typedef struct CompileJob {
     Str source;

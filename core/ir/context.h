@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/diagnostic.h"
+#include "core/base/emit.h"
 #include "core/base/map.h"
 #include "core/base/vec.h"
 #include "core/ir/op_info.h"
@@ -39,7 +40,9 @@ struct Context {
     Map foreign_ops;
     Map symbol_tables;
 
-    const struct CompileJob *job;  /* for what it asks to have emitted, and its images */
+    Emit emit;
+    const DeviceImage *images;
+    size_t image_count;
     struct DeviceProgram *program; /* once device code has been outlined */
 };
 

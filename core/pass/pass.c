@@ -1,7 +1,5 @@
 #include "core/pass/pass.h"
 
-#include "core/compile.h"
-
 typedef struct Runner {
     Context *context;
     Arena *scratch;
@@ -49,7 +47,7 @@ bool pipeline_run(const Pipeline *pipeline, Context *context, Arena *scratch, Op
         if (!run_in_module(&runner, module))
             return false;
         /* What follows outlining shapes only the host's module. */
-        if (context->program && context->job->emit != EMIT_MODULE)
+        if (context->program && context->emit != EMIT_MODULE)
             break;
     }
     return true;

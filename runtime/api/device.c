@@ -1,5 +1,5 @@
 /* The API's routines that choose, start and describe devices. */
-#include "core/device/host/abi.h"
+#include "runtime/offload/abi.h"
 #include "runtime/offload/present.h"
 
 int acc_get_num_devices(acc_device_t dev_type)

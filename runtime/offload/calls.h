@@ -1,5 +1,5 @@
 /* What compiled code calls. Every parameter is a pointer or 64 bits wide, and the numbers are those
- * of core/device/host/abi.h.
+ * of runtime/offload/abi.h.
  *
  * A directive is begun, given its clauses one by one, and then carried out as a whole. So the order
  * of clauses does not matter, and a variable may be in several. */
@@ -8,7 +8,7 @@
 #include <ISO_Fortran_binding.h>
 #include <stdint.h>
 
-#include "core/device/host/abi.h"
+#include "runtime/offload/abi.h"
 
 typedef struct Clause Clause;
 typedef struct Directive Directive;

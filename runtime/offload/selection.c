@@ -5,7 +5,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "core/device/host/abi.h"
+#include "runtime/offload/abi.h"
 #include "runtime/offload/accelerator.h"
 
 static atomic_bool is_offered[DEVICE_EMULATED + 1];

@@ -1,7 +1,6 @@
 /* Turns a module that the `device` preset has left into one that runs its kernels through the
  * runtime. Each compute construct first gets a host version; then device code is outlined, and
  * calls are added for launches and directives. Host fallback removes the OpenACC ops that stay. */
-#include "core/compile.h"
 #include "core/device/host/offload.h"
 #include "core/ir/symbol.h"
 #include "core/pass/emit/llvm.h"
@@ -84,7 +83,7 @@ static bool lower_program(Offload *offload)
 {
     Context *context = offload->context;
     const DeviceProgram *program = offload->program;
-    if (program_has_code(program) && !context->job->image_count)
+    if (program_has_code(program) && !context->image_count)
         return error_at_op(
             context, program->kernels.count ? program->kernels.items[0].construct : offload->module,
             "device code must be built before it is embedded: give an architecture");
@@ -119,7 +118,7 @@ static bool run(Pass *pass, Op *module)
     VEC_FOR_EACH (function, &functions)
         succeeded &= add_host_versions(pass, &offload, *function);
     offload.program = succeeded ? device_outline(pass, module, true) : NULL;
-    return offload.program && (context->job->emit != EMIT_MODULE || lower_program(&offload));
+    return offload.program && (context->emit != EMIT_MODULE || lower_program(&offload));
 }
 
 const PassInfo acc_lower_to_runtime = {

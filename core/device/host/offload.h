@@ -3,9 +3,9 @@
 #pragma once
 
 #include "core/device/access.h"
-#include "core/device/host/abi.h"
 #include "core/device/program.h"
 #include "core/pass/query/fortran.h"
+#include "runtime/offload/abi.h"
 
 typedef struct Offload {
     Context *context;

@@ -1,6 +1,5 @@
 /* The constructor that tells the runtime of this file's device code and declared globals. The
  * linker keeps it whenever it takes anything of the file from a static library. */
-#include "core/compile.h"
 #include "core/device/host/offload.h"
 #include "core/dialect/acc/acc.h"
 #include "core/dialect/fir/types.h"
@@ -236,7 +235,7 @@ bool emit_startup(Offload *offload)
         succeeded &= add_linked_global(offload, &builder, unit, linked);
     FOR_EACH_OP (op, op_region(offload->module, 0)->first)
         succeeded &= declare_global(offload, &builder, op);
-    for (size_t i = 0; i < context->job->image_count; i++)
-        add_image(offload, &builder, unit, &context->job->images[i]);
+    for (size_t i = 0; i < context->image_count; i++)
+        add_image(offload, &builder, unit, &context->images[i]);
     return succeeded;
 }

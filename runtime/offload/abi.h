@@ -1,4 +1,4 @@
-/* The numbers that compiled code and the runtime agree on. runtime/offload/calls.h declares the
+/* The numbers that compiled code and the runtime agree on. calls.h declares the
  * calls that take them. */
 #pragma once
 
