@@ -6,6 +6,9 @@ mv first 'moved prefix'
 ln -s 'moved prefix/bin/acckiln-flang' fc
 is_silent ./fc -Iinclude kinds.f90 kernels.f90 legacy.f main.F90
 passes ./a.out
+is_silent ./fc --offload-arch=emu "$tests/../../examples/saxpy.f90"
+succeeds env ACC_DEVICE_TYPE=not_host ./a.out
+says PASS
 succeeds ./fc -### main.F90
 says '^ "[^"]*/moved prefix/lib/acckiln/flang" "-fc1"'
 
