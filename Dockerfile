@@ -18,10 +18,10 @@ FROM $CUDA_IMAGE AS cuda
 
 # The package only recommends LLVM's tools, so this stage holds none of them.
 FROM $BASE_IMAGE AS runtime
-RUN --mount=type=bind,from=build,source=/packages,target=/packages \
-    apt-get update -qq && \
+COPY --from=build /packages /packages
+RUN apt-get update -qq && \
     apt-get install -y -qq --no-install-recommends /packages/*.deb ca-certificates curl && \
-    apt-get clean && rm -r /var/lib/apt/lists/* && \
+    apt-get clean && rm -r /packages /var/lib/apt/lists/* && \
     useradd --uid 10001 --user-group --home-dir /nonexistent --shell /usr/sbin/nologin acckiln && \
     install -d -o acckiln -g acckiln -m 700 /var/cache/acckiln
 # In the exec form acckiln is the first process, and gets SIGTERM itself.
