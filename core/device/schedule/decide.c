@@ -20,6 +20,7 @@ typedef struct Judgement {
     Op *root;
     LoopView view;
     ScalarPlans plans;
+    VEC(Place) privatized; /* by the clauses around the loop, as their originals */
 } Judgement;
 
 static const ScalarPlan *plan_for(const Judgement *judgement, const Place *place)
@@ -42,9 +43,34 @@ static bool is_private_outside(const Judgement *judgement, const Place *place)
            op_contains(judgement->root, place->variable->def);
 }
 
+/* Where a clause names a section or a component, flang's code goes on naming the original. */
+static void find_privatized(Judgement *judgement)
+{
+    Scheduler *scheduler = judgement->scheduler;
+    for (Op *around = judgement->view.loop; around != judgement->root;) {
+        around = op_parent(around);
+        FOR_EACH_OPERAND (use, op_all_operands(around)) {
+            const Op *entry = use->value->def;
+            if (!acc_is_private_entry(entry) || op_is(entry, OP_ACC_REDUCTION))
+                continue;
+            Place place = place_of(scheduler->context, acc_entry_var(entry));
+            if (op_operands(entry, SLOT_bounds).count || place_has_part(&place, PART_COMPONENT))
+                VEC_PUSH(scheduler->brief, &judgement->privatized, place);
+        }
+    }
+}
+
+static bool may_be_private(const Judgement *judgement, const Place *place)
+{
+    VEC_FOR_EACH (original, &judgement->privatized)
+        if (original->root == place->root && places_may_overlap(original, place))
+            return true;
+    return is_private_outside(judgement, place);
+}
+
 static bool is_private_array(const Access *write, void *judgement)
 {
-    return !place_is_scalar(&write->place) && is_private_outside(judgement, &write->place);
+    return !place_is_scalar(&write->place) && may_be_private(judgement, &write->place);
 }
 
 static const char *explain(Judgement *judgement, Dependence dependence)
@@ -84,7 +110,7 @@ static const char *explain(Judgement *judgement, Dependence dependence)
 
 static void note_result(Judgement *judgement, LoopNote *note, const Place *variable)
 {
-    if (!is_private_outside(judgement, variable))
+    if (!may_be_private(judgement, variable))
         note->writes_shared = true;
     else if (!place_is_scalar(variable))
         note->writes_private_array = true;
@@ -95,6 +121,7 @@ static void note_result(Judgement *judgement, LoopNote *note, const Place *varia
 static void note_writes(Judgement *judgement, LoopNote *note)
 {
     LoopView *view = &judgement->view;
+    find_privatized(judgement);
     VEC_FOR_EACH (access, &view->effects.accesses) {
         const Place *place = &access->place;
         if (!access->writes || is_iteration_private(view, place))

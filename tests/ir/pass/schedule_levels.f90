@@ -141,3 +141,24 @@ subroutine short_loops(a, n)
   end do
   !$acc end kernels
 end subroutine
+
+! The code names the originals of these copies. Lanes would race for their gang's.
+subroutine private_parts(a, row, n)
+  type work
+    real :: v(4)
+  end type
+  type(work) :: w
+  real :: a(n), row(8)
+  ! CHECK: remark: loop over 'i': gang
+  !$acc parallel loop firstprivate(row(1:2))
+  do i = 1, n
+    row(2) = i
+    a(i) = row(1) + row(2)
+  end do
+  ! CHECK: remark: loop over 'i': gang
+  !$acc parallel loop gang firstprivate(w%v(1:2))
+  do i = 1, n
+    w%v(2) = i
+    a(i) = w%v(1) + w%v(2)
+  end do
+end subroutine
