@@ -104,6 +104,14 @@ static bool choose_clause(Mapper *mapper, const Construct *construct, const Capt
     Context *context = mapper->pass->context;
     Value *variable = capture->variable;
     bool constant = storage_is_constant(context, variable);
+    /* Its private clause is clause enough, so it need be neither named nor present. */
+    if (capture->is_model && !capture->needs_data) {
+        bool stays = fir_scalar_type(variable->type)->kind != KIND_FIR_TYPE &&
+                     (construct->defaults || !variable_has_known_size(variable));
+        clause->code = stays ? OP_ACC_NOCREATE : OP_ACC_COPYIN;
+        clause->cause = stays ? 0 : ACC_DATA_CLAUSE_COPY;
+        return true;
+    }
     /* Neither a DO variable nor what flang adds to the source has to be named. */
     bool named = clause->name.size || !acc_is_mappable(variable->type) || !variable->def;
     if (has_default(construct, ACC_DEFAULT_NONE) && named && !constant && !capture->do_variable)
@@ -151,9 +159,9 @@ static Op *emit_unboxchar(Builder *builder, Value *boxchar)
 }
 
 /* What stands for `host`, the other result of a declaration, given the clause's result. */
-static Value *emit_other_form(Context *context, Op *construct, Value *host, Value *device)
+static Value *emit_other_form(Builder builder, Op *construct, Value *host, Value *device)
 {
-    Builder builder = builder_at_start(context, op_region(construct, 0)->first, construct);
+    Context *context = builder.context;
     if (host->type->kind == KIND_FIR_BOXCHAR) {
         Builder outside = builder_before(context, construct);
         Uses given = op_is_declare(host->def) ? op_operands(host->def, SLOT_typeparams) : (Uses){0};
@@ -178,8 +186,13 @@ static void use_clause(Context *context, Op *construct, const Capture *capture, 
     Value *other = NULL;
     VEC_FOR_EACH (use, &capture->uses) {
         Value *host = (*use)->value;
-        if (host->type != device->type && !other)
-            other = emit_other_form(context, construct, host, device);
+        /* In a loop that has a clause for the variable, `device` comes to mean the copy. */
+        Builder builder =
+            capture->privatized
+                ? builder_before(context, (*use)->op)
+                : builder_at_start(context, op_region(construct, 0)->first, construct);
+        if (host->type != device->type && (!other || capture->privatized))
+            other = emit_other_form(builder, construct, host, device);
         use_set(*use, host->type == device->type ? device : other);
     }
 }

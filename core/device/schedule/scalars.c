@@ -56,14 +56,17 @@ static void note_name(ScalarPlan *plan, Use *use)
         plan->original = use->value;
 }
 
-static bool has_other_names(const LoopView *view, const Place *variable, int *searches)
+static bool has_other_names(const LoopView *view, const Place *variable, bool ignores_calls,
+                            int *searches)
 {
     if (!place_has_aliases(variable))
         return false;
     if (++*searches > MOST_ALIAS_SEARCHES)
         return true;
     VEC_FOR_EACH (access, &view->effects.accesses)
-        if (access->place.root != variable->root && places_may_overlap(&access->place, variable))
+        if (access->place.root != variable->root &&
+            !(ignores_calls && op_is(access->op, OP_FIR_CALL)) &&
+            places_may_overlap(&access->place, variable))
             return true;
     return false;
 }
@@ -141,13 +144,19 @@ static bool is_shared_by_default(Value *variable)
     return op_is(variable->def, OP_ACC_COPYIN) && op_attr_value(variable->def, SLOT_implicit);
 }
 
+static bool is_read_in_loop(const Scalar *scalar)
+{
+    VEC_FOR_EACH (access, &scalar->uses)
+        if (access->reads)
+            return true;
+    return false;
+}
+
 static Treatment choose_treatment(Scheduler *scheduler, LoopView *view, ScalarPlan *plan,
                                   bool is_asserted)
 {
     const Scalar *scalar = plan->scalar;
-    bool is_read = false, is_needed = is_read_later(scheduler, &scalar->place, view->loop);
-    VEC_FOR_EACH (access, &scalar->uses)
-        is_read |= access->reads;
+    bool is_needed = is_read_later(scheduler, &scalar->place, view->loop);
     plan->combiner = reduction_operator(view->analysis, scalar);
     if (!is_needed && (plan->combiner || !scalar->is_exposed))
         return TREAT_AS_DEAD;
@@ -159,8 +168,9 @@ static Treatment choose_treatment(Scheduler *scheduler, LoopView *view, ScalarPl
         return TREAT_AS_MEMORY;
     if (!scalar->is_exposed && last_iteration_decides(view, scalar))
         return TREAT_AS_LAST;
-    return is_asserted && is_read && is_shared_by_default(plan->original) ? TREAT_AS_CHANGED
-                                                                          : TREAT_AS_MEMORY;
+    return is_asserted && is_read_in_loop(scalar) && is_shared_by_default(plan->original)
+               ? TREAT_AS_CHANGED
+               : TREAT_AS_MEMORY;
 }
 
 ScalarPlans plan_scalars(Scheduler *scheduler, LoopView *view, bool is_asserted)
@@ -184,9 +194,16 @@ ScalarPlans plan_scalars(Scheduler *scheduler, LoopView *view, bool is_asserted)
     if (plans.list.count)
         visit_names(view, &plans, note_name);
     int searches = 0;
-    VEC_FOR_EACH (plan, &plans.list)
-        if (can_copy(view, *plan) && !has_other_names(view, &(*plan)->scalar->place, &searches))
+    VEC_FOR_EACH (plan, &plans.list) {
+        if (!can_copy(view, *plan))
+            continue;
+        /* A callee might use a module's scalar, but not one that independent iterations work in. */
+        const Scalar *scalar = (*plan)->scalar;
+        bool ignores_calls =
+            is_asserted && is_shared_by_default((*plan)->original) && is_read_in_loop(scalar);
+        if (!has_other_names(view, &scalar->place, ignores_calls, &searches))
             (*plan)->treatment = choose_treatment(scheduler, view, *plan, is_asserted);
+    }
     return plans;
 }
 

@@ -56,6 +56,24 @@ static bool steps_unstructured_do(const Use *use)
            op_is(op->operands[0].value->def, OP_ARITH_ADDI) && op_is(op->next, OP_CF_BR);
 }
 
+/* For a loop's private clause flang reads the variable's bounds, or selects the component, inside
+ * the construct. */
+static bool only_describes(Capture *capture, const Use *use, int steps_left)
+{
+    const Op *op = use->op;
+    capture->is_model |= op_is(op, OP_ACC_PRIVATE);
+    if (op_is(op, OP_ACC_PRIVATE) || op_is(op, OP_FIR_BOX_DIMS) || op_is(op, OP_FIR_IS_PRESENT))
+        return true;
+    bool leads_on =
+        selected_component(op) || (op_is(op, OP_FIR_LOAD) && fir_is_box(op->results[0].type));
+    if (!leads_on || !steps_left)
+        return false;
+    FOR_EACH_USE (further, &op->results[0])
+        if (!only_describes(capture, further, steps_left - 1))
+            return false;
+    return true;
+}
+
 static void scan_use(Scan *scan, Use *use)
 {
     /* A declaration names its common block only for alias analysis. */
@@ -65,6 +83,8 @@ static void scan_use(Scan *scan, Use *use)
         return;
     VEC_PUSH(scan->arena, &capture->uses, use);
     capture->privatized |= acc_is_private_entry(use->op);
+    if (!capture->open_privates)
+        capture->needs_data |= !only_describes(capture, use, MAX_STORAGE_STEPS);
     if (capture->open_privates || op_is(use->op, OP_ACC_PRIVATE))
         return;
     capture->accessed = true;

@@ -10,6 +10,8 @@ typedef struct Capture {
     Value *clause;   /* the construct's operand for it, if it has one */
 
     bool accessed;    /* the code reads or writes it, and not only copies of it */
+    bool needs_data;  /* and not only its bounds */
+    bool is_model;    /* of a loop's private copy of it, or of a component */
     bool written;     /* other than by a reduction, or after it is a result */
     bool is_result;   /* an outermost loop has reduced it */
     bool reduced;     /* by a loop */

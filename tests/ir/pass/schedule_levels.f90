@@ -162,3 +162,16 @@ subroutine private_parts(a, row, n)
     a(i) = w%v(1) + w%v(2)
   end do
 end subroutine
+
+! A callee in another file could name the common scalar, but then the iterations would race.
+subroutine common_sum(a, n)
+  real :: a(n), total
+  common /sums/ total
+  real, external :: weight
+  !$acc routine(weight) seq
+  ! CHECK: remark: loop over 'i': gang, vector; implicit reduction(+:total)
+  !$acc kernels loop independent
+  do i = 1, n
+    total = total + weight(a(i))
+  end do
+end subroutine
