@@ -1,7 +1,7 @@
 # For bash scripts that need servers of their own. It sets $work, a folder that goes when the script
 # ends, as the servers do.
 work=$(mktemp -d)
-trap 'kill $(jobs -p) 2>/dev/null; wait; rm -rf "$work"' EXIT
+trap 'kill $(jobs -p) 2>/dev/null || true; wait; rm -rf "$work"' EXIT
 trap 'exit 130' HUP INT TERM
 export no_proxy=127.0.0.1
 
