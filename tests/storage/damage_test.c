@@ -152,13 +152,13 @@ static void seeded_flips_never_keep_an_entry_out(void)
     cache_close(cache);
 
     Str clean = read_file(PATH);
-    char *bytes = test_alloc(clean.size);
+    unsigned char *bytes = test_alloc(clean.size);
     unsigned short seed[3] = {1};
     for (int round = 0; round < 60; round++) {
         memcpy(bytes, clean.data, clean.size);
         size_t page = 1 + (size_t)nrand48(seed) % (clean.size / 8192 - 1);
-        bytes[page * 8192 + (size_t)nrand48(seed) % 32] ^= (char)(1 + nrand48(seed) % 255);
-        write_file(PATH, (Str){bytes, clean.size});
+        bytes[page * 8192 + (size_t)nrand48(seed) % 32] ^= 1 + nrand48(seed) % 255;
+        write_file(PATH, (Str){(char *)bytes, clean.size});
         cache = open_cache(8 * MEBIBYTE);
         cache_put(cache, entries, COUNT_OF(entries) / 2);
         for (size_t i = 0; i < COUNT_OF(entries); i += 9) {
