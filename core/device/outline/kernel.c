@@ -300,7 +300,8 @@ static void keep_descriptor(Importer *importer, Value *address, Str name)
                    calls_supplied_function(context, op)) {
             importer->failed = !error_at_op(context, op,
                                             "device code cannot allocate, free or associate "
-                                            "'%.*s', which is the host's: make it private",
+                                            "'%.*s', which is the host's: make it private, "
+                                            "or local to a BLOCK",
                                             STR_ARGS(name));
         }
     }

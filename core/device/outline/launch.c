@@ -142,7 +142,7 @@ static Value *host_version(Estimate *estimate, Value *value)
     }
     Variable variable;
     const Op *entry = value->def;
-    if (!op_has(entry, TRAIT_ACC_ENTRY) || op_is(entry, OP_ACC_DEVICEPTR) ||
+    if (!entry || !op_has(entry, TRAIT_ACC_ENTRY) || op_is(entry, OP_ACC_DEVICEPTR) ||
         op_has(acc_entry_var(entry)->def, TRAIT_ACC_ENTRY) || acc_entry_var(entry)->type != type ||
         (variable_of(value, &variable) && variable.optional))
         return NULL;
@@ -175,10 +175,12 @@ static Value *evaluate(Estimate *estimate, Value *value)
     if (!op_contains(estimate->construct, op ? op : value_block(value)->region->op) &&
         value_block(value)->region->op != estimate->construct)
         return is_address_type(value->type) ? NULL : value;
+    if (!op)
+        return NULL;
     int64_t divisor;
     bool divides_safely = (op_is(op, OP_ARITH_DIVSI) || op_is(op, OP_ARITH_DIVUI)) &&
                           constant_int(op->operands[1].value, &divisor) && divisor > 0;
-    if (!op || --estimate->steps_left < 0 || !(divides_safely || is_harmless(op)))
+    if (--estimate->steps_left < 0 || !(divides_safely || is_harmless(op)))
         return NULL;
     FOR_EACH_OPERAND (use, op_all_operands(op))
         if (!evaluate(estimate, use->value))

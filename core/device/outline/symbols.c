@@ -22,8 +22,8 @@ Str plain_name(Arena *arena, Str symbol)
             for (int count = size ? 2 : 0; count; count--)
                 name[size++] = '_';
         } else {
-            name[size] = is_capital || (c >= 'a' && c <= 'z') || (is_digit && size) ? c : '_';
-            size++;
+            bool is_allowed = is_capital || (c >= 'a' && c <= 'z') || (is_digit && size);
+            name[size++] = (char)(is_allowed ? c : '_');
         }
     }
     return (Str){name, size};

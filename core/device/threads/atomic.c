@@ -108,7 +108,7 @@ static Value *emit_native_update(Atomic *atomic)
 
     Builder *builder = &atomic->builder;
     Map copies = {.arena = atomic->threads->scratch};
-    for (Op *op = body->first; op != last; op = op->next)
+    for (Op *op = body->first; op && op != last; op = op->next)
         if (op != test)
             build_clone(builder, op, &copies);
     Value *operand = value_copy(&copies, left == old ? right : left);

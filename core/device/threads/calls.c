@@ -104,8 +104,8 @@ static void expose_temporary(Accesses *accesses, Arena *scratch, Op *associate)
     draft_operands(&draft, SLOT_typeparams, lengths);
     Op *declare = build_draft(&builder, &draft);
     op_set_attr(declare, SLOT_uniq_name, attr_string(context, STR(".argument")));
-    build_op(&builder, OP_HLFIR_ASSIGN,
-             VALUES(associate->operands[0].value, op_result(declare, 0)), NO_TYPES);
+    build_op(&builder, OP_HLFIR_ASSIGN, VALUES(associate->operands[0].value, op_result(declare, 0)),
+             NO_TYPES);
     value_replace_uses(base, op_result(declare, 0));
     value_replace_uses(address, op_result(declare, 1));
     value_replace_uses(op_result(associate, 2), emit_int(&builder, context->types[TYPE_I1], 0));
@@ -119,7 +119,8 @@ static void expose_temporaries(Accesses *accesses, Arena *scratch, Op *function)
     bool calls_routine = false;
     FOR_EACH_NESTED_OP (op, function) {
         calls_routine |= call_levels(accesses->context, op) != 0;
-        if (op_is(op, OP_HLFIR_ASSOCIATE) && !may_have_component(op_result(op, 1)->type, KIND_FIR_HEAP))
+        if (op_is(op, OP_HLFIR_ASSOCIATE) &&
+            !may_have_component(op_result(op, 1)->type, KIND_FIR_HEAP))
             VEC_PUSH(scratch, &temporaries, op);
     }
     for (uint32_t i = 0; calls_routine && i < temporaries.count; i++)
@@ -135,7 +136,9 @@ static bool rewrite_call(Context *context, Arena *scratch, Op *call, const Type 
     bool is_evaluated = save && !memory->def && op_is(around, OP_HLFIR_EVAL_IN_MEM) &&
                         value_block(memory) == call->block;
     if (!save || save != call->next || memory->type != address ||
-        (is_evaluated && (!op_operand(around, SLOT_shape) || op_operands(around, SLOT_typeparams).count || !has_plain_sizes(around, address))))
+        (is_evaluated &&
+         (!op_operand(around, SLOT_shape) || op_operands(around, SLOT_typeparams).count ||
+          !has_plain_sizes(around, address))))
         return error_at_op(context, call,
                            "device code cannot use this result of a gang, worker or vector "
                            "routine: make it an argument");

@@ -92,7 +92,8 @@ static bool emit_guard(Threads *threads, const GroupStep *step, Group runner)
     for (uint32_t i = 0; i < passed.count; i++) {
         Value *own[MAX_PARTS];
         uint32_t count = emit_split(&builder, passed.items[i], own).count;
-        memcpy(words.items + starts[i], own, count * sizeof(Value *));
+        for (uint32_t k = 0; k < count && starts[i] + k < words.count; k++)
+            words.items[starts[i] + k] = own[k];
         starts[i + 1] = starts[i] + count;
     }
     if_end(&builder, branch, words);

@@ -164,33 +164,37 @@ static void follow_call(Memory *memory, Op *call)
         put_outside(pool_root(passed), ANY_OUTSIDE);
 }
 
+static Value *first_operand(const Op *op)
+{
+    return op->operands[0].value;
+}
+
 static void follow(Memory *memory, Op *op, Scope *scope)
 {
-    Value *first = op->operand_count ? op->operands[0].value : NULL;
     if (is_storage(op)) {
         Pool *pool = pool_of(memory, &op->results[0]);
         pool->must_be_shared |= scope->group > GROUP_THREAD && is_large_variable(op);
         VEC_PUSH(memory->threads->scratch, &memory->storage, (Storage){op, scope, pool});
     } else if (op_is(op, OP_FIR_LOAD) || op_is(op, OP_LLVM_LOAD) || op_is(op, OP_MEMREF_LOAD)) {
         if (may_hold_address(op->results[0].type))
-            merge(pool_of(memory, &op->results[0]), content_of(memory, first));
+            merge(pool_of(memory, &op->results[0]), content_of(memory, first_operand(op)));
     } else if (op_is(op, OP_FIR_STORE) || op_is(op, OP_LLVM_STORE) || op_is(op, OP_MEMREF_STORE) ||
                op_is(op, OP_FIR_SAVE_RESULT)) {
-        if (may_hold_address(first->type))
-            merge(pool_of(memory, first), content_of(memory, op->operands[1].value));
+        if (may_hold_address(first_operand(op)->type))
+            merge(pool_of(memory, first_operand(op)), content_of(memory, op->operands[1].value));
     } else if (op_is(op, OP_HLFIR_ASSIGN) || op_is(op, OP_FIR_COPY)) {
         Value *target = op->operands[1].value;
         if (may_hold_address(hlfir_element_type(target->type)))
-            merge(content_of(memory, first), content_of(memory, target));
+            merge(content_of(memory, first_operand(op)), content_of(memory, target));
     } else if (op_is(op, OP_HLFIR_ASSOCIATE)) {
         merge(pool_of(memory, &op->results[0]), pool_of(memory, &op->results[1]));
-        if (may_hold_address(first->type))
-            merge(content_of(memory, &op->results[0]), pool_of(memory, first));
+        if (may_hold_address(first_operand(op)->type))
+            merge(content_of(memory, &op->results[0]), pool_of(memory, first_operand(op)));
     } else if (op_is_call(op)) {
         follow_call(memory, op);
     } else if (loses_address(op)) {
-        pool_of(memory, first)->must_be_shared = true;
-        pool_of(memory, first)->set |= ANY_OUTSIDE;
+        pool_of(memory, first_operand(op))->must_be_shared = true;
+        pool_of(memory, first_operand(op))->set |= ANY_OUTSIDE;
     } else if (op_has(op, TRAIT_TERMINATOR) && !op->region_count) {
         if (!op_is(op, OP_HLFIR_YIELD))
             follow_any(memory, op, op_parent(op));

@@ -88,7 +88,7 @@ static Op *plain_step_end(const Planner *planner, Op *first, Scope *around, Scop
 
 static void make_leaf(Planner *planner, GroupStep *step)
 {
-    for (Op *top = step->first; top != step->last->next; top = top->next)
+    for (Op *top = step->first; top && top != step->last->next; top = top->next)
         for (Op *op = top; op; op = op_walk_next(op, top)) {
             add_touches(planner->memory, op, &step->touches);
             if (!step->calls_routine && !planner->threads->is_alone &&

@@ -26,7 +26,9 @@ static void widen_uses(Context *context, Map *widened, Value *narrow, Value *wid
     FOR_EACH_USE (use, narrow) {
         Op *op = use->op;
         Builder builder = builder_before(context, op);
-        Value *result = op->result_count ? op_result(op, 0) : NULL;
+        if (!op->result_count)
+            continue;
+        Value *result = op_result(op, 0);
         bool extends = op_is(op, OP_FIR_CONVERT) || op_is(op, OP_ARITH_EXTSI) ||
                        op_is(op, OP_ARITH_INDEX_CAST);
         if (extends && (result->type == wide->type || result->type == context->types[TYPE_I64])) {
