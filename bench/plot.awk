@@ -25,7 +25,7 @@ function draw_panel(heading, direction, ticks,    last, tick, top, rows, i) {
     last = split(ticks, tick, " "); low = tick[1]; high = tick[last]
     for (i = 1; i <= measures; i++) rows += sign[names[i]] == direction && count[names[i]]
     y += 36
-    text(355, "end", heading, " font-weight='bold'"); text(835, "end", "Worst"); text(890, "end", "Mean")
+    text(340, "end", heading, " font-weight='bold'"); text(835, "end", "Worst"); text(890, "end", "Mean")
     for (i = 1; i <= last; i++) {
         text(x(tick[i]), "middle", tick[i] "x")
         stroke(tick[i], y + 12, y + 26 * rows + 14, "#d0d7de", 1)
