@@ -25,6 +25,8 @@ const Flag http_flags[] = {
      "Memory for all replies being sent"},
     {"request-timeout", FLAG_TIME(HttpConfig, request_timeout, "1ms"), "120s",
      "Time for each of: headers, upload, waiting in a queue, download"},
+    {"total-timeout", FLAG_TIME(HttpConfig, total_timeout, "1ms"), NULL,
+     "Time from a request's headers to the end of its reply; by default each step has its own"},
     {"stop-delay", FLAG_TIME(HttpConfig, stop_delay, "0s"), "0s",
      "Time to go on serving after SIGTERM or SIGINT, while /readyz fails"},
     {"stop-timeout", FLAG_TIME(HttpConfig, stop_timeout, "0s"), "10s",

@@ -17,6 +17,7 @@ typedef struct HttpConfig {
     uint64_t upload_memory;
     uint64_t reply_memory;
     Milliseconds request_timeout;
+    Milliseconds total_timeout; /* 0 for none */
     Milliseconds stop_delay;
     Milliseconds stop_timeout;
 } HttpConfig;

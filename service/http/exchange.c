@@ -183,6 +183,7 @@ static enum MHD_Result take_headers(Exchange *exchange, const char *method, cons
     const HttpConfig *config = exchange->front->config;
     const Headers *headers = &exchange->headers;
     watch_allow(exchange->watch, config->request_timeout);
+    watch_limit(exchange->watch, config->total_timeout);
     exchange->headers = headers_read(exchange->connection);
     record_begin(exchange, method);
     exchange->is_one_too_many = watchdog_count(exchange->front->watchdog) > config->max_connections;
@@ -270,6 +271,7 @@ void exchange_end(void *user, struct MHD_Connection *connection, void **state,
     if (!exchange)
         return;
     watch_allow(exchange->watch, front->config->request_timeout);
+    watch_limit(exchange->watch, 0);
     record_end(exchange, reason == MHD_REQUEST_TERMINATED_COMPLETED_OK);
     release_request(exchange);
     reply_release(&exchange->reply);

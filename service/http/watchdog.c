@@ -25,6 +25,7 @@ struct Watch {
     int socket;
     bool lingers;
     _Atomic Milliseconds deadline;
+    _Atomic Milliseconds final_deadline;
     LIST_ENTRY(Watch) link;
 };
 
@@ -48,7 +49,7 @@ struct Watchdog {
 static void cut_late_connections(Watchdog *watchdog, Milliseconds now)
 {
     for (Watch *watch = LIST_FIRST(&watchdog->watches); watch; watch = LIST_NEXT(watch, link))
-        if (watch->deadline < now)
+        if (watch->deadline < now || watch->final_deadline < now)
             shutdown(watch->socket, SHUT_RDWR);
 }
 
@@ -124,7 +125,7 @@ Watch *watchdog_add(Watchdog *watchdog, int socket)
     Watch *watch = malloc(sizeof *watch);
     if (!watch)
         return NULL;
-    *watch = (Watch){.socket = socket, .deadline = NEVER};
+    *watch = (Watch){.socket = socket, .deadline = NEVER, .final_deadline = NEVER};
     pthread_mutex_lock(&watchdog->lock);
     LIST_INSERT_HEAD(&watchdog->watches, watch, link);
     pthread_mutex_unlock(&watchdog->lock);
@@ -160,6 +161,11 @@ void watch_allow(Watch *watch, Milliseconds time)
 void watch_pause(Watch *watch)
 {
     watch->deadline = NEVER;
+}
+
+void watch_limit(Watch *watch, Milliseconds time)
+{
+    watch->final_deadline = time ? clock_now() + time : NEVER;
 }
 
 void watch_linger(Watch *watch)

@@ -22,5 +22,8 @@ size_t watchdog_count(const Watchdog *watchdog);
 void watch_allow(Watch *watch, Milliseconds time);
 void watch_pause(Watch *watch);
 
+/* Sets a second deadline, which those two do not move. 0 lifts it. */
+void watch_limit(Watch *watch, Milliseconds time);
+
 /* After the watch is removed, what the client still sends will be read and dropped. */
 void watch_linger(Watch *watch);

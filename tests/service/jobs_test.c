@@ -79,6 +79,25 @@ static void a_job_does_not_wait_for_a_worker_for_ever(void)
     server_stop(server);
 }
 
+static void a_request_ends_at_its_total_time_but_its_job_goes_on(void)
+{
+    Server server = server_start(WORDS("--total-timeout=1s"));
+    int idle = raw_connect(server);
+    Str probe = STR("GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n");
+    CHECK(raw_send(idle, probe) && raw_receive(idle).status == 200);
+
+    pid_t worker = server_freeze_worker(server);
+    CHECK_EQUAL(post(server, "", module_of(1, 1)).status, 0);
+    kill(worker, SIGCONT);
+    WAIT_UNTIL(metric(server, "cache_entries") == 1);
+    CHECK_RESULT(post(server, "", module_of(1, 1)), "HIT", "@f1");
+
+    /* The limit is on a request, not on its connection. */
+    CHECK(raw_send(idle, probe) && raw_receive(idle).status == 200);
+    close(idle);
+    server_stop(server);
+}
+
 static void a_small_job_does_not_wait_behind_large_ones(void)
 {
     Server server = server_start(NULL);
@@ -191,6 +210,7 @@ int main(int argc, char **argv)
         TEST(many_jobs_at_once_each_get_their_own_result),
         TEST(a_full_queue_refuses_misses_but_not_hits),
         TEST(a_job_does_not_wait_for_a_worker_for_ever),
+        TEST(a_request_ends_at_its_total_time_but_its_job_goes_on),
         TEST(a_small_job_does_not_wait_behind_large_ones),
         TEST(a_crashed_worker_costs_one_request),
         TEST(a_hung_worker_costs_one_request),
