@@ -2,13 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
-#include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "service/filter.h"
 #include "service/log.h"
+#include "toolchain/program.h"
 
 enum {
     /* Beyond the core's own count: the stack, the C library's heap and slack in the arena. */
@@ -29,11 +28,11 @@ static bool take_fingerprint(int file, Digest *fingerprint)
 
 static bool open_program(WorkerImage *image)
 {
-    char server[PATH_MAX] = "";
-    if (readlink("/proc/self/exe", server, sizeof server - 1) < 0)
+    char folder[PATH_MAX];
+    if (!program_own_folder(folder))
         return LOG_FAILURE("cannot read /proc/self/exe: %s", strerror(errno));
     char path[PATH_MAX + sizeof WORKER_NAME];
-    snprintf(path, sizeof path, "%s/" WORKER_NAME, dirname(server));
+    snprintf(path, sizeof path, "%s/" WORKER_NAME, folder);
     image->file = open(path, O_RDONLY | O_CLOEXEC);
     return (image->file >= 0 && take_fingerprint(image->file, &image->fingerprint)) ||
            LOG_FAILURE("cannot read the worker program %s: %s", path, strerror(errno));

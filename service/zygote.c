@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -12,6 +11,7 @@
 
 #include "service/channel.h"
 #include "service/log.h"
+#include "toolchain/program.h"
 
 enum {
     ANSWER_MILLISECONDS = 10000, /* enough to tear down a worker that holds gigabytes */
@@ -26,33 +26,15 @@ static void close_descriptor(int *descriptor)
     *descriptor = -1;
 }
 
-/* The zygote gets no environment, which may hold secrets, and a process group of its own, so that
- * Ctrl-C reaches only the server and running jobs can finish. */
-static int spawn(Zygote *zygote, int control, int last_words)
+/* The zygote gets no environment, which may hold secrets. */
+static bool start_process(Zygote *zygote, int control, int last_words)
 {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, control, WORKER_SOCKET);
-    posix_spawn_file_actions_adddup2(&actions, last_words, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, last_words, STDERR_FILENO);
-
-    sigset_t none, all;
-    sigemptyset(&none);
-    sigfillset(&all);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
-                                              POSIX_SPAWN_SETPGROUP);
-
-    char path[64], name[] = WORKER_NAME;
+    const int streams[] = {
+        [WORKER_SOCKET] = control, [STDOUT_FILENO] = last_words, [STDERR_FILENO] = last_words};
+    char path[64];
     snprintf(path, sizeof path, "/proc/self/fd/%d", zygote->image->file);
-    char *arguments[] = {name, NULL}, *environment[] = {NULL};
-    int error = posix_spawn(&zygote->process, path, &actions, &attributes, arguments, environment);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    return error;
+    return program_start(path, (const char *[]){WORKER_NAME, NULL}, (const char *[]){NULL}, streams,
+                         &zygote->process);
 }
 
 static bool start(Zygote *zygote)
@@ -65,7 +47,7 @@ static bool start(Zygote *zygote)
     bool connected = socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, control) == 0 &&
                      send(control[0], setup, sizeof *setup, 0) >= 0 &&
                      pipe2(last_words, O_CLOEXEC | O_NONBLOCK) == 0;
-    int error = connected ? spawn(zygote, control[1], last_words[1]) : errno;
+    int error = connected && start_process(zygote, control[1], last_words[1]) ? 0 : errno;
     close_descriptor(&control[1]);
     close_descriptor(&last_words[1]);
     if (error) {

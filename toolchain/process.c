@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/pidfd.h>
 #include <sys/stat.h>
@@ -11,9 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum {
-    STREAM_COUNT = 3
-};
+#include "toolchain/program.h"
 
 bool deadline_start(Deadline *deadline, uint64_t timeout, int cancel, BuildResult *result)
 {
@@ -30,9 +27,9 @@ void deadline_end(Deadline *deadline)
         close(deadline->timer);
 }
 
-static bool open_streams(int streams[static STREAM_COUNT], Str input)
+static bool open_streams(int streams[static PROGRAM_STREAM_COUNT], Str input)
 {
-    for (int i = 0; i < STREAM_COUNT; i++)
+    for (int i = 0; i < PROGRAM_STREAM_COUNT; i++)
         if ((streams[i] = memfd_create("tool", MFD_CLOEXEC)) < 0)
             return false;
     for (size_t done = 0; done < input.size;) {
@@ -42,34 +39,6 @@ static bool open_streams(int streams[static STREAM_COUNT], Str input)
         done += (size_t)size;
     }
     return true;
-}
-
-/* The child has a process group of its own, so that a terminal's Ctrl-C lets a server drain. */
-static bool spawn(const Invocation *invocation, const int streams[static STREAM_COUNT],
-                  pid_t *child)
-{
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
-                                              POSIX_SPAWN_SETPGROUP);
-    sigset_t signals;
-    sigemptyset(&signals);
-    posix_spawnattr_setsigmask(&attributes, &signals);
-    sigfillset(&signals);
-    posix_spawnattr_setsigdefault(&attributes, &signals);
-
-    posix_spawn_file_actions_t actions;
-    int error = posix_spawn_file_actions_init(&actions);
-    for (int i = 0; !error && i < STREAM_COUNT; i++)
-        error = posix_spawn_file_actions_adddup2(&actions, streams[i], i);
-    if (!error)
-        error = posix_spawn(child, invocation->arguments[0], &actions, &attributes,
-                            (char *const *)invocation->arguments,
-                            (char *const *)invocation->environment);
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
-    errno = error;
-    return !error;
 }
 
 static bool await_exit(const Invocation *invocation, pid_t child, BuildResult *result)
@@ -109,11 +78,13 @@ static Blob *read_stream(int stream)
     return blob;
 }
 
-static bool run_with(const Invocation *invocation, int streams[static STREAM_COUNT],
+static bool run_with(const Invocation *invocation, int streams[static PROGRAM_STREAM_COUNT],
                      Finished *finished, BuildResult *result)
 {
     pid_t child;
-    if (!open_streams(streams, invocation->input) || !spawn(invocation, streams, &child))
+    if (!open_streams(streams, invocation->input) ||
+        !program_start(invocation->arguments[0], invocation->arguments, invocation->environment,
+                       streams, &child))
         return build_fail(result,
                           errno == EACCES || errno == ENOEXEC ? BUILD_UNAVAILABLE : BUILD_FAILED,
                           "cannot start %s: %s", invocation->name, strerror(errno));
@@ -135,9 +106,9 @@ static bool run_with(const Invocation *invocation, int streams[static STREAM_COU
 bool process_complete(const Invocation *invocation, Finished *finished, BuildResult *result)
 {
     *finished = (Finished){0};
-    int streams[STREAM_COUNT] = {-1, -1, -1};
+    int streams[PROGRAM_STREAM_COUNT] = {-1, -1, -1};
     bool is_complete = run_with(invocation, streams, finished, result);
-    for (int i = 0; i < STREAM_COUNT && streams[i] >= 0; i++)
+    for (int i = 0; i < PROGRAM_STREAM_COUNT && streams[i] >= 0; i++)
         close(streams[i]);
     return is_complete;
 }

@@ -4,8 +4,8 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "toolchain/program.h"
 #include "toolchain/route.h"
 #include "toolchain/survey.h"
 
@@ -33,10 +33,9 @@ Toolchain *toolchain_open(const ToolchainOptions *options)
     if (!toolchain)
         return NULL;
     pthread_mutex_init(&toolchain->lock, NULL);
-    char program[PATH_MAX] = "";
-    if (readlink("/proc/self/exe", program, sizeof program - 1) > 0)
-        snprintf(toolchain->support, sizeof toolchain->support, "%s/" SUPPORT_DIR,
-                 dirname(dirname(program)));
+    char folder[PATH_MAX];
+    if (program_own_folder(folder))
+        snprintf(toolchain->support, sizeof toolchain->support, "%s/" SUPPORT_DIR, dirname(folder));
     toolchain->options = (ToolchainOptions){
         .ptxas = options->ptxas,
         .libdevice = options->libdevice,
