@@ -102,17 +102,6 @@ cJSON *json_parse_flat_object(Str text, char error[static JSON_MAX_ERROR])
     return NULL;
 }
 
-const char *json_text_field(const cJSON *object, const char *name)
-{
-    const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, name));
-    return text ? text : "";
-}
-
-double json_number_field(const cJSON *object, const char *name)
-{
-    return cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(object, name));
-}
-
 void json_add_text(cJSON *object, const char *name, Str text)
 {
     uint8_t *clean = malloc(text.size * REPLACEMENT_SIZE + 1);

@@ -16,10 +16,6 @@ cJSON *json_parse_flat_object(Str text, char error[static JSON_MAX_ERROR]);
 
 bool is_valid_utf8(Str text);
 
-/* "" and NaN for a field that is missing. */
-const char *json_text_field(const cJSON *object, const char *name);
-double json_number_field(const cJSON *object, const char *name);
-
 /* Adds a string, with U+FFFD in place of NUL and of bytes that are not UTF-8. */
 void json_add_text(cJSON *object, const char *name, Str text);
 

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "toolchain/json_fields.h"
+
 enum {
     MAX_SUMMARY = 1024,
     ENVELOPE_SIZE = 256,
@@ -94,7 +96,7 @@ Reply result_failure(HttpStatus status, cJSON *diagnostics)
 
     char summary[MAX_SUMMARY] = "the compiler failed without a message";
     if (first)
-        snprintf(summary, sizeof summary, "%s:%.0f:%.0f: %s", json_text_field(first, "file"),
+        snprintf(summary, sizeof summary, "%s:%u:%u: %s", json_text_field(first, "file"),
                  json_number_field(first, "line"), json_number_field(first, "column"),
                  json_text_field(first, "message"));
     return reply_diagnostics(status, summary, diagnostics);

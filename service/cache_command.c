@@ -113,7 +113,7 @@ static int run(const Action *action, int argc, char **argv)
     Options options = {.keep = UINT64_MAX};
     const FlagGroup groups[] = {{file_flags, &options}, {action->flags, &options}, {0}};
     int status = EXIT_SUCCESS;
-    if (!flags_read(&(Command){action->command, action->summary, groups}, argc, argv, &status))
+    if (!flags_read(&(Subcommand){action->command, action->summary, groups}, argc, argv, &status))
         return status;
     char path[PATH_MAX];
     if (!config_cache_path(options.cache, path))

@@ -55,7 +55,7 @@ static void consult_cache(Exchange *exchange)
     Service *service = exchange->user;
     Call *call = exchange->state;
     bool takes_zstd = call->form == RESULT_RAW && exchange->accepted == CODING_ZSTD;
-    Found found = {.is_larger = true};
+    Lookup found = {.is_larger = true};
     if (exchange->is_in_pool || service->catalog.has_looked || !key_lacks_toolchain(&call->key))
         found = catalog_find(&service->catalog, &call->key, takes_zstd ? CACHE_ZSTD : CACHE_PLAIN,
                              exchange->is_in_pool ? SIZE_MAX : EXCHANGE_LIGHT_WORK);

@@ -47,7 +47,7 @@ bool config_read(Config *config, int argc, char **argv, int *exit_status)
                                 {toolchain_flags, &config->builders.local},
                                 {http_flags, &config->http},
                                 {0}};
-    const Command command = {"serve", "Compiles OpenACC MLIR over HTTP.", groups};
+    const Subcommand command = {"serve", "Compiles OpenACC MLIR over HTTP.", groups};
     bool is_read = flags_read(&command, argc, argv, exit_status);
     if (!config->device_builds)
         config->device_builds =

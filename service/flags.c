@@ -40,7 +40,7 @@ typedef struct Binding {
 } Binding;
 
 typedef struct Bindings {
-    const Command *command;
+    const Subcommand *command;
     Binding items[MAX_FLAGS];
     size_t count;
 } Bindings;
@@ -218,7 +218,7 @@ static bool read_arguments(Bindings *bindings, int argc, char **argv, int *exit_
     return true;
 }
 
-bool flags_read(const Command *command, int argc, char **argv, int *exit_status)
+bool flags_read(const Subcommand *command, int argc, char **argv, int *exit_status)
 {
     Bindings bindings = {.command = command};
     for (const FlagGroup *group = command->groups; group->flags; group++)

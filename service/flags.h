@@ -56,15 +56,15 @@ typedef struct FlagGroup {
     void *values;
 } FlagGroup;
 
-typedef struct Command {
+typedef struct Subcommand {
     const char *name; /* what follows "acckiln" */
     const char *summary;
     const FlagGroup *groups;
-} Command;
+} Subcommand;
 
 /* `argv[0]` is the command's name. A flag wins over its variable. Returns false when the program
  * should end with `*exit_status`: help has been shown, or a mistake logged. */
-bool flags_read(const Command *command, int argc, char **argv, int *exit_status);
+bool flags_read(const Subcommand *command, int argc, char **argv, int *exit_status);
 
 void flag_list_release(FlagList *list);
 

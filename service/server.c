@@ -8,8 +8,7 @@
 #include "service/secret.h"
 
 enum {
-    DESCRIPTORS_FOR_A_WORKER = 8,
-    DESCRIPTORS_FOR_A_BUILD = 8,
+    DESCRIPTORS_FOR_A_WORKER = 8
 };
 
 /* Creates the folders on the way. A failure shows when the cache is opened. */
@@ -76,8 +75,9 @@ static bool serve_with_builders(Service *service, Front *front)
 static bool serve(Config *config)
 {
     Service service = {.config = config};
-    Front *front = front_open(&config->http, DESCRIPTORS_FOR_A_WORKER * (config->workers + 1) +
-                                                 DESCRIPTORS_FOR_A_BUILD * config->device_builds);
+    Front *front =
+        front_open(&config->http, DESCRIPTORS_FOR_A_WORKER * (config->workers + 1) +
+                                      BUILDERS_DESCRIPTORS_FOR_A_BUILD * config->device_builds);
     bool served = false;
     if (front && worker_image_open(&service.image, config)) {
         served = runner_self_test(&service.image) && serve_with_builders(&service, front);

@@ -25,14 +25,6 @@ void reader_close(Reader *reader)
     *reader = (Reader){0};
 }
 
-static Blob *copy_packed(Str stored)
-{
-    if (value_is_packed(stored))
-        return blob_copy(stored);
-    Blob *packed = value_pack(stored);
-    return packed;
-}
-
 /* Leaves the packed value in `found`. */
 static int read_row(sqlite3_stmt *row, const Digest *key, size_t limit, Found *found)
 {
@@ -44,7 +36,7 @@ static int read_row(sqlite3_stmt *row, const Digest *key, size_t limit, Found *f
     found->is_damaged = value_checksum(digest_str(key), stored) != sqlite3_column_int64(row, 1);
     if (found->is_damaged)
         return SQLITE_OK;
-    found->value = copy_packed(stored);
+    found->value = value_is_packed(stored) ? blob_copy(stored) : value_pack(stored);
     return found->value ? SQLITE_OK : SQLITE_NOMEM;
 }
 

@@ -3,21 +3,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "toolchain/json_fields.h"
+
 enum {
     MAX_REMARK = 1024
 };
-
-static const char *text_field(const cJSON *object, const char *name)
-{
-    const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, name));
-    return text ? text : "";
-}
-
-static uint32_t number_field(const cJSON *object, const char *name)
-{
-    const cJSON *value = cJSON_GetObjectItemCaseSensitive(object, name);
-    return value ? (uint32_t)value->valueint : 0;
-}
 
 static int compare_name(const void *name, const void *usage)
 {
@@ -27,11 +17,11 @@ static int compare_name(const void *name, const void *usage)
 void remarks_report(const cJSON *manifest, Str target, const BuiltImage *image,
                     void (*report)(void *user, const Diagnostic *diagnostic), void *user)
 {
-    const cJSON *kernels = cJSON_GetObjectItemCaseSensitive(manifest, "kernels");
+    const cJSON *kernels = json_field(manifest, "kernels");
     if (!kernels || !image->kernel_count)
         return;
     for (const cJSON *kernel = kernels->child; kernel; kernel = kernel->next) {
-        const KernelUsage *usage = bsearch(text_field(kernel, "name"), image->kernels,
+        const KernelUsage *usage = bsearch(json_text_field(kernel, "name"), image->kernels,
                                            image->kernel_count, sizeof *usage, compare_name);
         if (!usage)
             continue;
@@ -42,9 +32,9 @@ void remarks_report(const cJSON *manifest, Str target, const BuiltImage *image,
                  usage->name, STR_ARGS(target), usage->registers, usage->shared, usage->stack,
                  usage->spill_stores, usage->spill_loads);
         report(user, &(Diagnostic){.severity = SEVERITY_REMARK,
-                                   .file = str_from(text_field(kernel, "file")),
-                                   .line = number_field(kernel, "line"),
-                                   .column = number_field(kernel, "column"),
+                                   .file = str_from(json_text_field(kernel, "file")),
+                                   .line = json_number_field(kernel, "line"),
+                                   .column = json_number_field(kernel, "column"),
                                    .message = str_from(message),
                                    .source_line = STR("")});
     }

@@ -48,17 +48,17 @@ Identities catalog_identities(Catalog *catalog)
     return identities.count ? identities : catalog->remembered;
 }
 
-static bool find_under(Catalog *catalog, Digest key, CacheForm form, size_t limit, Found *found)
+static bool find_under(Catalog *catalog, Digest key, CacheForm form, size_t limit, Lookup *found)
 {
-    *found = (Found){.key = key};
+    *found = (Lookup){.key = key};
     found->value = cache_get_as(catalog->cache, &key, form, limit, &found->is_larger);
     return found->value || found->is_larger;
 }
 
 /* A module with no device code needs no tools, and is filed under the request's own key. */
-Found catalog_find(Catalog *catalog, const Digest *key, CacheForm form, size_t limit)
+Lookup catalog_find(Catalog *catalog, const Digest *key, CacheForm form, size_t limit)
 {
-    Found found;
+    Lookup found;
     Identities identities;
     identities.count = 0;
     if (key_lacks_toolchain(key))
@@ -80,7 +80,8 @@ void catalog_note(Catalog *catalog)
                        clock_now() < catalog->noted_at + RENEWAL_MILLISECONDS))
         return;
     char note[sizeof now.items + sizeof(Digest)];
-    char *end = mempcpy(mempcpy(note, bytes.data, bytes.size), NO_DIAGNOSTICS.data, NO_DIAGNOSTICS.size);
+    char *end =
+        mempcpy(mempcpy(note, bytes.data, bytes.size), NO_DIAGNOSTICS.data, NO_DIAGNOSTICS.size);
     cache_put(catalog->cache, &(CacheEntry){note_key(), str_between(note, end)}, 1);
     catalog->noted = now;
     catalog->noted_at = clock_now();

@@ -22,11 +22,11 @@ typedef struct Catalog {
     Milliseconds noted_at;
 } Catalog;
 
-typedef struct Found {
+typedef struct Lookup {
     Blob *value; /* NULL for a miss, or if it is larger than the limit */
     Digest key;
     bool is_larger;
-} Found;
+} Lookup;
 
 void catalog_init(Catalog *catalog, Cache *cache, Builders *builders, bool has_nodes);
 
@@ -34,7 +34,7 @@ size_t catalog_toolchains(Catalog *catalog, ToolchainInfo list[static BUILDERS_M
 Identities catalog_identities(Catalog *catalog);
 
 /* As `cache_get_as`, for any key. */
-Found catalog_find(Catalog *catalog, const Digest *key, CacheForm form, size_t limit);
+Lookup catalog_find(Catalog *catalog, const Digest *key, CacheForm form, size_t limit);
 
 /* Notes the nodes' identities in the cache if they are news. For the thread that writes. */
 void catalog_note(Catalog *catalog);

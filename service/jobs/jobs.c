@@ -39,7 +39,7 @@ static bool is_in_cache(const Jobs *jobs, const Outcome *outcome)
 {
     if (!outcome->result)
         return false;
-    Found found = catalog_find(jobs->plant.catalog, &outcome->key, CACHE_ZSTD, 0);
+    Lookup found = catalog_find(jobs->plant.catalog, &outcome->key, CACHE_ZSTD, 0);
     blob_release(found.value);
     return found.value || found.is_larger;
 }
@@ -104,10 +104,11 @@ static Job *add(Jobs *jobs, const Submission *submission, Reply *problem)
         *problem = reply_out_of_memory();
         return NULL;
     }
-    *job = (Job){.jobs = jobs,
-                 .stages = {&jobs->plant, submission->request, submission->key, finish, .user = job},
-                 .budget = submission->budget,
-                 .charge = submission->charge};
+    *job =
+        (Job){.jobs = jobs,
+              .stages = {&jobs->plant, submission->request, submission->key, finish, .user = job},
+              .budget = submission->budget,
+              .charge = submission->charge};
     LIST_INSERT_HEAD(&jobs->buckets[submission->key.bytes[0]], job, in_bucket);
     jobs->in_flight++;
     return job;

@@ -136,7 +136,7 @@ static void take_kernels(void *user, Product product)
 static bool is_still_missing(void *user)
 {
     Stages *stages = user;
-    Found found = catalog_find(stages->plant->catalog, &stages->key, CACHE_PLAIN, SIZE_MAX);
+    Lookup found = catalog_find(stages->plant->catalog, &stages->key, CACHE_PLAIN, SIZE_MAX);
     if (!found.value)
         return true;
     stages->outcome = (Outcome){.result = found.value, .key = found.key, .cache = CACHE_STATE_HIT};

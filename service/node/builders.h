@@ -8,6 +8,7 @@
 enum {
     BUILDERS_MAX_NODES = 64,
     BUILDERS_MAX_TOOLCHAINS = 8,
+    BUILDERS_DESCRIPTORS_FOR_A_BUILD = 8,
 };
 
 typedef struct Builders Builders;

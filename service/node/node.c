@@ -8,10 +8,6 @@
 #include "service/log.h"
 #include "service/node/state.h"
 
-enum {
-    DESCRIPTORS_FOR_A_BUILD = 8
-};
-
 const Flag toolchain_flags[] = {
     {"ptxas", FLAG_TEXT(ToolchainOptions, ptxas, "FILE"), NULL,
      "By default the one in $CUDA_HOME, on the PATH or in /usr/local/cuda"},
@@ -63,13 +59,13 @@ int node_main(int argc, char **argv)
     NodeConfig config = {.workers = processor_count()};
     const FlagGroup groups[] = {
         {flags, &config}, {toolchain_flags, &config.tools}, {http_flags, &config.http}, {0}};
-    const Command command = {
+    const Subcommand command = {
         "gpu-node", "Builds kernels for `acckiln serve`, with flang and ptxas. Needs no GPU.",
         groups};
     int status;
     if (!flags_read(&command, argc, argv, &status))
         return status;
-    Front *front = front_open(&config.http, DESCRIPTORS_FOR_A_BUILD * config.workers);
+    Front *front = front_open(&config.http, BUILDERS_DESCRIPTORS_FOR_A_BUILD * config.workers);
     bool has_served = front && serve(front, &config);
     front_close(front);
     return has_served ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "toolchain/json_fields.h"
 #include "toolchain/target.h"
 
 enum {
@@ -41,18 +42,6 @@ static cJSON *parse(Str text)
     return text.size <= MAX_JSON ? cJSON_ParseWithLength(text.data, text.size) : NULL;
 }
 
-static const cJSON *member(const cJSON *object, const char *name)
-{
-    return cJSON_GetObjectItemCaseSensitive(object, name);
-}
-
-/* 0 for one that is missing or out of range. */
-static uint32_t number_at(const cJSON *object, const char *name)
-{
-    double number = json_number_field(object, name);
-    return number >= 0 && number <= UINT32_MAX ? (uint32_t)number : 0;
-}
-
 static void add_digest(cJSON *object, const char *name, Digest digest)
 {
     cJSON_AddStringToObject(object, name, digest_text(&digest).text);
@@ -83,10 +72,10 @@ static void add_status(cJSON *object, const NodeStatus *status)
 
 static bool read_status(const cJSON *object, NodeStatus *status)
 {
-    *status =
-        (NodeStatus){.slots = number_at(object, "slots"), .builds = number_at(object, "builds")};
+    *status = (NodeStatus){.slots = json_number_field(object, "slots"),
+                           .builds = json_number_field(object, "builds")};
     ToolchainInfo *info = &status->toolchain;
-    const cJSON *item, *architectures = member(object, "architectures");
+    const cJSON *item, *architectures = json_field(object, "architectures");
     cJSON_ArrayForEach(item, architectures)
     {
         Target target;
@@ -99,7 +88,7 @@ static bool read_status(const cJSON *object, NodeStatus *status)
     snprintf(info->mlir, sizeof info->mlir, "%s", json_text_field(object, "mlir"));
     snprintf(info->ptxas, sizeof info->ptxas, "%s", json_text_field(object, "ptxas"));
     snprintf(info->shortfall, sizeof info->shortfall, "%s", json_text_field(object, "shortfall"));
-    return number_at(object, "protocol") == PROTOCOL && status->slots &&
+    return json_number_field(object, "protocol") == PROTOCOL && status->slots &&
            digest_parse(str_from(json_text_field(object, "identity")), &info->identity);
 }
 
@@ -147,7 +136,7 @@ bool wire_read_usage(const cJSON *kernels, BuiltImage *image)
         if (!(kernel->name = strdup(json_text_field(item, "name"))))
             return false;
         for (size_t i = 0; i < COUNT_OF(figures); i++)
-            *figure(kernel, i) = number_at(item, figures[i].name);
+            *figure(kernel, i) = json_number_field(item, figures[i].name);
     }
     return true;
 }
@@ -155,13 +144,13 @@ bool wire_read_usage(const cJSON *kernels, BuiltImage *image)
 /* Takes the image's bytes from the start of `*rest`. */
 static bool read_image(const cJSON *object, Str target, Str *rest, BuiltImage *image)
 {
-    Str bytes = {rest->data, number_at(object, "size")};
+    Str bytes = {rest->data, json_number_field(object, "size")};
     if (!str_is(target, json_text_field(object, "target")) || bytes.size > rest->size ||
         !has_digest_of(object, "sha256", bytes))
         return false;
     *rest = (Str){rest->data + bytes.size, rest->size - bytes.size};
-    return (image->bytes = blob_new(bytes.size)) && blob_append(image->bytes, bytes) &&
-           wire_read_usage(member(object, "kernels"), image);
+    return (image->bytes = blob_copy(bytes)) &&
+           wire_read_usage(json_field(object, "kernels"), image);
 }
 
 Reply wire_write_images(const BuildRequest *request, const BuildResult *result,
@@ -193,10 +182,10 @@ bool wire_read_images(Str body, const BuildRequest *request, BuildResult *result
         return false;
     cJSON *head = parse(str_between(body.data, end));
     Str rest = str_between(end + 1, body.data + body.size);
-    bool is_read = read_status(member(head, "node"), status) &&
+    bool is_read = read_status(json_field(head, "node"), status) &&
                    has_digest_of(head, "module_sha256", request->kernels);
     for (size_t i = 0; is_read && i < request->target_count; i++)
-        is_read = read_image(cJSON_GetArrayItem(member(head, "images"), (int)i),
+        is_read = read_image(cJSON_GetArrayItem(json_field(head, "images"), (int)i),
                              request->targets[i], &rest, &result->images[i]);
     cJSON_Delete(head);
     return is_read && !rest.size;
