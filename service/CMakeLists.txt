@@ -4,15 +4,16 @@ pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
 add_library(acckiln_command STATIC flags.c log.c metrics.c pool.c secret.c)
 target_link_libraries(acckiln_command PUBLIC acckiln_storage acckiln_core)
 
+add_subdirectory(builders)
 add_subdirectory(http)
-add_subdirectory(node)
 
 add_executable(acckiln
-    cache_command.c calls.c channel.c config.c filter.c handlers.c main.c runner.c server.c status.c
-    worker_image.c zygote.c
+    cache_command.c calls.c config.c handlers.c main.c server.c status.c
     jobs/builds.c jobs/catalog.c jobs/images.c jobs/jobs.c jobs/keeper.c jobs/outcome.c
-    jobs/stages.c jobs/workers.c)
-target_link_libraries(acckiln PRIVATE acckiln_builders acckiln_page PkgConfig::seccomp)
+    jobs/stages.c jobs/workers.c
+    node/handlers.c node/node.c
+    sandbox/channel.c sandbox/filter.c sandbox/runner.c sandbox/worker_image.c sandbox/zygote.c)
+target_link_libraries(acckiln PRIVATE acckiln_builders acckiln_http acckiln_page PkgConfig::seccomp)
 add_dependencies(acckiln acckiln-worker)
 
 # A library, so that the tests can put a misbehaving compiler inside the real sandbox.

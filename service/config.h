@@ -3,8 +3,8 @@
 
 #include <limits.h>
 
+#include "service/builders/builders.h"
 #include "service/http/config.h"
-#include "service/node/builders.h"
 
 /* Sizes are in bytes. */
 typedef struct Config {

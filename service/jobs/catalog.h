@@ -4,7 +4,7 @@
 #pragma once
 
 #include "api/key.h"
-#include "service/node/builders.h"
+#include "service/builders/builders.h"
 #include "storage/cache.h"
 
 typedef struct Identities {

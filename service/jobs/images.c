@@ -1,7 +1,7 @@
 #include "service/jobs/images.h"
 
 #include "api/result.h"
-#include "service/node/wire.h"
+#include "service/builders/wire.h"
 
 Digest image_key(const Digest *kernels, const char *target, const Digest *identity)
 {

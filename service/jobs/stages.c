@@ -1,7 +1,7 @@
 #include "service/jobs/stages.h"
 
 #include "api/result.h"
-#include "service/node/wire.h"
+#include "service/builders/wire.h"
 #include "toolchain/remarks.h"
 
 _Static_assert((int)BUILD_MAX_TARGETS <= (int)MAX_IMAGES &&

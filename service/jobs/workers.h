@@ -4,7 +4,7 @@
 
 #include <sys/queue.h>
 
-#include "service/runner.h"
+#include "service/sandbox/runner.h"
 
 typedef struct Workers Workers;
 

@@ -5,10 +5,10 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include "service/builders/wire.h"
 #include "service/http/probes.h"
 #include "service/log.h"
 #include "service/node/state.h"
-#include "service/node/wire.h"
 #include "toolchain/target.h"
 
 typedef struct Build {

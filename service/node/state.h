@@ -1,8 +1,8 @@
 /* What the requests of a node share. */
 #pragma once
 
+#include "service/builders/builders.h"
 #include "service/http/front.h"
-#include "service/node/builders.h"
 
 typedef struct NodeConfig {
     HttpConfig http;

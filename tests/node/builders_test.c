@@ -2,7 +2,7 @@
 #include <signal.h>
 #include <sys/eventfd.h>
 
-#include "service/node/wire.h"
+#include "service/builders/wire.h"
 #include "tests/node/support.h"
 
 #define URLS(...) .nodes = WORDS(__VA_ARGS__), .node_count = COUNT_OF(WORDS(__VA_ARGS__)) - 1

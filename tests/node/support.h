@@ -1,7 +1,7 @@
 /* Kernel modules, real nodes and copies of the real tools, for tests. */
 #pragma once
 
-#include "service/node/builders.h"
+#include "service/builders/builders.h"
 #include "tests/service/client.h"
 
 #define CHECK_BUILD(result, status, part) check_build(__FILE__, __LINE__, &(result), status, part)

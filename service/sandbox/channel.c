@@ -1,4 +1,4 @@
-#include "service/channel.h"
+#include "service/sandbox/channel.h"
 
 #include <errno.h>
 #include <poll.h>

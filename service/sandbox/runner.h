@@ -3,7 +3,7 @@
 
 #include "api/reply.h"
 #include "core/compile.h"
-#include "service/zygote.h"
+#include "service/sandbox/zygote.h"
 
 /* A CompileJob, as it travels. */
 typedef struct Assignment {

@@ -1,6 +1,6 @@
 /* Sends a build to the best node, and on to the next best until one settles it. */
+#include "service/builders/roster.h"
 #include "service/log.h"
-#include "service/node/roster.h"
 #include "toolchain/target.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "service/node/roster.h"
+#include "service/builders/roster.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -1,8 +1,8 @@
 /* Requests to one node. One thread uses a Remote at a time. */
 #pragma once
 
-#include "service/node/builders.h"
-#include "service/node/wire.h"
+#include "service/builders/builders.h"
+#include "service/builders/wire.h"
 
 typedef struct Remote {
     const BuildersOptions *options;

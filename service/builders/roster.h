@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-#include "service/node/remote.h"
+#include "service/builders/remote.h"
 
 enum {
     /* A node that takes longer over a check is busy or gone: new builds avoid it. */

@@ -1,4 +1,4 @@
-#include "service/node/wire.h"
+#include "service/builders/wire.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "service/zygote.h"
+#include "service/sandbox/zygote.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,8 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "service/channel.h"
 #include "service/log.h"
+#include "service/sandbox/channel.h"
 #include "toolchain/program.h"
 
 enum {

@@ -1,12 +1,12 @@
-#include "service/worker_image.h"
+#include "service/sandbox/worker_image.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
-#include "service/filter.h"
 #include "service/log.h"
+#include "service/sandbox/filter.h"
 #include "toolchain/program.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "service/filter.h"
+#include "service/sandbox/filter.h"
 
 #include <errno.h>
 #include <seccomp.h>

@@ -1,4 +1,4 @@
-#include "service/node/remote.h"
+#include "service/builders/remote.h"
 
 #include <curl/curl.h>
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "service/worker_image.h"
+#include "service/sandbox/worker_image.h"
 
 enum {
     ZYGOTE_LOST = -1 /* in place of a worker's wait status */

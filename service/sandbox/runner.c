@@ -1,4 +1,4 @@
-#include "service/runner.h"
+#include "service/sandbox/runner.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -6,8 +6,8 @@
 #include <sys/wait.h>
 
 #include "api/result.h"
-#include "service/channel.h"
 #include "service/log.h"
+#include "service/sandbox/channel.h"
 
 enum {
     /* In bytes. Errors get twice this, so that remarks cannot crowd them out. */
@@ -39,8 +39,8 @@ static bool send_job(Run *run, const Assignment *job)
         .generic = job->generic,
         .debuginfo = job->debuginfo,
     };
-    struct iovec parts[4 + MAX_IMAGES] = {part_of(&header, sizeof header), part_of_str(job->pipeline),
-                                          part_of_str(job->file_name)};
+    struct iovec parts[4 + MAX_IMAGES] = {part_of(&header, sizeof header),
+                                          part_of_str(job->pipeline), part_of_str(job->file_name)};
     size_t count = 3;
     for (size_t i = 0; i < job->image_count; i++) {
         snprintf(header.images[i].arch, MAX_ARCH_NAME, "%.*s", STR_ARGS(job->images[i].arch));
@@ -122,9 +122,7 @@ static void note_omissions(Run *run, Str file_name)
         return;
     char message[64];
     snprintf(message, sizeof message, "%zu more diagnostics are left out", run->omitted);
-    Diagnostic note = {.severity = SEVERITY_NOTE,
-                       .file = file_name,
-                       .message = str_from(message)};
+    Diagnostic note = {.severity = SEVERITY_NOTE, .file = file_name, .message = str_from(message)};
     json_append_diagnostic(run->diagnostics, &note);
 }
 

@@ -1,4 +1,0 @@
-pkg_check_modules(curl REQUIRED IMPORTED_TARGET libcurl>=7.85)
-
-add_library(acckiln_builders STATIC dispatch.c handlers.c node.c remote.c roster.c wire.c)
-target_link_libraries(acckiln_builders PUBLIC acckiln_http acckiln_toolchain PRIVATE PkgConfig::curl)
