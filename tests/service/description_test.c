@@ -2,6 +2,7 @@
 #include "api/request.h"
 #include "api/routes.h"
 #include "tests/service/client.h"
+#include "toolchain/json_fields.h"
 
 static const cJSON *member(const cJSON *object, const char *name)
 {
