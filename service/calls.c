@@ -1,4 +1,5 @@
 #include "service/calls.h"
+#include "service/http/query.h"
 
 static bool read_parameter(void *request, Str name, Str value, Reply *problem)
 {
@@ -135,7 +136,7 @@ void call_get_result(Exchange *exchange)
 bool call_begin_look_up(Exchange *exchange)
 {
     Call *call = begin_call(exchange);
-    if (!exchange_read_query(exchange, read_parameter, &call->request))
+    if (!query_read(exchange, read_parameter, &call->request))
         return false;
     if (!call->request.has_digest)
         return REFUSE(&exchange->reply, HTTP_BAD_REQUEST,
@@ -158,7 +159,7 @@ bool call_begin_compile(Exchange *exchange)
     call->has_json_body = header_is(exchange->headers.content_type, MEDIA_TYPE_JSON);
     if (call->has_json_body)
         call->form = RESULT_JSON;
-    return exchange_read_query(exchange, read_parameter, &call->request) &&
+    return query_read(exchange, read_parameter, &call->request) &&
            exchange_accept_body(exchange, !call->has_json_body);
 }
 

@@ -46,11 +46,6 @@ struct Exchange {
 
 /* The functions that return false have set a problem as the reply. */
 
-/* `value.data` is NULL for a parameter with no "=". Names and values end in NUL, hold no other, and
- * last as long as the exchange. */
-typedef bool ParameterReader(void *user, Str name, Str value, Reply *problem);
-bool exchange_read_query(Exchange *exchange, ParameterReader *read, void *user);
-
 bool exchange_accept_body(Exchange *exchange, bool is_hashed);
 
 /* For a handler that needs more access on some requests than on others. */

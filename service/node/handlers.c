@@ -7,6 +7,7 @@
 
 #include "service/builders/wire.h"
 #include "service/http/probes.h"
+#include "service/http/query.h"
 #include "service/log.h"
 #include "service/node/state.h"
 #include "toolchain/target.h"
@@ -67,7 +68,7 @@ static bool begin_build(Exchange *exchange)
     const GpuNode *node = exchange->user;
     Build *build = exchange->state;
     build->request = (BuildRequest){.targets = build->targets, .timeout = node->config->timeout};
-    if (!exchange_read_query(exchange, read_parameter, build))
+    if (!query_read(exchange, read_parameter, build))
         return false;
     Target targets[BUILD_MAX_TARGETS];
     BuildResult result = {0};
