@@ -1,4 +1,5 @@
 #include "service/calls.h"
+
 #include "service/http/query.h"
 
 static bool read_parameter(void *request, Str name, Str value, Reply *problem)

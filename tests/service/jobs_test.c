@@ -89,8 +89,8 @@ static void a_request_ends_at_its_total_time_but_its_job_goes_on(void)
     pid_t worker = server_freeze_worker(server);
     CHECK_EQUAL(post(server, "", module_of(1, 1)).status, 0);
     kill(worker, SIGCONT);
-    WAIT_UNTIL(metric(server, "cache_entries") == 1);
-    CHECK_RESULT(post(server, "", module_of(1, 1)), "HIT", "@f1");
+    const char *lookup = text_of("/v1/compile?sha256=%s", digest_hex(module_of(1, 1)));
+    WAIT_UNTIL(get(server, lookup).status == 200);
 
     /* The limit is on a request, not on its connection. */
     CHECK(raw_send(idle, probe) && raw_receive(idle).status == 200);
