@@ -17,18 +17,27 @@ struct Pool {
     pthread_t threads[];
 };
 
+/* Call with the lock. */
+static Task *take_next(Pool *pool)
+{
+    Task *task = STAILQ_FIRST(&pool->line);
+    if (task) {
+        STAILQ_REMOVE_HEAD(&pool->line, in_line);
+        pool->counts.queued--;
+    }
+    return task;
+}
+
 static void *run_tasks(void *user)
 {
     Pool *pool = user;
     pthread_mutex_lock(&pool->lock);
     while (pool->counts.queued || !pool->is_closed) {
-        Task *task = STAILQ_FIRST(&pool->line);
+        Task *task = take_next(pool);
         if (!task) {
             pthread_cond_wait(&pool->changed, &pool->lock);
             continue;
         }
-        STAILQ_REMOVE_HEAD(&pool->line, in_line);
-        pool->counts.queued--;
         pool->counts.running++;
         pthread_mutex_unlock(&pool->lock);
         task->run(task->user);
@@ -85,6 +94,15 @@ PoolCounts pool_count(Pool *pool)
     PoolCounts counts = pool->counts;
     pthread_mutex_unlock(&pool->lock);
     return counts;
+}
+
+Task *pool_withdraw(Pool *pool, bool (*is_due)(const void *user))
+{
+    pthread_mutex_lock(&pool->lock);
+    Task *task = STAILQ_FIRST(&pool->line);
+    task = task && is_due(task->user) ? take_next(pool) : NULL;
+    pthread_mutex_unlock(&pool->lock);
+    return task;
 }
 
 void pool_stop(Pool *pool)

@@ -1,6 +1,7 @@
 /* Threads that run tasks in the order of their coming. A thread starts when it is first needed. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <sys/queue.h>
 
@@ -25,6 +26,9 @@ Pool *pool_start(size_t most_threads);
 void pool_submit(Pool *pool, Task *task);
 
 PoolCounts pool_count(Pool *pool);
+
+/* Takes the next task out of the line if `is_due` says so of its `user`; else returns NULL. */
+Task *pool_withdraw(Pool *pool, bool (*is_due)(const void *user));
 
 /* Both accept NULL. `pool_stop` returns when every task has run. */
 void pool_stop(Pool *pool);

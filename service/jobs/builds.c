@@ -92,12 +92,17 @@ static void run_tools(Build *build)
         log_line("a device build failed: %.200s", build->result.message);
 }
 
+static bool is_overdue(const void *build)
+{
+    return clock_now() > ((const Build *)build)->start_by;
+}
+
 static void run(void *user)
 {
     Build *build = user;
     if (poll(&(struct pollfd){build->builds->cancel, POLLIN, 0}, 1, 0) > 0)
         build_fail(&build->result, BUILD_CANCELLED, "the server is stopping");
-    else if (clock_now() > build->start_by)
+    else if (is_overdue(build))
         build_fail(&build->result, BUILD_UNAVAILABLE,
                    "the job waited too long for a device build (--request-timeout)");
     else
@@ -153,6 +158,12 @@ void builds_submit(Builds *builds, BuildOrder *order)
     } else {
         pool_submit(builds->pool, &build->task);
     }
+}
+
+void builds_expire(Builds *builds)
+{
+    for (Task *task; (task = pool_withdraw(builds->pool, is_overdue));)
+        run(task->user);
 }
 
 BuildCounts builds_count(Builds *builds)

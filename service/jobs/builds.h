@@ -34,6 +34,8 @@ Builds *builds_start(const Config *config, Catalog *catalog, Keeper *keeper, int
 /* Reads the cache in the caller's thread. */
 void builds_submit(Builds *builds, BuildOrder *order);
 
+/* Refuses the builds that have waited too long. */
+void builds_expire(Builds *builds);
 BuildCounts builds_count(Builds *builds);
 
 /* Both accept NULL. Stop the builds after `cancel` has fired, and before the keeper. */

@@ -175,6 +175,8 @@ static void tidy(void *user)
 {
     Jobs *jobs = user;
     workers_expire(jobs->plant.workers);
+    if (jobs->plant.awaiting_builds) /* the first tick may come before the builds have started */
+        builds_expire(jobs->plant.builds);
     catalog_note(jobs->plant.catalog);
     pthread_mutex_lock(&jobs->lock);
     leftovers_expire(&jobs->leftovers, clock_now());

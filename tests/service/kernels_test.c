@@ -175,6 +175,23 @@ static void a_full_device_queue_leaves_room_for_the_host(void)
     server_kill(node);
 }
 
+static void a_build_does_not_wait_for_its_turn_for_ever(void)
+{
+    Server node = node_start(NULL);
+    Server server =
+        server_start(WORDS(text_of("--gpu-node=%s", node.url), "--gpu-node-timeout=60",
+                           "--device-builds=1", "--request-timeout=1s", "--stop-timeout=0"));
+    WAIT_UNTIL(is_up(server, node));
+    kill(node.process, SIGSTOP);
+    Pending *building = post_query_later(server, CUBIN, program("", "muli"));
+    WAIT_UNTIL(metric(server, "device_builds_running") == 1);
+    CHECK_PROBLEM(post(server, CUBIN, program("", "addi")), 503, "too long for a device build");
+    CHECK_EQUAL(metric(server, "device_builds_running"), 1);
+    server_stop(server);
+    CHECK_EQUAL(await(building).status, 503);
+    server_kill(node);
+}
+
 static void a_build_that_runs_out_of_time_names_the_limit(void)
 {
     Server node = node_start(NULL), server = serve_for(node, "--device-timeout=200ms");
@@ -242,6 +259,7 @@ int main(int argc, char **argv)
         TEST(a_host_edit_runs_no_tool_and_moves_the_remarks),
         TEST(builds_are_shared_and_hold_no_worker),
         TEST(a_full_device_queue_leaves_room_for_the_host),
+        TEST(a_build_does_not_wait_for_its_turn_for_ever),
         TEST(a_build_that_runs_out_of_time_names_the_limit),
         TEST(hits_go_on_with_no_node_up_even_after_a_restart),
         TEST(another_ptxas_gives_other_keys),
