@@ -1,5 +1,5 @@
-/* The keys of results. A key is a SHA-256 whose last byte gives way to what kind of result it names,
- * so the key alone is enough to find a result and to label it. */
+/* The keys of results. A key is a SHA-256 whose last byte gives way to what kind of result it
+ * names, so the key alone is enough to find a result and to label it. */
 #pragma once
 
 #include "storage/digest.h"

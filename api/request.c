@@ -185,11 +185,8 @@ bool request_read_json(CompileRequest *request, Str body, Reply *problem)
 /* No IR starts this way. */
 static bool looks_like_json(Str text)
 {
-    Str byte_order_mark = STR("\xef\xbb\xbf");
     text.size = MIN(text.size, TELLING_SIZE);
-    if (str_starts_with(text, byte_order_mark))
-        text = str_between(text.data + byte_order_mark.size, text.data + text.size);
-    text = str_trim(text);
+    text = str_trim(str_after_byte_order_mark(text));
     return str_starts_with(text, STR("{")) &&
            str_starts_with(str_trim((Str){text.data + 1, text.size - 1}), STR("\""));
 }

@@ -89,18 +89,13 @@ CompileStatus compile(const CompileJob *job)
         .emit = job->emit,
         .images = job->images,
         .image_count = job->image_count,
-        .source = job->source,
+        .source = str_after_byte_order_mark(job->source),
         .file_name = job->file_name,
         .first_line = job->first_line,
         .report = job->report,
         .user = job->user,
         .error_limit = job->first_error_only ? 1 : MAX_ERRORS,
     };
-    Str byte_order_mark = STR("\xEF\xBB\xBF");
-    if (str_starts_with(context.source, byte_order_mark))
-        context.source =
-            (Str){job->source.data + byte_order_mark.size, job->source.size - byte_order_mark.size};
-
     CompileStatus status = run_until_escape(job, &context);
     budget_release(&context.budget);
     return status;

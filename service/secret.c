@@ -9,8 +9,6 @@ enum {
     MAX_SECRET = 1 << 20
 };
 
-#define BYTE_ORDER_MARK STR("\xef\xbb\xbf")
-
 static const char *read_text(FILE *file, Blob *text)
 {
     text->size = fread(text->data, 1, MAX_SECRET, file);
@@ -43,9 +41,7 @@ static bool is_divider(char character)
 
 Str secret_next_token(Str *text)
 {
-    const char *at = text->data, *end = at + text->size;
-    if (str_starts_with(*text, BYTE_ORDER_MARK))
-        at += BYTE_ORDER_MARK.size;
+    const char *at = str_after_byte_order_mark(*text).data, *end = at + text->size;
     for (bool in_comment = false; at < end && (in_comment || *at == '#' || is_divider(*at)); at++)
         in_comment = *at == '#' || (in_comment && *at != '\n');
     const char *start = at;

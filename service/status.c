@@ -104,7 +104,8 @@ static void write_node_metrics(Builders *builders, FILE *out)
     metric_describe(out, "gpu_node_builds_total", "counter", "Builds that the node answered");
     for (size_t i = 0; i < count; i++)
         metric_series(out, "gpu_node_builds_total", "node", nodes[i].url, nodes[i].builds);
-    metric_describe(out, "gpu_node_failures_total", "counter", "Builds that it did not see through");
+    metric_describe(out, "gpu_node_failures_total", "counter",
+                    "Builds that it did not see through");
     for (size_t i = 0; i < count; i++)
         metric_series(out, "gpu_node_failures_total", "node", nodes[i].url, nodes[i].failures);
 }

@@ -21,8 +21,7 @@ static bool read_first_line(Route *route, Str kernels)
 {
     const char *end = kernels.size ? memchr(kernels.data, '\n', kernels.size) : NULL;
     Str line = end ? str_between(kernels.data, end) : kernels;
-    if (str_starts_with(line, STR("\xEF\xBB\xBF")))
-        line = (Str){line.data + 3, line.size - 3};
+    line = str_after_byte_order_mark(line);
     route->is_fortran = str_contains(line, STR(" dialects=fir"));
     route->is_relocatable = str_contains(line, STR(" linkage=relocatable"));
     return (str_starts_with(line, STR(FIRST_WORDS)) &&

@@ -256,7 +256,7 @@ static void add_header(struct curl_slist **headers, const char *line)
 static void set_token(CURL *curl, const char *token)
 {
     static const char blanks[] = " \t\r\n";
-    token += has_prefix(token, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    token = str_after_byte_order_mark(str_from(token)).data;
     token += strspn(token, blanks);
     size_t size = strcspn(token, blanks);
     if (token[size + strspn(token + size, blanks)])

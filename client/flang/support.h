@@ -4,7 +4,7 @@
 
 #include "core/base/str.h"
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#include "core/base/str.h"
 
 /* Prints "acckiln-flang: error: ..." and exits with status 1. */
 __attribute__((format(printf, 1, 2))) _Noreturn void die(const char *format, ...);

@@ -60,6 +60,14 @@ static inline bool str_starts_with(Str str, Str prefix)
     return str.size >= prefix.size && str_equal((Str){str.data, prefix.size}, prefix);
 }
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+static inline Str str_after_byte_order_mark(Str text)
+{
+    size_t size = str_starts_with(text, STR(BYTE_ORDER_MARK)) ? strlen(BYTE_ORDER_MARK) : 0;
+    return size ? (Str){text.data + size, text.size - size} : text;
+}
+
 /* Orders by bytes, as strcmp does. */
 int str_compare(Str a, Str b);
 

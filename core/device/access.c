@@ -92,14 +92,6 @@ static unsigned argument_access(Accesses *accesses, const Use *use)
     return *access;
 }
 
-/* The left side of an assignment in a WHERE or FORALL is what its region yields. */
-static bool yields_target(const Op *yield)
-{
-    const Op *parent = op_parent(yield);
-    return op_is(parent, OP_HLFIR_ELEMENTAL_ADDR) ||
-           yield->block->region == op_named_region(parent, SLOT_lhs_region);
-}
-
 static unsigned clause_access(const Op *entry)
 {
     if (!op_is(entry, OP_ACC_PRIVATE))

@@ -191,10 +191,7 @@ static Value *pack_descriptor(Packer *packer, Type *type, Value *box)
         splits(packer) ? emit_box_address(builder, box) : NULL);
     Value *bounds[2 * MAX_RANK], *strides[MAX_RANK] = {0}, *size = NULL;
     for (size_t i = 0; i < rank; i++) {
-        Op *dims = splits(packer) ? build_op(builder, OP_FIR_BOX_DIMS,
-                                             VALUES(box, emit_index(builder, (int64_t)i)),
-                                             TYPES(index, index, index))
-                                  : NULL;
+        Op *dims = splits(packer) ? emit_box_dimension(builder, box, (uint32_t)i) : NULL;
         uint32_t number = (uint32_t)i + 1;
         bounds[2 * i] = pack_index(packer, "lower_bound", number, dims ? &dims->results[0] : NULL);
         bounds[2 * i + 1] = pack_index(packer, "extent", number, dims ? &dims->results[1] : NULL);

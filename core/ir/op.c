@@ -54,6 +54,13 @@ Op *op_enclosing(const Op *op, Trait trait)
     return parent;
 }
 
+Op *op_ancestor_in(const Block *block, Op *op)
+{
+    while (op && op->block != block)
+        op = op_parent(op);
+    return op;
+}
+
 bool op_contains(const Op *ancestor, const Op *op)
 {
     do

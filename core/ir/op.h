@@ -168,6 +168,8 @@ SlotName use_slot(const Use *use);
 
 /* The nearest op with the trait that contains `op`, or NULL. */
 Op *op_enclosing(const Op *op, Trait trait);
+/* The op itself or the one around it that stands in `block`, or NULL. */
+Op *op_ancestor_in(const Block *block, Op *op);
 bool op_contains(const Op *ancestor, const Op *op);
 
 static inline Block *value_block(const Value *value)

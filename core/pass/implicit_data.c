@@ -83,9 +83,7 @@ static void find_parts(Construct *construct)
             const Capture *capture = capture_find(&construct->captures, value);
             if (capture && !map_get(&construct->first_part, capture))
                 map_put(&construct->first_part, capture, entry);
-            value = storage_alias(value)   ? storage_alias(value)
-                    : storage_whole(value) ? storage_whole(value)
-                                           : storage_holder(value);
+            value = storage_outer(value);
         }
     }
 }

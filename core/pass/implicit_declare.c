@@ -15,19 +15,13 @@ typedef struct Declarer {
     Map records;    /* whose type descriptors have been */
 } Declarer;
 
-static bool has_initializer(const Op *global)
-{
-    return op_attr(global, SLOT_initVal) || op_attr(global, SLOT_initial_value) ||
-           (global->region_count && op_region(global, 0)->first);
-}
-
 /* The device cannot have its own copy of a constant that another file defines. No clause could map
  * what an LLVM pointer points at. */
 static bool is_better_mapped(const Op *global)
 {
     return op_is_global(global) && !op_is(global, OP_LLVM_MLIR_GLOBAL) &&
            !explicit_declare(global) && !op_attr(global, SLOT_data_attr) &&
-           !(op_attr(global, SLOT_constant) && has_initializer(global));
+           !(op_attr(global, SLOT_constant) && global_has_value(global));
 }
 
 static void hoist_addresses(Pass *pass, Op *construct)

@@ -14,9 +14,8 @@ enum {
 /* The device has its own intrinsics, Fortran runtime and libm. */
 static bool is_built_in(const Op *function)
 {
-    return !function_has_body(function) &&
-           (dict_get(function->extra, STR("fir.runtime")) ||
-            is_library_function(symbol_name(function)->str));
+    return !function_has_body(function) && (dict_get(function->extra, STR("fir.runtime")) ||
+                                            is_library_function(symbol_name(function)->str));
 }
 
 static void add_routine(Context *context, Op *module, Op *function, Str wanted)

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
-
 enum {
     /* The first guess at an inflated size. A body that holds more is inflated a second time. */
     LIKELY_RATIO = 64,

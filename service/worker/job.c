@@ -119,7 +119,8 @@ void job_run(void)
     Str file_name = take(&texts, header.file_name_size);
     DeviceImage images[MAX_IMAGES];
     for (size_t i = 0; i < header.image_count; i++)
-        images[i] = (DeviceImage){str_from(header.images[i].arch), take(&texts, header.images[i].size)};
+        images[i] =
+            (DeviceImage){str_from(header.images[i].arch), take(&texts, header.images[i].size)};
     Str source = take(&texts, header.source_size);
 
     Pipeline pipeline = {0};

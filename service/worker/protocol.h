@@ -5,7 +5,8 @@
  * The zygote ends its last worker, answers with that worker's wait status, and forks a new one
  * whose only links to the world are that socket and a pipe for last words.
  *
- * A worker reads a JobHeader and the texts and images that it announces, and answers with frames. */
+ * A worker reads a JobHeader and the texts and images that it announces, and answers with frames.
+ */
 #pragma once
 
 #include <linux/filter.h>

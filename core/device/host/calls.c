@@ -84,8 +84,7 @@ static Op *add_string(Offload *offload, Attr *text, const Op *origin)
                        .type = context->types[TYPE_I8]));
     op_set_attr(global, SLOT_value, text);
     op_set_attr(global, SLOT_constant, attr_unit(context));
-    op_set_attr(global, SLOT_linkage,
-                INTERN(context, .kind = KIND_LLVM_LINKAGE, .value = LLVM_LINKAGE_PRIVATE));
+    llvm_set_linkage(context, global, LLVM_LINKAGE_PRIVATE);
     symbol_insert(context, offload->module, NULL, global);
     return global;
 }

@@ -92,8 +92,7 @@ static bool lower_program(Offload *offload)
     offload->unit = emit_llvm_global(
         context, offload->module, symbol_fresh_name(context, offload->module, STR("acckiln_unit")),
         llvm_pointer(context), OP_LLVM_MLIR_ZERO, offload->module);
-    op_set_attr(offload->unit, SLOT_linkage,
-                INTERN(context, .kind = KIND_LLVM_LINKAGE, .value = LLVM_LINKAGE_INTERNAL));
+    llvm_set_linkage(context, offload->unit, LLVM_LINKAGE_INTERNAL);
 
     bool succeeded = emit_startup(offload);
     OpList functions = host_functions(offload);

@@ -15,11 +15,6 @@ enum {
     IMAGE_ALIGNMENT = 16,
 };
 
-static void set_linkage(Context *context, Op *symbol, int64_t linkage)
-{
-    op_set_attr(symbol, SLOT_linkage, INTERN(context, .kind = KIND_LLVM_LINKAGE, .value = linkage));
-}
-
 static Builder add_constructor(Offload *offload)
 {
     Context *context = offload->context;
@@ -31,7 +26,7 @@ static Builder add_constructor(Offload *offload)
     op_set_attr(
         function, SLOT_function_type,
         INTERN(context, .kind = KIND_LLVM_FUNC, .type = INTERN(context, .kind = KIND_LLVM_VOID)));
-    set_linkage(context, function, LLVM_LINKAGE_INTERNAL);
+    llvm_set_linkage(context, function, LLVM_LINKAGE_INTERNAL);
     symbol_insert(context, offload->module, NULL, function);
 
     Op *list = build_op(&builder, OP_LLVM_MLIR_GLOBAL_CTORS, NO_VALUES, NO_TYPES);
@@ -100,7 +95,7 @@ static Op *add_routine_symbol(Offload *offload, Str routine, int64_t linkage)
         attr_string(context, arena_format(offload->scratch, "acc_routine:%.*s", STR_ARGS(routine)));
     Op *symbol = emit_llvm_global(context, offload->module, name, context->types[TYPE_I8],
                                   OP_LLVM_MLIR_ZERO, offload->module);
-    set_linkage(context, symbol, linkage);
+    llvm_set_linkage(context, symbol, linkage);
     return symbol;
 }
 

@@ -70,13 +70,9 @@ static Value *emit_new_bounds(Builder *builder, Value *source, const Tuple *exte
 {
     if (!fir_is_box(source->type) || !extents->rank)
         return emit_shape(builder, extents);
-    Type *index = common_type(builder, TYPE_INDEX);
     Value *pairs[2 * MAX_RANK];
     for (uint32_t i = 0; i < extents->rank; i++) {
-        pairs[2 * i] =
-            op_result(build_op(builder, OP_FIR_BOX_DIMS, VALUES(source, emit_index(builder, i)),
-                               TYPES(index, index, index)),
-                      0);
+        pairs[2 * i] = op_result(emit_box_dimension(builder, source, i), 0);
         pairs[2 * i + 1] = extents->at[i];
     }
     return build_value(

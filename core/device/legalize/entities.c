@@ -57,10 +57,7 @@ static Value *emit_extent(Builder *builder, Value *entity, uint32_t dimension)
     if (known != DYNAMIC_SIZE)
         return emit_index(builder, known);
     if (fir_is_box(entity->type))
-        return op_result(build_op(builder, OP_FIR_BOX_DIMS,
-                                  VALUES(entity, emit_index(builder, dimension)),
-                                  TYPES(index, index, index)),
-                         1);
+        return op_result(emit_box_dimension(builder, entity, dimension), 1);
     const Value *shape = entity->def ? op_operand(entity->def, SLOT_shape) : NULL;
     if (shape && op_is(shape->def, OP_FIR_SHAPE) && dimension < shape->def->operand_count)
         return emit_as_index(builder, shape->def->operands[dimension].value);

@@ -31,7 +31,7 @@ static bool is_dispensable(const Op *symbol)
         return op_is(symbol, OP_FIR_TYPE_INFO);
     const Attr *linkage = op_attr(symbol, SLOT_linkName);
     if (!linkage)
-        return !op_region(symbol, 0)->first && !op_attr(symbol, SLOT_initVal);
+        return !global_has_value(symbol);
     return str_is(linkage->str, "internal") || str_starts_with(linkage->str, STR("linkonce"));
 }
 

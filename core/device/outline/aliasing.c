@@ -28,9 +28,7 @@ static const void *variable_key(Context *context, const Kernel *kernel, Value *v
             return op_attr(value->def, SLOT_uniq_name);
         }
         Value *next = op_is(value->def, OP_ACC_USE_DEVICE) ? value->def->operands[0].value
-                      : storage_alias(value)               ? storage_alias(value)
-                      : storage_holder(value)              ? storage_holder(value)
-                                                           : storage_whole(value);
+                                                           : storage_outer(value);
         if (!next)
             break;
         value = next;

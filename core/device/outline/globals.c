@@ -32,9 +32,7 @@ typedef struct Linker {
 
 static bool is_only_declared(const Op *global)
 {
-    return op_is_global(global) && !(global->region_count && op_region(global, 0)->first) &&
-           !op_attr(global, SLOT_initVal) && !op_attr(global, SLOT_initial_value) &&
-           !op_attr(global, SLOT_value);
+    return op_is_global(global) && !global_has_value(global);
 }
 
 static Linked *link_of(Linker *linker, Op *global, Op *address)
@@ -51,8 +49,7 @@ static Linked *link_of(Linker *linker, Op *global, Op *address)
     linked->pointer = emit_llvm_global(context, linker->program->module,
                                        symbol_fresh_name(context, linker->program->module, pointer),
                                        llvm_pointer(context), OP_LLVM_MLIR_ZERO, global);
-    op_set_attr(linked->pointer, SLOT_linkage,
-                INTERN(context, .kind = KIND_LLVM_LINKAGE, .value = LLVM_LINKAGE_WEAK));
+    llvm_set_linkage(context, linked->pointer, LLVM_LINKAGE_WEAK);
     map_put(&linker->by_global, global, linked);
     VEC_PUSH(&context->arena, &linker->program->globals,
              (LinkedGlobal){symbol_find(context, linker->host, name),

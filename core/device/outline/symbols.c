@@ -31,10 +31,7 @@ Str plain_name(Arena *arena, Str symbol)
 
 static bool is_defined_constant(const Op *global)
 {
-    bool has_value = (global->region_count && op_region(global, 0)->first) ||
-                     op_attr(global, SLOT_initVal) || op_attr(global, SLOT_initial_value) ||
-                     op_attr(global, SLOT_value);
-    return op_attr(global, SLOT_constant) && has_value &&
+    return op_attr(global, SLOT_constant) && global_has_value(global) &&
            !str_contains(symbol_name(global)->str, STR("E.dt."));
 }
 

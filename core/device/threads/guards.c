@@ -13,14 +13,6 @@ typedef struct Guarded {
     OpList ops;
 } Guarded;
 
-static bool is_used_after(const Guarded *guarded, const Use *use, const Block *block)
-{
-    const Op *user = use->op;
-    while (user != guarded->threads->function && user->block != block)
-        user = op_parent(user);
-    return !map_get(&guarded->inside, user);
-}
-
 /* Later code gets a result either by repeating its op, or from the first thread. Returns those of
  * the second kind. */
 static ValueList find_needed(Guarded *guarded)
@@ -31,7 +23,7 @@ static ValueList find_needed(Guarded *guarded)
         for (uint32_t r = 0; r < op->result_count; r++) {
             Value *result = op_result(op, r);
             FOR_EACH_USE (use, result)
-                if (is_used_after(guarded, use, op->block))
+                if (!map_get(&guarded->inside, op_ancestor_in(op->block, use->op)))
                     map_put(&guarded->needed, result, result);
             if (!map_get(&guarded->needed, result))
                 continue;

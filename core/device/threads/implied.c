@@ -58,11 +58,9 @@ static Value *whole_variable(const Scan *scan, Value *value)
         bool is_component = op_is(op, OP_HLFIR_DESIGNATE) && op_attr(op, SLOT_component);
         Value *next = acc_is_private_entry(op)
                           ? (owned && !owned->reduction ? NULL : acc_entry_var(op))
-                      : storage_alias(value)       ? storage_alias(value)
-                      : storage_holder(value)      ? storage_holder(value)
                       : op_is(op, OP_ARITH_SELECT) ? op->operands[1].value
                       : is_component               ? NULL
-                                                   : storage_whole(value);
+                                                   : storage_outer(value);
         if (!next)
             break;
         value = next;

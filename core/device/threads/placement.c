@@ -53,15 +53,11 @@ static bool leaves_region(const Op *op)
     return op_has(op, TRAIT_TERMINATOR) && !op->successor_count;
 }
 
-static bool is_used_only_in(const Value *value, const Block *block, const Op *function)
+static bool is_used_only_in(const Value *value, const Block *block)
 {
-    FOR_EACH_USE (use, value) {
-        const Op *user = use->op;
-        while (user != function && user->block != block)
-            user = op_parent(user);
-        if (user == function)
+    FOR_EACH_USE (use, value)
+        if (!op_ancestor_in(block, use->op))
             return false;
-    }
     return true;
 }
 
@@ -99,7 +95,7 @@ static bool allocate_instead(Threads *threads, const Storage *storage)
     }
     Block *block = slot->block;
     Value *address = op_result(slot, 0);
-    bool is_local = is_used_only_in(address, block, threads->function);
+    bool is_local = is_used_only_in(address, block);
     if (op_is(slot, OP_LLVM_ALLOCA) || (block->prev && !is_local) || is_in_choice(slot) ||
         !op_has(block->last, TRAIT_TERMINATOR))
         return error_at_op(context, slot,
@@ -174,8 +170,7 @@ static Op *add_shared_global(Threads *threads, int64_t bytes, const Op *origin)
         INTERN(context, .kind = KIND_LLVM_ARRAY, .value = bytes, .type = context->types[TYPE_I8]);
     Op *global = emit_llvm_global(context, module, symbol_fresh_name(context, module, name), type,
                                   OP_LLVM_MLIR_UNDEF, origin);
-    op_set_attr(global, SLOT_linkage,
-                INTERN(context, .kind = KIND_LLVM_LINKAGE, .value = LLVM_LINKAGE_INTERNAL));
+    llvm_set_linkage(context, global, LLVM_LINKAGE_INTERNAL);
     op_set_attr(global, SLOT_addr_space, attr_integer(context, context->types[TYPE_I32], 3));
     op_set_attr(global, SLOT_alignment, attr_integer(context, context->types[TYPE_I64], ALIGNMENT));
     /* The emulated device finds shared memory by this, and NVPTX ignores it. */

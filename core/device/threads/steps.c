@@ -49,7 +49,7 @@ static Scope *scope_of(const Planner *planner, const Op *op, Scope *around)
 
 /* The last op of the block that needs a result of `op` that no thread can pass to another, such as
  * an array expression. NULL if there is a use in another block. */
-static Op *last_private_use(const Planner *planner, Op *op)
+static Op *last_private_use(Op *op)
 {
     Op *last = op;
     for (uint32_t i = 0; i < op->result_count && !is_repeatable(op); i++) {
@@ -59,10 +59,8 @@ static Op *last_private_use(const Planner *planner, Op *op)
             has_parts(type))
             continue;
         FOR_EACH_USE (use, &op->results[i]) {
-            Op *user = use->op;
-            while (user != planner->threads->function && user->block != op->block)
-                user = op_parent(user);
-            if (user->block != op->block)
+            Op *user = op_ancestor_in(op->block, use->op);
+            if (!user)
                 return NULL;
             last = user->order > last->order ? user : last;
         }
@@ -75,7 +73,7 @@ static Op *plain_step_end(const Planner *planner, Op *first, Scope *around, Scop
 {
     Op *last = first;
     for (Op *op = first;; op = op->next) {
-        Op *needed = last_private_use(planner, op);
+        Op *needed = last_private_use(op);
         bool is_dynamic_slot = op_is(op, OP_FIR_ALLOCA) && !is_fixed_stack_slot(op);
         if (!needed || op_has(op, TRAIT_TERMINATOR) || map_get(&planner->together, op) ||
             is_dynamic_slot || scope_of(planner, op, around) != scope)

@@ -20,6 +20,13 @@ Value *emit_box_address(Builder *builder, Value *box)
                        is_pointer ? content : fir_wrap(builder->context, KIND_FIR_REF, content));
 }
 
+Op *emit_box_dimension(Builder *builder, Value *box, uint32_t dimension)
+{
+    Type *index = builder->context->types[TYPE_INDEX];
+    return build_op(builder, OP_FIR_BOX_DIMS, VALUES(box, emit_index(builder, dimension)),
+                    TYPES(index, index, index));
+}
+
 Value *emit_is_allocated(Builder *builder, Value *address)
 {
     Value *number = emit_convert(builder, address, builder->context->types[TYPE_I64]);

@@ -9,6 +9,8 @@ Type *fir_wrap(Context *context, uint32_t kind, Type *element);
 Value *emit_convert(Builder *builder, Value *value, Type *type);
 /* The address in a descriptor. */
 Value *emit_box_address(Builder *builder, Value *box);
+/* Its results are the lower bound, the extent and the stride in bytes. */
+Op *emit_box_dimension(Builder *builder, Value *box, uint32_t dimension);
 Value *emit_is_allocated(Builder *builder, Value *address);
 
 /* A fir.alloca of a type of constant size. */

@@ -28,6 +28,11 @@ Op *emit_llvm_global(Context *context, Op *module, Attr *name, Type *type, OpCod
     return global;
 }
 
+void llvm_set_linkage(Context *context, Op *symbol, int64_t linkage)
+{
+    op_set_attr(symbol, SLOT_linkage, INTERN(context, .kind = KIND_LLVM_LINKAGE, .value = linkage));
+}
+
 Value *emit_llvm_address(Builder *builder, const Op *global)
 {
     Context *context = builder->context;

@@ -33,9 +33,7 @@ static void describe_dimension(Builder *builder, Section *section, const Variabl
     section->extents[i] = emit_index(builder, size == DYNAMIC_SIZE ? -1 : size);
     if (!variable->boxed)
         return;
-    Type *index = builder->context->types[TYPE_INDEX];
-    Op *dims = build_op(builder, OP_FIR_BOX_DIMS, VALUES(section->base, emit_index(builder, i)),
-                        TYPES(index, index, index));
+    Op *dims = emit_box_dimension(builder, section->base, i);
     section->lower_bounds[i] = op_result(dims, 0);
     section->extents[i] = size == DYNAMIC_SIZE ? op_result(dims, 1) : section->extents[i];
 }

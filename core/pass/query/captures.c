@@ -168,8 +168,7 @@ bool is_scalar_variable(const Value *value)
 static bool may_be_declared_elsewhere(Context *context, const Capture *capture)
 {
     const Op *global = symbol_used_by(context, storage_root(capture->variable)->def);
-    return !capture->do_variable && op_is(global, OP_FIR_GLOBAL) && !op_region(global, 0)->first &&
-           !op_attr(global, SLOT_initVal);
+    return !capture->do_variable && op_is(global, OP_FIR_GLOBAL) && !global_has_value(global);
 }
 
 bool is_unshared_scalar(VisibleData *visible, const Op *construct, const Capture *capture)

@@ -54,6 +54,13 @@ bool is_fortran_scalar(const Type *type)
            type->kind == KIND_FIR_LOGICAL;
 }
 
+bool yields_target(const Op *yield)
+{
+    const Op *parent = op_parent(yield);
+    return op_is(parent, OP_HLFIR_ELEMENTAL_ADDR) ||
+           yield->block->region == op_named_region(parent, SLOT_lhs_region);
+}
+
 Value *strip_address_casts(Value *value)
 {
     while (op_is(value->def, OP_FIR_BOX_ADDR) || op_is(value->def, OP_FIR_CONVERT))

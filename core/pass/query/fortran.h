@@ -38,6 +38,9 @@ bool variable_of(Value *value, Variable *variable);
 /* An integer, real, complex or logical type: what OpenACC calls a scalar. */
 bool is_fortran_scalar(const Type *type);
 
+/* Whether an hlfir.yield gives the left side of an assignment in a WHERE or FORALL. */
+bool yields_target(const Op *yield);
+
 /* The value under any fir.box_addr and fir.convert. */
 Value *strip_address_casts(Value *value);
 

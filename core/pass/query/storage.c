@@ -65,6 +65,13 @@ Value *storage_holder(const Value *value)
                                                                      : NULL;
 }
 
+Value *storage_outer(const Value *value)
+{
+    Value *outer = storage_alias(value);
+    outer = outer ? outer : storage_whole(value);
+    return outer ? outer : storage_holder(value);
+}
+
 Attr *selected_component(const Op *op)
 {
     if (!op_is(op, OP_HLFIR_DESIGNATE) || op_operands(op, SLOT_indices).count ||

@@ -17,6 +17,9 @@ Value *storage_whole(const Value *value);
 /* The allocatable or pointer from which the value, a descriptor, was loaded, or NULL. */
 Value *storage_holder(const Value *value);
 
+/* Whichever of those three the value has. */
+Value *storage_outer(const Value *value);
+
 /* The component that the op selects, if it does no more than that. */
 Attr *selected_component(const Op *op);
 

@@ -20,6 +20,13 @@ static inline bool op_is_global(const Op *op)
            op_is(op, OP_LLVM_MLIR_GLOBAL);
 }
 
+/* If not, another file defines it. */
+static inline bool global_has_value(const Op *global)
+{
+    return (global->region_count && op_region(global, 0)->first) || op_attr(global, SLOT_initVal) ||
+           op_attr(global, SLOT_initial_value) || op_attr(global, SLOT_value);
+}
+
 /* The attribute that a `declare` directive left on the op, or NULL. acc-implicit-declare's marks on
  * variables do not count: they change no variable's data attributes. */
 const Attr *explicit_declare(const Op *op);

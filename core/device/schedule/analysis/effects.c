@@ -128,15 +128,6 @@ static void add_assignment(Analysis *analysis, AccessList *list, Op *op)
     add(analysis, list, target, (Access){op, .writes = true, .defines = true});
 }
 
-/* Whether the yield names the target of an assignment in a WHERE or FORALL. */
-static bool yields_target(const Op *yield)
-{
-    const Op *parent = op_parent(yield);
-    return op_is(parent, OP_HLFIR_ELEMENTAL_ADDR) ||
-           (op_is(parent, OP_HLFIR_REGION_ASSIGN) &&
-            yield->block->region == op_named_region(parent, SLOT_lhs_region));
-}
-
 static bool uses_no_memory(const Op *op)
 {
     switch (op->info->code) {

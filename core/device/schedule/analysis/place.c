@@ -180,9 +180,7 @@ static Value *source_of(const Value *value)
     if (op_is(op, OP_ACC_USE_DEVICE) || op_is(op, OP_LLVM_GETELEMENTPTR) ||
         op_is(op, OP_MEMREF_MEMORY_SPACE_CAST))
         return op->operands[0].value;
-    return storage_alias(value)   ? storage_alias(value)
-           : storage_whole(value) ? storage_whole(value)
-                                  : storage_holder(value);
+    return storage_outer(value);
 }
 
 static Place trace(Context *context, Value *value, int steps)

@@ -32,13 +32,6 @@ static const Op *shape_of(const Op *shaping)
     return shape ? shape->def : NULL;
 }
 
-static Op *emit_box_dimension(Builder *builder, Value *box, uint32_t dimension)
-{
-    Type *index = builder->context->types[TYPE_INDEX];
-    return build_op(builder, OP_FIR_BOX_DIMS, VALUES(box, emit_index(builder, dimension)),
-                    TYPES(index, index, index));
-}
-
 static Value *emit_shape_operand(Builder *builder, const Op *shape, uint32_t index)
 {
     return emit_convert(builder, shape->operands[index].value, builder->context->types[TYPE_INDEX]);
