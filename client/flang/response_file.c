@@ -47,7 +47,7 @@ static void expand(Words *words, const char *word, int depth)
     if (depth == MAX_NESTING)
         die("response files nest more than %d deep at %s", MAX_NESTING, word);
     char *text = read_file(file);
-    add_words(words, str_after_byte_order_mark(str_from(text)).data, depth + 1);
+    add_words(words, (char *)str_after_byte_order_mark(str_from(text)).data, depth + 1);
 }
 
 void add_expanded(Words *words, const char *word)
