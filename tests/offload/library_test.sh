@@ -74,3 +74,45 @@ passes env ACC_DEVICE_TYPE=host ./a.out
 is_silent acckiln-flang -c bound.f90
 fails acckiln-flang --offload-arch=emu -fopenmp main.o tables.o lookup.o bound.o
 says 'undefined.*acc_routine:.*on_device'
+
+# Parallel routines that call each other across files each keep their own locals.
+for pair in ping:pong pong:ping; do
+    cat >"${pair%:*}.f90" <<END
+recursive subroutine ${pair%:*}(x, depth)
+  !\$acc routine vector
+  integer :: x(40), depth, saved(40)
+  interface
+    recursive subroutine ${pair#*:}(x, depth)
+      !\$acc routine vector
+      integer :: x(40), depth
+    end subroutine
+  end interface
+  !\$acc loop vector
+  do i = 1, 40
+    saved(i) = depth
+  end do
+  if (depth > 1) call ${pair#*:}(x, depth - 1)
+  !\$acc loop vector
+  do i = 1, 40
+    x(i) = x(i) + saved(41 - i)
+  end do
+end
+END
+done
+cat >rally.f90 <<'END'
+interface
+  recursive subroutine ping(x, depth)
+    !$acc routine vector
+    integer :: x(40), depth
+  end subroutine
+end interface
+integer :: x(40) = 0
+!$acc parallel copy(x) num_gangs(1)
+call ping(x, 4)
+!$acc end parallel
+if (any(x /= 10)) stop 1
+print *, 'PASS'
+end
+END
+is_silent acckiln-flang --offload-arch=emu ping.f90 pong.f90 rally.f90
+passes env ACC_DEVICE_TYPE=not_host ./a.out

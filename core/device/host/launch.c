@@ -4,12 +4,22 @@
 #include "core/pass/emit/llvm.h"
 #include "core/pass/emit/pointer.h"
 
-static void use_device_versions(Offload *offload, Builder *builder, Map *versions, Op *op)
+static void use_device_versions(Offload *offload, Builder *builder, Map *versions, OpList *replaced,
+                                Op *op)
 {
     FOR_EACH_OPERAND (use, op_all_operands(op)) {
         Op *entry = use->value->def;
         if (!op_has(entry, TRAIT_ACC_ENTRY) || acc_is_private_entry(entry))
             continue;
+        /* Most descriptors are wanted only for their address, and building one is much code. */
+        Value *record = map_get(&offload->clauses, entry);
+        if (op_is(op, OP_FIR_BOX_ADDR) && record) {
+            Value *address = emit_pointer_cast(builder, emit_device_address(builder, record),
+                                               op->results[0].type);
+            value_replace_uses(op_result(op, 0), address);
+            VEC_PUSH(offload->scratch, replaced, op);
+            continue;
+        }
         if (!map_get(versions, entry))
             map_put(versions, entry, emit_device_version(offload, builder, entry));
         use_set(use, map_get(versions, entry));
@@ -38,7 +48,10 @@ void emit_launch(Offload *offload, Value *directive, Op *construct)
     /* Only this code gets the device's versions: the host's code in a data region does not. */
     Builder before = builder_before(offload->context, unit->def);
     Map versions = {.arena = offload->scratch};
+    OpList replaced = {0};
     for (Op *root = unit->def; root && root != construct; root = root->next)
         for (Op *op = root; op; op = op_walk_next(op, root))
-            use_device_versions(offload, &before, &versions, op);
+            use_device_versions(offload, &before, &versions, &replaced, op);
+    VEC_FOR_EACH (op, &replaced)
+        op_erase(*op);
 }

@@ -45,6 +45,8 @@ bool descriptor_has_addendum(const Type *box);
  */
 Value *emit_clause(Offload *offload, Builder *builder, Value *directive, const Op *origin,
                    Value *value, Uses bounds, unsigned flags);
+/* An !llvm.ptr: where the clause's variable starts on the device. */
+Value *emit_device_address(Builder *builder, Value *record);
 /* What the entry op's result stands for, once its directive has been entered. */
 Value *emit_device_version(Offload *offload, Builder *builder, Op *entry);
 

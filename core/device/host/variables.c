@@ -251,6 +251,12 @@ static Value *emit_device_box(Builder *builder, Value *record, Value *host)
     return box;
 }
 
+Value *emit_device_address(Builder *builder, Value *record)
+{
+    return emit_runtime_call(builder, "acckiln_device_address", VALUES(record),
+                             llvm_pointer(builder->context));
+}
+
 Value *emit_device_version(Offload *offload, Builder *builder, Op *entry)
 {
     Value *record = map_get(&offload->clauses, entry), *host = host_variable(acc_entry_var(entry));
@@ -261,8 +267,7 @@ Value *emit_device_version(Offload *offload, Builder *builder, Op *entry)
         return emit_convert(builder, emit_device_box(builder, record, host), type);
     if (fir_is_reference(type) && fir_is_box(type->type))
         return emit_convert(builder, emit_device_descriptor(builder, record, type->type), type);
-    Value *address = emit_runtime_call(builder, "acckiln_device_address", VALUES(record),
-                                       llvm_pointer(offload->context));
+    Value *address = emit_device_address(builder, record);
     return type->kind == KIND_MEMREF_TYPE ? emit_memref_at(builder, host, address)
                                           : emit_pointer_cast(builder, address, type);
 }

@@ -8,7 +8,9 @@
 #include "core/pass/emit/recast.h"
 #include "core/pass/emit/scalar.h"
 #include "core/pass/emit/slot.h"
+#include "core/pass/query/routines.h"
 #include "core/pass/query/sizes.h"
+#include "core/pass/query/symbol_uses.h"
 
 enum {
     /* A kernel may have 48 KiB, with those of its routines and of the device library. */
@@ -123,16 +125,27 @@ static bool allocate_instead(Threads *threads, const Storage *storage)
     return true;
 }
 
-/* Shared memory has one place for a variable, however many calls are open. */
-static bool is_recursive(const Threads *threads)
+static bool is_parallel_import(const Op *op)
 {
+    return op_is_function(op) && !function_has_body(op) && declared_levels(op);
+}
+
+/* Shared memory has one place for a variable, however many calls are open. The IR does not say
+ * which procedures are recursive, so a parallel routine of another file may call back. */
+static bool may_be_recursive(const Threads *threads)
+{
+    Op *module = op_parent(threads->function);
     CallGraph **graph = &threads->module->calls;
-    if (!*graph)
-        *graph = call_graph_of(threads->context, threads->scratch, op_parent(threads->function));
+    if (!*graph) {
+        *graph = call_graph_of(threads->context, threads->scratch, module);
+        FOR_EACH_OP (op, op_region(module, 0)->first)
+            if (is_parallel_import(op))
+                call_graph_mark(*graph, op);
+    }
     call_graph_mark(*graph, threads->function);
     OpList reached = call_graph_reach(*graph, threads->function);
     for (uint32_t i = 1; i < reached.count; i++)
-        if (reached.items[i] == threads->function)
+        if (reached.items[i] == threads->function || is_parallel_import(reached.items[i]))
             return true;
     return false;
 }
@@ -146,7 +159,7 @@ bool move_to_heap(Memory *memory, bool *moved)
         if (!needs_home(storage))
             continue;
         if (!room)
-            room = declared_levels(threads->function) && !is_recursive(threads)
+            room = declared_levels(threads->function) && !may_be_recursive(threads)
                        ? &threads->module->routine_room
                        : &own_room;
         int64_t bytes = slot_bytes(storage->op) * copy_count(threads, storage);
