@@ -28,15 +28,21 @@ static inline Str str_between(const char *begin, const char *end)
     return (Str){begin, (size_t)(end - begin)};
 }
 
+/* `width` is 4 or 8. Four bytes copied into a wider word would go through memory, and stall. */
+ALWAYS_INLINE uint64_t load_word(const char *bytes, size_t width)
+{
+    uint32_t narrow;
+    uint64_t wide;
+    memcpy(width == sizeof narrow ? (void *)&narrow : (void *)&wide, bytes, width);
+    return width == sizeof narrow ? narrow : wide;
+}
+
 /* Whether the first and the last `width` bytes are equal. */
 ALWAYS_INLINE bool ends_equal(const char *a, const char *b, size_t size, size_t width)
 {
-    uint64_t words[4] = {0};
-    memcpy(&words[0], a, width);
-    memcpy(&words[1], b, width);
-    memcpy(&words[2], a + size - width, width);
-    memcpy(&words[3], b + size - width, width);
-    return ((words[0] ^ words[1]) | (words[2] ^ words[3])) == 0;
+    size_t last = size - width;
+    return ((load_word(a, width) ^ load_word(b, width)) |
+            (load_word(a + last, width) ^ load_word(b + last, width))) == 0;
 }
 
 /* Most names are so short that a call to memcmp would be most of the cost. */
