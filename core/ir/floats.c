@@ -91,7 +91,7 @@ static UnsignedWide encode_overflow(const FloatFormat *format, Float number)
         return sign_bit(format);
     if (format->specials != SPECIALS_IEEE)
         return sign | all_ones(format);
-    UnsignedWide quiet = number.class == FLOAT_NAN ? bit(format->precision - 2) : 0;
+    UnsignedWide quiet = number.class == FLOAT_NAN ? bit(format->precision - 1) >> 1 : 0;
     return sign | infinity_bits(format) | quiet;
 }
 
