@@ -28,8 +28,8 @@ static CompileStatus emit_device_code(const CompileJob *job, Context *context, A
         return COMPILE_REJECTED;
     if (!verify_ir(context, scratch, program->module, VERIFY_AFTER_PASSES))
         return COMPILE_INTERNAL_ERROR;
-    bool has_code = program->kernels.count || program->exports.count;
-    if (job->emit != EMIT_MANIFEST && (has_code || !program->is_linked)) {
+
+    if (job->emit != EMIT_MANIFEST && (program_has_code(program) || !program->is_linked)) {
         write_text(job, context,
                    arena_format(scratch, "// acckiln kernels: dialects=%s linkage=%s\n",
                                 program->is_fortran ? "fir" : "memref",

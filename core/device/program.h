@@ -55,6 +55,11 @@ typedef struct DeviceProgram {
     bool is_relocatable;       /* it must be linked with other images before it is loaded */
 } DeviceProgram;
 
+static inline bool program_has_code(const DeviceProgram *program)
+{
+    return program->kernels.count || program->exports.count;
+}
+
 /* Runs the `device` preset on a module, schedules its loops and splits its `kernels`
  * constructs, all in place, and then copies the device code out. The constructs keep their bodies,
  * and gain the data clauses that their kernels need: acc.firstprivate_map, as a `data` operand,

@@ -93,8 +93,3 @@ bool lower_pointer_action(Offload *offload, Op *op);
 
 /* startup.c: adds the constructor that registers the images, kernels and globals. */
 bool emit_startup(Offload *offload);
-
-static inline bool program_has_code(const DeviceProgram *program)
-{
-    return program->kernels.count || program->exports.count;
-}
