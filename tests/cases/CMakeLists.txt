@@ -1,0 +1,8 @@
+# Each Fortran file or folder is a program that checks itself and prints PASS. See `check`.
+file(GLOB cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+list(REMOVE_ITEM cases CMakeLists.txt check)
+foreach(case ${cases})
+    add_test(NAME cases/${case}
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check ${CMAKE_CURRENT_SOURCE_DIR}/${case})
+    set_tests_properties(cases/${case} PROPERTIES ENVIRONMENT_MODIFICATION "${test_path}")
+endforeach()
