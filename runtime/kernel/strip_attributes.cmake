@@ -5,4 +5,7 @@ file(READ ${file} text)
 string(REGEX REPLACE " \"(target-cpu|target-features|tune-cpu|frame-pointer)\"=\"[^\"]*\"" "" text
        "${text}")
 string(REPLACE " \"no-builtins\"" "" text "${text}")
+# The positions of inline assembly count the bytes of the sources' paths, so each build folder would
+# give another library, and the toolchain another identity.
+string(REGEX REPLACE ", !srcloc ![0-9]+" "" text "${text}")
 file(WRITE ${file} "${text}")
