@@ -29,7 +29,9 @@ static CompileStatus emit_device_code(const CompileJob *job, Context *context, A
     if (!verify_ir(context, scratch, program->module, VERIFY_AFTER_PASSES))
         return COMPILE_INTERNAL_ERROR;
 
-    if (job->emit != EMIT_MANIFEST && (program_has_code(program) || !program->is_linked)) {
+    /* A caller that would build the kernels gets none if there is nothing to build. */
+    bool prints_empty = job->emit == EMIT_KERNELS && !program->is_linked;
+    if (job->emit != EMIT_MANIFEST && (program_has_code(program) || prints_empty)) {
         write_text(job, context,
                    arena_format(scratch, "// acckiln kernels: dialects=%s linkage=%s\n",
                                 program->is_fortran ? "fir" : "memref",

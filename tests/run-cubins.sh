@@ -1,7 +1,8 @@
 #!/bin/bash
 # Takes each file of IR to a cubin for each architecture, through a service and a separate node.
 # Fortran goes through flang's front end first. Prints a line for each file: CUBIN, REFUSED (with an
-# error at a line), FAIL or NOIR, and the errors on stderr. It runs the acckiln on the PATH.
+# error at a line), EMPTY (it has no device code), FAIL or NOIR, and the errors on stderr. It runs
+# the acckiln on the PATH.
 # A file that says "! NO-DEVICE: why" is expected to be refused, and then shows as EXCUSED.
 # ARCHITECTURES is "sm_80 sm_90 sm_120" by default, and JOBS, the files at once, is 1.
 set -uo pipefail
@@ -27,7 +28,9 @@ build() {
             "$url/v1/compile?pipeline=device&emit=cubin&arch=$architecture")
         [ "$status" = 200 ] && [ "$(head -c 4 "$own/reply")" = $'\x7fELF' ] && continue
         jq -r .detail "$own/reply" >&2
-        if [ "$status" != 422 ] ||
+        if [ "$status" = 422 ] && grep -q 'the module has no device code' "$own/reply"; then
+            echo "EMPTY $1"
+        elif [ "$status" != 422 ] ||
             ! jq -e 'any(.diagnostics[]; .severity == "error" and .line > 0)' "$own/reply" >/dev/null; then
             echo "FAIL $1 ($architecture: status $status)"
         elif grep -q '^! NO-DEVICE' "$1"; then
@@ -46,4 +49,4 @@ find "$@" -maxdepth 1 -type f -regex '.*\.\(mlir\|[fF]\|[fF][0-9][0-9]\)' -print
     xargs -0 -r -n 1 -P "${JOBS:-1}" bash -c 'build "$1"' - | tee "$work/results"
 built=$(grep -c ^CUBIN "$work/results") total=$(wc -l <"$work/results")
 echo "$built of $total gave cubins"
-[ "$built" -gt 0 ] && ! grep -qvE '^(CUBIN|EXCUSED) ' "$work/results"
+[ "$built" -gt 0 ] && ! grep -qvE '^(CUBIN|EMPTY|EXCUSED) ' "$work/results"

@@ -124,7 +124,9 @@ static void take_kernels(void *user, Product product)
     } else if (!kernels.size && stages->request.artifact == ARTIFACT_MLIR) {
         embed(stages, NULL);
     } else if (!kernels.size) {
-        fail(stages, reply_problem(HTTP_UNPROCESSABLE, "the module has no device code"));
+        fail(stages, reply_problem(HTTP_UNPROCESSABLE,
+                                   "the module has no device code: after the pipeline it has no "
+                                   "compute construct, and defines no routine"));
     } else {
         stages->order = (BuildOrder){kernels, &stages->request.targets, take_images, stages, NULL};
         stages->plant->awaiting_builds++;

@@ -106,6 +106,54 @@ static void each_artifact_has_its_form(void)
     server_stop(server);
 }
 
+static void check_no_image(Server server, const char *query, Str ir)
+{
+    const char *target = text_of("/v1/compile?%s", query);
+    CHECK_PROBLEM(post(server, query, ir), 422, "no device code");
+    CHECK_PROBLEM(post_for_json(server, query, ir), 422, "no device code");
+    CHECK_EQUAL(get(server, text_of("%s&sha256=%s", target, digest_hex(ir))).status, 404);
+
+    Response accepted =
+        http(server, (Request){target, ir, .headers = WORDS("Prefer: respond-async")});
+    CHECK_EQUAL(accepted.status, 202);
+    WAIT_UNTIL(get(server, header(accepted, "Location")).status != 202);
+    CHECK_PROBLEM(get(server, header(accepted, "Location")), 422, "no device code");
+}
+
+static Str routine(const char *body)
+{
+    return str_from(text_of("acc.routine @versions func(@called) seq\n"
+                            "func.func private @called() attributes "
+                            "{acc.routine_info = #acc.routine_info<[@versions]>} %s\n",
+                            body));
+}
+
+static void a_module_with_no_device_code_has_no_image(void)
+{
+    static const char *const pipelines[] = {"", "device", "offload", "host-fallback"};
+    static const char *const images[] = {"emit=ptx&arch=sm_80", "emit=cubin&arch=sm_90",
+                                         "emit=cubin&arch=emu"};
+    const Str modules[] = {STR("module {}"), module_of(1, 1), routine(""),
+                           STR("func.func @waits() {\n  acc.wait\n  return\n}")};
+    Server server = server_start(NULL);
+    for (const Str *ir = modules; ir < modules + COUNT_OF(modules); ir++) {
+        /* These are results, and what they leave in the cache is no image. */
+        CHECK_RESULT(post(server, "pipeline=offload&arch=emu", *ir), "MISS", "module");
+        CHECK_RESULT(post(server, "pipeline=device&emit=kernels", *ir), "MISS", "module");
+        for (size_t i = 0; i < COUNT_OF(pipelines); i++)
+            for (size_t j = 0; j < COUNT_OF(images); j++)
+                check_no_image(server, text_of("pipeline=%s&%s", pipelines[i], images[j]), *ir);
+    }
+    check_no_image(server, "pipeline=host-fallback&emit=ptx&arch=sm_80", program("", "muli"));
+    CHECK_EQUAL(metric(server, "device_builds_total"), 0);
+
+    /* Other files may call a routine, so it is device code with no kernel. */
+    CHECK_RESULT(post(server, "pipeline=device&emit=ptx&arch=sm_80",
+                      routine("{\n  %cell = fir.alloca i32\n  return\n}")),
+                 "MISS", ".func called");
+    server_stop(server);
+}
+
 static void a_host_edit_runs_no_tool_and_moves_the_remarks(void)
 {
     Server node = node_start(NULL), server = serve_for(node, NULL);
@@ -256,6 +304,7 @@ int main(int argc, char **argv)
 {
     static const Test tests[] = {
         TEST(each_artifact_has_its_form),
+        TEST(a_module_with_no_device_code_has_no_image),
         TEST(a_host_edit_runs_no_tool_and_moves_the_remarks),
         TEST(builds_are_shared_and_hold_no_worker),
         TEST(a_full_device_queue_leaves_room_for_the_host),
