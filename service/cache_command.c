@@ -6,7 +6,7 @@
 #include <time.h>
 
 #include "service/config.h"
-#include "service/flags.h"
+#include "service/environment.h"
 #include "service/log.h"
 #include "storage/admin.h"
 
@@ -113,8 +113,10 @@ static int run(const Action *action, int argc, char **argv)
     Options options = {.keep = UINT64_MAX};
     const FlagGroup groups[] = {{file_flags, &options}, {action->flags, &options}, {0}};
     int status = EXIT_SUCCESS;
-    if (!flags_read(&(Subcommand){action->command, action->summary, groups}, argc, argv, &status))
+    const Subcommand command = {action->command, action->summary, groups};
+    if (!flags_read(&command, argc, argv, &status))
         return status;
+    environment_warn_of_unknown(&command);
     char path[PATH_MAX];
     if (!config_cache_path(options.cache, path))
         return EXIT_FAILURE;

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "service/environment.h"
 #include "service/log.h"
 #include "service/node/node.h"
 
@@ -10,7 +11,7 @@ enum {
     BUILDS_FOR_A_NODE = 16
 };
 
-static const Flag flags[] = {
+const Flag serve_flags[] = {
     HTTP_LISTEN_FLAG(Config, http.listen, "127.0.0.1:8080"),
     {"cache", FLAG_TEXT(Config, cache, "FILE"), NULL,
      "The cache; by default acckiln/cache.db in $XDG_CACHE_HOME or ~/.cache"},
@@ -43,12 +44,13 @@ static const Flag flags[] = {
 bool config_read(Config *config, int argc, char **argv, int *exit_status)
 {
     *config = (Config){.workers = processor_count()};
-    const FlagGroup groups[] = {{flags, config},
+    const FlagGroup groups[] = {{serve_flags, config},
                                 {toolchain_flags, &config->builders.local},
                                 {http_flags, &config->http},
                                 {0}};
     const Subcommand command = {"serve", "Compiles OpenACC MLIR over HTTP.", groups};
-    bool is_read = flags_read(&command, argc, argv, exit_status);
+    bool is_read = flags_read(&command, argc, argv, exit_status) &&
+                   environment_check(&command, &config->http, exit_status);
     if (!config->device_builds)
         config->device_builds =
             config->nodes.count ? BUILDS_FOR_A_NODE * config->nodes.count : processor_count();

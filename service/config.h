@@ -24,6 +24,9 @@ typedef struct Config {
     BuildersOptions builders; /* but for the nodes and the token */
 } Config;
 
+/* Beside `toolchain_flags` and `http_flags`. */
+extern const Flag serve_flags[];
+
 /* As `flags_read`. Release the config either way. */
 bool config_read(Config *config, int argc, char **argv, int *exit_status);
 void config_release(Config *config);

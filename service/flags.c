@@ -11,7 +11,6 @@
 #include "service/log.h"
 
 enum {
-    MAX_NAME = 64,
     MAX_FLAGS = 64,
     HELP_COLUMN = 32,
     FIRST_FLAG_CODE = 256, /* above the letters that getopt returns */
@@ -45,14 +44,10 @@ typedef struct Bindings {
     size_t count;
 } Bindings;
 
-typedef struct Name {
-    char text[MAX_NAME];
-} Name;
-
-static Name variable_name(const Flag *flag)
+VariableName flag_variable(const Flag *flag)
 {
-    Name name;
-    snprintf(name.text, sizeof name.text, "ACCKILN_%s", flag->name);
+    VariableName name;
+    snprintf(name.text, sizeof name.text, VARIABLE_PREFIX "%s", flag->name);
     for (char *at = name.text; *at; at++)
         *at = (char)(*at == '-' ? '_' : toupper((unsigned char)*at));
     return name;
@@ -69,7 +64,7 @@ static void show_help(const Bindings *bindings)
         int width = flag->setting.kind == FLAG_KIND_SECRET
                         ? printf("\n  (no flag)")
                         : printf("\n  --%s %s", flag->name, flag->setting.argument);
-        printf("%*s%s\n      %s", HELP_COLUMN - width, "", variable_name(flag).text, flag->summary);
+        printf("%*s%s\n      %s", HELP_COLUMN - width, "", flag_variable(flag).text, flag->summary);
         if (flag->default_value)
             printf(" (default %s)", flag->default_value);
     }
@@ -153,7 +148,7 @@ static bool set(const Binding *binding, const char *value, const char *origin)
 static bool read_environment(const Bindings *bindings)
 {
     for (const Binding *item = bindings->items; item < bindings->items + bindings->count; item++) {
-        Name name = variable_name(item->flag);
+        VariableName name = flag_variable(item->flag);
         const char *value = getenv(name.text);
         if (!value || !*value)
             value = item->flag->default_value;
@@ -188,11 +183,11 @@ static bool apply_option(Bindings *bindings, int code, const char *word)
     const Flag *flag = binding->flag;
     if (flag->setting.kind == FLAG_KIND_SECRET)
         return LOG_FAILURE("other users can read a command line; set %s, or use --%s-file",
-                           variable_name(flag).text, flag->name);
-    Name origin;
-    snprintf(origin.text, sizeof origin.text, "--%s", flag->name);
+                           flag_variable(flag).text, flag->name);
+    char origin[FLAG_MAX_NAME];
+    snprintf(origin, sizeof origin, "--%s", flag->name);
     binding->is_given = true;
-    return set(binding, optarg, origin.text);
+    return set(binding, optarg, origin);
 }
 
 static bool read_arguments(Bindings *bindings, int argc, char **argv, int *exit_status)

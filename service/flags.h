@@ -6,9 +6,12 @@
 
 #include "core/base/str.h"
 
+#define VARIABLE_PREFIX "ACCKILN_"
+
 enum {
     EXIT_USAGE = 2,
     FLAG_MAX_ITEMS = 64,
+    FLAG_MAX_NAME = 64,
 };
 
 typedef enum FlagKind {
@@ -61,6 +64,12 @@ typedef struct Subcommand {
     const char *summary;
     const FlagGroup *groups;
 } Subcommand;
+
+typedef struct VariableName {
+    char text[FLAG_MAX_NAME];
+} VariableName;
+
+VariableName flag_variable(const Flag *flag);
 
 /* `argv[0]` is the command's name. A flag wins over its variable. Returns false when the program
  * should end with `*exit_status`: help has been shown, or a mistake logged. */

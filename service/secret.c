@@ -1,13 +1,58 @@
+/* Every word in a list of tokens opens the server, so a label, a heading or the syntax of some
+ * other format must not pass for one. A list in which that may have happened is refused whole. */
 #include "service/secret.h"
 
 #include <errno.h>
+#include <regex.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "service/log.h"
 
+#define COMMENT_ADVICE "put a label in a comment, as in 'TOKEN # label'"
+
 enum {
-    MAX_SECRET = 1 << 20
+    MAX_SECRET = 1 << 20,
+    LONG_TOKEN = 16, /* characters */
 };
+
+/* Words that are part of another format. Case is ignored. */
+static const struct {
+    const char *pattern, *fault;
+} foreign_words[] = {
+    {"[^ -~]", "has a character that is not ASCII, such as a no-break space or a curly quote"},
+    {"^[^[:alnum:]]+$", "has punctuation that stands alone, such as '='; write only the token"},
+    {"^([$][{(].*|[$][[:alpha:]_]+|%.*%|<.*>)$", "has a placeholder that was never filled in"},
+    {"^(none|null|nil|undefined|true|false)$", "has a word that stands for no value"},
+    {"^([\"'`].*[\"'`]|[[{][\"'].*|\\[.*])$", "has quotes or brackets; write only the token"},
+    {"^[[:alnum:]_.-]*(tokens?[=:]|:$|;$|[=;][\"']?[[:alnum:]+/_-]{16})",
+     "has a name or a divider joined to a token, as in NAME=TOKEN; write only the token"},
+};
+
+typedef struct Word {
+    Str text;
+    unsigned line;
+    bool follows_blank; /* nothing but blanks lies between it and the word before */
+    bool is_random;     /* once it is checked */
+} Word;
+
+typedef struct Checker {
+    regex_t patterns[COUNT_OF(foreign_words)];
+    TokenSource source;
+    Word previous, shortest;
+    bool has_random;
+} Checker;
+
+/* As in hexadecimal or base64, and unlike a phrase. */
+static bool looks_random(const char *word)
+{
+    static const char alphabet[] =
+        "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ+/=";
+    return strlen(word) >= LONG_TOKEN && !word[strspn(word, alphabet)] &&
+           strpbrk(word, "0123456789");
+}
 
 static const char *read_text(FILE *file, Blob *text)
 {
@@ -17,10 +62,17 @@ static const char *read_text(FILE *file, Blob *text)
         return strerror(errno);
     if (!feof(file))
         return "it is larger than 1 MiB";
-    return strlen(text->data) == text->size ? NULL : "it is not ASCII or UTF-8 text";
+    return strlen(text->data) == text->size ? NULL
+                                            : "it is UTF-16 or not text; save it as ASCII or UTF-8";
 }
 
-Blob *secret_read(const char *path)
+/* What leads to no file may be the secret itself, given to the wrong setting. */
+static bool may_show(const char *path)
+{
+    return access(path, F_OK) == 0 || (strchr("/.~", *path) && !looks_random(path));
+}
+
+Blob *secret_read(const char *flag, const char *path)
 {
     Blob *text = blob_new(MAX_SECRET + 1);
     FILE *file = text ? fopen(path, "re") : NULL;
@@ -29,7 +81,7 @@ Blob *secret_read(const char *path)
         fclose(file);
     if (!fault)
         return text;
-    log_line("cannot read %s: %s", path, fault);
+    log_line("cannot read %s (%s): %s", may_show(path) ? path : "the file", flag, fault);
     blob_release(text);
     return NULL;
 }
@@ -39,27 +91,117 @@ static bool is_divider(char character)
     return character == ',' || (unsigned char)character <= ' ';
 }
 
-Str secret_next_token(Str *text)
+/* The word after `word`, in a text that ends in NUL. It is empty if there is none. */
+static Word next_word(Word word)
 {
-    const char *at = str_after_byte_order_mark(*text).data, *end = at + text->size;
-    for (bool in_comment = false; at < end && (in_comment || *at == '#' || is_divider(*at)); at++)
-        in_comment = *at == '#' || (in_comment && *at != '\n');
-    const char *start = at;
-    while (at < end && !is_divider(*at))
-        at++;
-    *text = str_between(at, end);
-    return str_between(start, at);
+    const char *at = word.text.data + word.text.size;
+    word.follows_blank = word.text.size > 0;
+    for (;;) {
+        /* Files that were joined have a mark each. */
+        if (strncmp(at, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+            at += strlen(BYTE_ORDER_MARK);
+        if (*at == '#')
+            at += strcspn(at, "\r\n");
+        if (!*at || !is_divider(*at))
+            break;
+        word.line += *at == '\n' || (*at == '\r' && at[1] != '\n');
+        word.follows_blank &= !strchr(",\r\n", *at++);
+    }
+    word.text = (Str){at, 0};
+    while (!is_divider(at[word.text.size]))
+        word.text.size++;
+    return word;
 }
 
-bool secret_first_token(const char *path, const char *text, char **token)
+static bool refuse(const TokenSource *source, Word word, const char *fault)
 {
-    *token = NULL;
-    Blob *file = path ? secret_read(path) : NULL;
-    if (!file && (path || !text))
-        return !path;
-    Str rest = file ? blob_str(file) : str_from(text), first = secret_next_token(&rest);
-    if (first.size)
-        *token = strndup(first.data, first.size);
+    return source->is_file ? LOG_FAILURE("%s:%u: this line %s", source->value, word.line, fault)
+                           : LOG_FAILURE("%s %s", source->name, fault);
+}
+
+/* Tokens that one command made have one length. */
+static bool are_alike(Word a, Word b)
+{
+    return (a.is_random && b.is_random) ||
+           (a.text.size == b.text.size && a.text.size >= LONG_TOKEN);
+}
+
+static const char *fault_of(const Checker *checker, Word word, const char *text)
+{
+    for (size_t i = 0; i < COUNT_OF(foreign_words); i++)
+        if (regexec(&checker->patterns[i], text, 0, NULL, 0) == 0)
+            return foreign_words[i].fault;
+    if (word.follows_blank && !are_alike(checker->previous, word))
+        return "has two words side by side, and each would be a token; " COMMENT_ADVICE
+               ", and a comma between tokens";
+    struct stat status;
+    if (!checker->source.is_file && stat(text, &status) == 0 && S_ISREG(status.st_mode))
+        return "has the name of a file, which would be the token; add _FILE to the variable's name";
+    return NULL;
+}
+
+static bool check_word(Checker *checker, Word word)
+{
+    char *text = strndup(word.text.data, word.text.size);
+    if (!text)
+        return LOG_FAILURE("out of memory");
+    word.is_random = looks_random(text);
+    const char *fault = fault_of(checker, word, text);
+    free(text);
+    checker->has_random |= word.is_random;
+    if (!checker->shortest.text.size || word.text.size < checker->shortest.text.size)
+        checker->shortest = word;
+    checker->previous = word;
+    return !fault || refuse(&checker->source, word, fault);
+}
+
+static bool check_words(Checker *checker, Word first)
+{
+    for (Word word = first; word.text.size; word = next_word(word))
+        if (!check_word(checker, word))
+            return false;
+    return !checker->has_random || checker->shortest.text.size >= LONG_TOKEN ||
+           refuse(&checker->source, checker->shortest,
+                  "has a short word among long random tokens, and it would be a token "
+                  "too; " COMMENT_ADVICE);
+}
+
+static bool check_list(TokenSource source, Word first)
+{
+    Checker checker = {.source = source};
+    size_t count = 0;
+    while (count < COUNT_OF(foreign_words) &&
+           regcomp(&checker.patterns[count], foreign_words[count].pattern,
+                   REG_EXTENDED | REG_ICASE | REG_NOSUB) == 0)
+        count++;
+    bool is_sound = count == COUNT_OF(foreign_words) ? check_words(&checker, first)
+                                                     : LOG_FAILURE("out of memory");
+    while (count)
+        regfree(&checker.patterns[--count]);
+    return is_sound;
+}
+
+static bool read_list(TokenSource source, const char *text, TokenTaker *take, void *user)
+{
+    Word word = next_word((Word){.text = {text, 0}, .line = 1});
+    if (!word.text.size)
+        return LOG_FAILURE("%s holds no token", source.is_file ? source.value : source.name);
+    if (!check_list(source, word))
+        return false;
+    for (; word.text.size; word = next_word(word))
+        if (!take(user, word.text))
+            return LOG_FAILURE("out of memory");
+    return true;
+}
+
+bool secret_read_tokens(TokenSource source, TokenTaker *take, void *user)
+{
+    if (!source.value)
+        return true;
+    if (!source.is_file)
+        return read_list(source, source.value, take, user);
+    Blob *file = secret_read(source.name, source.value);
+    bool is_read = file && read_list(source, file->data, take, user);
     blob_release(file);
-    return *token || LOG_FAILURE("%s holds no token", path ? path : "the variable");
+    return is_read;
 }

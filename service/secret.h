@@ -1,15 +1,22 @@
-/* Files that hold tokens and keys. Nothing of their text is ever logged. */
+/* Variables and files that hold tokens and keys. Nothing of their text is ever logged. */
 #pragma once
 
 #include "storage/blob.h"
 
-/* The file's bytes and a NUL that the size does not count. Logs why it fails. */
-Blob *secret_read(const char *path);
+/* The bytes of the file that `flag` names, and a NUL that the size does not count. Logs why it
+ * fails. */
+Blob *secret_read(const char *flag, const char *path);
 
-/* Takes the next token from `*text`, or returns an empty one. Commas and white space divide tokens,
- * and `#` starts a comment. */
-Str secret_next_token(Str *text);
+/* A variable or a flag for tokens, and its value, which is NULL if it is not set. */
+typedef struct TokenSource {
+    const char *name;
+    const char *value;
+    bool is_file;
+} TokenSource;
 
-/* Sets `*token` to a copy, to free, of the first token in the file or else in `text`, or to NULL if
- * both are NULL. Logs why it fails. */
-bool secret_first_token(const char *path, const char *text, char **token);
+/* Returns false when memory has run out. */
+typedef bool TokenTaker(void *user, Str token);
+
+/* Calls `take` for each token. Fails, and logs why, if a source that is set holds no token, or
+ * holds a word that may not be meant as one. */
+bool secret_read_tokens(TokenSource source, TokenTaker *take, void *user);

@@ -55,11 +55,22 @@ static bool serve_from_cache(Service *service, Front *front, Builders *builders)
     return served;
 }
 
+/* A node's own list will do, also while it holds an old token and a new one. */
+static bool keep_first(void *user, Str token)
+{
+    char **first = user;
+    if (!*first)
+        *first = strndup(token.data, token.size);
+    return *first != NULL;
+}
+
 static bool serve_with_builders(Service *service, Front *front)
 {
     const Config *config = service->config;
-    char *token;
-    if (!secret_first_token(config->node_token_file, config->node_token, &token))
+    TokenSource file = {"--gpu-node-token-file", config->node_token_file, true};
+    TokenSource variable = {"ACCKILN_GPU_NODE_TOKEN", config->node_token, false};
+    char *token = NULL;
+    if (!secret_read_tokens(file.value ? file : variable, keep_first, &token))
         return false;
     BuildersOptions options = config->builders;
     options.nodes = config->nodes.items;

@@ -68,8 +68,9 @@ static bool load_certificate(Front *front)
     const HttpConfig *config = front->config;
     if (!config->tls_certificate != !config->tls_key)
         return LOG_FAILURE("TLS needs both --tls-cert and --tls-key");
-    return !config->tls_key || ((front->certificate = secret_read(config->tls_certificate)) &&
-                                (front->key = secret_read(config->tls_key)));
+    return !config->tls_key ||
+           ((front->certificate = secret_read("--tls-cert", config->tls_certificate)) &&
+            (front->key = secret_read("--tls-key", config->tls_key)));
 }
 
 static bool open_parts(Front *front)

@@ -4,47 +4,42 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "service/log.h"
 #include "service/secret.h"
 
 #define SCHEME "Bearer "
 
-static bool add_tokens(Tokens *tokens, Str text, Access access, const char *origin)
-{
-    size_t before = tokens->count;
-    for (Str token; (token = secret_next_token(&text)).size;) {
-        Token *items = reallocarray(tokens->items, tokens->count + 1, sizeof *items);
-        if (!items)
-            return LOG_FAILURE("out of memory");
-        tokens->items = items;
-        items[tokens->count++] = (Token){digest_of(token), access};
-    }
-    /* An empty secret must not leave the server open. */
-    return tokens->count > before || LOG_FAILURE("%s holds no token", origin);
-}
+typedef struct Grant {
+    Tokens *tokens;
+    Access access;
+} Grant;
 
-static bool add_file(Tokens *tokens, const char *path, Access access)
+static bool add_token(void *user, Str token)
 {
-    if (!path)
-        return true;
-    Blob *text = secret_read(path);
-    bool added = text && add_tokens(tokens, blob_str(text), access, path);
-    blob_release(text);
-    return added;
-}
-
-static bool add_variable(Tokens *tokens, const char *text, Access access, const char *name)
-{
-    return !text || add_tokens(tokens, str_from(text), access, name);
+    const Grant *grant = user;
+    Tokens *tokens = grant->tokens;
+    Token *items = reallocarray(tokens->items, tokens->count + 1, sizeof *items);
+    if (!items)
+        return false;
+    tokens->items = items;
+    items[tokens->count++] = (Token){digest_of(token), grant->access};
+    return true;
 }
 
 bool tokens_load(Tokens *tokens, const HttpConfig *config)
 {
+    const struct {
+        TokenSource source;
+        Access access;
+    } lists[] = {
+        {{"ACCKILN_TOKENS", config->tokens, false}, ACCESS_WRITE},
+        {{"--tokens-file", config->tokens_file, true}, ACCESS_WRITE},
+        {{"ACCKILN_READ_TOKENS", config->read_tokens, false}, ACCESS_READ},
+        {{"--read-tokens-file", config->read_tokens_file, true}, ACCESS_READ},
+    };
     *tokens = (Tokens){0};
-    bool loaded = add_variable(tokens, config->tokens, ACCESS_WRITE, "ACCKILN_TOKENS") &&
-                  add_file(tokens, config->tokens_file, ACCESS_WRITE) &&
-                  add_variable(tokens, config->read_tokens, ACCESS_READ, "ACCKILN_READ_TOKENS") &&
-                  add_file(tokens, config->read_tokens_file, ACCESS_READ);
+    bool loaded = true;
+    for (size_t i = 0; loaded && i < COUNT_OF(lists); i++)
+        loaded = secret_read_tokens(lists[i].source, add_token, &(Grant){tokens, lists[i].access});
     tokens->anonymous = !tokens->count            ? ACCESS_WRITE
                         : config->allow_anonymous ? ACCESS_READ
                                                   : ACCESS_PUBLIC;

@@ -5,6 +5,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include "service/environment.h"
 #include "service/log.h"
 #include "service/node/state.h"
 
@@ -63,7 +64,8 @@ int node_main(int argc, char **argv)
         "gpu-node", "Builds kernels for `acckiln serve`, with flang and ptxas. Needs no GPU.",
         groups};
     int status;
-    if (!flags_read(&command, argc, argv, &status))
+    if (!flags_read(&command, argc, argv, &status) ||
+        !environment_check(&command, &config.http, &status))
         return status;
     Front *front = front_open(&config.http, BUILDERS_DESCRIPTORS_FOR_A_BUILD * config.workers);
     bool has_served = front && serve(front, &config);

@@ -7,7 +7,7 @@ foreach(name chaos commands)
     set_tests_properties(operations/${name} PROPERTIES TIMEOUT 120)
 endforeach()
 
-foreach(name page replicas tls)
+foreach(name page replicas tls variables)
     add_test(NAME operations/${name}
              COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.sh ${PROJECT_BINARY_DIR})
     set_tests_properties(operations/${name} PROPERTIES TIMEOUT 120)

@@ -2,6 +2,9 @@
 #include "tests/service/client.h"
 
 #define SERVE "serve", "--listen=127.0.0.1:0", "--cache=cache.db", "--workers=1"
+#define NODE "gpu-node", "--listen=127.0.0.1:0", "--workers=1"
+#define RANDOM "9f8e7d6c5b4a39281706f5e4d3c2b1a09f8e7d6c5b4a3928"
+#define BASE64 "9f8e+Zq/Tr0ubadourXw4kLmNpQ1sV7yB2cD5eF8gH0="
 
 static Response ask(Server server, const char *token, const char *target, Str body)
 {
@@ -18,7 +21,8 @@ static void check_refused(Launch launch, const char *message)
 {
     Exit exit = launch_and_wait(launch);
     CHECK_CONTAINS(exit.output, message);
-    CHECK(exit.status != 0 && !strstr(exit.output, "secret-"));
+    CHECK(exit.status != 0 && !strstr(exit.output, "listening"));
+    CHECK(!strstr(exit.output, "secret-") && !strstr(exit.output, "9f8e"));
 }
 
 static void tokens_come_from_files_and_variables(void)
@@ -94,6 +98,135 @@ static void a_missing_secret_does_not_leave_the_server_open(void)
     check_refused((Launch){.arguments = WORDS(SERVE, "--tokns=secret-one")}, "unknown argument");
 }
 
+static void lists_may_be_saved_in_any_way(void)
+{
+    static const char *const lists[] = {
+        RANDOM "\n" BASE64,
+        BYTE_ORDER_MARK RANDOM "\r\n" BYTE_ORDER_MARK BASE64 "\r\n\x1a",
+        "# the caf\xc3\xa9's farm\r" RANDOM "\t# nightly = yes\r" BASE64 "\r",
+        "\t" RANDOM " , " BASE64 ",\n\n",
+        RANDOM " \t" BASE64 "\n",
+        "0b9c2a54-77e1-4c3d-9a10-5f6e7d8c9b0a 6f1d0c3e-2b4a-4d5e-8f90-a1b2c3d4e5f6\n" RANDOM
+        "," BASE64,
+    };
+    for (int i = 0; i < (int)COUNT_OF(lists); i++) {
+        write_file("writers", str_from(lists[i]));
+        Server server = server_start(WORDS("--tokens-file=writers"));
+        CHECK_RESULT(post_as(server, RANDOM, module_of(i, 1)), "MISS", "@f");
+        CHECK_RESULT(post_as(server, BASE64, module_of(i, 1)), "HIT", "@f");
+        CHECK_PROBLEM(post_as(server, "nightly", module_of(i, 1)), 401, "no bearer token");
+        server_stop(server);
+    }
+}
+
+static void no_label_becomes_a_token(void)
+{
+    static const struct {
+        const char *list, *message;
+    } cases[] = {
+        {"nightly " RANDOM "\n", "list:1: this line has two words"},
+        {"# ours\r\n" BASE64 "\r\n" RANDOM "\tnightly\r\n", "list:3: this line has two words"},
+        {"nightly-builds-of-the-x86-64-fortran-team " RANDOM, "two words"},
+        {"nightly secret-one", "two words"},
+        {"Bearer " RANDOM, "two words"},
+        {"nightly," RANDOM, "list:1: this line has a short word"},
+        {RANDOM "\rnightly\r" BASE64, "list:2: this line has a short word"},
+        {"TOKEN = " RANDOM, "punctuation"},
+        {"- " RANDOM, "punctuation"},
+        {RANDOM " // nightly", "punctuation"},
+        {"nightly: " RANDOM, "NAME=TOKEN"},
+        {"nightly=" RANDOM, "NAME=TOKEN"},
+        {"nightly;" RANDOM, "NAME=TOKEN"},
+        {"ACCKILN_TOKENS=secret-one", "NAME=TOKEN"},
+        {"TOKEN=", "NAME=TOKEN"},
+        {"[nightly]\n" RANDOM, "brackets"},
+        {"[\"" RANDOM "\"]", "brackets"},
+        {"'" RANDOM "'", "quotes"},
+        {"${CI_SECRET}", "placeholder"},
+        {"$SECRET", "placeholder"},
+        {"null\n", "no value"},
+        {"nightly\xc2\xa0" RANDOM, "not ASCII"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        write_file("list", str_from(cases[i].list));
+        check_refused((Launch){.arguments = WORDS(SERVE, "--tokens-file=list")}, cases[i].message);
+    }
+}
+
+static void every_source_of_tokens_is_checked(void)
+{
+    static const char *const names[] = {"TOKENS", "READ_TOKENS", "GPU_NODE_TOKEN"};
+    write_file("list", STR("nightly " RANDOM));
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *name = text_of("ACCKILN_%s", names[i]);
+        const char *const cases[][2] = {
+            {text_of("%s=nightly " RANDOM, name), text_of("%s has two words", name)},
+            {text_of("%s_FILE=list", name), "list:1: this line has two words"},
+            {text_of("%s=./list", name), "add _FILE"},
+            {text_of("%s_FILE=" RANDOM, name), "-file): No such file"},
+        };
+        for (size_t j = 0; j < COUNT_OF(cases); j++) {
+            check_refused((Launch){.arguments = WORDS(SERVE), WORDS(cases[j][0])}, cases[j][1]);
+            if (!strstr(name, "NODE"))
+                check_refused((Launch){.arguments = WORDS(NODE), WORDS(cases[j][0])}, cases[j][1]);
+        }
+    }
+    check_refused((Launch){.arguments = WORDS(SERVE, "--tls-cert=list"),
+                           WORDS("ACCKILN_TLS_KEY=-----BEGIN PRIVATE KEY-----\n" RANDOM)},
+                  "the file (--tls-key)");
+}
+
+static void tokens_that_went_astray_do_not_open_the_server(void)
+{
+    static const char *const cases[][2] = {
+        {"ACCKILN_TOKENS=", "ACCKILN_TOKENS is empty"},
+        {"ACCKILN_TOKENS_FILE=", "ACCKILN_TOKENS_FILE is empty"},
+        {"ACCKILN_READ_TOKENS=", "ACCKILN_READ_TOKENS is empty"},
+        {"ACCKILN_TOKENS= \r", "holds no token"},
+        {"ACCKILN_TOKEN=" RANDOM, "ACCKILN_TOKEN is not read"},
+        {"ACCKILN_TOKEN_FILE=list", "ACCKILN_TOKEN_FILE is not read"},
+        {"ACCKILN_WRITE_TOKENS=" RANDOM, "ACCKILN_WRITE_TOKENS is not read"},
+        {"ACCKILN_TOKNES=" RANDOM, "ACCKILN_TOKNES is not read"},
+        {"ACKILN_TOKENS=" RANDOM, "ACKILN_TOKENS is not read"},
+        {"acckiln_tokens=" RANDOM, "acckiln_tokens is not read"},
+        {"ACCKILN_TOKENS: " BASE64, "is not read"},
+        {BYTE_ORDER_MARK "ACCKILN_TOKENS=" RANDOM, "is not read"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        check_refused((Launch){.arguments = WORDS(SERVE, "--allow-anonymous"), WORDS(cases[i][0])},
+                      cases[i][1]);
+        check_refused(
+            (Launch){.arguments = WORDS(NODE), WORDS("ACCKILN_ALLOW_ANONYMOUS=1", cases[i][0])},
+            cases[i][1]);
+    }
+    check_refused((Launch){.arguments = WORDS(NODE, "--allow-anonymous"),
+                           WORDS("ACCKILN_GPU_NODE_TOKEN=" RANDOM)},
+                  "ACCKILN_GPU_NODE_TOKEN is not read");
+}
+
+static void check_anonymous_post(Launch launch, long status, const char *warning)
+{
+    Server server = launch_server(launch);
+    CHECK_EQUAL(post(server, "", noise_of((int)status, 1)).status, status);
+    server_stop(server);
+    CHECK(warning ? strstr(server_log(), warning) != NULL : !strstr(server_log(), "warning"));
+}
+
+static void a_server_that_is_open_on_purpose_starts(void)
+{
+    const char *const *open = WORDS(SERVE, "--allow-anonymous");
+    check_anonymous_post(
+        (Launch){.arguments = open, WORDS("ACCKILN_GPU_NODE_TOKEN=" RANDOM, "GITHUB_TOKEN=x")}, 200,
+        NULL);
+    check_anonymous_post(
+        (Launch){.arguments = open,
+                 WORDS("ACCKILN_TOKENS=" RANDOM, "ACCKILN_READ_TOKENS=", "ACCKILN_TOKEN=" RANDOM)},
+        401, NULL);
+    /* A developer's shell has the token of the farm. */
+    check_anonymous_post((Launch){.arguments = WORDS(SERVE), WORDS("ACCKILN_TOKEN=" RANDOM)}, 200,
+                         "so the server asks for no token");
+}
+
 static void make_certificate(const char *name)
 {
     Exit exit = launch_and_wait((Launch){
@@ -136,6 +269,11 @@ int main(int argc, char **argv)
         TEST(a_reader_gets_hits_but_starts_no_job),
         TEST(anonymous_clients_only_read_where_there_are_tokens),
         TEST(a_missing_secret_does_not_leave_the_server_open),
+        TEST(lists_may_be_saved_in_any_way),
+        TEST(no_label_becomes_a_token),
+        TEST(every_source_of_tokens_is_checked),
+        TEST(tokens_that_went_astray_do_not_open_the_server),
+        TEST(a_server_that_is_open_on_purpose_starts),
         TEST(tls_carries_requests_of_every_size),
     };
     return run_tests(tests, COUNT_OF(tests), argc, argv);

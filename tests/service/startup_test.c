@@ -56,6 +56,42 @@ static void variables_set_what_flags_do_not(void)
     CHECK(file_size("new/folder/cache.db") > 0);
 }
 
+static const char *log_with(const char *const *environment)
+{
+    server_stop(launch_server(
+        (Launch){.arguments = WORDS("serve", "--listen=127.0.0.1:0", "--cache=cache.db"),
+                 .environment = environment}));
+    return server_log();
+}
+
+static void unknown_variables_get_a_warning(void)
+{
+    const char *log = log_with(WORDS("ACCKILN_CACHESIZE=hidden", "acckiln_workers=2",
+                                     "ACCKILN_PORT=9000", "ACCKILN_COLOUR=hidden"));
+    CHECK_CONTAINS(log, "ACCKILN_CACHESIZE is ignored; did you mean ACCKILN_CACHE_SIZE?");
+    CHECK_CONTAINS(log, "acckiln_workers is ignored; did you mean ACCKILN_WORKERS?");
+    CHECK_CONTAINS(log, "ACCKILN_PORT is ignored");
+    CHECK_CONTAINS(log, "ACCKILN_COLOUR is ignored; see 'acckiln serve --help'");
+    CHECK(!strstr(log, "hidden"));
+
+    Exit stats = launch_and_wait((Launch){.arguments = WORDS("cache", "stats"),
+                                          WORDS("ACCKILN_CAHCE=cache.db", "ACCKILN_WORKERS=2")});
+    CHECK_CONTAINS(stats.output, "did you mean ACCKILN_CACHE?");
+    CHECK(!strstr(stats.output, "WORKERS"));
+}
+
+static void the_variables_of_others_get_none(void)
+{
+    const char *log = log_with(
+        WORDS("ACCKILN_SERVICE_HOST=10.0.0.1", "ACCKILN_SERVICE_PORT=8080",
+              "ACCKILN_SERVICE_PORT_HTTP=8080", "ACCKILN_PORT=tcp://10.0.0.1:8080",
+              "ACCKILN_PORT_8080_TCP=tcp://10.0.0.1:8080", "ACCKILN_PORT_8080_TCP_PROTO=tcp",
+              "ACCKILN_PORT_8080_TCP_PORT=8080", "ACCKILN_PORT_8080_TCP_ADDR=10.0.0.1",
+              "ACCKILN_GPU_NODE_SERVICE_HOST=10.0.0.2", "ACCKILN_GPU_NODE_PORT=tcp://10.0.0.2:8081",
+              "ACCKILN_TOKENS=secret", "ACCKILN_TOKEN=secret"));
+    CHECK(!strstr(log, "warning"));
+}
+
 static void the_cache_defaults_to_the_users_cache_folder(void)
 {
     char here[PATH_MAX];
@@ -110,6 +146,8 @@ int main(int argc, char **argv)
         TEST(help_shows_each_flag_with_its_variable),
         TEST(bad_values_are_explained),
         TEST(variables_set_what_flags_do_not),
+        TEST(unknown_variables_get_a_warning),
+        TEST(the_variables_of_others_get_none),
         TEST(the_cache_defaults_to_the_users_cache_folder),
         TEST(listening_beyond_loopback_must_be_asked_for),
         TEST(a_port_or_cache_in_use_is_refused),
