@@ -9,6 +9,7 @@
 #include "core/pass/emit/region.h"
 #include "core/pass/emit/scalar.h"
 #include "core/pass/passes.h"
+#include "core/pass/query/acc_loops.h"
 
 enum {
     OPTION_DEVICE_TYPE
@@ -146,9 +147,70 @@ static void complete(Context *context, Op *op)
     }
 }
 
-/* `named` are the device types that the op's whole directive names. */
-static void resolve(Pass *pass, Op *op, unsigned named)
+/* Makes the last induction variable that of a loop inside, like a DO with no directive. */
+static void nest_last_dimension(Pass *pass, Op *loop)
 {
+    static const SlotName control[] = {SLOT_lower, SLOT_upper, SLOT_steps};
+    Context *context = pass->context;
+    Block *body = op_region(loop, 0)->first;
+    uint32_t last = body->args.count - 1;
+    Op *store = loop_variable_store(loop, last);
+    block_split_before(context, store ? store : body->first);
+    Builder builder = builder_at_end(context, body, loop);
+    Op *inner = build_op(&builder, OP_ACC_LOOP, NO_VALUES, NO_TYPES);
+    build_op(&builder, OP_ACC_YIELD, NO_VALUES, NO_TYPES);
+    Region *region = op_region(inner, 0);
+    while (body->next)
+        region_insert(region, region->last, body->next);
+
+    Value *variable = body->args.items[--body->args.count];
+    value_replace_uses(variable, block_add_arg(context, region->first, variable->type, loop));
+    for (size_t i = 0; i < COUNT_OF(control); i++) {
+        Values values = values_of(pass->scratch, op_operands(loop, control[i]));
+        op_set_operands(context, loop, control[i], (Values){values.items, last});
+        op_set_operands(context, inner, control[i], (Values){values.items + last, 1});
+    }
+    const Attr *inclusive = op_attr(loop, SLOT_inclusiveUpperbound);
+    if (inclusive) {
+        op_set_attr(loop, SLOT_inclusiveUpperbound,
+                    attr_dense_array(context, inclusive->type, inclusive->ints, last));
+        op_set_attr(inner, SLOT_inclusiveUpperbound,
+                    attr_dense_array(context, inclusive->type, inclusive->ints + last, 1));
+    }
+    const Op *construct = op_enclosing(loop, TRAIT_ACC_COMPUTE);
+    op_set_attr(inner, construct && !op_is(construct, OP_ACC_SERIAL) ? SLOT_auto_ : SLOT_seq,
+                default_device_only(context));
+}
+
+/* flang gives a loop the induction variables of a `collapse` or `tile` whatever its device type. */
+static bool has_nest_for_some_device(const Op *op)
+{
+    return op_is(op, OP_ACC_LOOP) && !op->result_count &&
+           (clause_devices(op, device_clause_of(SLOT_collapse)) |
+            clause_devices(op, device_clause_of(SLOT_tile_values))) &
+               ~DEFAULT_CLAUSES;
+}
+
+static void keep_associated_dimensions(Pass *pass, Op *loop)
+{
+    Attrs collapse = attr_items(op_attr(loop, SLOT_collapse));
+    int64_t collapsed = collapse.count ? collapse.items[0]->value : 1;
+    uint32_t tiled = op_operands(loop, SLOT_tile_values).count;
+    for (uint32_t count = op_operands(loop, SLOT_lower).count;
+         count > 1 && count > collapsed && count > tiled; count--)
+        nest_last_dimension(pass, loop);
+}
+
+/* `named` are the device types that the op's whole directive names. */
+static bool resolve(Pass *pass, Op *op, unsigned named)
+{
+    /* Only the clauses tell how flang has written the nest. */
+    bool has_nest = has_nest_for_some_device(op);
+    if (has_nest && !loop_check_control(pass->context, op))
+        return false;
+    if (has_nest)
+        loop_drop_repeated_dimensions(pass->context, pass->scratch, op);
+
     int64_t device = pass->options[OPTION_DEVICE_TYPE];
     if (!((named | DEFAULT_CLAUSES) >> device & 1))
         device = ACC_DEVICE_TYPE_STAR;
@@ -159,9 +221,6 @@ static void resolve(Pass *pass, Op *op, unsigned named)
     uint32_t next = 0;
     FOR_EACH_CLAUSE (clause, op) {
         int64_t version = versions.items[next++];
-        /* Only the clause tells that a loop may be one of collapse(force:). */
-        if (clause->values == SLOT_collapse && clause_devices(op, clause) & ~DEFAULT_CLAUSES)
-            loop_drop_repeated_dimensions(pass->context, pass->scratch, op);
         if (clause->values && op_has_clause(op, clause))
             keep_values(pass, op, clause, version);
         bool bare = version >= 0 && device_set(op_attr(op, clause->keyword)) >> version & 1;
@@ -169,6 +228,9 @@ static void resolve(Pass *pass, Op *op, unsigned named)
             op_set_attr(op, clause->keyword, bare ? default_device_only(pass->context) : NULL);
     }
     complete(pass->context, op);
+    if (has_nest)
+        keep_associated_dimensions(pass, op);
+    return true;
 }
 
 /* The op that stands for the directive which `op` is part of. */
@@ -202,9 +264,10 @@ static bool run(Pass *pass, Op *module)
             *set = NEW(pass->scratch, unsigned);
         *(unsigned *)*set |= named_devices(*op);
     }
+    bool succeeded = true;
     VEC_FOR_EACH (op, &ops)
-        resolve(pass, *op, *(unsigned *)map_get(&named, directive_of(&owners, *op)));
-    return true;
+        succeeded &= resolve(pass, *op, *(unsigned *)map_get(&named, directive_of(&owners, *op)));
+    return succeeded;
 }
 
 const PassInfo acc_resolve_device_type = {
