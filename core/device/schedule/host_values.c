@@ -1,7 +1,14 @@
 #include "core/device/schedule/host_values.h"
 
+#include "core/device/schedule/build.h"
 #include "core/dialect/acc/acc.h"
+#include "core/dialect/builtin/shaped.h"
 #include "core/dialect/fir/types.h"
+#include "core/pass/emit/data_clause.h"
+#include "core/pass/emit/fir.h"
+#include "core/pass/emit/pointer.h"
+#include "core/pass/emit/recast.h"
+#include "core/pass/emit/scalar.h"
 #include "core/pass/query/fortran.h"
 #include "core/pass/query/storage.h"
 
@@ -11,7 +18,45 @@ enum {
 
 HostView host_view_of(Scheduler *scheduler, Op *construct)
 {
-    return (HostView){scheduler, construct, .given = {.arena = scheduler->arena}};
+    return (HostView){scheduler, construct, .given = {.arena = scheduler->arena},
+                      .newest = {.arena = scheduler->arena}};
+}
+
+/* An op of another dialect, such as OpenMP's, may give its region to threads with their own stacks.
+ * At the start of the frame, no loop around the construct grows the stack. */
+Value *emit_host_variable(const HostView *view, Type *element, bool is_fortran)
+{
+    Context *context = view->scheduler->context;
+    const Region *frame = view->construct->block->region;
+    while (!op_has(frame->op, TRAIT_ALLOCATION_SCOPE) && !op_is(frame->op, OP_UNKNOWN) &&
+           op_parent(frame->op))
+        frame = frame->op->block->region;
+    Builder builder = builder_at_start(context, frame->first, view->construct);
+    return is_fortran ? emit_stack_slot(&builder, element)
+                      : build_value(&builder, OP_MEMREF_ALLOCA, NO_VALUES,
+                                    scalar_memref_type(context, element));
+}
+
+static bool is_async(const Op *construct)
+{
+    return op_operands(construct, SLOT_async_values).count ||
+           attr_items(op_attr(construct, SLOT_asyncOnly)).count;
+}
+
+void emit_wait(const HostView *view, Builder *builder)
+{
+    OpDraft draft = op_draft(OP_ACC_WAIT);
+    draft_operands(
+        &draft, SLOT_wait_values,
+        values_of(view->scheduler->arena, op_operands(view->construct, SLOT_async_values)));
+    if (is_async(view->construct))
+        build_draft(builder, &draft);
+}
+
+bool construct_may_stay_on_host(const Op *construct)
+{
+    return op_operand(construct, SLOT_if_cond) || op_operand(construct, SLOT_self_cond) ||
+           op_attr(construct, SLOT_selfAttr);
 }
 
 bool construct_may_write(HostView *view, const Place *place)
@@ -68,6 +113,32 @@ static bool has_same_bounds(HostView *view, Value *box)
     return clause_behind(view, box->def->operands[0].value) && !construct_may_write(view, &place);
 }
 
+/* The implicit `copy` of `kernels` finds the device's copy of a scalar, if there is one. */
+static bool may_be_present(const HostView *view, Op *entry)
+{
+    Place place = place_of(view->scheduler->context, op_result(entry, 0));
+    const Scalar *scalar = map_get(&view->scheduler->flow.by_root, place.root);
+    return !scalar || scalar->escapes;
+}
+
+/* Or queued work may have yet to copy it back. */
+static bool may_be_stale(const HostView *view, Op *entry)
+{
+    const Op *construct = view->construct;
+    return op_is(entry, OP_ACC_COPYIN) && !view->is_estimate &&
+           (may_be_present(view, entry) || is_async(construct) ||
+            op_operands(construct, SLOT_wait_values).count ||
+            attr_items(op_attr(construct, SLOT_waitOnly)).count);
+}
+
+static bool can_load(HostView *view, Op *entry)
+{
+    return passes_by_value(view, entry) &&
+           (!may_be_stale(view, entry) ||
+            (entry->results[0].type->kind == KIND_FIR_REF && !entry->results[0].type->value &&
+             !construct_may_stay_on_host(view->construct)));
+}
+
 static bool can_compute(HostView *view, Value *value, int *budget)
 {
     Op *op = value->def;
@@ -76,7 +147,7 @@ static bool can_compute(HostView *view, Value *value, int *budget)
     if (!is_inside(view, value))
         return true;
     if (op_is_load(op))
-        return passes_by_value(view, clause_behind(view, op->operands[0].value));
+        return can_load(view, clause_behind(view, op->operands[0].value));
     if (op_is(op, OP_FIR_BOX_DIMS))
         return has_same_bounds(view, op->operands[0].value) &&
                can_compute(view, op->operands[1].value, budget);
@@ -94,11 +165,83 @@ bool host_can_compute(HostView *view, Value *value)
     return can_compute(view, value, &(int){MOST_OPS});
 }
 
+/* Builds a construct with the queue and the waits of the view's, and moves the builder into it. */
+static void enter_construct(const HostView *view, Builder *builder, OpCode code, Values clauses)
+{
+    Context *context = builder->context;
+    Op *op = build_like(builder, code, view->construct, NO_TYPES);
+    op_set_operands(context, op, SLOT_data, clauses);
+    if (code == OP_ACC_SERIAL) {
+        op_set_operands(context, op, SLOT_firstprivates, NO_VALUES);
+        op_set_attr(op, SLOT_combined, NULL);
+    }
+    for (uint32_t i = clauses.count; code != OP_ACC_HOST_DATA && i--;)
+        emit_data_exit(builder, clauses.items[i]->def);
+    *builder = builder_at_end(context, build_block(builder, op_region(op, 0), NO_TYPES), op);
+    builder->before = build_op(builder, code == OP_ACC_SERIAL ? OP_ACC_YIELD : OP_ACC_TERMINATOR,
+                               NO_VALUES, NO_TYPES);
+}
+
+static Value *emit_clause(const HostView *view, Builder *builder, OpCode code, Value *variable,
+                          const Op *named)
+{
+    const Attr *name = op_attr(named, SLOT_name);
+    ImplicitClause clause = {.code = code,
+                             .cause = code == OP_ACC_COPYIN ? ACC_DATA_CLAUSE_COPY : 0,
+                             .variable = variable,
+                             .name = name ? name->str : STR("")};
+    return op_result(emit_data_entry(builder, &clause, view->construct), 0);
+}
+
+/* Returns a variable of the host with the value that the construct finds in the clause's. Only if
+ * the device has a copy does that take a launch, and a wait. */
+static Value *emit_newest(const HostView *view, Op *entry)
+{
+    Context *context = view->scheduler->context;
+    Value *variable = acc_entry_var(entry);
+    Type *type = variable->type->type, *word = context->types[TYPE_I64];
+    Value *newest = emit_host_variable(view, type, true);
+    Builder builder = builder_before(context, view->construct);
+    /* This clause waits for a queued copy to the host. */
+    enter_construct(view, &builder, OP_ACC_DATA,
+                    VALUES(emit_clause(view, &builder, OP_ACC_NOCREATE, variable, entry)));
+    emit_store(&builder, emit_load(&builder, variable, type), newest);
+    if (!may_be_present(view, entry))
+        return newest;
+
+    Value *host = emit_convert(&builder, variable, word);
+    Value *device = emit_clause(view, &builder, OP_ACC_USE_DEVICE, variable, entry);
+    Value *is_present = emit_host_variable(view, context->types[TYPE_I1], true);
+    Builder inside = builder;
+    enter_construct(view, &inside, OP_ACC_HOST_DATA, VALUES(device));
+    op_set_attr(inside.block->region->op, SLOT_ifPresent, attr_unit(context));
+    device = emit_convert(&inside, device, word);
+    emit_store(&inside, emit_compare(&inside, ARITH_CMPI_PREDICATE_NE, device, host), is_present);
+
+    enter_if(&builder, emit_load(&builder, is_present, is_present->type->type), true);
+    Value *source = emit_clause(view, &builder, OP_ACC_PRESENT, variable, entry);
+    Value *target = emit_clause(view, &builder, OP_ACC_COPYIN, newest, entry);
+    inside = builder;
+    enter_construct(view, &inside, OP_ACC_SERIAL, VALUES(source, target));
+    emit_store(&inside, emit_load(&inside, source, type), target);
+    emit_wait(view, &builder);
+    return newest;
+}
+
+static Value *host_version(HostView *view, Op *entry)
+{
+    if (!passes_by_value(view, entry) || !may_be_stale(view, entry))
+        return acc_entry_var(entry);
+    if (!map_get(&view->newest, entry))
+        map_put(&view->newest, entry, emit_newest(view, entry));
+    return map_get(&view->newest, entry);
+}
+
 static void copy_to_host(HostView *view, Builder *builder, Map *copies, Value *value)
 {
-    const Op *entry = is_memory_type(value->type) ? clause_behind(view, value) : NULL;
+    Op *entry = is_memory_type(value->type) ? clause_behind(view, value) : NULL;
     if (entry)
-        map_put(copies, value, acc_entry_var(entry));
+        map_put(copies, value, host_version(view, entry));
     if (map_get(copies, value) || !is_inside(view, value))
         return;
     FOR_EACH_OPERAND (use, op_all_operands(value->def))

@@ -8,15 +8,26 @@ typedef struct HostView {
     Op *construct;
     Effects *effects; /* NULL until they are needed */
     Map given;        /* values inside that count as the host's */
+    Map newest;       /* a scalar's clause, to a variable of the host that has its value */
+    bool is_estimate; /* the host's values will do, even if the device has newer ones */
 } HostView;
 
 HostView host_view_of(Scheduler *scheduler, Op *construct);
+
+/* A scalar for the thread that meets the construct. */
+Value *emit_host_variable(const HostView *view, Type *element, bool is_fortran);
+
+/* Waits for the construct's queue, if it has one. */
+void emit_wait(const HostView *view, Builder *builder);
+
+/* By an `if` or `self` clause. */
+bool construct_may_stay_on_host(const Op *construct);
 
 /* Whether the construct may write the place. */
 bool construct_may_write(HostView *view, const Place *place);
 
 /* Whether the entry op is the implicit `copy` or any `firstprivate` of a scalar that the construct
- * does not write. The host's variable then has the value that the code reads. */
+ * does not write. Each launch can then have a clause of its own. */
 bool passes_by_value(HostView *view, Op *entry);
 
 bool host_can_compute(HostView *view, Value *value);

@@ -84,7 +84,7 @@ static bool may_take_lanes(const Leveler *leveler, const Op *loop, const LoopNot
     if (!named)
         return !note->carries_private_array;
     return !note->writes_private_array && !note->carries_private_scalar &&
-           leveler->gangs != GANGS_AS_WRITTEN && !loop_has_static_gangs(loop);
+           leveler->gangs != GANGS_AS_WRITTEN && !loop_gang_chunk(loop);
 }
 
 static bool deserves_lanes(const LoopNote *note, const Contents *contents)
@@ -202,8 +202,7 @@ static void assign_loop(Leveler *leveler, Op *loop, Levels open)
         while (open & ON_VECTOR && merge_inner_loop(scheduler, loop, !follows_directives(leveler)))
             ;
         levels = choose_levels(leveler, loop, note, open);
-        if (levels & ON_VECTOR && leveler->gangs != GANGS_AS_WRITTEN &&
-            !loop_has_static_gangs(loop))
+        if (levels & ON_VECTOR && leveler->gangs != GANGS_AS_WRITTEN && !loop_gang_chunk(loop))
             put_heaviest_last(scheduler->context, loop, note);
         lift_sizes(leveler, loop, levels);
         loop_set_levels(scheduler->context, loop, levels);
@@ -233,6 +232,7 @@ static void assign_inside(Leveler *leveler, Op *parent, Levels open)
 void assign_levels(Scheduler *scheduler, Op *root, Levels open, GangUse gangs)
 {
     Leveler leveler = {scheduler, root, gangs, .host = host_view_of(scheduler, root)};
+    leveler.host.is_estimate = true;
     assign_inside(&leveler, root, gangs == GANGS_UNUSED ? open & ~ON_ANY_GANG : open);
     if (!op_is(root, OP_ACC_PARALLEL) ||
         !(follows_directives(&leveler) ? leveler.needs_one_gang : !leveler.has_gangs))

@@ -41,7 +41,7 @@ Levels loop_levels(const Op *loop)
     return levels | ON_GANG << (dimension - 1);
 }
 
-bool loop_has_static_gangs(const Op *loop)
+Value *loop_gang_chunk(const Op *loop)
 {
     return gang_argument(loop, ACC_GANG_ARG_TYPE_STATIC);
 }
@@ -105,7 +105,7 @@ void loop_set_mode(Context *context, Op *loop, SlotName mode)
 
 void loop_set_levels(Context *context, Op *loop, Levels levels)
 {
-    Value *chunk = gang_argument(loop, ACC_GANG_ARG_TYPE_STATIC);
+    Value *chunk = loop_gang_chunk(loop);
     loop_set_mode(context, loop, SLOT_seq);
     if (levels)
         loop_set_mode(context, loop, SLOT_independent);

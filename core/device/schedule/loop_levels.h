@@ -37,8 +37,9 @@ void loop_set_levels(Context *context, Op *loop, Levels levels);
 /* `mode` is SLOT_seq, SLOT_independent or SLOT_auto_. Only `seq` takes the levels away. */
 void loop_set_mode(Context *context, Op *loop, SlotName mode);
 
-/* Whether it has `gang(static:)`, so that other loops may rely on which gang runs an iteration. */
-bool loop_has_static_gangs(const Op *loop);
+/* The size in `gang(static:)`, or NULL. With one, other loops may rely on which gang runs an
+ * iteration. */
+Value *loop_gang_chunk(const Op *loop);
 
 /* The size in `gang(num:)`, `worker()` or `vector()`, or NULL. */
 Value *loop_level_size(const Op *loop, Levels level);

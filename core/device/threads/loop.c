@@ -2,7 +2,10 @@
  * right for any number of gangs, and neighbouring threads get neighbouring iterations.
  *
  * In a collapsed nest an iteration's number has a digit for each loop. The start and the stride are
- * taken apart into digits once, and then added with carries, so the loop itself never divides. */
+ * taken apart into digits once, and then added with carries, so the loop itself never divides.
+ *
+ * Under `gang(static:)` the gangs take whole chunks in turn, and the threads of a gang take the
+ * iterations of its chunks in turn. */
 #include "core/device/threads/internal.h"
 #include "core/pass/emit/call.h"
 #include "core/pass/emit/control.h"
@@ -20,24 +23,53 @@ static Value *widen(Builder *builder, Value *number)
     return emit_int_cast(builder, number, builder->context->types[TYPE_INDEX], UNSIGNED);
 }
 
-static Share emit_takers(const Threads *threads, Builder *builder)
+/* Numbers the members of each `inner`, for one `outer` after another. */
+static Share emit_within(Builder *builder, Share outer, Share inner)
 {
-    const Frame *frame = threads->frame;
-    Share share = emit_share(threads, builder, frame->outer->scope->group, frame->scope->group);
-    share = (Share){widen(builder, share.index), widen(builder, share.count)};
+    Value *first = emit_binary(builder, OP_ARITH_MULI, outer.index, inner.count);
+    return (Share){emit_binary(builder, OP_ARITH_ADDI, first, inner.index),
+                   emit_binary(builder, OP_ARITH_MULI, outer.count, inner.count)};
+}
+
+static Share emit_gangs(Builder *builder, Levels levels)
+{
+    Share share = {emit_index(builder, 0), emit_index(builder, 1)};
     Type *i32 = builder->context->types[TYPE_I32];
     for (int i = 0; i < GANG_DIMENSIONS; i++) {
-        if (!(frame->levels & ON_GANG << i))
+        if (!(levels & ON_GANG << i))
             continue;
         Values dimension = VALUES(emit_int(builder, i32, i));
         Value *gang = widen(builder, emit_call(builder, STR("acckiln_gang"), dimension, i32));
         Value *gangs = widen(builder, emit_call(builder, STR("acckiln_gangs"), dimension, i32));
-        share.index =
-            emit_binary(builder, OP_ARITH_ADDI,
-                        emit_binary(builder, OP_ARITH_MULI, gang, share.count), share.index);
-        share.count = emit_binary(builder, OP_ARITH_MULI, gangs, share.count);
+        share = emit_within(builder, (Share){gang, gangs}, share);
     }
     return share;
+}
+
+/* `*` is -1, and gives each gang one chunk. A larger chunk than the loop could overflow. */
+static Value *emit_chunk_size(Builder *builder, Value *given, Share gangs, Values radices)
+{
+    Value *one = emit_index(builder, 1), *trips = one;
+    int64_t known;
+    if (constant_int(given, &known) && known > 0 && known <= INT32_MAX)
+        return emit_index(builder, known);
+    for (uint32_t i = 0; i < radices.count; i++)
+        trips = emit_binary(builder, OP_ARITH_MULI, radices.items[i], trips);
+    trips = emit_binary(builder, OP_ARITH_MAXUI, trips, one);
+    given = emit_to_index(builder, given);
+    Value *even =
+        emit_binary(builder, OP_ARITH_DIVUI, emit_offset(builder, trips, -1), gangs.count);
+    even = emit_offset(builder, even, 1);
+    Value *is_size = emit_compare(builder, ARITH_CMPI_PREDICATE_SGE, given, one);
+    return emit_select(builder, is_size, emit_binary(builder, OP_ARITH_MINUI, given, trips), even);
+}
+
+/* The number in the loop of the iteration that is a gang's `own`th. */
+static Value *emit_chunked(Builder *builder, Value *own, Value *chunk, Share gangs)
+{
+    Share round = {emit_binary(builder, OP_ARITH_DIVUI, own, chunk), emit_index(builder, 1)};
+    Share place = {emit_binary(builder, OP_ARITH_REMUI, own, chunk), chunk};
+    return emit_within(builder, emit_within(builder, round, gangs), place).index;
 }
 
 /* The first digit takes all that is left, and so tells when the nest is done. */
@@ -134,21 +166,37 @@ bool partition_loop(Lowering *lowering, Op *loop)
     Values radices = emit_radices(&builder, lowering->scratch, loop, count);
     Values digits = {NEW_ARRAY(lowering->scratch, Value *, count), count};
     Value **stride = NEW_ARRAY(lowering->scratch, Value *, count);
-    Share takers = emit_takers(threads, &builder);
-    emit_digits(&builder, takers.index, radices, digits.items);
-    emit_digits(&builder, takers.count, radices, stride);
+    const Frame *frame = threads->frame;
+    Share takers = emit_share(threads, &builder, frame->outer->scope->group, frame->scope->group);
+    takers = (Share){widen(&builder, takers.index), widen(&builder, takers.count)};
+    Share gangs = emit_gangs(&builder, frame->levels);
+    Value *chunk = frame->levels & ON_ANY_GANG ? loop_gang_chunk(loop) : NULL;
+    if (chunk) {
+        chunk = emit_chunk_size(&builder, chunk, gangs, radices);
+    } else {
+        takers = emit_within(&builder, gangs, takers);
+        emit_digits(&builder, takers.index, radices, digits.items);
+        emit_digits(&builder, takers.count, radices, stride);
+    }
 
-    While trips = while_begin(&builder, digits);
+    Values carried = chunk ? (Values){&takers.index, 1} : digits;
+    While trips = while_begin(&builder, carried);
     map_put(&threads->partitioned, trips.op, trips.op);
+    if (chunk)
+        emit_digits(&builder, emit_chunked(&builder, takers.index, chunk, gangs), radices,
+                    digits.items);
     while_test(&builder, trips,
                emit_compare(&builder, ARITH_CMPI_PREDICATE_ULT, digits.items[0], radices.items[0]));
     bool unrolls = is_worth_unrolling(threads, loop);
     for (uint32_t i = 0; i < count; i++)
         set_variable(threads, &builder, loop, i, digits.items[i]);
     inline_region(&builder, body, NO_TYPES, NULL);
-    add_digits(&builder, digits.items, stride, radices);
+    if (chunk)
+        takers.index = emit_binary(&builder, OP_ARITH_ADDI, takers.index, takers.count);
+    else
+        add_digits(&builder, digits.items, stride, radices);
     Block *latch = builder.block;
-    while_end(&builder, trips, digits);
+    while_end(&builder, trips, carried);
     if (unrolls)
         latch->last->extra =
             dict_set(lowering->context, NULL, STR("loop_annotation"),

@@ -5,15 +5,6 @@
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/scalar.h"
 
-static void emit_wait(Builder *builder, const Op *construct)
-{
-    Values queues = values_of(&builder->context->arena, op_operands(construct, SLOT_async_values));
-    OpDraft draft = op_draft(OP_ACC_WAIT);
-    draft_operands(&draft, SLOT_wait_values, queues);
-    if (queues.count || attr_items(op_attr(construct, SLOT_asyncOnly)).count)
-        build_draft(builder, &draft);
-}
-
 /* What the host cannot work out, a launch of its own sends to it. */
 static void bring_to_host(Split *split, Op *op, Uses control)
 {
@@ -28,7 +19,7 @@ static void bring_to_host(Split *split, Op *op, Uses control)
     if (op->prev != previous) {
         VEC_PUSH(arena, &split->plan->pieces,
                  (Piece){previous ? previous->next : op->block->first, op->prev, false});
-        emit_wait(&builder, split->construct);
+        emit_wait(host, &builder);
     }
     for (uint32_t i = 0; i < control.count; i++) {
         Value *value = control.items[i].value;
@@ -70,7 +61,7 @@ static void host_loop(Split *split, Op *loop)
     op_erase(loop);
     for (uint32_t i = 0; i < privates.count; i++)
         if (privates.items[i]->uses)
-            move_to_slot(split, privates.items[i], NULL);
+            move_to_slot(split, privates.items[i]);
     for (uint32_t i = 0; i < reductions.count; i++)
         value_replace_uses(reductions.items[i], acc_entry_var(reductions.items[i]->def));
 }

@@ -31,8 +31,7 @@ static bool is_written(SplitPlan *plan, Value *copy)
 bool can_carry_out(SplitPlan *plan)
 {
     const Op *construct = plan->host.construct;
-    if (op_operand(construct, SLOT_if_cond) || op_operand(construct, SLOT_self_cond) ||
-        op_attr(construct, SLOT_selfAttr) || op_operands(construct, SLOT_privates).count ||
+    if (construct_may_stay_on_host(construct) || op_operands(construct, SLOT_privates).count ||
         op_operands(construct, SLOT_reductions).count)
         return false;
     FOR_EACH_OPERAND (use, op_operands(construct, SLOT_firstprivates)) {
@@ -176,10 +175,8 @@ static void sort_clauses(Split *split)
                          data.items[i]);
     for (uint32_t i = 0; i < firstprivates.count; i++) {
         Value *copy = firstprivates.items[i];
-        Builder builder = builder_before(split->context, construct);
         if (is_written(split->plan, copy))
-            move_to_slot(split, copy,
-                         emit_load(&builder, acc_entry_var(copy->def), copy->type->type));
+            move_to_filled_slot(split, copy);
         add_split_clause(split, &split->passed, copy);
     }
 }
@@ -242,7 +239,7 @@ Launches carry_out_split(SplitPlan *plan)
         OpList ops = ops_of(scheduler->arena, piece);
         VEC_FOR_EACH (op, &ops)
             if (is_scalar_slot(*op))
-                move_to_slot(&split, op_result(*op, 0), NULL);
+                move_to_slot(&split, op_result(*op, 0));
         add_part(&split, piece, ops);
     }
     /* From the last, so that an op is made again before its own part has changed its operands. */

@@ -1,9 +1,7 @@
 /* Scalars that carry values from one launch to another, or to the host. */
 #include "core/device/schedule/split/split.h"
 #include "core/dialect/acc/acc.h"
-#include "core/dialect/builtin/shaped.h"
 #include "core/pass/emit/data_clause.h"
-#include "core/pass/emit/fir.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/scalar.h"
 
@@ -13,20 +11,6 @@ void add_split_clause(Split *split, ValueList *list, Value *result)
     map_put(&split->clauses, result, list);
 }
 
-/* At the start of the function, so that a loop around the construct does not grow the stack. */
-static Value *emit_host_variable(const Split *split, Type *element, bool is_fortran)
-{
-    Context *context = split->context;
-    const Op *scope = op_enclosing(split->construct, TRAIT_ALLOCATION_SCOPE);
-    Block *frame = split->construct->block;
-    for (const Op *op = split->construct; scope && op != scope; op = op_parent(op))
-        frame = op->block->region->first;
-    Builder builder = builder_at_start(context, frame, split->construct);
-    return is_fortran ? emit_stack_slot(&builder, element)
-                      : build_value(&builder, OP_MEMREF_ALLOCA, NO_VALUES,
-                                    scalar_memref_type(context, element));
-}
-
 static Value *emit_clause(const Split *split, OpCode code, Value *variable, const Attr *name)
 {
     Builder builder = builder_before(split->context, split->construct);
@@ -34,22 +18,47 @@ static Value *emit_clause(const Split *split, OpCode code, Value *variable, cons
     return op_result(emit_data_entry(&builder, &clause, split->construct), 0);
 }
 
-static Value *hold(Split *split, OpCode code, Value *variable, const Attr *name)
+static Value *hold(Split *split, Value *variable, const Attr *name)
 {
-    Value *result = emit_clause(split, code, variable, name);
+    Value *result = emit_clause(split, OP_ACC_CREATE, variable, name);
     add_split_clause(split, &split->held, result);
     VEC_PUSH(split->scheduler->arena, &split->slots, result);
     return result;
 }
 
-void move_to_slot(Split *split, Value *variable, Value *first)
+static Value *hold_like(Split *split, Value *variable)
 {
-    Value *host = emit_host_variable(split, variable->type->type, acc_is_mappable(variable->type));
-    Builder builder = builder_before(split->context, split->construct);
-    if (first)
-        emit_store(&builder, first, host);
-    value_replace_uses(variable, hold(split, first ? OP_ACC_COPYIN : OP_ACC_CREATE, host,
-                                      op_attr(variable->def, SLOT_name)));
+    return hold(split,
+                emit_host_variable(&split->plan->host, variable->type->type,
+                                   acc_is_mappable(variable->type)),
+                op_attr(variable->def, SLOT_name));
+}
+
+void move_to_slot(Split *split, Value *variable)
+{
+    value_replace_uses(variable, hold_like(split, variable));
+}
+
+/* A launch stores the first value, which it gets as an argument. An upload would read the host's
+ * memory only when its turn in the queue came. */
+void move_to_filled_slot(Split *split, Value *copy)
+{
+    Value *slot = hold_like(split, copy);
+    value_replace_uses(copy, slot);
+    const Scalar *scalar = map_get(&split->scheduler->flow.by_root, copy);
+    if (scalar && !scalar->is_exposed)
+        return;
+    Block *body = op_region(split->construct, 0)->first;
+    Builder builder = builder_at_start(split->context, body, split->construct);
+    emit_store(&builder, emit_load(&builder, copy, copy->type->type), slot);
+    VEC_FOR_EACH (piece, &split->plan->pieces) {
+        if (piece->first == builder.before && !piece->is_nest) {
+            piece->first = body->first;
+            return;
+        }
+    }
+    VEC_PUSH(split->scheduler->arena, &split->plan->pieces,
+             (Piece){body->first, builder.before->prev, false});
 }
 
 /* Data clauses do not know the size of `index` and `i1`. */
@@ -57,7 +66,8 @@ static Value *emit_variable_for(const Split *split, const Value *value)
 {
     Type *const *types = split->context->types;
     bool is_odd = value->type == types[TYPE_INDEX] || value->type == types[TYPE_I1];
-    return emit_host_variable(split, is_odd ? types[TYPE_I64] : value->type, split->is_fortran);
+    return emit_host_variable(&split->plan->host, is_odd ? types[TYPE_I64] : value->type,
+                              split->is_fortran);
 }
 
 static void emit_put(Builder *builder, Value *value, Value *variable)
@@ -75,7 +85,7 @@ Value *emit_reload(Split *split, Builder *builder, Value *value)
     Value *slot = map_get(&split->spills, value);
     if (!slot) {
         Builder at_source = builder_after(split->context, value->def);
-        slot = hold(split, OP_ACC_CREATE, emit_variable_for(split, value), NULL);
+        slot = hold(split, emit_variable_for(split, value), NULL);
         emit_put(&at_source, value, slot);
         map_put(&split->spills, value, slot);
     }

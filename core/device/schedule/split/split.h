@@ -20,8 +20,10 @@ typedef struct Split {
 
 void add_split_clause(Split *split, ValueList *list, Value *result);
 
-/* Replaces a private scalar with one that lasts on the device. `first` is its value, or NULL. */
-void move_to_slot(Split *split, Value *variable, Value *first);
+/* Replaces a private scalar with one that lasts on the device. */
+void move_to_slot(Split *split, Value *variable);
+/* The same for the copy of a firstprivate clause. */
+void move_to_filled_slot(Split *split, Value *copy);
 
 /* Gives a scalar value of another part, which stores it on the device. */
 Value *emit_reload(Split *split, Builder *builder, Value *value);
