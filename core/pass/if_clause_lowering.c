@@ -3,9 +3,15 @@
  * The host version starts as a copy of the construct and its clauses, which then goes through host
  * fallback where it stands. So the two cannot come to differ in what a clause means. */
 #include "core/dialect/acc/acc.h"
+#include "core/dialect/acc/clauses.h"
 #include "core/pass/emit/if_clause.h"
+#include "core/pass/emit/scalar.h"
 #include "core/pass/lower/lower.h"
 #include "core/pass/passes.h"
+
+enum {
+    ACC_ASYNC_NOVAL = -1 /* the default queue */
+};
 
 static bool is_compute(const Op *op)
 {
@@ -40,6 +46,36 @@ static void copy_for_host(Pass *pass, Builder *builder, Op *construct, Map *for_
     map_put(for_host, copy, copy);
 }
 
+static Op *emit_wait(Builder *builder, Values queues)
+{
+    return build_op(builder, OP_ACC_WAIT, queues, NO_TYPES);
+}
+
+/* The host runs its version at once, so it first waits for all that a device would have waited for:
+ * the queues of the `wait` clause, and the earlier work on the construct's own. */
+static void await_queues(Builder *builder, Op *construct)
+{
+    Context *context = builder->context;
+    Attrs marks = attr_items(op_attr(construct, SLOT_hasWaitDevnum));
+    const DeviceClause *wait = device_clause_of(SLOT_wait_values);
+    Uses rest = op_operands(construct, SLOT_wait_values);
+    for (uint32_t i = 0; i < clause_groups(construct, wait).count; i++) {
+        uint32_t size = clause_group_size(construct, wait, i);
+        uint32_t devices = i < marks.count && marks.items[i]->value;
+        Op *op = emit_wait(
+            builder, values_of(&context->arena, (Uses){rest.items + devices, size - devices}));
+        op_set_operands(context, op, SLOT_devnum,
+                        values_of(&context->arena, (Uses){rest.items, devices}));
+        rest.items += size;
+    }
+    if (attr_items(op_attr(construct, SLOT_waitOnly)).count)
+        emit_wait(builder, NO_VALUES);
+    FOR_EACH_OPERAND (use, op_operands(construct, SLOT_async_values))
+        emit_wait(builder, VALUES(use->value));
+    if (attr_items(op_attr(construct, SLOT_asyncOnly)).count)
+        emit_wait(builder, VALUES(emit_int(builder, context->types[TYPE_I32], ACC_ASYNC_NOVAL)));
+}
+
 static bool run(Pass *pass, Op *function)
 {
     OpList constructs = find_if_clauses(pass->scratch, function, is_compute);
@@ -48,6 +84,7 @@ static bool run(Pass *pass, Op *function)
         Op *branch = expand_if_clause(pass->context, pass->scratch, *construct);
         Builder builder = builder_at_end(pass->context, NULL, *construct);
         builder.block = build_block(&builder, op_region(branch, 1), NO_TYPES);
+        await_queues(&builder, *construct);
         copy_for_host(pass, &builder, *construct, &for_host);
         build_op(&builder, OP_SCF_YIELD, NO_VALUES, NO_TYPES);
     }

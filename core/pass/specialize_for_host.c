@@ -12,7 +12,7 @@ static bool run(Pass *pass, Op *function)
     if (pass->options[OPTION_FALLBACK])
         return acc_rewrite_inside(pass, function, REWRITE_FALLBACK);
     return dict_get(function->extra, ACC_SPECIALIZED_ROUTINE) ||
-           acc_rewrite_inside(pass, function, REWRITE_ORPHANS);
+           acc_rewrite_inside(pass, function, REWRITE_FOR_HOST);
 }
 
 const PassInfo acc_specialize_for_host = {

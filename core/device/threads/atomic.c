@@ -12,7 +12,7 @@
 #include "core/pass/emit/region.h"
 #include "core/pass/emit/scalar.h"
 #include "core/pass/emit/slot.h"
-#include "core/pass/query/sizes.h"
+#include "core/pass/emit/swap.h"
 #include "core/text/printer.h"
 
 typedef struct Atomic {
@@ -36,17 +36,7 @@ static Value *emit_changed(Atomic *atomic, Value *old)
 }
 
 /* OpenACC orders nothing else with an atomic, and no other device shares the memory. */
-static Value *relax(Context *context, Op *op, SlotName ordering)
-{
-    op_set_enum(context, op, ordering, LLVM_ORDERING_MONOTONIC);
-    op_set_attr(op, SLOT_syncscope, attr_string(context, STR("device")));
-    op_set_attr(op, SLOT_alignment,
-                attr_integer(context, context->types[TYPE_I64],
-                             storage_bytes(op->operand_count > 1 ? op->operands[1].value->type
-                                                                 : op->results[0].type,
-                                           INT32_MAX)));
-    return op_result(op, 0);
-}
+#define SCOPE "device"
 
 static Value *emit_instruction(Atomic *atomic, int64_t operation, Value *operand)
 {
@@ -55,7 +45,7 @@ static Value *emit_instruction(Atomic *atomic, int64_t operation, Value *operand
         build_op(builder, OP_LLVM_ATOMICRMW,
                  VALUES(emit_raw_pointer(builder, atomic->address), operand), TYPES(operand->type));
     op_set_enum(builder->context, op, SLOT_bin_op, operation);
-    return relax(builder->context, op, SLOT_ordering);
+    return relax(builder->context, op, SLOT_ordering, SCOPE);
 }
 
 /* flang writes MAX and MIN as a comparison and a choice. Returns -1 for anything else. */
@@ -133,42 +123,6 @@ static Value *from_bits(Builder *builder, Value *bits, Type *part, Type *type)
     return emit_join(builder, type, &value);
 }
 
-static Value *emit_field(Builder *builder, Value *record, int64_t index, Type *type)
-{
-    Context *context = builder->context;
-    Value *field = build_value(builder, OP_LLVM_EXTRACTVALUE, VALUES(record), type);
-    op_set_attr(field->def, SLOT_position,
-                attr_dense_array(context, context->types[TYPE_I64], &index, 1));
-    return field;
-}
-
-/* An update that changes nothing, as most of a maximum's do, needs no swap. */
-static Value *emit_swap_loop(Atomic *atomic, Value *pointer, Value *seen, Type *part)
-{
-    Builder *builder = &atomic->builder;
-    Context *context = builder->context;
-    Type *flag = context->types[TYPE_I1], *pair[] = {seen->type, flag};
-    Value *carried[] = {seen, emit_int(builder, flag, 1)};
-    While loop = while_begin(builder, (Values){carried, 2});
-    while_test(builder, loop, carried[1]);
-    Value *old = carried[0];
-    Value *wanted =
-        to_bits(builder, emit_changed(atomic, from_bits(builder, old, part, atomic->type)));
-    carried[1] = emit_int(builder, flag, 0);
-
-    Op *changes = if_begin(builder, emit_compare(builder, ARITH_CMPI_PREDICATE_NE, old, wanted),
-                           (Values){carried, 2});
-    Op *swap =
-        build_op(builder, OP_LLVM_CMPXCHG, VALUES(pointer, old, wanted),
-                 TYPES(INTERN(context, .kind = KIND_LLVM_STRUCT, .items = pair, .count = 2)));
-    op_set_enum(context, swap, SLOT_failure_ordering, LLVM_ORDERING_MONOTONIC);
-    carried[0] = emit_field(builder, relax(context, swap, SLOT_success_ordering), 0, old->type);
-    carried[1] = emit_compare(builder, ARITH_CMPI_PREDICATE_NE, carried[0], old);
-    if_end(builder, changes, (Values){carried, 2});
-    while_end(builder, loop, (Values){carried, 2});
-    return carried[0];
-}
-
 static Value *emit_lock_free(Atomic *atomic, Type *part)
 {
     Builder *builder = &atomic->builder;
@@ -182,9 +136,12 @@ static Value *emit_lock_free(Atomic *atomic, Type *part)
             return old;
         Value *pointer = emit_raw_pointer(builder, atomic->address);
         bits = emit_load(builder, pointer, part_integer(builder->context, part));
-        relax(builder->context, bits->def, SLOT_ordering);
-        if (atomic->change)
-            bits = emit_swap_loop(atomic, pointer, bits, part);
+        relax(builder->context, bits->def, SLOT_ordering, SCOPE);
+        if (atomic->change) {
+            Swap swap = swap_begin(builder, pointer, bits, SCOPE);
+            Value *changed = emit_changed(atomic, from_bits(builder, swap.old, part, atomic->type));
+            bits = swap_end(builder, swap, to_bits(builder, changed));
+        }
     }
     return from_bits(builder, bits, part, atomic->type);
 }

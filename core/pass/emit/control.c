@@ -34,6 +34,12 @@ Op *if_begin(Builder *builder, Value *condition, Values otherwise)
     return branch;
 }
 
+void if_else(Builder *builder, Op *branch)
+{
+    build_op(builder, OP_SCF_YIELD, NO_VALUES, NO_TYPES);
+    enter_block(builder, op_region(branch, 1), NO_TYPES);
+}
+
 void if_end(Builder *builder, Op *branch, Values results)
 {
     build_op(builder, OP_SCF_YIELD, results, NO_TYPES);

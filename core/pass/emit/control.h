@@ -6,6 +6,8 @@
 /* Builds an scf.if and moves the builder into it. `otherwise` are its results when the condition is
  * false. */
 Op *if_begin(Builder *builder, Value *condition, Values otherwise);
+/* Moves the builder to the other side of one that has no results. */
+void if_else(Builder *builder, Op *branch);
 /* Moves the builder past it, and replaces each of `results` with the value that stands for it. */
 void if_end(Builder *builder, Op *branch, Values results);
 

@@ -45,6 +45,21 @@ Value *emit_llvm_address(Builder *builder, const Op *global)
                : address;
 }
 
+Value *emit_weak_address(Builder *builder, Str name)
+{
+    Context *context = builder->context;
+    Op *module = op_enclosing(builder->block->region->op, TRAIT_SYMBOL_TABLE);
+    Attr *symbol = attr_string(context, name);
+    Op *global = symbol_find(context, module, symbol);
+    if (!global) {
+        global = emit_llvm_global(context, module, symbol, context->types[TYPE_I8],
+                                  OP_LLVM_MLIR_ZERO, builder->origin);
+        llvm_set_linkage(context, global, LLVM_LINKAGE_EXTERN_WEAK);
+        *op_region(global, 0) = (Region){.op = global};
+    }
+    return emit_llvm_address(builder, global);
+}
+
 void op_set_enum(Context *context, Op *op, SlotName slot, int64_t value)
 {
     op_set_attr(op, slot, attr_integer(context, context->types[TYPE_I64], value));

@@ -18,6 +18,8 @@ Op *emit_llvm_global(Context *context, Op *module, Attr *name, Type *type, OpCod
 void llvm_set_linkage(Context *context, Op *symbol, int64_t linkage);
 /* A generic pointer, whatever the global's address space. */
 Value *emit_llvm_address(Builder *builder, const Op *global);
+/* The address of a symbol that the program may lack: then it is null. */
+Value *emit_weak_address(Builder *builder, Str name);
 
 /* `value` is a case of the enum that the attribute holds. */
 void op_set_enum(Context *context, Op *op, SlotName slot, int64_t value);

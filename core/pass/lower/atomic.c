@@ -1,4 +1,4 @@
-/* On one thread an atomic is a load and a store. */
+/* The plain form of an atomic: a load and a store. */
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/region.h"

@@ -10,6 +10,8 @@ typedef enum AccRewrite {
     REWRITE_FOR_DEVICE,
     /* Loops, atomics and private clauses that are in no compute construct. */
     REWRITE_ORPHANS,
+    /* The same, with atomics that hold among the host's threads. */
+    REWRITE_FOR_HOST,
     /* Everything. */
     REWRITE_FALLBACK,
     /* All but atomics, in a function that many threads run: see ThreadHooks. */

@@ -34,6 +34,7 @@ struct Lowering {
     Map copies; /* a variable, to its private copy in the constructs being walked */
     VEC(Value *) copied;
     Map redeclared; /* declarations of the results of clauses */
+    Map alone;      /* a construct, to whether the host has only one thread when it starts */
     VisibleData visible;
     ComponentClauses components;
     OpList leftovers; /* clauses and bounds, to go once their constructs have */
@@ -101,7 +102,15 @@ bool fits_on_stack(const Variable *variable);
 /* loop.c */
 bool replace_loop(Lowering *lowering, Op *loop);
 
-/* runtime.c: builds what an acc.set must still do, before it. */
+/* host_threads.c */
+/* Puts an atomic where its plain form is safe among the host's threads, and returns a copy that
+ * runs instead when there is only one. Returns NULL if the atomic needs neither. */
+Op *guard_atomic(Lowering *lowering, Op *atomic);
+
+/* runtime.c */
+/* Whether the op's module is a Fortran file, which flang will compile and link. */
+bool is_from_flang(const Op *op);
+/* Builds what an acc.set must still do, before it. */
 bool keep_default_async(Lowering *lowering, Op *set);
 
 /* atomic.c */

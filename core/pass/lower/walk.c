@@ -69,6 +69,7 @@ static bool is_rewritten(const Lowering *lowering, const Op *op)
     case REWRITE_FOR_DEVICE:
         return !runs_code && !op_is(op, OP_ACC_CACHE);
     case REWRITE_ORPHANS:
+    case REWRITE_FOR_HOST:
         return runs_code || op_is(op, OP_ACC_CACHE) || acc_is_private_entry(op) ||
                op_is(op, OP_ACC_BOUNDS);
     case REWRITE_FOR_THREADS:
@@ -213,13 +214,22 @@ static bool is_attached(const Op *entry)
     return false;
 }
 
+static bool lower_atomic(Lowering *lowering, Op *atomic)
+{
+    Op *versions[] = {guard_atomic(lowering, atomic), atomic};
+    for (size_t i = !versions[0]; i < COUNT_OF(versions); i++)
+        if (!lower_regions(lowering, versions[i], true) || !replace_atomic(lowering, versions[i]))
+            return false;
+    return true;
+}
+
 static bool lower_acc_op(Lowering *lowering, Op *op)
 {
     if (op_has(op, TRAIT_ACC_COMPUTE) || op_has(op, TRAIT_ACC_DATA_REGION) ||
         op_is(op, OP_ACC_LOOP))
         return lower_construct(lowering, op);
     if (op_has(op, TRAIT_ACC_ATOMIC))
-        return lower_regions(lowering, op, true) && replace_atomic(lowering, op);
+        return lower_atomic(lowering, op);
     if (op_has(op, TRAIT_ACC_ENTRY) && !(acc_is_private_entry(op) && is_attached(op)))
         return replace_with_variable(lowering, op);
 
@@ -274,7 +284,7 @@ static bool lower_op(Lowering *lowering, Op *op)
     }
     if (op_is_acc(op) && is_rewritten(lowering, op))
         return lower_acc_op(lowering, op);
-    if (lowering->rewrite == REWRITE_ORPHANS && op_has(op, TRAIT_ACC_COMPUTE))
+    if (op_has(op, TRAIT_ACC_COMPUTE) && lowering->rewrite != REWRITE_NOTHING)
         return true;
     return !op->region_count || lower_regions(lowering, op, false);
 }
@@ -309,6 +319,7 @@ static bool rewrite_inside(Pass *pass, Op *root, AccRewrite rewrite, const Map *
                          .frame = op_region(root, 0)->first,
                          .copies = empty,
                          .redeclared = empty,
+                         .alone = empty,
                          .components = {pass->scratch, .calls_may_write = true},
                          .visible = visible_data_empty(pass->context, pass->scratch)};
     return lower_regions(&lowering, root, false) && remove_leftovers(&lowering);
