@@ -31,7 +31,10 @@ if(ACCKILN_SANITIZE)
     add_link_options(-fsanitize=address,undefined)
     add_compile_definitions(ACCKILN_SANITIZE)
 endif()
+# Without paths in its asserts, a release has the same worker, and so the same keys, from any folder.
+add_compile_options($<$<CONFIG:Release>:-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=>)
 include_directories(${PROJECT_SOURCE_DIR})
+include(cmake/build_identity.cmake)
 
 add_subdirectory(core)
 add_subdirectory(storage)

@@ -4,5 +4,6 @@ find_library(unistring unistring REQUIRED)
 
 add_library(acckiln_api STATIC coding.c info.c json.c key.c reply.c request.c result.c routes.c)
 embed_file(acckiln_api service_description openapi.json)
-target_link_libraries(acckiln_api PUBLIC acckiln_toolchain acckiln_core PkgConfig::cjson
+target_link_libraries(acckiln_api PUBLIC acckiln_toolchain acckiln_core acckiln_build_identity
+                                         PkgConfig::cjson
                                   PRIVATE PkgConfig::codings ${unistring})

@@ -1,6 +1,7 @@
 #include "api/info.h"
 
 #include "api/request.h"
+#include "core/base/build_identity.h"
 #include "core/pass/pipeline.h"
 
 static cJSON *append_named(cJSON *array, const char *name, const char *summary)
@@ -88,6 +89,7 @@ Reply info_reply(const Info *info)
 {
     cJSON *root = cJSON_CreateObject();
     cJSON_AddStringToObject(root, "version", ACCKILN_VERSION);
+    cJSON_AddStringToObject(root, "build", build_identity);
     cJSON_AddStringToObject(root, "compiler", digest_text(info->compiler).text);
     add_presets(root);
     add_passes(root);

@@ -18,7 +18,7 @@ add_dependencies(acckiln acckiln-worker)
 
 # A library, so that the tests can put a misbehaving compiler inside the real sandbox.
 add_library(acckiln_worker OBJECT worker/job.c worker/main.c)
-target_link_libraries(acckiln_worker PUBLIC acckiln_core)
+target_link_libraries(acckiln_worker PUBLIC acckiln_core acckiln_build_identity)
 if(NOT ACCKILN_SANITIZE)
     # A static program forks faster, and its fingerprint covers the C library too.
     target_link_options(acckiln_worker INTERFACE -static-pie)

@@ -1,5 +1,6 @@
 #include "service/calls.h"
 
+#include "api/tool_headers.h"
 #include "service/http/query.h"
 
 static bool read_parameter(void *request, Str name, Str value, Reply *problem)
@@ -30,12 +31,26 @@ static bool complete_request(Exchange *exchange)
                             &exchange->reply);
 }
 
+/* A result that needed no tool has the request's own key. */
+static void name_tools(Exchange *exchange)
+{
+    Service *service = exchange->user;
+    Call *call = exchange->state;
+    if (digest_equal(&call->key, &call->waiter.outcome.key))
+        return;
+    call->tools = catalog_tools_of(&service->catalog, &call->key, &call->waiter.outcome.key);
+    exchange_add_header(exchange, FLANG_RELEASE_HEADER, call->tools.flang);
+    if (*call->tools.ptxas)
+        exchange_add_header(exchange, PTXAS_RELEASE_HEADER, call->tools.ptxas);
+}
+
 static void reply_with_outcome(Exchange *exchange)
 {
     const Call *call = exchange->state;
     const Outcome *outcome = &call->waiter.outcome;
     if (outcome->result) {
         exchange->reply = result_reply(outcome->result, &outcome->key, outcome->cache, call->form);
+        name_tools(exchange);
     } else {
         exchange->reply = reply_copy(&outcome->problem);
         exchange->reply.cache = CACHE_STATE_MISS;

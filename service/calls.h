@@ -13,6 +13,7 @@ typedef struct Call {
     Digest key;
     Step *on_miss;
     Waiter waiter;
+    KnownTools tools; /* for the headers of the reply */
     char location[sizeof "/v1/results/?sha256=" + 2 * sizeof(DigestText)];
 } Call;
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "core/base/build_identity.h"
 #include "service/cache_command.h"
 #include "service/flags.h"
 #include "service/log.h"
@@ -48,7 +49,7 @@ int main(int argc, char **argv)
         if (strcmp(command, commands[i].name) == 0)
             return commands[i].run(argc - 1, argv + 1);
     if (strcmp(command, "--version") == 0) {
-        puts("acckiln " ACCKILN_VERSION);
+        printf("acckiln " ACCKILN_VERSION "\nbuild %s\n", build_identity);
         return EXIT_SUCCESS;
     }
     if (strcmp(command, "--help") == 0 || strcmp(command, "-h") == 0) {

@@ -4,8 +4,10 @@ add_library(acckiln_flang_support STATIC support.c)
 target_link_libraries(acckiln_flang_support PUBLIC acckiln_base)
 
 pkg_check_modules(REMOTE REQUIRED IMPORTED_TARGET libcurl>=7.85 libcjson nettle libzstd)
-add_executable(acckiln-remote remote.c)
-target_link_libraries(acckiln-remote PRIVATE acckiln_flang_support PkgConfig::REMOTE)
+add_executable(acckiln-remote own_tools.c remote.c)
+target_link_libraries(acckiln-remote PRIVATE acckiln_flang_support acckiln_build_identity
+                                             acckiln_toolchain PkgConfig::REMOTE)
+target_link_options(acckiln-remote PRIVATE LINKER:--as-needed)
 set_target_properties(acckiln-remote PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${support})
 
 add_executable(acckiln-offload offload.c ../opt/input.c ../show_diagnostic.c)

@@ -3,6 +3,9 @@
  * output. Both are files. The status is 0, 1 if the IR does not compile, or EX_UNAVAILABLE if the
  * caller should compile locally. Errors are always printed; each option adds a lower severity.
  *
+ * The service's answer stands in for a local compilation, so it counts only if this machine would
+ * have given the same one. The reply's headers tell, and that costs no request.
+ *
  * This is a program of its own because libcurl takes 5 ms to load, which compilations without the
  * service should not pay. */
 #include <cjson/cJSON.h>
@@ -17,7 +20,10 @@
 #include <unistd.h>
 #include <zstd.h>
 
+#include "api/tool_headers.h"
+#include "client/flang/own_tools.h"
 #include "client/flang/support.h"
+#include "core/base/build_identity.h"
 
 enum {
     CONNECT_TIMEOUT_MS = 2000,
@@ -35,6 +41,7 @@ typedef struct Client {
     bool wants_warnings; /* which come only in a JSON reply */
     bool wants_remarks;
     Str ir;
+    OwnPtxas ptxas;
     char *upload; /* the IR compressed, once a lookup has missed */
     size_t upload_size;
     struct curl_slist *look_up_headers;
@@ -107,6 +114,20 @@ static void perform(Client *client, struct curl_slist *headers, long silence_sec
         curl_easy_getinfo(client->curl, CURLINFO_RESPONSE_CODE, &client->status);
 }
 
+/* Of the last reply; NULL if it lacks the header. */
+static const char *reply_header(const Client *client, const char *name)
+{
+    struct curl_header *header;
+    return curl_easy_header(client->curl, name, 0, CURLH_HEADER, -1, &header) ? NULL
+                                                                              : header->value;
+}
+
+static bool is_from_our_build(const Client *client)
+{
+    const char *build = reply_header(client, BUILD_IDENTITY_HEADER);
+    return build && strcmp(build, build_identity) == 0;
+}
+
 static void compress_upload(Client *client)
 {
     size_t room = ZSTD_compressBound(client->ir.size);
@@ -122,7 +143,7 @@ static void request(Client *client)
 {
     curl_easy_setopt(client->curl, CURLOPT_HTTPGET, 1L);
     perform(client, client->look_up_headers, LOOK_UP_SILENCE_SECONDS);
-    if (client->status != 404)
+    if (client->status != 404 || !is_from_our_build(client))
         return;
     if (!client->upload)
         compress_upload(client);
@@ -225,14 +246,51 @@ static int report_problem(const Client *client, const cJSON *problem)
                           client->status == 401 ? "; check ACCKILN_TOKEN" : ""));
 }
 
+/* These two return why the answer may differ from this machine's, or NULL. */
+
+static const char *other_build(const Client *client)
+{
+    if (is_from_our_build(client))
+        return NULL;
+    const char *build = reply_header(client, BUILD_IDENTITY_HEADER);
+    return build
+               ? format("it runs another build of acckiln: %.12s, not %.12s", build, build_identity)
+               : format("HTTP status %ld: the reply is not from acckiln, or is from a build that "
+                        "does not name itself",
+                        client->status);
+}
+
+/* A machine that cannot build the images has none of its own for them to differ from. */
+static const char *other_tools(const Client *client)
+{
+    const OwnPtxas *own = &client->ptxas;
+    const char *flang = reply_header(client, FLANG_RELEASE_HEADER);
+    if (!flang || (own->is_wanted && !*own->release))
+        return NULL;
+    const char *own_flang = own_flang_release(client->ir);
+    if (strcmp(flang, own_flang) != 0)
+        return format("it builds device code with flang %s, not %s", flang, own_flang);
+    const char *ptxas = reply_header(client, PTXAS_RELEASE_HEADER);
+    if (own->is_wanted && (!ptxas || strcmp(ptxas, own->release) != 0))
+        return format(
+            "it builds device code with ptxas %s, not %s; ACCKILN_PTXAS=none accepts that",
+            ptxas ? ptxas : "unknown", own->release);
+    return NULL;
+}
+
 static int conclude(const Client *client)
 {
     if (client->result != CURLE_OK)
         return give_up(client->error[0] ? client->error : curl_easy_strerror(client->result));
     bool is_result = client->status == 200;
-    struct curl_header *header;
-    if (is_result && curl_easy_header(client->curl, "X-Cache", 0, CURLH_HEADER, -1, &header))
-        return give_up("the reply is not from acckiln");
+    /* Any other status may be a proxy's, and leads to a local compilation anyway. */
+    bool is_verdict =
+        is_result || client->status == 400 || client->status == 404 || client->status == 422;
+    const char *difference = is_verdict ? other_build(client) : NULL;
+    if (difference || (difference = other_tools(client)))
+        return give_up(difference);
+    if (is_result && !reply_header(client, "X-Cache"))
+        return give_up("the reply holds no result");
     if (is_result && !client->wants_warnings)
         return EXIT_SUCCESS;
 
@@ -290,6 +348,14 @@ static void configure(Client *client, const char *url)
     add_header(&client->post_headers, "Content-Encoding: zstd");
 }
 
+static bool names_a_gpu(char **parameters)
+{
+    for (; *parameters; parameters++)
+        if (has_prefix(*parameters, "arch="))
+            return strstr(*parameters, "sm_") || strstr(*parameters, "compute_");
+    return false;
+}
+
 int main(int argc, char **argv)
 {
     const char *base = variable("ACCKILN_URL");
@@ -304,11 +370,14 @@ int main(int argc, char **argv)
         return give_up("libcurl does not start");
     configure(&client, request_url(&client, base, argv + 1 + client.wants_warnings));
 
+    if (names_a_gpu(argv))
+        own_ptxas_ask(&client.ptxas);
     request(&client);
     for (size_t i = 0; i < COUNT_OF(retry_delays_ms) && may_pass(&client); i++) {
         wait_to_retry(&client, retry_delays_ms[i]);
         request(&client);
     }
+    own_ptxas_await(&client.ptxas);
     int status = conclude(&client);
     curl_easy_cleanup(client.curl);
     curl_slist_free_all(client.look_up_headers);

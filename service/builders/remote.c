@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/base/build_identity.h"
 #include "service/log.h"
 
 enum {
@@ -122,6 +123,16 @@ static void read_headers(CURL *curl, Transfer *transfer, BuildResult *result)
         digest_parse(str_from(header->value), &result->identity);
 }
 
+/* Another build links another device library into its images. Other statuses are taken as they
+ * are, since a proxy may have sent them. */
+static bool is_verdict_of_another_build(CURL *curl, const Transfer *transfer)
+{
+    struct curl_header *header;
+    return (transfer->http_status == HTTP_OK || transfer->http_status == HTTP_UNPROCESSABLE) &&
+           (curl_easy_header(curl, BUILD_IDENTITY_HEADER, 0, CURLH_HEADER, -1, &header) ||
+            strcmp(header->value, build_identity) != 0);
+}
+
 /* Fails the result unless a 200 comes. Release the transfer's body either way. */
 static Contact perform(Remote *remote, Transfer *transfer, BuildResult *result)
 {
@@ -138,7 +149,11 @@ static Contact perform(Remote *remote, Transfer *transfer, BuildResult *result)
         contact = await_reply(remote->connections, transfer, result);
         read_headers(curl, transfer, result);
         curl_multi_remove_handle(remote->connections, curl);
-        if (contact == CONTACT_ANSWERED && transfer->http_status != HTTP_OK)
+        if (contact == CONTACT_ANSWERED && is_verdict_of_another_build(curl, transfer))
+            contact =
+                lose(result, CONTACT_LOST,
+                     "the answer is from another build of acckiln, or from some other program");
+        else if (contact == CONTACT_ANSWERED && transfer->http_status != HTTP_OK)
             wire_read_failure(transfer->http_status, blob_str(transfer->body), result);
     } else {
         contact = lose(result, CONTACT_LOST, "cannot set up a request");

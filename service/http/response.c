@@ -1,5 +1,7 @@
 #include "service/http/response.h"
 
+#include "core/base/build_identity.h"
+
 enum {
     SMALL_REPLY = 64 << 10, /* probes and problems are never refused for their size */
     LEAST_TO_COMPRESS = 1024,
@@ -88,6 +90,7 @@ static void add_headers(struct MHD_Response *response, const Exchange *exchange)
     add_header(response, MHD_HTTP_HEADER_CONTENT_ENCODING, coding_name(reply->coding));
     add_header(response, MHD_HTTP_HEADER_X_CONTENT_TYPE_OPTIONS, "nosniff");
     add_header(response, HEADER_REQUEST_ID, exchange->id);
+    add_header(response, BUILD_IDENTITY_HEADER, build_identity);
     add_header(response, "X-Cache", response_cache_state(reply->cache));
     add_header(response, MHD_HTTP_HEADER_ALLOW, reply->allow);
     if (reply->status == HTTP_UNAVAILABLE || reply->status == HTTP_ACCEPTED)

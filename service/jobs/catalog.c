@@ -10,12 +10,12 @@ enum {
 
 static Digest note_key(void)
 {
-    return key_make(&STR("the identities of the nodes"), 1, KEY_BINARY, false);
+    return key_make(&STR("the tools of the nodes"), 1, KEY_BINARY, false);
 }
 
 static Str bytes_of(const Identities *identities)
 {
-    return (Str){(const char *)identities->items, identities->count * sizeof(Digest)};
+    return (Str){(const char *)identities->items, identities->count * sizeof(KnownTools)};
 }
 
 void catalog_init(Catalog *catalog, Cache *cache, Builders *builders, bool has_nodes)
@@ -25,7 +25,7 @@ void catalog_init(Catalog *catalog, Cache *cache, Builders *builders, bool has_n
     Blob *note = has_nodes ? cache_get(cache, &key) : NULL;
     if (note) {
         Identities *remembered = &catalog->remembered;
-        remembered->count = MIN(note->size / sizeof(Digest), BUILDERS_MAX_TOOLCHAINS);
+        remembered->count = MIN(note->size / sizeof(KnownTools), BUILDERS_MAX_TOOLCHAINS);
         memcpy(remembered->items, note->data, bytes_of(remembered).size);
     }
     blob_release(note);
@@ -43,8 +43,12 @@ Identities catalog_identities(Catalog *catalog)
 {
     ToolchainInfo list[BUILDERS_MAX_TOOLCHAINS];
     Identities identities = {.count = catalog_toolchains(catalog, list)};
-    for (size_t i = 0; i < identities.count; i++)
-        identities.items[i] = list[i].identity;
+    for (size_t i = 0; i < identities.count; i++) {
+        KnownTools *tools = &identities.items[i];
+        tools->identity = list[i].identity;
+        memcpy(tools->flang, list[i].flang, sizeof tools->flang);
+        memcpy(tools->ptxas, list[i].ptxas, sizeof tools->ptxas);
+    }
     return identities.count ? identities : catalog->remembered;
 }
 
@@ -64,10 +68,22 @@ Lookup catalog_find(Catalog *catalog, const Digest *key, CacheForm form, size_t 
     if (key_lacks_toolchain(key))
         identities = catalog_identities(catalog);
     for (size_t i = 0; i < identities.count; i++)
-        if (find_under(catalog, key_with_toolchain(key, &identities.items[i]), form, limit, &found))
+        if (find_under(catalog, key_with_toolchain(key, &identities.items[i].identity), form, limit,
+                       &found))
             return found;
     find_under(catalog, *key, form, limit, &found);
     return found;
+}
+
+KnownTools catalog_tools_of(Catalog *catalog, const Digest *key, const Digest *made)
+{
+    Identities identities = catalog_identities(catalog);
+    for (size_t i = 0; i < identities.count; i++) {
+        Digest theirs = key_with_toolchain(key, &identities.items[i].identity);
+        if (digest_equal(&theirs, made))
+            return identities.items[i];
+    }
+    return (KnownTools){.flang = "unknown"};
 }
 
 void catalog_note(Catalog *catalog)

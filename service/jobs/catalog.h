@@ -7,8 +7,14 @@
 #include "service/builders/builders.h"
 #include "storage/cache.h"
 
+/* What a result needs to be found, and to tell a client which releases made it. */
+typedef struct KnownTools {
+    Digest identity;
+    char flang[TOOLCHAIN_MAX_VERSION], ptxas[TOOLCHAIN_MAX_VERSION];
+} KnownTools;
+
 typedef struct Identities {
-    Digest items[BUILDERS_MAX_TOOLCHAINS];
+    KnownTools items[BUILDERS_MAX_TOOLCHAINS];
     size_t count;
 } Identities;
 
@@ -35,6 +41,10 @@ Identities catalog_identities(Catalog *catalog);
 
 /* As `cache_get_as`, for any key. */
 Lookup catalog_find(Catalog *catalog, const Digest *key, CacheForm form, size_t limit);
+
+/* The tools that made the result with the key `made`, for the request with `key`. Their release of
+ * flang is "unknown" if they have left the builders since. */
+KnownTools catalog_tools_of(Catalog *catalog, const Digest *key, const Digest *made);
 
 /* Notes the nodes' identities in the cache if they are news. For the thread that writes. */
 void catalog_note(Catalog *catalog);

@@ -1,11 +1,13 @@
 #include "service/jobs/images.h"
 
 #include "api/result.h"
+#include "core/base/build_identity.h"
 #include "service/builders/wire.h"
 
 Digest image_key(const Digest *kernels, const char *target, const Digest *identity)
 {
-    const Str parts[] = {STR("image"), digest_str(kernels), str_from(target), digest_str(identity)};
+    const Str parts[] = {STR("image"), str_from(build_identity), digest_str(kernels),
+                         str_from(target), digest_str(identity)};
     return key_make(parts, COUNT_OF(parts), KEY_BINARY, false);
 }
 
@@ -40,7 +42,7 @@ bool images_find(Catalog *catalog, const Digest *kernels, const TargetList *targ
 {
     Identities identities = catalog_identities(catalog);
     for (size_t i = 0; i < identities.count; i++) {
-        *result = (BuildResult){.status = BUILD_OK, .identity = identities.items[i]};
+        *result = (BuildResult){.status = BUILD_OK, .identity = identities.items[i].identity};
         size_t found = 0;
         while (found < targets->count &&
                find_image(catalog->cache,

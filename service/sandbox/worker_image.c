@@ -42,10 +42,10 @@ bool worker_image_open(WorkerImage *image, const Config *config)
 {
     /* The server enforces the time limit and the core the memory limit; these are the backstops. */
     ZygoteSetup setup = {
-        .version = PROTOCOL_VERSION,
         .address_space = config->job_memory + config->http.max_body + ADDRESS_SPACE_MARGIN,
         .cpu_seconds = config->job_timeout / 1000 + 2,
     };
+    memcpy(setup.build, build_identity, sizeof setup.build);
     *image = (WorkerImage){.file = -1, .setup = setup};
     if (open_program(image) && filter_build(&image->setup))
         return true;

@@ -131,7 +131,7 @@ int main(void)
 {
     ZygoteSetup setup;
     if (recv(WORKER_SOCKET, &setup, sizeof setup, 0) != sizeof setup ||
-        setup.version != PROTOCOL_VERSION) {
+        memcmp(setup.build, build_identity, sizeof setup.build) != 0) {
         fputs(WORKER_NAME " is run only by the 'acckiln serve' of its own build\n", stderr);
         return EXIT_FAILURE;
     }

@@ -12,11 +12,12 @@
 #include <linux/filter.h>
 #include <stdint.h>
 
+#include "core/base/build_identity.h"
+
 #define WORKER_NAME "acckiln-worker"
 
 enum {
     WORKER_SOCKET = 0, /* the descriptor, in a zygote and in a worker */
-    PROTOCOL_VERSION = 2,
     MAX_IMAGES = 16,
     MAX_ARCH_NAME = 16,
     MAX_FILTER_LENGTH = 256,
@@ -24,7 +25,7 @@ enum {
 };
 
 typedef struct ZygoteSetup {
-    uint32_t version;
+    char build[sizeof build_identity]; /* the server answers for its worker's results */
     uint32_t filter_length;
     uint64_t address_space; /* bytes that a worker may map */
     uint64_t cpu_seconds;

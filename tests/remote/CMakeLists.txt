@@ -1,5 +1,5 @@
 add_executable(remote_test remote_test.c)
-target_link_libraries(remote_test PRIVATE acckiln_test_support)
+target_link_libraries(remote_test PRIVATE acckiln_test_support acckiln_build_identity)
 target_compile_definitions(remote_test PRIVATE REMOTE_PROGRAM="$<TARGET_FILE:acckiln-remote>")
 set_target_properties(remote_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(remote_test acckiln-remote)

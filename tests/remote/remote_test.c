@@ -10,12 +10,16 @@
 #include <unistd.h>
 #include <zstd.h>
 
+#include "core/base/build_identity.h"
 #include "storage/digest.h"
 #include "tests/storage/support.h"
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define IR "module {}\n"
-#define HEAD(status) "HTTP/1.1 " #status " X\r\nConnection: close\r\n"
+#define IR "module attributes {llvm.ident = \"Some flang version 22.1.8\"} {}\n"
+#define BARE_HEAD(status) "HTTP/1.1 " #status " X\r\nConnection: close\r\n"
+#define OUR_BUILD "(ours)" /* replaced as a reply is sent */
+#define HEAD(status) BARE_HEAD(status) "X-Build: " OUR_BUILD "\r\n"
+#define OTHER_HEAD(status) BARE_HEAD(status) "X-Build: 0123\r\n"
 #define EMPTY(status) HEAD(status) "\r\n"
 #define RESULT(body) HEAD(200) "X-Cache: HIT\r\n\r\n" body
 #define NO_REPLY ""
@@ -71,6 +75,10 @@ static const char *answer(int listener, const char *reply, Str *upload)
         CHECK_EQUAL(recv(connection, body, size, MSG_WAITALL), size);
         *upload = (Str){body, size};
     }
+    const char *mark = strstr(reply, OUR_BUILD);
+    if (mark)
+        reply = text_of("%.*s%s%s", (int)(mark - reply), reply, build_identity,
+                        mark + strlen(OUR_BUILD));
     CHECK_EQUAL(write(connection, reply, strlen(reply)), strlen(reply));
     close(connection);
     return head;
@@ -113,7 +121,7 @@ static void a_miss_is_posted_to_the_address_of_the_lookup(void)
     CHECK_CONTAINS(result.requests[1], text_of("POST %s", target));
     CHECK(!strstr(result.requests[0], "Authorization"));
 
-    char ir[64] = "";
+    char ir[sizeof IR] = "";
     CHECK_CONTAINS(result.requests[1], "Content-Encoding: zstd");
     ZSTD_decompress(ir, sizeof ir, result.upload.data, result.upload.size);
     CHECK(strcmp(ir, IR) == 0);
@@ -145,13 +153,34 @@ static void lasting_faults_ask_for_a_local_compilation(void)
         {LIST(EMPTY(503), EMPTY(503), EMPTY(503) "{\"detail\":\"busy\"}"), "503: busy"},
         {LIST(EMPTY(404), EMPTY(500)), "status 500"},
         {LIST(EMPTY(401)), "check ACCKILN_TOKEN"},
-        {LIST(EMPTY(200) "<html>Sign in"), "not from acckiln"},
+        {LIST(BARE_HEAD(200) "\r\n<html>Sign in"), "not from acckiln"},
+        {LIST(BARE_HEAD(403) "\r\n"), "status 403"},
+        {LIST(BARE_HEAD(200) "X-Cache: HIT\r\n\r\nold"), "does not name itself"},
+        {LIST(OTHER_HEAD(200) "X-Cache: HIT\r\n\r\nother"), "another build of acckiln: 0123"},
+        {LIST(OTHER_HEAD(404) "\r\n"), "another build"},
+        /* A balancer may send the upload to another replica. */
+        {LIST(EMPTY(404), OTHER_HEAD(200) "X-Cache: MISS\r\n\r\nother"), "another build"},
+        {LIST(EMPTY(404), OTHER_HEAD(422) "\r\n{\"diagnostics\":[{\"message\":\"no\"}]}"),
+         "another build"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Run result = run(LIST("pipeline=host"), cases[i].replies);
         CHECK_CONTAINS(result.messages, cases[i].reason);
         CHECK_EQUAL(result.status, EX_UNAVAILABLE);
     }
+}
+
+static void images_of_another_flang_count_only_where_none_can_be_built(void)
+{
+    const char *const *same = LIST(HEAD(200) "X-Cache: HIT\r\nX-Flang: 22.1.8\r\n\r\ndone");
+    const char *const *other = LIST(HEAD(200) "X-Cache: HIT\r\nX-Flang: 22.1.80\r\n\r\ndone");
+    setenv("ACCKILN_PTXAS", "none", 1);
+    check_success(run(LIST("arch=emu"), same), "done", "");
+    check_success(run(LIST("arch=emu,sm_90"), other), "done", "");
+    Run result = run(LIST("arch=emu"), other);
+    CHECK_CONTAINS(result.messages, "flang 22.1.80, not 22.1.8");
+    CHECK_EQUAL(result.status, EX_UNAVAILABLE);
+    unsetenv("ACCKILN_PTXAS");
 }
 
 static void a_token_loses_its_line_end(void)
@@ -189,6 +218,7 @@ int main(int argc, char **argv)
         TEST(passing_faults_are_retried),
         TEST(retry_after_is_obeyed),
         TEST(lasting_faults_ask_for_a_local_compilation),
+        TEST(images_of_another_flang_count_only_where_none_can_be_built),
         TEST(a_token_loses_its_line_end),
         TEST(remarks_are_printed_on_request),
     };

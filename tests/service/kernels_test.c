@@ -257,6 +257,9 @@ static void check_service_without_nodes(Server server, Response cubin, int round
     CHECK_RESULT(post(server, CUBIN, ir), "HIT", "");
     Response looked_up = get(server, text_of("/v1/compile?" CUBIN "&sha256=%s", digest_hex(ir)));
     CHECK(str_equal(looked_up.body, cubin.body) && strcmp(key_of(looked_up), key_of(cubin)) == 0);
+    CHECK_CONTAINS(header(looked_up, "X-Flang"), "22.");
+    CHECK(*header(cubin, "X-Ptxas") &&
+          strcmp(header(looked_up, "X-Ptxas"), header(cubin, "X-Ptxas")) == 0);
     CHECK(str_equal(post(server, CUBIN, program(host_function(round).data, "muli")).body,
                     cubin.body));
     CHECK_RESULT(post(server, OFFLOAD, host_function(round)), "MISS", "@host");
