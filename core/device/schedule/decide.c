@@ -34,13 +34,9 @@ static bool is_untreated(const Access *write, void *judgement)
     return !plan || plan->treatment == TREAT_AS_MEMORY;
 }
 
-/* Whether the gang, worker or lane that meets the loop has the place to itself. */
-static bool is_private_outside(const Judgement *judgement, const Place *place)
+static bool is_private(const Judgement *judgement, const Place *place)
 {
-    if (place->origin == ORIGIN_COPY)
-        return !op_is(place->variable->def, OP_ACC_REDUCTION);
-    return place->origin == ORIGIN_LOCAL && !place_has_part(place, PART_POINTED) &&
-           op_contains(judgement->root, place->variable->def);
+    return is_private_outside(judgement->scheduler->context, judgement->root, place);
 }
 
 /* Where a clause names a section or a component, flang's code goes on naming the original. */
@@ -65,7 +61,7 @@ static bool may_be_private(const Judgement *judgement, const Place *place)
     VEC_FOR_EACH (original, &judgement->privatized)
         if (original->root == place->root && places_may_overlap(original, place))
             return true;
-    return is_private_outside(judgement, place);
+    return is_private(judgement, place);
 }
 
 static bool is_private_array(const Access *write, void *judgement)
@@ -127,8 +123,9 @@ static void note_writes(Judgement *judgement, LoopNote *note)
         if (!access->writes || is_iteration_private(view, place))
             continue;
         const ScalarPlan *plan = plan_for(judgement, place);
-        bool is_untreated_scalar = place_is_scalar(place) && is_untreated(access, judgement);
-        if (is_untreated_scalar && is_private_outside(judgement, place))
+        bool is_carried = is_untreated(access, judgement) || plan->treatment == TREAT_AS_OWN ||
+                          plan->treatment == TREAT_AS_KEPT;
+        if (place_is_scalar(place) && is_carried && is_private(judgement, place))
             note->carries_private_scalar = true;
         else if (!plan || plan->treatment != TREAT_AS_DEAD)
             note_result(judgement, note, place);
@@ -154,9 +151,9 @@ static const char *make_parallel(Scheduler *scheduler, Op *loop, const Setting *
     VEC_FOR_EACH (access, &judgement.view.effects.accesses)
         note->stores_shared |=
             access->writes && !access->atomic && access->place.origin != ORIGIN_COPY &&
-            access->place.root != access->op && !is_private_outside(&judgement, &access->place);
+            access->place.root != access->op && !is_private(&judgement, &access->place);
     bool is_asserted = loop_is_parallel(loop);
-    judgement.plans = plan_scalars(scheduler, &judgement.view, is_asserted);
+    judgement.plans = plan_scalars(scheduler, setting->root, &judgement.view, is_asserted);
     Dependence dependence = {0};
     if (!is_asserted)
         dependence = find_dependence(&judgement.view, is_untreated, &judgement);

@@ -4,6 +4,7 @@
 #include "core/device/schedule/build.h"
 #include "core/device/schedule/host_values.h"
 #include "core/device/schedule/merge.h"
+#include "core/device/schedule/scalars.h"
 #include "core/pass/emit/scalar.h"
 
 typedef struct Leveler {
@@ -207,6 +208,8 @@ static void assign_loop(Leveler *leveler, Op *loop, Levels open)
         lift_sizes(leveler, loop, levels);
         loop_set_levels(scheduler->context, loop, levels);
     }
+    if (levels & (ON_WORKER | ON_VECTOR))
+        inherit_reductions(scheduler, leveler->root, loop);
     report(leveler, loop, note, levels);
     leveler->has_gangs |= levels & ON_ANY_GANG;
     Levels inside = open & levels_inside(levels);

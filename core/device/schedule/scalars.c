@@ -7,6 +7,7 @@
 #include "core/pass/emit/data_clause.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/pointer.h"
+#include "core/pass/emit/recast.h"
 #include "core/pass/emit/scalar.h"
 #include "core/pass/emit/scalar_recipe.h"
 #include "core/pass/query/fortran.h"
@@ -31,6 +32,20 @@ bool is_read_later(Scheduler *scheduler, const Place *variable, const Op *loop)
         map_put(&scheduler->owner_flows, owner, flow);
     }
     return is_live_after(flow, variable, loop);
+}
+
+static bool is_true_reduction(Context *context, Op *entry)
+{
+    return op_is(entry, OP_ACC_REDUCTION) &&
+           !recipe_keeps_changes(acc_entry_recipe(context, entry));
+}
+
+bool is_private_outside(Context *context, const Op *root, const Place *place)
+{
+    if (place->origin == ORIGIN_COPY)
+        return !is_true_reduction(context, place->variable->def);
+    return place->origin == ORIGIN_LOCAL && !place_has_part(place, PART_POINTED) &&
+           op_contains(root, place->variable->def);
 }
 
 /* Calls `visit` for each use in the loop of a value from outside that names a planned variable. */
@@ -173,7 +188,30 @@ static Treatment choose_treatment(Scheduler *scheduler, LoopView *view, ScalarPl
                : TREAT_AS_MEMORY;
 }
 
-ScalarPlans plan_scalars(Scheduler *scheduler, LoopView *view, bool is_asserted)
+/* A private scalar of the code around the loop, if independent iterations assign it, is nearly
+ * always a temporary, whatever the analysis can show. And each gang has one of its own, for which
+ * its own last iteration counts. */
+static Treatment treatment_among_threads(Scheduler *scheduler, const Op *root, const Op *loop,
+                                         const ScalarPlan *plan, bool is_asserted)
+{
+    const Place *place = &plan->scalar->place;
+    Levels named = loop_levels(loop);
+    bool is_gangs_last =
+        plan->treatment == TREAT_AS_LAST && named & ON_ANY_GANG && !op_is(root, OP_ACC_KERNELS);
+    if (!is_private_outside(scheduler->context, root, place)) {
+        bool is_callers = place->origin == ORIGIN_DUMMY || place->origin == ORIGIN_ARGUMENT;
+        return is_gangs_last && is_callers && !op_has(root, TRAIT_ACC_COMPUTE) ? TREAT_AS_EACH
+                                                                               : plan->treatment;
+    }
+    bool would_race = plan->treatment == TREAT_AS_MEMORY && is_asserted && plan->original &&
+                      !plan->has_several_types && !plan->scalar->is_atomic &&
+                      (!named || named & ~ON_ANY_GANG);
+    if (!would_race && !is_gangs_last)
+        return plan->treatment;
+    return is_read_later(scheduler, place, loop) ? TREAT_AS_KEPT : TREAT_AS_OWN;
+}
+
+ScalarPlans plan_scalars(Scheduler *scheduler, const Op *root, LoopView *view, bool is_asserted)
 {
     Arena *arena = view->analysis->arena;
     ScalarPlans plans = {.by_root = {.arena = arena}};
@@ -195,14 +233,16 @@ ScalarPlans plan_scalars(Scheduler *scheduler, LoopView *view, bool is_asserted)
         visit_names(view, &plans, note_name);
     int searches = 0;
     VEC_FOR_EACH (plan, &plans.list) {
-        if (!can_copy(view, *plan))
-            continue;
         /* A callee might use a module's scalar, but not one that independent iterations work in. */
         const Scalar *scalar = (*plan)->scalar;
-        bool ignores_calls =
-            is_asserted && is_shared_by_default((*plan)->original) && is_read_in_loop(scalar);
-        if (!has_other_names(view, &scalar->place, ignores_calls, &searches))
+        if (can_copy(view, *plan) &&
+            !has_other_names(view, &scalar->place,
+                             is_asserted && is_shared_by_default((*plan)->original) &&
+                                 is_read_in_loop(scalar),
+                             &searches))
             (*plan)->treatment = choose_treatment(scheduler, view, *plan, is_asserted);
+        (*plan)->treatment =
+            treatment_among_threads(scheduler, root, view->loop, *plan, is_asserted);
     }
     return plans;
 }
@@ -225,6 +265,13 @@ static const char *operator_text(int64_t combiner)
     return texts[combiner];
 }
 
+static OpCode clause_code(Treatment treatment)
+{
+    return treatment == TREAT_AS_SUM || treatment == TREAT_AS_KEPT ? OP_ACC_REDUCTION
+           : treatment == TREAT_AS_OWN                             ? OP_ACC_FIRSTPRIVATE
+                                                                   : OP_ACC_PRIVATE;
+}
+
 static void add_clause(Scheduler *scheduler, Op *loop, ScalarPlan *plan)
 {
     Context *context = scheduler->context;
@@ -234,14 +281,12 @@ static void add_clause(Scheduler *scheduler, Op *loop, ScalarPlan *plan)
     /* In a loop, the value that a clause names stands for the copy. One that is written back needs
      * the original too, so its clause names it by another value. */
     Value *named = plan->original;
-    if (plan->treatment >= TREAT_AS_LAST)
+    if (plan->treatment >= TREAT_AS_EACH)
         named =
             build_value(&builder, acc_is_mappable(named->type) ? OP_FIR_CONVERT : OP_MEMREF_CAST,
                         VALUES(named), named->type);
     Op *entry = emit_data_entry(
-        &builder,
-        &(ImplicitClause){reduces ? OP_ACC_REDUCTION : OP_ACC_PRIVATE, 0, named, name, NO_VALUES},
-        loop);
+        &builder, &(ImplicitClause){clause_code(plan->treatment), 0, named, name, NO_VALUES}, loop);
     op_set_attr(entry, SLOT_recipe,
                 scalar_recipe(context, &scheduler->recipes, scheduler->module, entry,
                               reduces ? plan->combiner : ACC_OPERATOR_NONE));
@@ -305,7 +350,7 @@ static Value *emit_differs(Builder *builder, Value *a, Value *b)
                : emit_compare(builder, ARITH_CMPI_PREDICATE_NE, a, b);
 }
 
-/* Writes back if `is_last` holds, or without that if the copy differs from `start`. */
+/* Writes back if the copy differs from `start`, or else if `is_last` holds. Both may be NULL. */
 static void write_back(Context *context, const ScalarPlan *plan, Block *block, Value *is_last,
                        Value *start)
 {
@@ -340,26 +385,107 @@ static void keep_result(Scheduler *scheduler, const LoopView *view, const Scalar
 void apply_scalar_plans(Scheduler *scheduler, LoopView *view, const ScalarPlans *plans)
 {
     Op *loop = view->loop;
-    ValueList privates = {0}, reductions = {0};
+    static const struct {
+        OpCode code;
+        SlotName slot;
+    } kinds[] = {{OP_ACC_PRIVATE, SLOT_privates},
+                 {OP_ACC_FIRSTPRIVATE, SLOT_firstprivates},
+                 {OP_ACC_REDUCTION, SLOT_reductions}};
+    bool has_clauses = false;
     VEC_FOR_EACH (plan, &plans->list) {
         if ((*plan)->treatment < TREAT_AS_SUM)
             continue;
         add_clause(scheduler, loop, *plan);
         note_clause(scheduler, loop_note(scheduler, loop), *plan);
-        VEC_PUSH(view->analysis->arena,
-                 (*plan)->treatment == TREAT_AS_SUM ? &reductions : &privates, (*plan)->copy);
+        has_clauses = true;
     }
-    if (privates.count || reductions.count)
-        visit_names(view, plans, use_copy);
-    op_append_operands(scheduler->context, loop, SLOT_privates,
-                       (Values){privates.items, privates.count});
-    op_append_operands(scheduler->context, loop, SLOT_reductions,
-                       (Values){reductions.items, reductions.count});
+    if (!has_clauses)
+        return;
+    visit_names(view, plans, use_copy);
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        ValueList copies = {0};
+        VEC_FOR_EACH (plan, &plans->list)
+            if ((*plan)->copy && op_is((*plan)->copy->def, kinds[i].code))
+                VEC_PUSH(view->analysis->arena, &copies, (*plan)->copy);
+        op_append_operands(scheduler->context, loop, kinds[i].slot,
+                           (Values){copies.items, copies.count});
+    }
     Value *is_last = NULL;
     VEC_FOR_EACH (plan, &plans->list) {
-        if ((*plan)->treatment == TREAT_AS_LAST && !is_last)
+        bool only_last = (*plan)->treatment == TREAT_AS_LAST;
+        if (only_last && !is_last)
             is_last = emit_is_last(scheduler->context, loop);
-        if ((*plan)->treatment >= TREAT_AS_LAST)
-            keep_result(scheduler, view, *plan, is_last);
+        if ((*plan)->treatment >= TREAT_AS_EACH)
+            keep_result(scheduler, view, *plan, only_last ? is_last : NULL);
     }
+}
+
+/* Reductions around a loop */
+
+typedef struct Reduced {
+    Op *entry; /* the innermost */
+    bool is_changed, is_atomic, names_original;
+} Reduced;
+
+/* flang's code names a reduced variable by a clause's result, or by the original. */
+static const void *reduced_root(Context *context, Place place)
+{
+    for (int step = 0; step < MAX_NESTING && place.origin == ORIGIN_COPY &&
+                       is_true_reduction(context, place.variable->def);
+         step++)
+        place = place_of(context, acc_entry_var(place.variable->def));
+    return place.root;
+}
+
+static const void *clause_root(Context *context, const Op *entry)
+{
+    return reduced_root(context, place_of(context, acc_entry_var(entry)));
+}
+
+static Value *emit_inner_reduction(Builder *builder, const Reduced *reduced)
+{
+    Value *outer = op_result(reduced->entry, 0);
+    Op *entry = build_like(builder, OP_ACC_REDUCTION, reduced->entry, TYPES(outer->type));
+    op_set_attr(entry, SLOT_implicit, attr_bool(builder->context, true));
+    if (!reduced->names_original && acc_entry_var(entry)->type == outer->type)
+        use_set(&entry->operands[0], outer);
+    return op_result(entry, 0);
+}
+
+void inherit_reductions(Scheduler *scheduler, const Op *root, Op *loop)
+{
+    Context *context = scheduler->context;
+    Analysis analysis = begin_analysis(scheduler);
+    Map by_root = {.arena = analysis.arena};
+    VEC(Reduced *) all = {0};
+    for (const Op *around = loop; around != op_parent(root); around = op_parent(around)) {
+        FOR_EACH_OPERAND (use, op_all_operands(around)) {
+            Op *entry = use->value->def;
+            if (!acc_is_private_entry(entry) || map_get(&by_root, clause_root(context, entry)))
+                continue;
+            Reduced *reduced =
+                arena_copy(analysis.arena, &(Reduced){.entry = entry}, sizeof *reduced);
+            map_put(&by_root, clause_root(context, entry), reduced);
+            if (around != loop && is_true_reduction(context, entry))
+                VEC_PUSH(analysis.arena, &all, reduced);
+        }
+    }
+    if (!all.count)
+        return;
+    Effects effects = effects_of(&analysis, loop, false);
+    VEC_FOR_EACH (access, &effects.accesses) {
+        const void *variable = reduced_root(context, access->place);
+        Reduced *reduced = map_get(&by_root, variable);
+        if (!reduced)
+            continue;
+        reduced->is_changed |= access->writes;
+        reduced->is_atomic |= access->atomic;
+        reduced->names_original |= variable == access->place.root;
+    }
+    Builder builder = builder_before(context, loop);
+    ValueList added = {0};
+    VEC_FOR_EACH (reduced, &all)
+        if ((*reduced)->is_changed && !(*reduced)->is_atomic)
+            VEC_PUSH(analysis.arena, &added, emit_inner_reduction(&builder, *reduced));
+    op_append_operands(context, loop, SLOT_reductions, (Values){added.items, added.count});
 }

@@ -39,7 +39,6 @@ typedef struct Threads {
 
     Map scopes;      /* an op, to its scope if that is not its parent's */
     Map partitioned; /* the ops that such loops have become */
-    Map unread;      /* implied clauses whose result nothing reads */
     bool synchronizes;
 
     struct Memory *memory;
@@ -53,9 +52,6 @@ static inline Threads *threads_of(const Lowering *lowering)
 
 /* levels.c: the declared levels of the function that the op calls. */
 Levels call_levels(Context *context, Op *op);
-
-/* implied.c */
-void add_implied_clauses(Threads *threads);
 
 /* loop.c */
 bool partition_loop(Lowering *lowering, Op *loop);

@@ -1,9 +1,6 @@
 /* A reduction has a copy of its variable for each member of the loop's levels. At the end the
  * copies within a gang are combined by shuffles, and the result updates the original: atomically,
- * if that turns out to be shared.
- *
- * A clause with no recipe is one that implied.c added. Its copies start from the original's value,
- * and the result is that of a copy which has changed. */
+ * if that turns out to be shared. */
 #include "core/pass/emit/reduction.h"
 #include "core/device/parts.h"
 #include "core/device/threads/internal.h"
@@ -15,6 +12,7 @@
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/region.h"
 #include "core/pass/emit/scalar.h"
+#include "core/pass/emit/scalar_recipe.h"
 #include "core/pass/emit/section.h"
 #include "core/pass/emit/slot.h"
 #include "core/pass/query/sizes.h"
@@ -24,9 +22,10 @@ typedef struct Reduction {
     Lowering *lowering;
     Cleanup clause; /* its `run` frees the copy */
     Type *element;
-    int64_t kind; /* ACC_OPERATOR_NONE to follow the recipe, or if there is none */
+    int64_t kind; /* ACC_OPERATOR_NONE to follow the recipe */
     Value *original, *copy;
-    Value *initial; /* with no recipe */
+    Value *initial;     /* if it keeps changes */
+    bool keeps_changes; /* see recipe_keeps_changes */
     bool failed;
 } Reduction;
 
@@ -152,7 +151,7 @@ static Value *combine(Builder *builder, void *user, Value *left, Value *right)
     Reduction *reduction = user;
     if (reduction->kind)
         return emit_combine(builder, reduction->kind, left, right);
-    if (reduction->clause.recipe)
+    if (!reduction->keeps_changes)
         return run_on_values(builder, reduction, SLOT_combiner, VALUES(left, right));
     return emit_select(builder, emit_differs(builder, right, reduction->initial), right, left);
 }
@@ -171,7 +170,7 @@ static void start_element(Builder *builder, Reduction *reduction, Value *origina
     Value *value = emit_load(builder, original, reduction->element), *start;
     if (reduction->kind)
         start = emit_identity(builder, reduction->kind, value);
-    else if (reduction->clause.recipe)
+    else if (!reduction->keeps_changes)
         start = run_on_values(builder, reduction, SLOT_init, VALUES(value));
     else
         start = reduction->initial = emit_frozen(builder, value);
@@ -186,7 +185,7 @@ static void end_element(Builder *builder, Reduction *reduction, Value *original,
     const Frame *frame = threads->frame;
     Value *total = emit_reduce(threads, builder, frame->outer->scope->group, frame->scope->group,
                                emit_load(builder, copy, reduction->element), combine, reduction);
-    if (!reduction->clause.recipe) {
+    if (reduction->keeps_changes) {
         emit_store(builder, total, original);
         return;
     }
@@ -202,8 +201,7 @@ static void end_reduction(Lowering *lowering, Builder *builder, const Cleanup *c
     Threads *threads = threads_of(lowering);
     Reduction *reduction = cleanup->state;
     Op *last_own = builder->before->prev;
-    if (!map_get(&threads->unread, cleanup->entry))
-        for_each_element(builder, reduction, end_element);
+    for_each_element(builder, reduction, end_element);
     /* The threads around the loop combine its copies. */
     Scope *outer = threads->frame->outer->scope;
     for (Op *op = last_own->next; outer != threads->frame->scope && op != builder->before;
@@ -246,7 +244,8 @@ static bool plan(Reduction *reduction)
     reduction->element = fortran                          ? clause->variable.element
                          : type->kind == KIND_MEMREF_TYPE ? type->type
                                                           : op_attr(clause->entry, SLOT_varType);
-    int64_t kind = clause->recipe ? op_attr_value(clause->recipe, SLOT_reductionOperator) : 0;
+    int64_t kind = op_attr_value(clause->recipe, SLOT_reductionOperator);
+    reduction->keeps_changes = recipe_keeps_changes(clause->recipe);
     if ((fortran || is_array) && reduction_is_defined(kind, reduction->element))
         reduction->kind = kind;
     if (!is_fortran_scalar(reduction->element) || !has_parts(reduction->element) ||
@@ -278,7 +277,8 @@ Value *begin_reduction(Lowering *lowering, Builder *builder, Cleanup *cleanup)
                 : emit_slot_like(builder, reduction->original->type, reduction->element);
     }
     for_each_element(builder, reduction, start_element);
-    if (threads->kernel && cleanup->recipe && !(threads->frame->outer->taken & ON_ANY_GANG))
+    if (threads->kernel && !reduction->keeps_changes &&
+        !(threads->frame->outer->taken & ON_ANY_GANG))
         threads->kernel->combines = true;
     cleanup->state = reduction;
     cleanup->run = end_reduction;

@@ -70,10 +70,8 @@ Threads *threads_partition(ThreadedModule *module, Op *function, Kernel *kernel)
                          .base = {group},
                          .frame = NEW(pass->scratch, Frame),
                          .scopes = empty,
-                         .partitioned = empty,
-                         .unread = empty};
+                         .partitioned = empty};
     *threads->frame = (Frame){.scope = &threads->base, .taken = ON_ANY_LEVEL & ~levels};
-    add_implied_clauses(threads);
     bool is_sequential = !kernel && !levels;
     return acc_rewrite_for_threads(pass, function, is_sequential ? NULL : &threads->hooks) ? threads
                                                                                            : NULL;

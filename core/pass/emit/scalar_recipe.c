@@ -18,6 +18,18 @@ typedef struct RecipeKey {
     bool optional;
 } RecipeKey;
 
+#define KEEPS_CHANGES STR("acckiln.keeps_changes")
+
+static bool is_for_changes(const RecipeKey *key)
+{
+    return key->code == OP_ACC_REDUCTION_RECIPE && !key->combiner;
+}
+
+bool recipe_keeps_changes(const Op *recipe)
+{
+    return recipe && dict_get(recipe->extra, KEEPS_CHANGES);
+}
+
 /* The type's text with `_` for punctuation. */
 static const char *flat_text(Context *context, Arena *arena, Type *type)
 {
@@ -33,7 +45,9 @@ static Str recipe_name(Context *context, Arena *arena, const RecipeKey *key)
 {
     Type *type = key->type;
     const char *kind = key->code == OP_ACC_PRIVATE_RECIPE ? "privatization" : "firstprivatization";
-    if (key->code == OP_ACC_REDUCTION_RECIPE)
+    if (is_for_changes(key))
+        kind = "changes";
+    else if (key->code == OP_ACC_REDUCTION_RECIPE)
         kind = arena_format(arena, "reduction_%s",
                             enum_case_name(kind_info(KIND_ACC_OPERATOR)->cases, key->combiner))
                    .data;
@@ -61,6 +75,14 @@ static Value *emit_storage(Builder *builder, Type *type)
                        : emit_convert(builder, slot, type);
 }
 
+static void emit_transfer(Builder *builder, const RecipeKey *key, Value *source, Value *target)
+{
+    Variable variable = {.value = source, .optional = key->optional};
+    Guard guard = guard_begin(builder, emit_is_present(builder, &variable), NO_VALUES);
+    emit_store(builder, emit_load(builder, source, key->type->type), target);
+    guard_end(builder, guard, NO_VALUES);
+}
+
 /* The copy of an absent argument is absent. */
 static void build_init(Builder builder, Op *recipe, const RecipeKey *key)
 {
@@ -68,7 +90,9 @@ static void build_init(Builder builder, Op *recipe, const RecipeKey *key)
     builder.block = build_block(&builder, op_named_region(recipe, SLOT_init), TYPES(type));
     Variable original = {.value = block_arg(builder.block, 0), .optional = key->optional};
     Value *copy = emit_storage(&builder, type);
-    if (key->combiner)
+    if (is_for_changes(key))
+        emit_transfer(&builder, key, original.value, copy);
+    else if (key->combiner)
         emit_store(
             &builder,
             emit_identity(&builder, key->combiner, emit_load(&builder, original.value, type->type)),
@@ -82,11 +106,7 @@ static void build_copy(Builder builder, Op *recipe, const RecipeKey *key)
 {
     Type *type = key->type;
     builder.block = build_block(&builder, op_named_region(recipe, SLOT_copy), TYPES(type, type));
-    Variable original = {.value = block_arg(builder.block, 0), .optional = key->optional};
-    Value *copy = block_arg(builder.block, 1);
-    Guard guard = guard_begin(&builder, emit_is_present(&builder, &original), NO_VALUES);
-    emit_store(&builder, emit_load(&builder, original.value, type->type), copy);
-    guard_end(&builder, guard, NO_VALUES);
+    emit_transfer(&builder, key, block_arg(builder.block, 0), block_arg(builder.block, 1));
     build_op(&builder, OP_ACC_TERMINATOR, NO_VALUES, NO_TYPES);
 }
 
@@ -97,9 +117,15 @@ static void build_combiner(Builder builder, Op *recipe, const RecipeKey *key)
                 INTERN(builder.context, .kind = KIND_ACC_OPERATOR, .value = key->combiner));
     builder.block =
         build_block(&builder, op_named_region(recipe, SLOT_combiner), TYPES(type, type));
-    Value *total = block_arg(builder.block, 0), *left = emit_load(&builder, total, type->type);
-    Value *right = emit_load(&builder, block_arg(builder.block, 1), type->type);
-    emit_store(&builder, emit_combine(&builder, key->combiner, left, right), total);
+    Value *total = block_arg(builder.block, 0), *part = block_arg(builder.block, 1);
+    if (is_for_changes(key)) {
+        recipe->extra = dict_set(builder.context, NULL, KEEPS_CHANGES, attr_unit(builder.context));
+        emit_transfer(&builder, key, part, total);
+    } else {
+        Value *left = emit_load(&builder, total, type->type);
+        Value *right = emit_load(&builder, part, type->type);
+        emit_store(&builder, emit_combine(&builder, key->combiner, left, right), total);
+    }
     build_op(&builder, OP_ACC_YIELD, VALUES(total), NO_TYPES);
 }
 
@@ -109,7 +135,8 @@ static Op *find_or_add(Context *context, Arena *arena, Op *module, const Op *ent
     Str name = recipe_name(context, arena, key);
     Op *recipe = symbol_find(context, module, attr_string(context, name));
     if (op_is(recipe, key->code) && op_attr(recipe, SLOT_type) == key->type &&
-        op_attr_value(recipe, SLOT_reductionOperator) == key->combiner)
+        op_attr_value(recipe, SLOT_reductionOperator) == key->combiner &&
+        recipe_keeps_changes(recipe) == is_for_changes(key))
         return recipe;
 
     Builder builder = builder_at_start(context, op_region(module, 0)->first, entry);
