@@ -53,12 +53,6 @@ void emit_wait(const HostView *view, Builder *builder)
         build_draft(builder, &draft);
 }
 
-bool construct_may_stay_on_host(const Op *construct)
-{
-    return op_operand(construct, SLOT_if_cond) || op_operand(construct, SLOT_self_cond) ||
-           op_attr(construct, SLOT_selfAttr);
-}
-
 bool construct_may_write(HostView *view, const Place *place)
 {
     if (!view->effects) {
@@ -135,8 +129,7 @@ static bool can_load(HostView *view, Op *entry)
 {
     return passes_by_value(view, entry) &&
            (!may_be_stale(view, entry) ||
-            (entry->results[0].type->kind == KIND_FIR_REF && !entry->results[0].type->value &&
-             !construct_may_stay_on_host(view->construct)));
+            (entry->results[0].type->kind == KIND_FIR_REF && !entry->results[0].type->value));
 }
 
 static bool can_compute(HostView *view, Value *value, int *budget)

@@ -20,9 +20,6 @@ Value *emit_host_variable(const HostView *view, Type *element, bool is_fortran);
 /* Waits for the construct's queue, if it has one. */
 void emit_wait(const HostView *view, Builder *builder);
 
-/* By an `if` or `self` clause. */
-bool construct_may_stay_on_host(const Op *construct);
-
 /* Whether the construct may write the place. */
 bool construct_may_write(HostView *view, const Place *place);
 

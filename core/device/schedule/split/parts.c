@@ -5,12 +5,9 @@
 #include "core/device/schedule/build.h"
 #include "core/device/schedule/split/split.h"
 #include "core/dialect/acc/acc.h"
-
 #include "core/pass/emit/data_clause.h"
-
-#include "core/pass/emit/pointer.h"
 #include "core/pass/emit/recast.h"
-
+#include "core/pass/emit/scalar.h"
 #include "core/pass/query/fortran.h"
 
 bool needs_threads(const Scheduler *scheduler, Op *first, const Op *last)
@@ -31,7 +28,7 @@ static bool is_written(SplitPlan *plan, Value *copy)
 bool can_carry_out(SplitPlan *plan)
 {
     const Op *construct = plan->host.construct;
-    if (construct_may_stay_on_host(construct) || op_operands(construct, SLOT_privates).count ||
+    if (op_operands(construct, SLOT_privates).count ||
         op_operands(construct, SLOT_reductions).count)
         return false;
     FOR_EACH_OPERAND (use, op_operands(construct, SLOT_firstprivates)) {
@@ -191,12 +188,28 @@ static void erase_clause(Value *result)
     op_erase(result->def);
 }
 
+/* The condition for the construct to run on a device, or NULL if there is none. */
+static Value *emit_offloads(Builder *builder, const Op *construct)
+{
+    Value *condition = op_operand(construct, SLOT_if_cond);
+    Value *self = op_operand(construct, SLOT_self_cond);
+    if (!self && !op_attr(construct, SLOT_selfAttr))
+        return condition;
+    Value *never = emit_int(builder, builder->context->types[TYPE_I1], false);
+    if (!self)
+        return never;
+    return emit_select(builder, self, never,
+                       condition ? condition : emit_int(builder, never->type, true));
+}
+
 static void replace_with_data(Split *split)
 {
     Context *context = split->context;
     Op *construct = split->construct;
     Builder builder = builder_before(context, construct);
+    Value *offloads = emit_offloads(&builder, construct);
     Op *data = build_like(&builder, OP_ACC_DATA, construct, NO_TYPES);
+    op_set_operands(context, data, SLOT_if_cond, (Values){&offloads, offloads != NULL});
     op_set_operands(context, data, SLOT_data, (Values){split->held.items, split->held.count});
     /* It must have some clause, and may be needed for its `wait`. */
     if (!split->held.count)

@@ -1,0 +1,36 @@
+! A construct that becomes several launches gives one result, wherever `if` or `self` sends it.
+program main
+  implicit none
+  integer :: a(200), b(200), total, way
+  do way = 0, 3
+    a = 1
+    call run(a, b, total, 3, btest(way, 0), btest(way, 1))
+    if (total /= 800 .or. any(a /= 806) .or. any(b /= 806)) error stop 'wrong result'
+  end do
+  print '(a)', 'PASS'
+contains
+  subroutine run(a, b, total, steps, offloads, stays)
+    integer :: a(200), b(200), total, steps, step, i, c
+    logical :: offloads, stays
+    !$acc kernels if(offloads) self(stays .and. offloads)
+    do step = 1, steps
+      a = a + 1
+    end do
+    a(2:) = a(:199)
+    total = sum(a)
+    !$acc end kernels
+    c = 1
+    !$acc parallel if(offloads) copyin(total) async(1)
+    c = 2 * c
+    !$acc loop
+    do i = 1, 200
+      a(i) = a(i) + total + c
+    end do
+    !$acc loop
+    do i = 1, 200
+      b(i) = a(201 - i)
+    end do
+    !$acc end parallel
+    !$acc wait(1)
+  end subroutine
+end program
