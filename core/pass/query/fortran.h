@@ -18,6 +18,9 @@ typedef struct Variable {
     bool is_pointer, optional, polymorphic;
 } Variable;
 
+/* The attribute with which an internal procedure names its host. */
+#define FIR_HOST_SYMBOL STR("fir.host_symbol")
+
 static inline bool op_is_declare(const Op *op)
 {
     return op_is(op, OP_HLFIR_DECLARE) || op_is(op, OP_FIR_DECLARE);

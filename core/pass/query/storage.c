@@ -80,13 +80,19 @@ Attr *selected_component(const Op *op)
     return op_attr(op, SLOT_component);
 }
 
-bool storage_is_constant(Context *context, Value *value)
+Op *storage_global(Context *context, Value *value)
 {
     Value *root = storage_root(value);
     for (int step = 0; step < MAX_STORAGE_STEPS && storage_whole(root); step++)
         root = storage_root(storage_whole(root));
-    const Op *global = symbol_used_by(context, root->def);
-    return op_is_global(global) && op_attr(global, SLOT_constant);
+    Op *global = symbol_used_by(context, root->def);
+    return op_is_global(global) ? global : NULL;
+}
+
+bool storage_is_constant(Context *context, Value *value)
+{
+    const Op *global = storage_global(context, value);
+    return global && op_attr(global, SLOT_constant);
 }
 
 /* flang's `_QMmoduleFprocedureEname` has capitals only between its parts. */

@@ -23,6 +23,9 @@ Value *storage_outer(const Value *value);
 /* The component that the op selects, if it does no more than that. */
 Attr *selected_component(const Op *op);
 
+/* The global that the value is, or is a part of; or NULL. */
+Op *storage_global(Context *context, Value *value);
+
 /* Whether it is a named constant or a literal, which may lie in read-only memory. */
 bool storage_is_constant(Context *context, Value *value);
 
