@@ -41,7 +41,7 @@ typedef struct Client {
     bool wants_warnings; /* which come only in a JSON reply */
     bool wants_remarks;
     Str ir;
-    OwnPtxas ptxas;
+    bool names_gpu;
     char *upload; /* the IR compressed, once a lookup has missed */
     size_t upload_size;
     struct curl_slist *look_up_headers;
@@ -263,18 +263,18 @@ static const char *other_build(const Client *client)
 /* A machine that cannot build the images has none of its own for them to differ from. */
 static const char *other_tools(const Client *client)
 {
-    const OwnPtxas *own = &client->ptxas;
     const char *flang = reply_header(client, FLANG_RELEASE_HEADER);
-    if (!flang || (own->is_wanted && !*own->release))
+    const char *own_ptxas = flang && client->names_gpu ? own_ptxas_release() : NULL;
+    if (!flang || (own_ptxas && !*own_ptxas))
         return NULL;
     const char *own_flang = own_flang_release(client->ir);
     if (strcmp(flang, own_flang) != 0)
         return format("it builds device code with flang %s, not %s", flang, own_flang);
     const char *ptxas = reply_header(client, PTXAS_RELEASE_HEADER);
-    if (own->is_wanted && (!ptxas || strcmp(ptxas, own->release) != 0))
+    if (own_ptxas && (!ptxas || strcmp(ptxas, own_ptxas) != 0))
         return format(
             "it builds device code with ptxas %s, not %s; ACCKILN_PTXAS=none accepts that",
-            ptxas ? ptxas : "unknown", own->release);
+            ptxas ? ptxas : "unknown", own_ptxas);
     return NULL;
 }
 
@@ -365,19 +365,17 @@ int main(int argc, char **argv)
             "<FILE 1<>FILE");
     client.wants_remarks = strcmp(argv[1], "--remarks") == 0;
     client.wants_warnings = client.wants_remarks || strcmp(argv[1], "--warnings") == 0;
+    client.names_gpu = names_a_gpu(argv);
     client.curl = curl_easy_init();
     if (!client.curl)
         return give_up("libcurl does not start");
     configure(&client, request_url(&client, base, argv + 1 + client.wants_warnings));
 
-    if (names_a_gpu(argv))
-        own_ptxas_ask(&client.ptxas);
     request(&client);
     for (size_t i = 0; i < COUNT_OF(retry_delays_ms) && may_pass(&client); i++) {
         wait_to_retry(&client, retry_delays_ms[i]);
         request(&client);
     }
-    own_ptxas_await(&client.ptxas);
     int status = conclude(&client);
     curl_easy_cleanup(client.curl);
     curl_slist_free_all(client.look_up_headers);

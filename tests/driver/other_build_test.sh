@@ -1,6 +1,6 @@
 # acckiln-flang takes from a service only what it would have made itself.
 . "$(dirname "$0")/../operations/common.sh"
-export ACCKILN_TOKEN=secret
+export ACCKILN_TOKEN=secret XDG_CACHE_HOME="$PWD/caches"
 
 requests() { grep -c "\"method\":\"$2\"" "$1.log" || true; }
 has_requests() { [ "$(requests "$1" "$2")" -eq "$3" ]; }
@@ -55,9 +55,14 @@ says '503.*another build of acckiln.*compiling locally'
 ptxas=$(command -v ptxas || ls /usr/local/cuda/bin/ptxas /opt/acckiln/cuda/bin/ptxas 2>/dev/null | head -n 1)
 export ACCKILN_LIBDEVICE="$(dirname "$(realpath "$ptxas")")/../nvvm/libdevice/libdevice.10.bc"
 release=$("$ptxas" --version | sed -n 's/.*, V//p')
-rewrite "$ptxas" ", V$release" ", V9${release#?}" other/ptxas
 
-is_silent acckiln-flang --offload-arch=sm_90 -c kernels.f90
+cp "$ptxas" other/ptxas
+for _ in miss hit; do
+    is_silent env ACCKILN_PTXAS="$PWD/other/ptxas" acckiln-flang --offload-arch=sm_90 -c kernels.f90
+done
+succeeds readlink caches/acckiln/ptxas-release
+says "=$release\$"
+rewrite "$ptxas" ", V$release" ", V9${release#?}" other/ptxas
 succeeds env ACCKILN_PTXAS="$PWD/other/ptxas" acckiln-flang --offload-arch=sm_90 -c kernels.f90
 says "ptxas $release, not 9${release#?}.*compiling locally"
 is_silent env ACCKILN_PTXAS="$PWD/other/ptxas" acckiln-flang --offload-arch=emu -c kernels.f90
