@@ -200,6 +200,24 @@ static bool looks_like_file_name(Str text)
            !memchr(text.data, '\n', text.size) && !str_contains(text, STR("//"));
 }
 
+/* `curl -d @FILE` drops the line ends, so the first comment swallows the ops after it, and what is
+ * left may well compile. Such ops have a symbol; if nothing is left, the parser says so. */
+static bool looks_like_joined_lines(Str text)
+{
+    if (memchr(text.data, '\n', text.size))
+        return false;
+    bool in_string = false;
+    for (size_t i = 0; i + 1 < text.size; i++) {
+        if (in_string && text.data[i] == '\\')
+            i++;
+        else if (text.data[i] == '"')
+            in_string = !in_string;
+        else if (!in_string && text.data[i] == '/' && text.data[i + 1] == '/')
+            return i > 0 && memchr(text.data + i, '@', text.size - i);
+    }
+    return false;
+}
+
 bool request_set_source(CompileRequest *request, Blob *source, Digest digest, Reply *problem)
 {
     request->source = source;
@@ -215,6 +233,9 @@ bool request_set_source(CompileRequest *request, Blob *source, Digest digest, Re
     if (coding_detect(blob_str(source)))
         return REFUSE_FIELD("this is compressed; name the format, as in 'Content-Encoding: gzip' "
                             "or 'Content-Encoding: zstd'");
+    if (looks_like_joined_lines(blob_str(source)))
+        return REFUSE_FIELD("the IR has no line end, so a comment hides the rest of it; with curl, "
+                            "send a file as --data-binary @FILE, not -d");
     if (request->has_digest && !digest_equal(&digest, &request->digest))
         return REFUSE_FIELD("'sha256' does not match the IR, whose digest is %s",
                             digest_text(&digest).text);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "service/log.h"
 #include "service/secret.h"
 
 #define SCHEME "Bearer "
@@ -25,6 +26,19 @@ static bool add_token(void *user, Str token)
     return true;
 }
 
+/* Whoever was given it to read could start jobs. The read-write tokens come first. */
+static bool has_token_of_both_kinds(const Tokens *tokens)
+{
+    const Token *end = tokens->items + tokens->count, *readers = tokens->items;
+    while (readers < end && readers->access == ACCESS_WRITE)
+        readers++;
+    for (const Token *writer = tokens->items; writer < readers; writer++)
+        for (const Token *reader = readers; reader < end; reader++)
+            if (digest_equal(&writer->digest, &reader->digest))
+                return true;
+    return false;
+}
+
 bool tokens_load(Tokens *tokens, const HttpConfig *config)
 {
     const struct {
@@ -43,6 +57,9 @@ bool tokens_load(Tokens *tokens, const HttpConfig *config)
     tokens->anonymous = !tokens->count            ? ACCESS_WRITE
                         : config->allow_anonymous ? ACCESS_READ
                                                   : ACCESS_PUBLIC;
+    if (loaded && tokens->count && has_token_of_both_kinds(tokens))
+        return LOG_FAILURE(
+            "a read-only token is also among the read-write ones; keep it in one list");
     return loaded;
 }
 

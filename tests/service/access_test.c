@@ -73,6 +73,10 @@ static void a_reader_gets_hits_but_starts_no_job(void)
                     200);
     }
     server_stop(server);
+
+    check_refused((Launch){.arguments = WORDS(SERVE, "--read-tokens-file=readers"),
+                           WORDS("ACCKILN_TOKENS=writer,reader")},
+                  "keep it in one list");
 }
 
 static void anonymous_clients_only_read_where_there_are_tokens(void)

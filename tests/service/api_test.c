@@ -214,6 +214,17 @@ static void other_routes_methods_and_encodings_are_refused(void)
     server_stop(server);
 }
 
+static void a_file_that_lost_its_line_ends_is_not_compiled_in_part(void)
+{
+    Server server = server_start(NULL);
+    CHECK_PROBLEM(post(server, "", STR("func.func private @a()// the nextfunc.func private @b()")),
+                  400, "--data-binary");
+    CHECK_RESULT(post(server, "", STR("func.func private @a() // calls @b\n")), "MISS", "@a");
+    CHECK_RESULT(post(server, "", STR("module attributes {a.b = \"\\\"//@\"} {} // note")), "MISS",
+                 "//@");
+    server_stop(server);
+}
+
 static void info_describes_the_server(void)
 {
     Server server = server_start(WORDS("--job-timeout=1500ms"));
@@ -240,6 +251,7 @@ int main(int argc, char **argv)
         TEST(bad_queries_are_explained),
         TEST(bad_json_is_explained),
         TEST(other_routes_methods_and_encodings_are_refused),
+        TEST(a_file_that_lost_its_line_ends_is_not_compiled_in_part),
         TEST(info_describes_the_server),
     };
     return run_tests(tests, COUNT_OF(tests), argc, argv);
