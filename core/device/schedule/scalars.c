@@ -255,16 +255,6 @@ static void use_copy(ScalarPlan *plan, Use *use)
         use_set(use, plan->copy);
 }
 
-static const char *operator_text(int64_t combiner)
-{
-    static const char *const texts[] = {
-        [ACC_OPERATOR_ADD] = "+",      [ACC_OPERATOR_MUL] = "*",     [ACC_OPERATOR_MAX] = "max",
-        [ACC_OPERATOR_MIN] = "min",    [ACC_OPERATOR_IAND] = "iand", [ACC_OPERATOR_IOR] = "ior",
-        [ACC_OPERATOR_XOR] = "ieor",   [ACC_OPERATOR_EQV] = ".eqv.", [ACC_OPERATOR_NEQV] = ".neqv.",
-        [ACC_OPERATOR_LAND] = ".and.", [ACC_OPERATOR_LOR] = ".or."};
-    return texts[combiner];
-}
-
 static OpCode clause_code(Treatment treatment)
 {
     return treatment == TREAT_AS_SUM || treatment == TREAT_AS_KEPT ? OP_ACC_REDUCTION
@@ -294,12 +284,17 @@ static void add_clause(Scheduler *scheduler, Op *loop, ScalarPlan *plan)
     map_put(&scheduler->copy_owners, plan->copy, loop);
 }
 
+bool is_firstprivate_by_default(const Place *variable)
+{
+    const Op *entry = variable->variable->def;
+    return op_is(entry, OP_ACC_FIRSTPRIVATE) && op_attr_value(entry, SLOT_implicit);
+}
+
 /* Other compilers bring such a sum out of a `parallel` construct. OpenACC does not. */
 static bool is_lost_sum(const ScalarPlan *plan)
 {
-    const Op *entry = plan->scalar->place.variable->def;
     return plan->combiner && plan->treatment == TREAT_AS_DEAD &&
-           op_is(entry, OP_ACC_FIRSTPRIVATE) && op_attr_value(entry, SLOT_implicit);
+           is_firstprivate_by_default(&plan->scalar->place);
 }
 
 static void note_clause(Scheduler *scheduler, LoopNote *note, const ScalarPlan *plan)

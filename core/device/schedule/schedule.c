@@ -19,8 +19,11 @@ static void finish(Scheduler *scheduler, Op *root)
         return;
     }
     Launches launches = split_construct(scheduler, root);
-    VEC_FOR_EACH (launch, &launches)
+    VEC_FOR_EACH (launch, &launches) {
         assign_levels(scheduler, launch->construct, open_levels(launch->construct), launch->gangs);
+        if (launch->gangs == GANGS_AS_WRITTEN)
+            warn_of_races(scheduler, launch->construct);
+    }
 }
 
 static bool schedule_function(Scheduler *scheduler, Op *function, OpList roots)
@@ -42,8 +45,10 @@ static bool schedule_function(Scheduler *scheduler, Op *function, OpList roots)
             left[i] = expand_array_syntax(scheduler, roots.items[i]);
     }
     scheduler->flow = scalar_flow_of(&analysis, function);
-    VEC_FOR_EACH (root, &roots)
+    VEC_FOR_EACH (root, &roots) {
+        warn_of_lost_sums(scheduler, *root);
         succeeded &= decide_loops(scheduler, *root, open_levels(*root));
+    }
     for (uint32_t i = 0; succeeded && i < roots.count; i++) {
         buffer_array_assignments(scheduler, roots.items[i], left[i]);
         finish(scheduler, roots.items[i]);

@@ -13,13 +13,7 @@ enum {
     MOST_WEIGHT_SHIFT = 30,
 };
 
-typedef struct Subscripts {
-    uint32_t count;
-    Linear *items;
-} Subscripts;
-
-/* Of a section, the element that is picked from it; without one, the whole dimension. */
-static Subscripts subscripts_of(LoopView *view, const Part *part)
+Subscripts subscripts_of(LoopView *view, const Part *part)
 {
     const Attr *triplets = op_attr(part->subscripts, SLOT_is_triplet);
     Uses indices = op_operands(part->subscripts, SLOT_indices);

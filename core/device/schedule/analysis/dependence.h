@@ -3,6 +3,14 @@
 
 #include "core/device/schedule/analysis/linear.h"
 
+typedef struct Subscripts {
+    uint32_t count;
+    Linear *items;
+} Subscripts;
+
+/* Of a section, the element that is picked from it; without one, the whole dimension. */
+Subscripts subscripts_of(LoopView *view, const Part *part);
+
 typedef struct Dependence {
     const Access *write; /* NULL if there is none */
     const Access *other; /* NULL if the loop has too many accesses to compare */

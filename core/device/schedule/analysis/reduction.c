@@ -213,3 +213,13 @@ int64_t reduction_operator(Analysis *analysis, const Scalar *scalar)
     return reduction_is_defined(found, scalar->place.variable->type->type) ? found
                                                                            : ACC_OPERATOR_NONE;
 }
+
+const char *operator_text(int64_t combiner)
+{
+    static const char *const texts[] = {
+        [ACC_OPERATOR_ADD] = "+",      [ACC_OPERATOR_MUL] = "*",     [ACC_OPERATOR_MAX] = "max",
+        [ACC_OPERATOR_MIN] = "min",    [ACC_OPERATOR_IAND] = "iand", [ACC_OPERATOR_IOR] = "ior",
+        [ACC_OPERATOR_XOR] = "ieor",   [ACC_OPERATOR_EQV] = ".eqv.", [ACC_OPERATOR_NEQV] = ".neqv.",
+        [ACC_OPERATOR_LAND] = ".and.", [ACC_OPERATOR_LOR] = ".or."};
+    return texts[combiner];
+}

@@ -11,3 +11,6 @@ int64_t clause_operator(Context *context, Op *entry);
 
 /* Whether the op is an atomic update whose order among its own runs does not matter. */
 bool atomic_update_commutes(const Op *op);
+
+/* As a reduction clause spells it. */
+const char *operator_text(int64_t combiner);
