@@ -19,8 +19,8 @@ file(MAKE_DIRECTORY ${generated_dir})
 add_custom_command(OUTPUT ${generated} COMMAND opgen ${generated_dir} ${tables}
                    DEPENDS opgen ${tables} COMMENT "Generating the op tables")
 
-file(GLOB core_sources CONFIGURE_DEPENDS *.c ir/*.c text/*.c analysis/*.c dialect/*/*.c pass/*.c pass/*/*.c
-     device/*.c device/*/*.c device/*/*/*.c)
+file(GLOB core_sources CONFIGURE_DEPENDS *.c ir/*.c text/*.c analysis/*.c dialect/*/*.c memory/*.c
+     pass/*.c pass/*/*.c device/*.c device/*/*.c device/*/*/*.c)
 add_library(acckiln_core STATIC ${core_sources} ${generated})
 target_include_directories(acckiln_core PUBLIC ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(acckiln_core PUBLIC acckiln_base)

@@ -12,56 +12,12 @@
 enum {
     ANYTHING = ACCESS_READ | ACCESS_WRITE,
     MOST_DEPTH = 200, /* of calls and derived addresses; anything may happen beyond */
-    MOST_COMPONENTS = 1000,
 };
-
-bool is_address_type(const Type *type)
-{
-    return fir_is_reference(type) || fir_is_box(type) || type->kind == KIND_FIR_BOXCHAR ||
-           type->kind == KIND_LLVM_PTR || type->kind == KIND_MEMREF_TYPE;
-}
-
-static bool find_component(const Type *record, uint32_t kind, int *steps_left)
-{
-    for (uint32_t i = 0; record->kind == KIND_FIR_TYPE && i < fir_field_count(record); i++) {
-        Type *field = fir_field(record, i).type;
-        if (--*steps_left < 0 || (fir_is_box(field) && field->type->kind == kind))
-            return true;
-        bool is_pointer = fir_is_box(field) && field->type->kind == KIND_FIR_PTR;
-        if (!is_pointer && find_component(fir_scalar_type(field), kind, steps_left))
-            return true;
-    }
-    return false;
-}
-
-bool may_have_component(Type *type, uint32_t kind)
-{
-    return find_component(fir_scalar_type(type), kind, &(int){MOST_COMPONENTS});
-}
 
 bool derives_address(const Op *op)
 {
     return op_has(op, TRAIT_PURE) || op_is_declare(op) || op_is(op, OP_HLFIR_PARENT_COMP) ||
            op_is(op, OP_FIR_REBOX_ASSUMED_RANK) || op_is(op, OP_ACC_CACHE);
-}
-
-bool is_supplied_function(const Op *function)
-{
-    Str name = symbol_name(function)->str;
-    return !function_has_body(function) &&
-           (is_library_function(name) || str_starts_with(name, STR("acckiln_")));
-}
-
-bool calls_supplied_function(Context *context, Op *op)
-{
-    const Op *callee = op_is_call(op) ? symbol_used_by(context, op) : NULL;
-    return callee && is_supplied_function(callee);
-}
-
-bool calls_intrinsic(const Op *op)
-{
-    const Attr *callee = op_attr(op, SLOT_callee);
-    return callee && entry_only_computes(runtime_entry(symbol_leaf(callee)->str));
 }
 
 /* A function that is still being looked at, as a recursive one is, may do anything. */
@@ -144,22 +100,6 @@ unsigned use_access(Accesses *accesses, const Use *use)
     if (derives_address(op) || op_is_acc(op) || op_has(op, TRAIT_TERMINATOR))
         return 0;
     return op_in_dialect(op, DIALECT_HLFIR) && op->result_count ? ACCESS_READ : ANYTHING;
-}
-
-static bool is_only_compared(const Value *number)
-{
-    FOR_EACH_USE (use, number)
-        if (!op_is(use->op, OP_ARITH_CMPI))
-            return false;
-    return true;
-}
-
-bool loses_address(const Op *op)
-{
-    return (op_is(op, OP_FIR_CONVERT) || op_is(op, OP_LLVM_PTRTOINT) ||
-            op_is(op, OP_MEMREF_EXTRACT_ALIGNED_POINTER_AS_INDEX)) &&
-           is_address_type(op->operands[0].value->type) && !is_address_type(op->results[0].type) &&
-           !is_only_compared(&op->results[0]);
 }
 
 /* Whether the address goes where a walk of uses cannot follow it. */

@@ -164,6 +164,7 @@ typedef struct OpInfo {
     SlotSet defaulted;   /* attributes that get their default when none is given */
     SlotSet discardable; /* attributes that the generic form does not show as properties */
     SlotSet implied_in; /* if any, only these regions imply `terminator`, and others may end them */
+    SlotSet reads, writes, atomic; /* operands through which it does so to memory */
     const Step *format;
     const TypeRule *rules;
     const OpCode *parents;     /* ended by OP_UNKNOWN; NULL for any */

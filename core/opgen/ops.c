@@ -8,10 +8,10 @@ enum {
 
 static void gather_fields(Generator *generator, OpDef *op, const Row *row)
 {
-    static const char *const keys[] = {"operands",   "results",    "attrs",       "regions",
-                                       "successors", "traits",     "same",        "derive",
-                                       "format",     "terminator", "parents",     "verify",
-                                       "names",      "like",       "discardable", "implied_in"};
+    static const char *const keys[] = {"operands",   "results", "attrs",  "regions", "successors",
+                                       "traits",     "same",    "derive", "format",  "terminator",
+                                       "parents",    "verify",  "names",  "like",    "discardable",
+                                       "implied_in", "reads",   "writes", "atomic"};
     VEC_FOR_EACH (field, &row->fields) {
         size_t key = 0;
         while (!is(field->key, keys[key]))
@@ -162,6 +162,9 @@ static void generate_row(Generator *generator, const Row *row)
         generate_rules(generator, &op),
         generate_slot_set(generator, &op, "discardable"),
         generate_slot_set(generator, &op, "implied_in"),
+        generate_slot_set(generator, &op, "reads"),
+        generate_slot_set(generator, &op, "writes"),
+        generate_slot_set(generator, &op, "atomic"),
         join_words(generator, &op, "traits", ".traits = ", write_trait, "0, "),
         join_words(generator, &op, "terminator", ".terminator = ", write_op_code, ""),
         join_words(generator, &op, "parents", ".parents = (const OpCode[]){", write_op_code,

@@ -15,7 +15,7 @@ static void emit_scalar_assignment(Legalizer *legalizer, Builder *builder, Value
         target = emit_box_address(builder, target);
     if (fir_is_trivial(type)) {
         emit_store(builder, emit_convert(builder, emit_scalar(builder, source), type), target);
-    } else if (type->kind == KIND_FIR_TYPE && is_variable(source)) {
+    } else if (type->kind == KIND_FIR_TYPE && is_address_type(source->type)) {
         emit_record_assignment(legalizer, builder, target, source);
     } else {
         /* flang does the rest in line, for a target that needs no finalization. */
@@ -150,7 +150,8 @@ void expand_assignment(Legalizer *legalizer, Op *op)
     if (!reallocates && op_attr(op, SLOT_temporary_lhs) && owns_memory(legalizer, element))
         emit_initialization(legalizer, &builder, current);
 
-    bool needs_copy = (is_array || reallocates) && may_overlap(legalizer, current, source);
+    bool needs_copy =
+        (is_array || reallocates) && assignment_overlaps(&legalizer->analysis, current, source);
     Value *value = needs_copy ? emit_evaluation(legalizer, &builder, source) : source;
     if (reallocates)
         reallocate_and_assign(legalizer, &builder, target, source, value,

@@ -42,7 +42,7 @@ static void move_into_reader(Legalizer *legalizer, Op *elemental, Op *apply)
     Type *type = op_result(apply, 0)->type;
     if (type->kind != KIND_HLFIR_EXPR) {
         element = emit_element_as(&builder, element, NULL, type);
-    } else if (is_variable(element)) {
+    } else if (is_address_type(element->type)) {
         if (is_passed_on(op_result(apply, 0)))
             element = emit_evaluation(legalizer, &builder, element);
         element = emit_borrow(&builder, element, type);

@@ -165,7 +165,7 @@ Value *emit_element(Builder *builder, Value *entity, const Tuple *indices)
 Value *emit_scalar(Builder *builder, Value *entity)
 {
     Type *type = hlfir_element_type(entity->type);
-    if (!is_variable(entity) || !fir_is_trivial(type))
+    if (!is_address_type(entity->type) || !fir_is_trivial(type))
         return entity;
     entity = emit_target(builder, entity);
     return emit_load(builder, fir_is_box(entity->type) ? emit_box_address(builder, entity) : entity,

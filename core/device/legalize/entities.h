@@ -24,12 +24,6 @@ static inline bool is_expression(const Value *value)
     return value->type->kind == KIND_HLFIR_EXPR;
 }
 
-static inline bool is_variable(const Value *value)
-{
-    const Type *type = value->type;
-    return fir_is_reference(type) || fir_is_box(type) || type->kind == KIND_FIR_BOXCHAR;
-}
-
 Type *element_type(Context *context, const Value *entity);
 Value *emit_length(Builder *builder, Value *strings);
 Tuple emit_extents(Legalizer *legalizer, Builder *builder, Value *entity);

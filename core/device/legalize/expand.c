@@ -9,7 +9,7 @@
 
 Value *emit_presence(Builder *builder, Value *argument)
 {
-    if (!is_variable(argument) || op_is(argument->def, OP_FIR_EMBOX))
+    if (!is_address_type(argument->type) || op_is(argument->def, OP_FIR_EMBOX))
         return NULL;
     return build_value(builder, OP_FIR_IS_PRESENT, VALUES(argument), common_type(builder, TYPE_I1));
 }

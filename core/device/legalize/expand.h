@@ -65,9 +65,6 @@ void emit_reallocation(Legalizer *legalizer, Builder *builder, Value *allocatabl
 /* A temporary variable with the entity's value. */
 Value *emit_evaluation(Legalizer *legalizer, Builder *builder, Value *entity);
 
-/* Whether assigning element by element could change what `source` has yet to read. */
-bool may_overlap(Legalizer *legalizer, Value *target, Value *source);
-
 /* Finds the ops that free a temporary of flang's, which is given by its address or by that of its
  * descriptor. Returns false if there may be others. */
 bool find_releases(Legalizer *legalizer, Value *temporary, OpList *releases);

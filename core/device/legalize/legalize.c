@@ -35,6 +35,7 @@ bool device_legalize(Pass *pass, Op *kernels, Op *host)
                            .scratch = scratch,
                            .module = kernels,
                            .host = host,
+                           .analysis = analysis_in(pass->context, scratch),
                            .records = {.arena = scratch},
                            .frames = {.arena = scratch}};
     prune_symbols(&legalizer);

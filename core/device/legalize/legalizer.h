@@ -4,12 +4,14 @@
 
 #include "core/ir/builder.h"
 #include "core/ir/report.h"
+#include "core/memory/assignment.h"
 
 typedef struct Legalizer {
     Context *context;
     Arena *scratch;
     Op *module, *host;
     OpList ops;
+    Analysis analysis;
     Map records, frames; /* what is known of derived types and of functions */
     uint32_t record_depth;
     Str last_refusal;

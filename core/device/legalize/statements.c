@@ -103,8 +103,8 @@ static void unfold_assignment(Legalizer *legalizer, Builder *builder, Op *op, Va
     Value *target = emit_target(builder, take_value(builder, op, SLOT_lhs_region, &yields));
     if (!hlfir_rank(source->type))
         source = emit_scalar(builder, source);
-    bool needs_copy = may_overlap(legalizer, target, source);
-    if (!is_stored && (needs_copy || may_overlap(legalizer, target, mask)))
+    bool needs_copy = assignment_overlaps(&legalizer->analysis, target, source);
+    if (!is_stored && (needs_copy || assignment_overlaps(&legalizer->analysis, target, mask)))
         mask = emit_stored_mask(legalizer, builder, mask, NULL);
     if (needs_copy) {
         Layout layout = emit_layout(legalizer, builder, source);
@@ -159,7 +159,7 @@ static void store_subscripts(Legalizer *legalizer, Builder *builder, Op *address
 {
     FOR_EACH_OP (op, op_named_region(addresses, SLOT_body)->first) {
         Use *vector = op_is(op, OP_HLFIR_APPLY) ? op->operands : NULL;
-        if (!vector || !may_overlap(legalizer, target, vector->value))
+        if (!vector || !assignment_overlaps(&legalizer->analysis, target, vector->value))
             continue;
         Value *copy = emit_evaluation(legalizer, builder, vector->value);
         use_set(vector, emit_borrow(builder, copy, vector->value->type));
@@ -197,7 +197,7 @@ static void unfold_scatter(Legalizer *legalizer, Op *op)
     Value *target = yielded(body->last);
     if (!hlfir_rank(source->type))
         source = emit_scalar(&builder, source);
-    if (may_overlap(legalizer, target, source))
+    if (assignment_overlaps(&legalizer->analysis, target, source))
         source = emit_evaluation(legalizer, &builder, source);
     store_subscripts(legalizer, &builder, addresses, target);
 

@@ -50,7 +50,7 @@ bool find_releases(Legalizer *legalizer, Value *temporary, OpList *releases)
     VEC_PUSH(scratch, &pending, temporary);
     while (pending.count) {
         Value *value = pending.items[--pending.count];
-        if (!is_variable(value))
+        if (!is_address_type(value->type))
             return false;
         if (map_get(&seen, value))
             continue;

@@ -1,8 +1,8 @@
 /* Decides for each loop whether it may run in parallel, from the outermost inward. */
-#include "core/device/schedule/analysis/calls.h"
 #include "core/device/schedule/analysis/dependence.h"
 #include "core/device/schedule/scalars.h"
 #include "core/dialect/acc/acc.h"
+#include "core/memory/calls.h"
 #include "core/pass/emit/loop_control.h"
 #include "core/pass/loop_tiling.h"
 #include "core/pass/query/symbol_uses.h"

@@ -135,7 +135,7 @@ static bool can_load(HostView *view, Op *entry)
 static bool can_compute(HostView *view, Value *value, int *budget)
 {
     Op *op = value->def;
-    if (is_memory_type(value->type) || --*budget < 0)
+    if (is_address_type(value->type) || --*budget < 0)
         return false;
     if (!is_inside(view, value))
         return true;
@@ -232,7 +232,7 @@ static Value *host_version(HostView *view, Op *entry)
 
 static void copy_to_host(HostView *view, Builder *builder, Map *copies, Value *value)
 {
-    Op *entry = is_memory_type(value->type) ? clause_behind(view, value) : NULL;
+    Op *entry = is_address_type(value->type) ? clause_behind(view, value) : NULL;
     if (entry)
         map_put(copies, value, host_version(view, entry));
     if (map_get(copies, value) || !is_inside(view, value))

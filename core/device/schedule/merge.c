@@ -26,7 +26,7 @@ static bool can_run_early(const Merge *merge, Op *op)
 {
     FOR_EACH_OPERAND (use, op_all_operands(op)) {
         const Op *declare =
-            is_memory_type(use->value->type) ? place_of(merge->context, use->value).declare : NULL;
+            is_address_type(use->value->type) ? place_of(merge->context, use->value).declare : NULL;
         if (declare && op_attr_value(declare, SLOT_fortran_attrs) & FIR_VAR_ATTRS_OPTIONAL)
             return false;
     }

@@ -54,7 +54,7 @@ static void visit_names(const LoopView *view, const ScalarPlans *plans,
 {
     FOR_EACH_NESTED_OP (op, view->loop) {
         FOR_EACH_OPERAND (use, op_all_operands(op)) {
-            if (!is_memory_type(use->value->type) || is_defined_inside(view, use->value))
+            if (!is_address_type(use->value->type) || is_defined_inside(view, use->value))
                 continue;
             Place place = place_of(view->analysis->context, use->value);
             ScalarPlan *plan = map_get(&plans->by_root, place.root);

@@ -28,6 +28,17 @@ static inline bool fir_is_box(const Type *type)
     return type->kind == KIND_FIR_BOX || type->kind == KIND_FIR_CLASS;
 }
 
+/* The address of one: an allocatable or a pointer. */
+static inline bool fir_is_box_address(const Type *type)
+{
+    return fir_is_reference(type) && fir_is_box(type->type);
+}
+
+static inline bool fir_is_volatile(const Type *type)
+{
+    return (type->kind == KIND_FIR_REF || fir_is_box(type)) && type->value;
+}
+
 /* NULL if the type is not a reference. */
 static inline Type *fir_pointee(const Type *type)
 {

@@ -31,11 +31,6 @@ typedef struct Link {
     uint32_t undeclared;
 } Link;
 
-bool is_host_link(const Type *type)
-{
-    return type->kind == KIND_FIR_REF && type->type->kind == KIND_TUPLE_TYPE;
-}
-
 static Op *declaration_after(const Value *value, int steps_left)
 {
     FOR_EACH_USE (use, value) {

@@ -6,8 +6,6 @@
 
 #include "core/pass/query/captures.h"
 
-bool is_host_link(const Type *type);
-
 /* The construct's captures after that. A variable that only the procedure names stays shared: with
  * `for_device` a scalar gets a `copy` clause, and otherwise its address stays as it was. */
 Captures captures_with_host_variables(VisibleData *visible, Arena *scratch, Op *construct,

@@ -2,10 +2,9 @@
 
 #include "core/dialect/fir/types.h"
 
-static bool is_address(const Type *type)
-{
-    return type->kind == KIND_FIR_REF || type->kind == KIND_FIR_PTR || type->kind == KIND_FIR_HEAP;
-}
+enum {
+    MOST_COMPONENTS = 1000
+};
 
 Op *declaration_of(Value *value)
 {
@@ -29,18 +28,18 @@ bool variable_of(Value *value, Variable *variable)
     Op *declare = op_is_declare(value->def) ? value->def : NULL;
     *variable = (Variable){.value = declare ? op_result(declare, 0) : value, .declare = declare};
     Type *type = variable->value->type;
-    if (!is_address(type) && !fir_is_box(type))
+    if (!fir_is_reference(type) && !fir_is_box(type))
         return false;
 
-    variable->resizable = is_address(type) && fir_is_box(type->type);
+    variable->resizable = fir_is_reference(type) && fir_is_box(type->type);
     type = variable->resizable ? type->type : type;
     variable->boxed = fir_is_box(type);
     variable->polymorphic = type->kind == KIND_FIR_CLASS;
     type = type->type;
     /* OpenMP's private arrays are descriptors in memory too, and like pointers own nothing. */
     variable->is_pointer = variable->boxed && (type->kind == KIND_FIR_PTR ||
-                                               (variable->resizable && !is_address(type)));
-    variable->stored = variable->boxed && is_address(type) ? type->type : type;
+                                               (variable->resizable && !fir_is_reference(type)));
+    variable->stored = variable->boxed && fir_is_reference(type) ? type->type : type;
     variable->array = variable->stored->kind == KIND_FIR_ARRAY ? variable->stored : NULL;
     variable->element = variable->array ? variable->array->type : variable->stored;
     variable->optional = is_optional(value);
@@ -52,6 +51,33 @@ bool is_fortran_scalar(const Type *type)
     return type->kind == KIND_INTEGER_TYPE || type->kind == KIND_INDEX_TYPE ||
            type->kind == KIND_FLOAT_TYPE || type->kind == KIND_COMPLEX_TYPE ||
            type->kind == KIND_FIR_LOGICAL;
+}
+
+static bool find_component(const Type *record, uint32_t kind, int *steps_left)
+{
+    for (uint32_t i = 0; record->kind == KIND_FIR_TYPE && i < fir_field_count(record); i++) {
+        Type *field = fir_field(record, i).type;
+        if (--*steps_left < 0 || (fir_is_box(field) && field->type->kind == kind))
+            return true;
+        bool is_pointer = fir_is_box(field) && field->type->kind == KIND_FIR_PTR;
+        if (!is_pointer && find_component(fir_scalar_type(field), kind, steps_left))
+            return true;
+    }
+    return false;
+}
+
+bool may_have_component(Type *type, uint32_t kind)
+{
+    return find_component(fir_scalar_type(type), kind, &(int){MOST_COMPONENTS});
+}
+
+bool may_hold_pointer(Type *type)
+{
+    bool is_held = fir_is_box_address(type);
+    return (is_held && type->type->type->kind != KIND_FIR_HEAP) ||
+           (is_held ? type->type : type)->kind == KIND_FIR_CLASS ||
+           may_have_component(type, KIND_FIR_PTR) ||
+           fir_scalar_type(type)->kind == KIND_NONE_TYPE || is_host_link(type);
 }
 
 bool yields_target(const Op *yield)

@@ -41,6 +41,19 @@ bool variable_of(Value *value, Variable *variable);
 /* An integer, real, complex or logical type: what OpenACC calls a scalar. */
 bool is_fortran_scalar(const Type *type);
 
+/* Whether the data has an allocatable (KIND_FIR_HEAP) or a pointer (KIND_FIR_PTR) in a record, at
+ * any depth. True of a record that is too large to search. */
+bool may_have_component(Type *type, uint32_t kind);
+
+/* Whether there may be a pointer at an address of this type, or in what is allocated there. */
+bool may_hold_pointer(Type *type);
+
+/* Of the tuple in which an internal procedure gets the variables of its host. */
+static inline bool is_host_link(const Type *type)
+{
+    return type->kind == KIND_FIR_REF && type->type->kind == KIND_TUPLE_TYPE;
+}
+
 /* Whether an hlfir.yield gives the left side of an assignment in a WHERE or FORALL. */
 bool yields_target(const Op *yield);
 

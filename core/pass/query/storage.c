@@ -1,9 +1,40 @@
 #include "core/pass/query/storage.h"
 
 #include "core/dialect/acc/acc.h"
+#include "core/dialect/builtin/shaped.h"
 #include "core/dialect/fir/types.h"
 #include "core/pass/query/fortran.h"
 #include "core/pass/query/symbol_uses.h"
+
+bool is_address_type(const Type *type)
+{
+    return fir_is_reference(type) || fir_is_box(type) || type->kind == KIND_FIR_BOXCHAR ||
+           type->kind == KIND_LLVM_PTR || type->kind == KIND_MEMREF_TYPE;
+}
+
+bool is_scalar_address(const Type *type)
+{
+    bool is_plain = type->kind == KIND_MEMREF_TYPE ? shaped_has_rank(type) && !type->int_count &&
+                                                         !memref_layout(type) && !memref_space(type)
+                                                   : fir_is_reference(type);
+    return is_plain && is_fortran_scalar(type->type);
+}
+
+static bool is_only_compared(const Value *number)
+{
+    FOR_EACH_USE (use, number)
+        if (!op_is(use->op, OP_ARITH_CMPI))
+            return false;
+    return true;
+}
+
+bool loses_address(const Op *op)
+{
+    return (op_is(op, OP_FIR_CONVERT) || op_is(op, OP_LLVM_PTRTOINT) ||
+            op_is(op, OP_MEMREF_EXTRACT_ALIGNED_POINTER_AS_INDEX)) &&
+           is_address_type(op->operands[0].value->type) && !is_address_type(op->results[0].type) &&
+           !is_only_compared(&op->results[0]);
+}
 
 Value *storage_alias(const Value *value)
 {

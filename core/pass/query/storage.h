@@ -8,6 +8,14 @@ enum {
     MAX_STORAGE_STEPS = 64
 };
 
+/* A reference, a descriptor or a memref. */
+bool is_address_type(const Type *type);
+/* The plain address of one integer, real, complex or logical value. */
+bool is_scalar_address(const Type *type);
+
+/* Whether the op makes a number of an address, from which the address might be made again. */
+bool loses_address(const Op *op);
+
 /* The value of which this one is only another name or type, or NULL. */
 Value *storage_alias(const Value *value);
 /* The end of the chain of aliases. */

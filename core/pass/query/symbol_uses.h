@@ -9,6 +9,11 @@ SlotName symbol_use_slot(const Op *op);
 /* The function or global that the op names, or NULL. */
 Op *symbol_used_by(Context *context, Op *op);
 
+static inline bool op_is_call(const Op *op)
+{
+    return op_is(op, OP_FIR_CALL) || op_is(op, OP_FUNC_CALL) || op_is(op, OP_LLVM_CALL);
+}
+
 static inline bool op_is_function(const Op *op)
 {
     return op && op_attr(op, SLOT_function_type);

@@ -13,7 +13,7 @@ enum {
     MOST_WEIGHT_SHIFT = 30,
 };
 
-Subscripts subscripts_of(LoopView *view, const Part *part)
+Subscripts subscripts_of(LoopView *view, const PlacePart *part)
 {
     const Attr *triplets = op_attr(part->subscripts, SLOT_is_triplet);
     Uses indices = op_operands(part->subscripts, SLOT_indices);
@@ -120,7 +120,7 @@ typedef struct Comparison {
     uint32_t dimensions;
 } Comparison;
 
-static const Subscripts *known_subscripts(Comparison *comparison, const Part *part)
+static const Subscripts *known_subscripts(Comparison *comparison, const PlacePart *part)
 {
     Subscripts *subscripts = map_get(&comparison->subscripts, part);
     if (!subscripts) {
@@ -133,7 +133,8 @@ static const Subscripts *known_subscripts(Comparison *comparison, const Part *pa
 
 /* Sets a bit of `equal` for each variable that the subscripts tell apart, and all if they always
  * differ. */
-static void compare_elements(Comparison *comparison, const Part *a, const Part *b, uint64_t *equal)
+static void compare_elements(Comparison *comparison, const PlacePart *a, const PlacePart *b,
+                             uint64_t *equal)
 {
     LoopView *view = comparison->view;
     const Subscripts *left = known_subscripts(comparison, a),
@@ -154,7 +155,7 @@ static void compare_paths(Comparison *comparison, const Place *a, uint32_t i, co
                           uint32_t j, uint64_t *equal)
 {
     for (; i < a->count && j < b->count; i++, j++) {
-        const Part *left = &a->parts[i], *right = &b->parts[j];
+        const PlacePart *left = &a->parts[i], *right = &b->parts[j];
         if (left->kind != right->kind || left->kind == PART_VIEW)
             return;
         if (left->component != right->component) {
@@ -186,7 +187,7 @@ static bool are_independent(Comparison *comparison, const Access *write, const A
         return true;
     uint64_t equal = UINT64_MAX << comparison->dimensions;
     uint32_t i = anchor_of(a), j = anchor_of(b);
-    if (a->origin == ORIGIN_UNKNOWN || b->origin == ORIGIN_UNKNOWN)
+    if (a->origin <= ORIGIN_OUTSIDE || b->origin <= ORIGIN_OUTSIDE)
         return false;
     if (places_share_frame(a, b) && !place_has_part(a, PART_POINTED) &&
         !place_has_part(b, PART_POINTED))
@@ -270,7 +271,7 @@ static bool has_unit_stride(LoopView *view, const Place *place, const Symbol *va
     uint32_t count = place->count;
     while (count && place->parts[count - 1].kind == PART_COMPONENT)
         count--;
-    const Part *part = count ? &place->parts[count - 1] : NULL;
+    const PlacePart *part = count ? &place->parts[count - 1] : NULL;
     if (!part || part->kind != PART_ELEMENTS)
         return false;
     Subscripts subscripts = subscripts_of(view, part);

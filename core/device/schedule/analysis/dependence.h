@@ -9,7 +9,7 @@ typedef struct Subscripts {
 } Subscripts;
 
 /* Of a section, the element that is picked from it; without one, the whole dimension. */
-Subscripts subscripts_of(LoopView *view, const Part *part);
+Subscripts subscripts_of(LoopView *view, const PlacePart *part);
 
 typedef struct Dependence {
     const Access *write; /* NULL if there is none */

@@ -5,6 +5,7 @@
 #include "core/ir/cfg.h"
 #include "core/pass/query/acc_loops.h"
 #include "core/pass/query/fortran.h"
+#include "core/pass/query/symbol_uses.h"
 
 typedef struct Source {
     const Scalar *scalar;
@@ -125,11 +126,6 @@ static void undo_changes(Walk *walk, uint32_t count)
     }
 }
 
-static bool is_call(const Op *op)
-{
-    return op_is(op, OP_FIR_CALL) || op_is(op, OP_FUNC_CALL);
-}
-
 static void note_access(Walk *walk, const Access *access)
 {
     Scalar *scalar = scalar_at(walk, &access->place);
@@ -157,7 +153,7 @@ static bool is_understood(const Use *use)
     const Op *op = use->op;
     if (op_is(op, OP_FIR_STORE) || op_is(op, OP_MEMREF_STORE))
         return use != op->operands;
-    return op_is_load(op) || op_is(op, OP_HLFIR_ASSIGN) || is_call(op) || op_is_acc(op) ||
+    return op_is_load(op) || op_is(op, OP_HLFIR_ASSIGN) || op_is_call(op) || op_is_acc(op) ||
            ((op_is_declare(op) || op_is(op, OP_FIR_CONVERT) || op_is(op, OP_MEMREF_CAST)) &&
             use->value->type == op->results[0].type);
 }
@@ -173,9 +169,9 @@ static void note_addresses(Walk *walk, Op *op)
 {
     FOR_EACH_OPERAND (use, op_all_operands(op)) {
         bool understood = is_understood(use);
-        bool leaves = !understood || maps_for_long(op) || (is_call(op) && !walk->on_device);
+        bool leaves = !understood || maps_for_long(op) || (op_is_call(op) && !walk->on_device);
         Scalar *scalar =
-            leaves && is_memory_type(use->value->type) ? scalar_named(walk, use->value) : NULL;
+            leaves && is_address_type(use->value->type) ? scalar_named(walk, use->value) : NULL;
         if (!scalar)
             continue;
         scalar->escapes = true;

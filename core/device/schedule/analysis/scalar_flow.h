@@ -5,7 +5,7 @@
  * read and not that write. Only writes in its window can give the read its value. */
 #pragma once
 
-#include "core/device/schedule/analysis/effects.h"
+#include "core/memory/effects.h"
 
 typedef struct Span {
     uint32_t begin, end;

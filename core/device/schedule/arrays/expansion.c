@@ -56,7 +56,7 @@ bool count_elements(Expansion *expansion, Value *array)
 bool assign_element(Expansion *expansion, Builder *builder, Value *source, Value *target)
 {
     Type *type = target->type, *element = hlfir_element_type(type);
-    if (!is_fortran_scalar(element) || !is_memory_type(type) || type->value ||
+    if (!is_fortran_scalar(element) || !is_address_type(type) || type->value ||
         fir_is_box(type->type) || hlfir_rank(type) != expansion->positions.rank)
         return false;
     Value *value = emit_element_value(builder, source, &expansion->positions);

@@ -72,7 +72,7 @@ static void survey_op(Survey *survey, Op *op, const Op *loop)
     survey->accesses.count = 0;
     op_accesses(&survey->analysis, op, &survey->accesses);
     VEC_FOR_EACH (access, &survey->accesses)
-        if (!op_is_load(op) || !is_memory_type(op->results[0].type)) /* not of a descriptor */
+        if (!op_is_load(op) || !is_address_type(op->results[0].type)) /* not of a descriptor */
             survey_access(survey, access, loop ? loop : survey->construct);
     FOR_EACH_REGION (region, op)
         FOR_EACH_BLOCK (block, region)

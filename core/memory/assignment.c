@@ -1,9 +1,6 @@
-/* Decides whether an array assignment needs a temporary. It does not if the right side reads the
- * target only at the element that is being assigned. */
-#include "core/device/legalize/entities.h"
-#include "core/device/legalize/expand.h"
-#include "core/device/legalize/library.h"
-#include "core/device/schedule/analysis/place.h"
+#include "core/memory/assignment.h"
+
+#include "core/dialect/hlfir/types.h"
 
 enum {
     MAX_COMPARED_OPS = 200
@@ -82,51 +79,46 @@ typedef struct Read {
 } Read;
 
 typedef struct Search {
-    Legalizer *legalizer;
+    Analysis *analysis;
     Value *target;
     Place place;
     VEC(Read) pending;
     Map seen[2];
+    AccessList accesses;
 } Search;
 
 static void add_read(Search *search, Value *entity, bool is_in_step)
 {
     void **seen = map_slot(&search->seen[is_in_step], entity);
     if (!*seen)
-        VEC_PUSH(search->legalizer->scratch, &search->pending, (Read){entity, is_in_step});
+        VEC_PUSH(search->analysis->arena, &search->pending, (Read){entity, is_in_step});
     *seen = entity;
 }
 
-/* In a kernel, a module's variable looks like a dummy argument or like a local allocatable. */
-static bool is_hidden_from_callees(const Place *place)
-{
-    return place->origin == ORIGIN_LOCAL && !place_has_aliases(place) &&
-           !place_has_part(place, PART_ALLOCATED);
-}
-
-/* Returns false if the elemental may read the target in a way that its ops do not show. */
+/* Returns false if the elemental may reach the target in a way that its operands do not show. */
 static bool add_reads_of(Search *search, Op *elemental, bool is_in_step)
 {
     FOR_EACH_NESTED_OP (op, elemental) {
-        if ((op_is(op, OP_FIR_CALL) || op_is(op, OP_FUNC_CALL)) &&
-            !is_hidden_from_callees(&search->place) &&
-            !is_library_function(external_callee(search->legalizer, op)))
-            return false;
-        if (op_is(op, OP_HLFIR_APPLY)) {
-            add_read(search, op->operands[0].value, is_in_step && takes_own_element(op, elemental));
-            continue;
-        }
-        if ((op_has(op, TRAIT_PURE) && !op_has(op, TRAIT_TERMINATOR)) || op_is_declare(op))
-            continue;
         FOR_EACH_OPERAND (use, op_all_operands(op)) {
-            Value *value = use->value;
-            const Op *access = value->def;
-            if (is_in_step &&
-                (op_is(access, OP_HLFIR_DESIGNATE) || op_is(access, OP_FIR_ARRAY_COOR)) &&
-                !hlfir_rank(value->type) && takes_own_element(access, elemental))
-                add_read(search, access->operands[0].value, true);
-            else if (is_variable(value) || is_expression(value))
-                add_read(search, value, false);
+            if (use->value->type->kind != KIND_HLFIR_EXPR)
+                continue;
+            if (op_is(op, OP_HLFIR_APPLY))
+                add_read(search, use->value, is_in_step && takes_own_element(op, elemental));
+            else if (!op_only_computes(op))
+                add_read(search, use->value, false);
+        }
+        search->accesses.count = 0;
+        op_accesses(search->analysis, op, &search->accesses);
+        VEC_FOR_EACH (access, &search->accesses) {
+            if (!(access->reads || access->writes) ||
+                !places_may_overlap(&search->place, &access->place))
+                continue;
+            const Op *element = access->address ? access->address->def : NULL;
+            if (!is_in_step ||
+                !(op_is(element, OP_HLFIR_DESIGNATE) || op_is(element, OP_FIR_ARRAY_COOR)) ||
+                hlfir_rank(access->address->type) || !takes_own_element(element, elemental) ||
+                !are_aligned(search->target, element->operands[0].value))
+                return false;
         }
     }
     return true;
@@ -139,17 +131,17 @@ static bool is_harmless(Search *search, Read read)
         return !op_attr(op, SLOT_unordered) || add_reads_of(search, op, read.is_in_step);
     if (op_is(op, OP_HLFIR_AS_EXPR))
         add_read(search, op->operands[0].value, read.is_in_step);
-    if (!is_variable(read.entity))
+    if (!is_address_type(read.entity->type))
         return true;
-    Place place = place_of(search->legalizer->context, read.entity);
+    Place place = place_of(search->analysis->context, read.entity);
     return !places_may_overlap(&search->place, &place) ||
            (read.is_in_step && are_aligned(search->target, read.entity));
 }
 
-bool may_overlap(Legalizer *legalizer, Value *target, Value *source)
+bool assignment_overlaps(Analysis *analysis, Value *target, Value *source)
 {
-    Search search = {legalizer, target, place_of(legalizer->context, target),
-                     .seen = {{.arena = legalizer->scratch}, {.arena = legalizer->scratch}}};
+    Search search = {analysis, target, place_of(analysis->context, target),
+                     .seen = {{.arena = analysis->arena}, {.arena = analysis->arena}}};
     add_read(&search, source, hlfir_rank(source->type) != 0);
     while (search.pending.count)
         if (!is_harmless(&search, search.pending.items[--search.pending.count]))

@@ -1,8 +1,8 @@
 /* The memory that an address stands for, as a variable and a path into it, and whether two such
- * places can overlap by the rules of Fortran. Subscripts are left to dependence.h. */
+ * places can overlap by the rules of Fortran. Subscripts are not compared here. */
 #pragma once
 
-#include "core/ir/op.h"
+#include "core/pass/query/storage.h"
 
 typedef enum Origin {
     ORIGIN_UNKNOWN,  /* may be any memory */
@@ -22,17 +22,17 @@ typedef enum PartKind {
     PART_VIEW,      /* some of the whole, with subscripts of its own */
 } PartKind;
 
-typedef struct Part {
+typedef struct PlacePart {
     PartKind kind;
     Attr *component;
     Value *value; /* the result of the step */
     /* Of elements: the op with the subscripts, and if those have triplets, the op that then picks
      * an element of the section. */
     Op *subscripts, *picks;
-} Part;
+} PlacePart;
 
 enum {
-    MAX_PARTS = 8
+    MAX_PLACE_PARTS = 8
 };
 
 typedef struct Place {
@@ -41,46 +41,72 @@ typedef struct Place {
     Op *declare;         /* NULL if it is not Fortran's */
     const void *storage; /* the common block or equivalence that it lies in */
     Origin origin;
-    bool is_target, is_equivalenced, is_constant;
+    bool is_target, is_equivalenced;
+    bool is_constant;  /* or there is no memory, as behind a null address */
     bool is_reachable; /* a callee can name it */
+    bool is_retyped;   /* other code may see another type there */
     uint32_t count;
-    Part parts[MAX_PARTS];
+    PlacePart parts[MAX_PLACE_PARTS];
 
     /* How it is accessed. */
     Type *element; /* NULL for any */
     bool shallow;  /* only these bytes, and not what descriptors in them hold */
 } Place;
 
-/* Whether values of the type are addresses, descriptors or memrefs. */
-bool is_memory_type(const Type *type);
+/* place.c */
 
 /* Everything that can be reached through the address, but for the targets of pointers. */
 Place place_of(Context *context, Value *address);
 
-/* Adds the subscripts of an op that has them in SLOT_indices. */
-void place_add_subscripts(Place *place, Op *op);
+/* The place that a load reads or a store writes. */
+Place loaded_place(Context *context, Op *op);
+
+/* The targets of the pointers that lie in a place. */
+Place place_behind(Place place);
 
 /* Whether the place is all of an integer, real, complex or logical variable. */
 bool place_is_scalar(const Place *place);
 
-/* Whether places with other roots may overlap it. */
-bool place_has_aliases(const Place *place);
-
 bool place_has_part(const Place *place, PartKind kind);
 
-/* Whether both start from one variable, and count its subscripts in one way. */
-bool places_share_frame(const Place *a, const Place *b);
-
-/* Of two with different names, in one record. */
-bool components_may_overlap(const Part *a, const Part *b);
-
-bool places_may_overlap(const Place *a, const Place *b);
-
-/* Whether they overlap the same places. */
-bool places_are_alike(const Place *a, const Place *b);
+/* Whether the program may not change what the address stands for, so that it may lie in read-only
+ * memory. */
+bool address_is_read_only(Context *context, Value *address);
 
 /* Empty if the IR does not say. */
 Str place_root_name(Context *context, const Place *place);
 
 /* Such as 'grid%u', in quotes. */
 const char *place_name(Context *context, Arena *arena, const Place *place);
+
+/* overlap.c */
+
+/* Whether a pointer may lead to it. */
+static inline bool place_is_target(const Place *place)
+{
+    return place->is_target || place_has_part(place, PART_POINTED);
+}
+
+/* Whether places with other roots may overlap it. */
+bool place_has_aliases(const Place *place);
+
+/* Whether both start from one variable, and count its subscripts in one way. */
+bool places_share_frame(const Place *a, const Place *b);
+
+/* Of two with different names, in one record. */
+bool components_may_overlap(const PlacePart *a, const PlacePart *b);
+
+bool places_may_overlap(const Place *a, const Place *b);
+
+/* Places, sorted so that a search takes a bounded time. It starts with only its arena set. */
+typedef struct PlaceSet {
+    Map by_root; /* and by storage */
+    struct Places {
+        VEC(const Place *) distinct;
+        bool overflowed;
+    } all, targets, vague;
+} PlaceSet;
+
+/* The set keeps the pointer. */
+void place_set_add(PlaceSet *set, const Place *place);
+bool place_set_overlaps(const PlaceSet *set, const Place *place);

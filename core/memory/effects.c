@@ -1,0 +1,223 @@
+#include "core/memory/effects.h"
+
+#include "core/dialect/acc/acc.h"
+#include "core/dialect/fir/types.h"
+#include "core/memory/calls.h"
+#include "core/pass/query/acc_loops.h"
+#include "core/pass/query/fortran.h"
+#include "core/pass/query/symbol_uses.h"
+
+enum {
+    MOST_READER_OPS = 256
+};
+
+Analysis analysis_in(Context *context, Arena *arena)
+{
+    return (Analysis){context, arena, arena_copy(arena, &(Map){.arena = arena}, sizeof(Map)), 0};
+}
+
+/* One op */
+
+bool op_only_computes(const Op *op)
+{
+    return (op_has(op, TRAIT_PURE) || op_has(op, TRAIT_COMPUTES)) && !op->region_count &&
+           !op_has(op, TRAIT_TERMINATOR);
+}
+
+bool op_is_load(const Op *op)
+{
+    return (op_is(op, OP_FIR_LOAD) || op_is(op, OP_MEMREF_LOAD)) &&
+           !fir_is_volatile(op->operands[0].value->type);
+}
+
+Value *stored_scalar(const Op *op)
+{
+    bool stores = op_has(op, TRAIT_STORES) || op_is(op, OP_HLFIR_ASSIGN);
+    Value *value = stores ? op->operands[0].value : NULL;
+    return value && is_fortran_scalar(value->type) &&
+                   op->operands[1].value->type->type == value->type
+               ? value
+               : NULL;
+}
+
+static bool has_known_effects(const Op *op)
+{
+    const uint64_t known = 1ULL << TRAIT_PURE | 1ULL << TRAIT_COMPUTES | 1ULL << TRAIT_INERT |
+                           1ULL << TRAIT_ONLY_READS | 1ULL << TRAIT_ALLOCATES;
+    return op->info->traits & known || op->info->reads || op->info->writes ||
+           (op_has(op, TRAIT_TERMINATOR) && !op_is(op, OP_LLVM_INVOKE));
+}
+
+/* A DO with no directive leaves its last value in the variable that flang calls private. */
+static unsigned clause_effect(const Op *entry)
+{
+    if (!op_is(entry, OP_ACC_PRIVATE))
+        return op_is(entry, OP_ACC_REDUCTION) ? EFFECT_ANY | EFFECT_ATOMIC : EFFECT_READ;
+    FOR_EACH_USE (use, &entry->results[0])
+        if (op_is(use->op, OP_ACC_LOOP) && is_plain_do_variable(use->op, entry))
+            return EFFECT_WRITE;
+    return 0;
+}
+
+static unsigned listed_effect(const Use *use)
+{
+    const Op *op = use->op;
+    const OpInfo *info = op->info;
+    if (op_has(op, TRAIT_ONLY_READS))
+        return op_is(op, OP_HLFIR_YIELD) && yields_target(op) ? EFFECT_ANY : EFFECT_READ;
+    if (!info->reads && !info->writes)
+        return has_known_effects(op) ? 0 : EFFECT_ANY;
+    SlotSet slot = slot_bit(slot_index(info, use_slot(use)));
+    unsigned effect = info->reads & slot ? EFFECT_READ : 0;
+    if (info->writes & slot)
+        effect |= effect ? EFFECT_WRITE : EFFECT_WRITE | EFFECT_DEFINE;
+    bool is_atomic = info->atomic & slot || op_attr_value(op, SLOT_ordering);
+    return effect && is_atomic ? effect | EFFECT_ATOMIC : effect;
+}
+
+unsigned use_effect(Analysis *analysis, const Use *use)
+{
+    if (op_is_call(use->op))
+        return argument_effect(analysis, callee_of(analysis, use->op), use);
+    return acc_is_private_entry(use->op) ? clause_effect(use->op) : listed_effect(use);
+}
+
+unsigned hidden_effect(Analysis *analysis, Op *op)
+{
+    if (!op_is_call(op))
+        return has_known_effects(op) ? 0 : EFFECT_ANY;
+    const Callee *callee = callee_of(analysis, op);
+    return callee->outside | callee->pointed;
+}
+
+/* Its accesses */
+
+static Access *add_access(Analysis *analysis, AccessList *list, Op *op, Place place,
+                          unsigned effect)
+{
+    VEC_PUSH(analysis->arena, list,
+             (Access){op, place, .reads = effect & EFFECT_READ, .writes = effect & EFFECT_WRITE,
+                      .defines = effect & EFFECT_DEFINE, .atomic = effect & EFFECT_ATOMIC});
+    return &list->items[list->count - 1];
+}
+
+/* A type of a dialect that we do not know may be an address too. */
+static Access *add_operand(Analysis *analysis, AccessList *list, Op *op, Value *address,
+                           unsigned effect)
+{
+    if (!effect || !(is_address_type(address->type) || address->type->kind == KIND_OPAQUE_TYPE))
+        return NULL;
+    bool is_element = op_has(op, TRAIT_LOADS) || op_has(op, TRAIT_STORES);
+    Context *context = analysis->context;
+    Access *access =
+        add_access(analysis, list, op,
+                   is_element ? loaded_place(context, op) : place_of(context, address), effect);
+    access->address = address;
+    access->ordered = fir_is_volatile(address->type);
+    return access;
+}
+
+static void add_clauses(Analysis *analysis, AccessList *list, Op *op)
+{
+    FOR_EACH_OPERAND (use, op_operands(op, SLOT_firstprivates))
+        add_operand(analysis, list, op, acc_entry_var(use->value->def), EFFECT_READ);
+    FOR_EACH_OPERAND (use, op_operands(op, SLOT_reductions)) {
+        Op *entry = use->value->def;
+        Access *access = add_operand(analysis, list, op, acc_entry_var(entry), EFFECT_ANY);
+        if (access)
+            access->reduction = entry;
+    }
+}
+
+static void add_call(Analysis *analysis, AccessList *list, Op *call)
+{
+    const Callee *callee = callee_of(analysis, call);
+    FOR_EACH_OPERAND (use, op_all_operands(call))
+        if (!is_fortran_scalar(use->value->type))
+            add_operand(analysis, list, call, use->value, argument_effect(analysis, callee, use));
+    Place outside = {call, .origin = callee->reaches_anything ? ORIGIN_UNKNOWN : ORIGIN_OUTSIDE};
+    if (callee->outside || callee->ordered)
+        add_access(analysis, list, call, outside, callee->outside)->ordered = callee->ordered;
+    if (callee->pointed & ~callee->outside)
+        add_access(analysis, list, call, place_behind(outside), callee->pointed);
+}
+
+/* An address that is stored or made a number can come back under any name. Fortran's rules cover
+ * that for a target, and for what a host hands its internal procedures; to any other variable,
+ * anything may happen from here on. */
+static void add_hiding(Analysis *analysis, AccessList *list, Op *op)
+{
+    Value *address = op->operands[0].value;
+    const Op *slot = op_has(op, TRAIT_STORES) ? op->operands[1].value->def : NULL;
+    if (!is_address_type(address->type) || op_is_call(address->def) ||
+        (op_is(slot, OP_FIR_COORDINATE_OF) && is_host_link(slot->operands[0].value->type)))
+        return;
+    Place place = place_of(analysis->context, address);
+    if (place.origin > ORIGIN_ARGUMENT && !place_is_target(&place) && !place.is_constant)
+        add_access(analysis, list, op, place, EFFECT_ANY)->address = address;
+}
+
+void op_accesses(Analysis *analysis, Op *op, AccessList *list)
+{
+    if (op_is_call(op)) {
+        add_call(analysis, list, op);
+        return;
+    }
+    if (op_is(op, OP_ACC_LOOP) || op_has(op, TRAIT_ACC_COMPUTE))
+        add_clauses(analysis, list, op);
+    FOR_EACH_OPERAND (use, op_all_operands(op))
+        add_operand(analysis, list, op, use->value, listed_effect(use));
+    if (op_has(op, TRAIT_STORES) || loses_address(op))
+        add_hiding(analysis, list, op);
+    if (!has_known_effects(op))
+        add_access(analysis, list, op, (Place){op, .origin = ORIGIN_OUTSIDE}, EFFECT_ANY)->ordered =
+            true;
+}
+
+/* Many ops */
+
+bool op_only_reads(Analysis *analysis, Op *op)
+{
+    AccessList list = {0};
+    int budget = MOST_READER_OPS;
+    for (Op *nested = op; nested; nested = op_walk_next(nested, op)) {
+        if (op_is_load(nested))
+            continue;
+        list.count = 0;
+        op_accesses(analysis, nested, &list);
+        VEC_FOR_EACH (access, &list)
+            if (access->writes || access->ordered)
+                return false;
+        if (!--budget)
+            return false;
+    }
+    return true;
+}
+
+Effects effects_of(Analysis *analysis, Op *root, bool with_root)
+{
+    Arena *arena = analysis->arena;
+    Effects effects = {.written = {{.arena = arena}}};
+    for (Op *op = with_root ? root : op_walk_next(root, root); op; op = op_walk_next(op, root)) {
+        op_accesses(analysis, op, &effects.accesses);
+        /* Iterations do not depend on each other through a DO variable, so it is no access. */
+        FOR_EACH_OPERAND (use, op_operands(op, SLOT_privates)) {
+            if (!op_is(op, OP_ACC_LOOP) || !is_plain_do_variable(op, use->value->def))
+                continue;
+            Place *variable = NEW(arena, Place);
+            *variable = place_of(analysis->context, acc_entry_var(use->value->def));
+            place_set_add(&effects.written, variable);
+        }
+    }
+    VEC_FOR_EACH (access, &effects.accesses)
+        if (access->writes)
+            place_set_add(&effects.written, &access->place);
+    return effects;
+}
+
+bool effects_may_change(Context *context, const Effects *effects, Value *address)
+{
+    Place place = place_of(context, address), targets = place_behind(place);
+    return effects_may_write(effects, &place) ||
+           (may_hold_pointer(address->type) && effects_may_write(effects, &targets));
+}

@@ -1,0 +1,73 @@
+/* The memory that ops read and write. The op tables say which operands an op goes through, and one
+ * that they say nothing of may do anything. */
+#pragma once
+
+#include "core/memory/place.h"
+
+/* What the questions about one module share. */
+typedef struct Analysis {
+    Context *context;
+    Arena *arena; /* for results, which last until the caller empties it */
+    Map *callees; /* lasts longer: what each function did when it was first asked about */
+    uint32_t call_depth;
+} Analysis;
+
+/* One whose results and summaries all stay in `arena`. */
+Analysis analysis_in(Context *context, Arena *arena);
+
+typedef enum Effect {
+    EFFECT_READ = 1,
+    EFFECT_WRITE = 2,
+    EFFECT_ATOMIC = 4, /* some of those are */
+    EFFECT_DEFINE = 8, /* nothing that was there is left; any other write comes with a read */
+    EFFECT_ANY = EFFECT_READ | EFFECT_WRITE,
+} Effect;
+
+/* A mask of Effect: what the op does to the memory behind this operand. A private or reduction
+ * clause does it to its variable. */
+unsigned use_effect(Analysis *analysis, const Use *use);
+
+/* The same for the memory that the op reaches by itself, or through the pointers that it finds. */
+unsigned hidden_effect(Analysis *analysis, Op *op);
+
+typedef struct Access {
+    Op *op;
+    Place place;
+    bool reads, writes, defines, atomic; /* as in Effect */
+    bool ordered;                        /* the op may do more than use memory, such as print */
+    Op *reduction;                       /* the clause, if that is what the access is */
+    Value *address;                      /* NULL for hidden effects */
+} Access;
+
+typedef VEC(Access) AccessList;
+
+/* Appends those of the op itself. The private clauses of a loop or construct count as its own. */
+void op_accesses(Analysis *analysis, Op *op, AccessList *list);
+
+/* Whether the op only computes its results from its operands. A division may trap, though. */
+bool op_only_computes(const Op *op);
+
+/* Of a variable that is not volatile. */
+bool op_is_load(const Op *op);
+
+/* The value that a store or an assignment of a scalar writes, or NULL. */
+Value *stored_scalar(const Op *op);
+
+/* Whether neither the op nor any in it writes memory. Large ops count as writing. */
+bool op_only_reads(Analysis *analysis, Op *op);
+
+typedef struct Effects {
+    AccessList accesses; /* in the order of the text */
+    PlaceSet written;
+} Effects;
+
+/* Of the ops inside `root`, and if `with_root` of that too. */
+Effects effects_of(Analysis *analysis, Op *root, bool with_root);
+
+static inline bool effects_may_write(const Effects *effects, const Place *place)
+{
+    return place_set_overlaps(&effects->written, place);
+}
+
+/* Whether they may write anything that the address leads to, by whatever name. */
+bool effects_may_change(Context *context, const Effects *effects, Value *address);
