@@ -1,7 +1,6 @@
 #include "core/pass/emit/component_clause.h"
 
 #include "core/dialect/acc/acc.h"
-#include "core/pass/query/captures.h"
 #include "core/pass/query/fortran.h"
 #include "core/pass/query/storage.h"
 
@@ -17,32 +16,41 @@ typedef struct Designator {
     bool may_move;
 } Designator;
 
-static void survey(ComponentClauses *clauses, const Op *construct)
+static void survey(Context *context, ComponentClauses *clauses, Op *construct)
 {
+    if (!clauses->analysis.context)
+        clauses->analysis = analysis_in(context, clauses->scratch);
     clauses->construct = construct;
-    clauses->assigned = clauses->privatized = (Map){.arena = clauses->scratch};
-    FOR_EACH_NESTED_OP (op, construct) {
-        bool privatizes = op_is(op, OP_ACC_PRIVATE) || op_is(op, OP_ACC_FIRSTPRIVATE);
-        bool assigns = op_is(op, OP_FIR_STORE) || op_is(op, OP_HLFIR_ASSIGN);
-        if (!privatizes && !assigns && !(clauses->calls_may_write && op_is(op, OP_FIR_CALL)))
-            continue;
-        for (uint32_t i = assigns; i < op->operand_count; i++) {
-            const Op *declare = declaration_of(op->operands[i].value);
-            if (declare)
-                map_put(privatizes ? &clauses->privatized : &clauses->assigned,
-                        op_attr(declare, SLOT_uniq_name), op);
+    clauses->effects = effects_of(&clauses->analysis, construct, false);
+    clauses->copied = (Map){.arena = clauses->scratch};
+    for (Op *op = construct; op; op = op_walk_next(op, construct))
+        FOR_EACH_OPERAND (use, op_all_operands(op)) {
+            const Op *declare =
+                acc_is_private_entry(use->value->def) ? declaration_of(use->value) : NULL;
+            if (declare &&
+                (op_is(op, OP_ACC_LOOP) ||
+                 (op == construct && effects_may_change(context, &clauses->effects, use->value))))
+                map_put(&clauses->copied, op_attr(declare, SLOT_uniq_name), op);
         }
-    }
+}
+
+/* Only the construct's own code can change a descriptor that the host has mapped. */
+static bool may_change(const ComponentClauses *clauses, Op *op)
+{
+    if (op_is_declare(op))
+        return map_get(&clauses->copied, op_attr(op, SLOT_uniq_name));
+    if (!op_is(op, OP_FIR_LOAD))
+        return false;
+    Place place = loaded_place(clauses->analysis.context, op);
+    place.is_reachable &= !is_address_type(op->results[0].type);
+    return effects_may_write(&clauses->effects, &place);
 }
 
 static bool trace(Designator *designator, Value *value)
 {
     const ComponentClauses *clauses = designator->clauses;
     Op *op = value->def;
-    const Attr *name = op_is_declare(op) ? op_attr(op, SLOT_uniq_name) : NULL;
-    designator->may_move |=
-        name && (map_get(&clauses->privatized, name) ||
-                 (map_get(&clauses->assigned, name) && is_scalar_variable(value)));
+    designator->may_move |= may_change(clauses, op);
     if (!op || op->region_count || !(op_has(op, TRAIT_PURE) || op_is(op, OP_FIR_LOAD)) ||
         map_get(&designator->seen, op))
         return true;
@@ -106,7 +114,7 @@ void unbind_moving_component(Context *context, ComponentClauses *clauses, Op *en
     if (!declare)
         return;
     if (clauses->construct != op_parent(declare))
-        survey(clauses, op_parent(declare));
+        survey(context, clauses, op_parent(declare));
     Designator designator = {clauses, .seen = {.arena = clauses->scratch}};
     if (trace(&designator, variable) && designator.may_move)
         designate_at_each_use(context, &designator, entry, declare);

@@ -4,15 +4,15 @@
 #pragma once
 
 #include "core/ir/builder.h"
+#include "core/memory/effects.h"
 
 /* Kept between the clauses of a construct, so that it is walked once. */
 typedef struct ComponentClauses {
     Arena *scratch;
-    /* Passing `k` to a procedure counts as changing it. The price is that the code needs all of
-     * `x`, which only the host has for free. */
-    bool calls_may_write;
+    Analysis analysis;
     const Op *construct;
-    Map assigned, privatized; /* the names of variables */
+    Effects effects;
+    Map copied; /* the names of variables whose private copies may hold other values */
 } ComponentClauses;
 
 /* Takes any entry op. */

@@ -320,7 +320,7 @@ static bool rewrite_inside(Pass *pass, Op *root, AccRewrite rewrite, const Map *
                          .copies = empty,
                          .redeclared = empty,
                          .alone = empty,
-                         .components = {pass->scratch, .calls_may_write = true},
+                         .components = {.scratch = pass->scratch},
                          .visible = visible_data_empty(pass->context, pass->scratch)};
     return lower_regions(&lowering, root, false) && remove_leftovers(&lowering);
 }
