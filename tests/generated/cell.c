@@ -13,6 +13,9 @@ static const struct {
     {"storage=common-block *mapping=enter-data-and-present *", "nor in delete"},
     {"storage=*@(allocatable|pointer|pointer-to-local) *use=do-variable *",
      "it stores the index of a DO loop in a construct over the variable's descriptor"},
+    {"storage=associate* use=do-variable *", "it crashes on an associate name as that index"},
+    {"storage=optional *=variable-extent *clause=@(*private|reduction|*-on-loops) *",
+     "it stops at a private or reduced optional array of variable size"},
     {"storage=?(element-)component* clause=@(copy|present)-and-on-loops *",
      "it stops at a component in clauses of both a construct and its loop"},
 };
@@ -125,6 +128,8 @@ static bool has_valid_clauses(const Cell *cell)
     if (is_reduced && (cell->storage->is_component || is_implied_firstprivate(cell)))
         return false;
     if (cell->route->is_private_pointer && !has_directive)
+        return false;
+    if (cell->route->names_original && clause->is_private && cell->storage->is_component)
         return false;
     return !(cell->route->names_original && use->writes &&
              (cell_is_private(cell) || is_reduced || clause->is_on_loops || use->is_do_variable));
