@@ -10,7 +10,7 @@ set_target_properties(acckiln-confine PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${ACCKILN_SUPPORT_DIR})
 
 add_library(acckiln_toolchain STATIC
-    build.c commands.c locate.c process.c program.c remarks.c route.c snapshot.c survey.c target.c
+    build.c commands.c instrument.c locate.c process.c program.c remarks.c route.c snapshot.c survey.c target.c
     target_list.c tool.c toolchain.c usage.c)
 target_link_libraries(acckiln_toolchain PUBLIC acckiln_storage PkgConfig::toolchain_libraries)
 target_compile_definitions(acckiln_toolchain PRIVATE ACCKILN_FLANG="${ACCKILN_FLANG}"

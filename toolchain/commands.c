@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #define ADD(command, ...) add(command, (const char *const[]){__VA_ARGS__, NULL})
+#define POSITION_INDEPENDENT "-mrelocation-model", "pic", "-pic-level", "2"
 
 static void add(Command *command, const char *const *words)
 {
@@ -53,12 +54,20 @@ Command command_compile(const Target *target, bool is_fortran)
      * barrier, past another thread's store. The module marks those for which that is safe. */
     ADD(&command, "-mmlir", "-force-no-alias=false");
     if (target->kind == TARGET_EMU)
-        ADD(&command, "-O2", "-mrelocation-model", "pic", "-pic-level", "2", "-emit-obj",
-            "-mlink-builtin-bitcode", part_names[PART_EMU_LIBRARY]);
+        ADD(&command, "-O2", POSITION_INDEPENDENT, "-emit-llvm", "-mlink-builtin-bitcode",
+            part_names[PART_EMU_LIBRARY]);
     else
         add_gpu_flags(&command, target);
     ADD(&command, "-o", "-", "-x", is_fortran ? "mlir" : "ir", "-");
     return command;
+}
+
+/* Only -O0 leaves the IR as it is. The two options bring back good machine code. */
+Command command_emit_object(void)
+{
+    return (Command){PART_FLANG,
+                     {"-fc1", "-O0", "-mllvm", "-optimize-regalloc", "-mllvm", "-fast-isel=false",
+                      POSITION_INDEPENDENT, "-emit-obj", "-o", "-", "-x", "ir", "-"}};
 }
 
 Command command_assemble(const Target *target, bool is_relocatable)
@@ -76,6 +85,7 @@ void commands_hash(const Target *target, Hasher *hasher)
                                 command_translate(),
                                 command_compile(target, false),
                                 command_compile(target, true),
+                                command_emit_object(),
                                 command_assemble(target, false),
                                 command_assemble(target, true)};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {

@@ -20,8 +20,11 @@ typedef struct Command {
 Command command_lower(void);
 Command command_translate(void);
 
-/* FIR or LLVM IR to PTX, or to an image for the emulated device. */
+/* FIR or LLVM IR to PTX, or for the emulated device to optimized LLVM IR. */
 Command command_compile(const Target *target, bool is_fortran);
+
+/* That LLVM IR to an image for the emulated device. */
+Command command_emit_object(void);
 
 /* PTX to a cubin. */
 Command command_assemble(const Target *target, bool is_relocatable);

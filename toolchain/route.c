@@ -3,6 +3,7 @@
 #include <elf.h>
 #include <stdlib.h>
 
+#include "toolchain/instrument.h"
 #include "toolchain/usage.h"
 
 #define FIRST_WORDS "// acckiln kernels:"
@@ -69,6 +70,18 @@ static bool check_ptx(const Route *route, const Finished *finished, const Target
            build_fail(result, BUILD_FAILED, "flang succeeded but wrote no PTX");
 }
 
+static Blob *make_emu_image(const Route *route, const Blob *optimized)
+{
+    Blob *instrumented = instrument_accesses(blob_str(optimized));
+    if (!instrumented) {
+        build_out_of_memory(route->session->result);
+        return NULL;
+    }
+    Blob *image = filter(route->session, command_emit_object(), blob_str(instrumented));
+    blob_release(instrumented);
+    return image;
+}
+
 static bool compile(Route *route, size_t index, Str kernels)
 {
     const Target *target = &route->targets[index];
@@ -82,9 +95,11 @@ static bool compile(Route *route, size_t index, Str kernels)
     if (!tool_run(route->session, command_compile(target, route->is_fortran),
                   route->is_fortran ? kernels : blob_str(route->llvm_ir), &finished))
         return false;
-    route->compiled[index] = blob_retain(finished.output);
-    bool is_built = target->kind == TARGET_EMU ? check_elf(route, finished.output, PART_FLANG)
-                                               : check_ptx(route, &finished, target);
+    bool is_emu = target->kind == TARGET_EMU;
+    Blob *compiled = is_emu ? make_emu_image(route, finished.output) : blob_retain(finished.output);
+    route->compiled[index] = compiled;
+    bool is_built = is_emu ? compiled && check_elf(route, compiled, PART_FLANG)
+                           : check_ptx(route, &finished, target);
     finished_release(&finished);
     return is_built;
 }

@@ -47,6 +47,11 @@ void fiber_switch(Fiber *from, Fiber *to)
     start(to);
 }
 
+bool fiber_holds(const Fiber *fiber, const void *address)
+{
+    return (uintptr_t)address - (uintptr_t)fiber->stack < FIBER_STACK_SIZE;
+}
+
 bool fiber_overflows_at(const Fiber *fiber, const void *address)
 {
     return (uintptr_t)fiber->stack - (uintptr_t)address <= GUARD_SIZE;

@@ -20,5 +20,6 @@ typedef struct Fiber {
 /* `entry` starts at the first switch to the fiber, and must not return. */
 void fiber_create(Fiber *fiber, void (*entry)(void));
 void fiber_switch(Fiber *from, Fiber *to);
+bool fiber_holds(const Fiber *fiber, const void *address);
 /* Whether the address is just past the end of the fiber's stack. */
 bool fiber_overflows_at(const Fiber *fiber, const void *address);

@@ -1,11 +1,12 @@
 /* Runs kernels. Gangs run one after another, and a gang's threads take turns at barriers and
- * shuffles. Both orders are random, and the same in every run with one seed. */
+ * shuffles. If it interleaves, several gangs run at once, and all their threads take turns at each
+ * access to memory too. The orders are random, and the same in every run with one seed. */
 #pragma once
 
 #include "runtime/emu/module.h"
 #include "runtime/emu/protocol.h"
 
-void gang_seed(unsigned long long seed);
+void gang_configure(unsigned long long seed, bool interleaves);
 void gang_run_all(Kernel *kernel, EmuLaunch *launch);
 
 bool gang_is_running(void);

@@ -44,7 +44,9 @@ static void prepare(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
 
     const char *seed = getenv("ACCKILN_EMU_SEED");
-    gang_seed(seed ? strtoull(seed, NULL, 10) : 0);
+    const char *interleave = getenv("ACCKILN_EMU_INTERLEAVE");
+    gang_configure(seed ? strtoull(seed, NULL, 10) : 0,
+                   interleave && *interleave && strcmp(interleave, "0") != 0);
 
     pthread_t watcher;
     if (pthread_create(&watcher, NULL, end_with_program, NULL) != 0)

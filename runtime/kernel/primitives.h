@@ -8,6 +8,13 @@ enum {
     WARP_SIZE = 32,
 };
 
+/* For a variable of which each gang has its own. */
+#ifdef __NVPTX__
+#define GANG_SHARED __attribute__((address_space(3), loader_uninitialized))
+#else
+#define GANG_SHARED __attribute__((section("acckiln_shared")))
+#endif
+
 /* Waits for all threads of the gang, and orders their accesses to memory. */
 void acckiln_gang_barrier(void);
 /* The same for the threads of this warp that `mask` names, which all pass that mask. */

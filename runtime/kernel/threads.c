@@ -5,7 +5,7 @@
 #include "runtime/kernel/primitives.h"
 
 /* A slot for each warp, in the gang's shared memory. */
-static __attribute__((address_space(3), loader_uninitialized)) int64_t warp_slots[WARP_SIZE];
+static GANG_SHARED int64_t warp_slots[WARP_SIZE];
 
 static uint32_t thread_in_gang(void)
 {

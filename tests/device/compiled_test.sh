@@ -33,8 +33,12 @@ barrier() {
     outline "$here/reverse.mlir"
     count_wrong "$formula"
     [ "$(cat wrong)" -eq 0 ]
+    ACCKILN_EMU_INTERLEAVE=1 count_wrong "$formula"
+    [ "$(cat wrong)" -eq 0 ]
     sed -i '/call @acckiln_sync/d' kernels.mlir
     count_wrong "$formula"
+    [ "$(cat wrong)" -gt 0 ]
+    ACCKILN_EMU_INTERLEAVE=1 count_wrong "$formula"
     [ "$(cat wrong)" -gt 0 ]
 }
 

@@ -48,17 +48,17 @@ int32_t acckiln_warp_shuffle(uint32_t mask, int32_t bits, int32_t source)
     return acckiln_emu_shuffle(mask, bits, source);
 }
 
-/* Either answer is right here, where no thread is interrupted; a fair guess runs both ways. */
 bool acckiln_is_own(const void *address)
 {
-    return (uintptr_t)address - (uintptr_t)__builtin_frame_address(0) + UINT16_MAX < 2 * UINT16_MAX;
+    return acckiln_emu_is_own(address);
 }
 
-/* Threads take turns only at barriers and shuffles, so the lock is always free. */
 void acckiln_lock(void)
 {
+    acckiln_emu_hold(true);
 }
 
 void acckiln_unlock(void)
 {
+    acckiln_emu_hold(false);
 }

@@ -4,7 +4,7 @@
 void *malloc(__SIZE_TYPE__ size);
 void free(void *address);
 
-static SHARED int32_t shared;
+static GANG_SHARED int32_t shared;
 
 KERNEL read_unset(int32_t *out)
 {

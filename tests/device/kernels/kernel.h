@@ -6,10 +6,8 @@
 
 #ifdef __NVPTX__
 #define KERNEL __attribute__((device_kernel)) void
-#define SHARED __attribute__((address_space(3), loader_uninitialized))
 #else
 #define KERNEL void
-#define SHARED __attribute__((section("acckiln_shared")))
 #endif
 
 static inline int32_t thread_count(void)

@@ -1,7 +1,7 @@
 /* Kernels that every device must run. */
 #include "tests/device/kernels/kernel.h"
 
-static SHARED int32_t shared[1024];
+static GANG_SHARED int32_t shared[1024];
 
 KERNEL add(int32_t *values, int32_t amount)
 {
