@@ -23,7 +23,7 @@ static const struct {
     bool backwards;
 } stages[] = {
     {erase_unused, true},    {refuse_unsupported, false}, {move_temporary_to_stack, false},
-    {expand_fortran, false}, {unfold_statement, false},   {evaluate_elemental, true},
+    {expand_fortran, false}, {expand_statement, false},   {expand_elemental, true},
     {erase_unused, true},    {refuse_leftovers, false},   {place_storage, false},
     {legalize_math, false},  {legalize_complex, false},
 };
@@ -35,8 +35,8 @@ bool device_legalize(Pass *pass, Op *kernels, Op *host)
                            .scratch = scratch,
                            .module = kernels,
                            .host = host,
-                           .analysis = analysis_in(pass->context, scratch),
-                           .records = {.arena = scratch},
+                           .expander =
+                               expander_for(analysis_in(pass->context, scratch), kernels, host),
                            .frames = {.arena = scratch}};
     prune_symbols(&legalizer);
     for (size_t i = 0; i < COUNT_OF(stages); i++)

@@ -22,17 +22,3 @@ void refuse(Legalizer *legalizer, const Op *op, const char *what, ...)
     legalizer->last_refusal = text;
     legalizer->last_refused = op;
 }
-
-void replace_op(Op *op, Value *value)
-{
-    value_replace_uses(op_result(op, 0), value);
-    op_erase(op);
-}
-
-Builder builder_at_entry(const Builder *builder)
-{
-    Region *region = builder->block->region;
-    while (!op_has(region->op, TRAIT_ISOLATED))
-        region = region->op->block->region;
-    return builder_at_start(builder->context, region->first, builder->origin);
-}

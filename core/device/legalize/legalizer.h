@@ -2,18 +2,16 @@
  * and carries on, since the module is then thrown away. */
 #pragma once
 
-#include "core/ir/builder.h"
+#include "core/device/arrays/expander.h"
 #include "core/ir/report.h"
-#include "core/memory/assignment.h"
 
 typedef struct Legalizer {
     Context *context;
     Arena *scratch;
     Op *module, *host;
     OpList ops;
-    Analysis analysis;
-    Map records, frames; /* what is known of derived types and of functions */
-    uint32_t record_depth;
+    Expander expander;
+    Map frames; /* what is known of functions */
     Str last_refusal;
     const Op *last_refused;
     bool failed, has_refused_precision;
@@ -22,22 +20,21 @@ typedef struct Legalizer {
 /* Reports that device code cannot use `what`, such as "input or output". */
 PRINTF_LIKE(3) void refuse(Legalizer *legalizer, const Op *op, const char *what, ...);
 
-/* Makes `value` stand for the op's one result, and erases the op. */
-void replace_op(Op *op, Value *value);
-
-/* A builder at the start of the function that `builder` is in. */
-Builder builder_at_entry(const Builder *builder);
-
-static inline Type *common_type(const Builder *builder, CommonType type)
-{
-    return builder->context->types[type];
-}
-
 /* Rewrites one op, or leaves it. What it builds is not visited by the same stage. */
 typedef void Rewrite(Legalizer *legalizer, Op *op);
 
-Rewrite erase_unused, refuse_unsupported, move_temporary_to_stack, expand_fortran, unfold_statement,
-    evaluate_elemental, refuse_leftovers, place_storage, legalize_math, legalize_complex;
+Rewrite erase_unused, refuse_unsupported, move_temporary_to_stack, expand_fortran, expand_statement,
+    expand_elemental, refuse_leftovers, place_storage, legalize_math, legalize_complex;
+
+Rewrite expand_runtime_call;
+/* Whether that leaves no call of this entry point of flang's runtime. */
+bool is_expanded_entry(Str entry);
+
+/* Finds the ops that free a temporary of flang's, which is given by its address or by that of its
+ * descriptor. Returns false if there may be others. */
+bool find_releases(Legalizer *legalizer, Value *temporary, OpList *releases);
+/* Makes them free nothing. */
+void cancel_releases(Legalizer *legalizer, const OpList *releases);
 
 /* Erases the declarations, and the module's own functions and globals, that nothing uses. */
 void prune_symbols(Legalizer *legalizer);

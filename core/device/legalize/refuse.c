@@ -1,8 +1,7 @@
 /* Errors for what no device can run, in the words of the source. */
-#include "core/device/legalize/entities.h"
-#include "core/device/legalize/expand.h"
+#include "core/device/arrays/entities.h"
+#include "core/device/arrays/records.h"
 #include "core/device/legalize/library.h"
-#include "core/device/legalize/records.h"
 #include "core/dialect/hlfir/types.h"
 #include "core/ir/floats.h"
 #include "core/pass/query/routines.h"
@@ -221,12 +220,12 @@ void refuse_leftovers(Legalizer *legalizer, Op *op)
         Type *type = op->results[0].type;
         if (type->value)
             refuse(legalizer, op, "a polymorphic expression");
-        else if (owns_memory(legalizer, type->type) && !is_borrowed(op))
+        else if (owns_memory(&legalizer->expander, type->type) && !is_borrowed(op))
             refuse(legalizer, op, "an expression of a derived type with allocatable components");
     }
     if (op_is(op, OP_HLFIR_YIELD) && op_is(op_parent(op), OP_HLFIR_REGION_ASSIGN) &&
         !op_named_region(op_parent(op), SLOT_user_defined_assignment)->first &&
-        !is_plain_data(legalizer, hlfir_element_type(op->operands[0].value->type)))
+        !is_plain_data(&legalizer->expander, hlfir_element_type(op->operands[0].value->type)))
         refuse(legalizer, op,
                "WHERE, FORALL or a vector subscript to assign a derived type with allocatable "
                "components or defined assignment");

@@ -1,9 +1,9 @@
 /* Calls of flang's runtime. Those that depend on a type are expanded, and the others go to the
  * device library without their place in the source. */
-#include "core/device/legalize/entities.h"
-#include "core/device/legalize/expand.h"
+#include "core/device/arrays/entities.h"
+#include "core/device/arrays/expand.h"
+#include "core/device/arrays/records.h"
 #include "core/device/legalize/library.h"
-#include "core/device/legalize/records.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/scalar.h"
@@ -55,9 +55,9 @@ static bool read_arguments(Call *call, const char *roles)
 static Value *emit_value(Call *call, Type *type)
 {
     if (call->copies)
-        return emit_spread(call->legalizer, &call->builder, type, call->array, call->dim,
+        return emit_spread(&call->legalizer->expander, &call->builder, type, call->array, call->dim,
                            call->copies);
-    return emit_reduction(call->legalizer, &call->builder,
+    return emit_reduction(&call->legalizer->expander, &call->builder,
                           (Reduction){call->reduction, type, call->array, call->dim, call->mask,
                                       call->back, call->other});
 }
@@ -78,7 +78,7 @@ static void deliver_result(Call *call)
     Value *value = emit_value(call, is_array ? op_result(releases.items[0], 0)->type : stored);
     if (!value)
         return;
-    Layout layout = emit_layout(call->legalizer, builder, value);
+    Layout layout = emit_layout(&call->legalizer->expander, builder, value);
     Value *address = is_array ? build_value(builder, OP_FIR_ZERO_BITS, NO_VALUES, box->type)
                               : emit_temporary(builder, &layout);
     if (is_array) {
@@ -107,12 +107,12 @@ static void expand_intrinsic(Call *call)
 
 static void expand_initialize(Call *call)
 {
-    emit_initialization(call->legalizer, &call->builder, call->array);
+    emit_initialization(&call->legalizer->expander, &call->builder, call->array);
 }
 
 static void expand_destroy(Call *call)
 {
-    emit_destruction(call->legalizer, &call->builder, call->array);
+    emit_destruction(&call->legalizer->expander, &call->builder, call->array);
 }
 
 /* A GPU keeps no IEEE flags. */
@@ -197,7 +197,7 @@ static void complete_allocation(Legalizer *legalizer, Op *call, Str entry)
         return;
     }
     Type *type = hlfir_element_type(variable->type);
-    if (type->kind != KIND_FIR_TYPE || (has_source && is_plain_data(legalizer, type)))
+    if (type->kind != KIND_FIR_TYPE || (has_source && is_plain_data(&legalizer->expander, type)))
         return;
 
     Builder builder =
@@ -209,11 +209,11 @@ static void complete_allocation(Legalizer *legalizer, Op *call, Str entry)
                                                   emit_int(&builder, status->type, 0)),
                              NO_VALUES);
     if (frees)
-        emit_destruction(legalizer, &builder, target);
+        emit_destruction(&legalizer->expander, &builder, target);
     else
-        emit_initialization(legalizer, &builder, target);
+        emit_initialization(&legalizer->expander, &builder, target);
     if (has_source && is_typed(source, false))
-        emit_assignment(legalizer, &builder, target, source);
+        emit_assignment(&legalizer->expander, &builder, target, source);
     guard_end(&builder, done, NO_VALUES);
 }
 
@@ -232,12 +232,12 @@ static void provide_result(Call *call, Str entry)
         return;
     Builder *builder = &call->builder;
     Type *box = call->result->type->type, *element = hlfir_element_type(box);
-    if (box->kind != KIND_FIR_BOX || owns_memory(call->legalizer, element) ||
+    if (box->kind != KIND_FIR_BOX || owns_memory(&call->legalizer->expander, element) ||
         (element->kind == KIND_FIR_CHAR && !hlfir_character_kind(call->array->type)) ||
         !find_releases(call->legalizer, call->result, &releases))
         return;
     cancel_releases(call->legalizer, &releases);
-    Layout layout = emit_layout(call->legalizer, builder, call->array);
+    Layout layout = emit_layout(&call->legalizer->expander, builder, call->array);
     if (element->kind != KIND_FIR_CHAR)
         layout.element = element;
     Value *address =

@@ -2,10 +2,10 @@
  * registers, and a heap that is slow and shared by all. So flang's heap temporaries move to the
  * stack, and what has no small constant size gets a buffer there, with the heap behind it. */
 #include "core/pass/query/storage.h"
-#include "core/device/legalize/entities.h"
-#include "core/device/legalize/expand.h"
+#include "core/device/arrays/entities.h"
+#include "core/device/arrays/records.h"
 #include "core/device/legalize/legalize.h"
-#include "core/device/legalize/records.h"
+#include "core/device/legalize/legalizer.h"
 #include "core/pass/emit/call.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/llvm.h"
@@ -96,7 +96,7 @@ void move_temporary_to_stack(Legalizer *legalizer, Op *op)
 {
     OpList releases = {0};
     if (!is_constructor_memory(op) ||
-        owns_memory(legalizer, hlfir_element_type(op_attr(op, SLOT_in_type))) ||
+        owns_memory(&legalizer->expander, hlfir_element_type(op_attr(op, SLOT_in_type))) ||
         !find_releases(legalizer, op_result(op, 0), &releases))
         return;
     cancel_releases(legalizer, &releases);

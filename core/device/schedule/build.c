@@ -90,22 +90,3 @@ Value *emit_value_after(Builder *builder, Range range, Value *trips, Type *type)
     return emit_binary(builder, OP_ARITH_ADDI, distance,
                        emit_int_cast(builder, range.lower, type, SIGNED));
 }
-
-static void enter_side(Builder *builder, Op *branch, uint32_t side)
-{
-    builder->block = build_block(builder, op_region(branch, side), NO_TYPES);
-    builder->before = NULL;
-    builder->before = build_op(builder, branch->info->terminator, NO_VALUES, NO_TYPES);
-}
-
-Op *enter_if(Builder *builder, Value *condition, bool is_fortran)
-{
-    Op *branch = build_op(builder, is_fortran ? OP_FIR_IF : OP_SCF_IF, VALUES(condition), NO_TYPES);
-    enter_side(builder, branch, 0);
-    return branch;
-}
-
-void enter_else(Builder *builder, Op *branch)
-{
-    enter_side(builder, branch, 1);
-}

@@ -1,4 +1,4 @@
-/* Builds and extends the loops and conditions that scheduling needs. */
+/* Builds and extends the loops that scheduling needs. */
 #pragma once
 
 #include "core/pass/emit/loop_control.h"
@@ -20,8 +20,3 @@ void move_block_contents(Block *from, Block *to, Op *before);
 
 /* The value that the range's variable has after so many trips, an index. */
 Value *emit_value_after(Builder *builder, Range range, Value *trips, Type *type);
-
-/* Builds an `if` of FIR or of scf, and moves the builder to the end of its first side. */
-Op *enter_if(Builder *builder, Value *condition, bool is_fortran);
-/* Moves the builder to the end of the second side, which is added. */
-void enter_else(Builder *builder, Op *branch);

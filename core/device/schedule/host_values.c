@@ -1,6 +1,5 @@
 #include "core/device/schedule/host_values.h"
 
-#include "core/device/schedule/build.h"
 #include "core/dialect/acc/acc.h"
 #include "core/dialect/builtin/shaped.h"
 #include "core/dialect/fir/types.h"
@@ -211,13 +210,15 @@ static Value *emit_newest(const HostView *view, Op *entry)
     device = emit_convert(&inside, device, word);
     emit_store(&inside, emit_compare(&inside, ARITH_CMPI_PREDICATE_NE, device, host), is_present);
 
-    enter_if(&builder, emit_load(&builder, is_present, is_present->type->type), true);
+    Guard present =
+        guard_begin(&builder, emit_load(&builder, is_present, is_present->type->type), NO_VALUES);
     Value *source = emit_clause(view, &builder, OP_ACC_PRESENT, variable, entry);
     Value *target = emit_clause(view, &builder, OP_ACC_COPYIN, newest, entry);
     inside = builder;
     enter_construct(view, &inside, OP_ACC_SERIAL, VALUES(source, target));
     emit_store(&inside, emit_load(&inside, source, type), target);
     emit_wait(view, &builder);
+    guard_end(&builder, present, NO_VALUES);
     return newest;
 }
 

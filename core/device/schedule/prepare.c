@@ -54,6 +54,24 @@ static void absorb_contained_loops(Context *context, Op *loop, int64_t count)
     }
 }
 
+Op *replace_counted_nest(Context *context, Op *counted, SlotName mode, uint32_t depth)
+{
+    if (!is_counted_loop(counted))
+        return NULL;
+    Builder builder = builder_before(context, counted);
+    Op *loop = build_empty_loop(&builder, mode);
+    Block *body = op_region(loop, 0)->first;
+    absorb_counted_loop(context, loop, counted);
+    while (--depth && is_counted_loop(body->last->prev)) {
+        Op *inner = body->last->prev;
+        FOR_EACH_OPERAND (use, op_all_operands(inner))
+            if (op_has(use->value->def, TRAIT_CONSTANT) && use->value->def->block == body)
+                block_insert(loop->block, loop, use->value->def);
+        absorb_counted_loop(context, loop, inner);
+    }
+    return loop;
+}
+
 static void name_dimensions(Scheduler *scheduler, Op *loop)
 {
     LoopNote *note = loop_note(scheduler, loop);
@@ -101,10 +119,7 @@ bool prepare_loops(Scheduler *scheduler, Op *root)
             const Op *outer = op_enclosing(op, TRAIT_LOOP);
             if (outer && op_contains(root, outer) && !op_operands(outer, SLOT_lower).count)
                 continue;
-            Builder builder = builder_before(scheduler->context, op);
-            Op *loop = build_empty_loop(&builder, SLOT_auto_);
-            absorb_counted_loop(scheduler->context, loop, op);
-            op = loop;
+            op = replace_counted_nest(scheduler->context, op, SLOT_auto_, 1);
         }
     }
     return succeeded;

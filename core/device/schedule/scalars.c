@@ -4,6 +4,7 @@
 #include "core/device/schedule/analysis/reduction.h"
 #include "core/device/schedule/build.h"
 #include "core/dialect/acc/acc.h"
+#include "core/pass/emit/control.h"
 #include "core/pass/emit/data_clause.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/pointer.h"
@@ -352,9 +353,10 @@ static void write_back(Context *context, const ScalarPlan *plan, Block *block, V
     Builder builder = builder_before(context, block->last);
     Value *value = emit_load(&builder, plan->copy, plan->copy->type->type);
     Value *condition = start ? emit_differs(&builder, value, start) : is_last;
-    if (condition)
-        enter_if(&builder, condition, acc_is_mappable(plan->copy->type));
+    Op *branch = condition ? if_begin(&builder, condition, NO_VALUES) : NULL;
     emit_store(&builder, value, plan->original);
+    if (branch)
+        if_end(&builder, branch, NO_VALUES);
 }
 
 static void keep_result(Scheduler *scheduler, const LoopView *view, const ScalarPlan *plan,

@@ -79,6 +79,10 @@ void report_remarks(Scheduler *scheduler);
 /* The levels that the routine which the op calls may use; none for any other op. */
 Levels called_levels(const Scheduler *scheduler, Op *op);
 
+/* Makes one acc.loop of up to `depth` counted loops, each of which ends the one around it and has
+ * bounds from outside the nest. Returns NULL if the first is none. */
+Op *replace_counted_nest(Context *context, Op *counted, SlotName mode, uint32_t depth);
+
 /* In each step `root` is a compute construct or a specialized routine. */
 
 /* Gives control of its own to each loop that can have it. Returns false after an error. */

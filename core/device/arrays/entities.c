@@ -1,5 +1,6 @@
-#include "core/device/legalize/entities.h"
+#include "core/device/arrays/entities.h"
 
+#include "core/dialect/acc/acc.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/scalar.h"
@@ -50,17 +51,43 @@ Value *emit_length(Builder *builder, Value *strings)
                  : build_value(builder, OP_HLFIR_GET_LENGTH, VALUES(strings), index);
 }
 
+/* The op that gives the array its shape and lower bounds, or NULL if only a descriptor does. */
+static const Op *shaping_op(Value *array)
+{
+    for (int step = 0; step < MAX_STORAGE_STEPS && op_has(array->def, TRAIT_ACC_ENTRY) &&
+                       acc_entry_var(array->def)->type == array->type;
+         step++)
+        array = acc_entry_var(array->def);
+    const Op *op = array->def;
+    return op_is_declare(op) || op_is(op, OP_HLFIR_DESIGNATE) || !fir_is_box(array->type) ? op
+                                                                                          : NULL;
+}
+
+/* The extent or the lower bound that the op's shape gives, or NULL. These are the values that flang
+ * uses, so that subscripts compare equal. */
+static Value *emit_from_shape(Builder *builder, const Op *shaping, uint32_t dimension,
+                              bool is_extent)
+{
+    const Value *given = shaping ? op_operand(shaping, SLOT_shape) : NULL;
+    const Op *shape = given ? given->def : NULL;
+    uint32_t at = op_is(shape, OP_FIR_SHAPE_SHIFT) ? 2 * dimension + is_extent : dimension;
+    bool has_it =
+        op_is(shape, OP_FIR_SHAPE_SHIFT) || op_is(shape, is_extent ? OP_FIR_SHAPE : OP_FIR_SHIFT);
+    return has_it && at < shape->operand_count ? emit_as_index(builder, shape->operands[at].value)
+                                               : NULL;
+}
+
 static Value *emit_extent(Builder *builder, Value *entity, uint32_t dimension)
 {
     Type *index = common_type(builder, TYPE_INDEX);
     int64_t known = fir_object_type(entity->type)->ints[dimension];
     if (known != DYNAMIC_SIZE)
         return emit_index(builder, known);
+    Value *given = emit_from_shape(builder, shaping_op(entity), dimension, true);
+    if (given)
+        return given;
     if (fir_is_box(entity->type))
         return op_result(emit_box_dimension(builder, entity, dimension), 1);
-    const Value *shape = entity->def ? op_operand(entity->def, SLOT_shape) : NULL;
-    if (shape && op_is(shape->def, OP_FIR_SHAPE) && dimension < shape->def->operand_count)
-        return emit_as_index(builder, shape->def->operands[dimension].value);
     if (!is_expression(entity))
         return NULL;
     Type *shape_type =
@@ -72,7 +99,7 @@ static Value *emit_extent(Builder *builder, Value *entity, uint32_t dimension)
     return extent;
 }
 
-Tuple emit_extents(Legalizer *legalizer, Builder *builder, Value *entity)
+Tuple emit_extents(Expander *expander, Builder *builder, Value *entity)
 {
     Tuple extents = {.rank = hlfir_rank(entity->type)};
     Value *sized = sized_like(entity);
@@ -81,18 +108,18 @@ Tuple emit_extents(Legalizer *legalizer, Builder *builder, Value *entity)
     for (uint32_t i = 0; i < extents.rank; i++) {
         extents.at[i] = emit_extent(builder, sized, i);
         if (!extents.at[i]) {
-            refuse(legalizer, builder->origin, "an array whose size is not known");
+            give_up(expander, "an array whose size is not known");
             extents.at[i] = emit_index(builder, 0);
         }
     }
     return extents;
 }
 
-Layout emit_layout(Legalizer *legalizer, Builder *builder, Value *entity)
+Layout emit_layout(Expander *expander, Builder *builder, Value *entity)
 {
     Layout layout = {.element = element_type(builder->context, entity)};
     layout.length = emit_length(builder, entity);
-    layout.extents = emit_extents(legalizer, builder, entity);
+    layout.extents = emit_extents(expander, builder, entity);
     return layout;
 }
 
@@ -139,6 +166,43 @@ static Value *emit_apply(Builder *builder, Value *expression, const Tuple *indic
     return op_result(build_draft(builder, &draft), 0);
 }
 
+/* An hlfir.designate, whose subscripts the analysis of dependences can compare with the source's.
+ */
+static Value *emit_designation(Builder *builder, Value *variable, Tuple indices)
+{
+    Context *context = builder->context;
+    const Op *shaping = shaping_op(variable);
+    for (uint32_t i = 0; i < indices.rank; i++) {
+        Value *first = shaping || !fir_is_box(variable->type)
+                           ? emit_from_shape(builder, shaping, i, false)
+                           : op_result(emit_box_dimension(builder, variable, i), 0);
+        if (first)
+            indices.at[i] =
+                emit_binary(builder, OP_ARITH_ADDI, indices.at[i],
+                            emit_binary(builder, OP_ARITH_SUBI, first, emit_index(builder, 1)));
+    }
+    Type *address = fir_wrap(context, KIND_FIR_REF, hlfir_element_type(variable->type));
+    OpDraft draft = op_draft(OP_HLFIR_DESIGNATE);
+    draft.results = (Types){&address, 1};
+    draft_operands(&draft, SLOT_memref, (Values){&variable, 1});
+    draft_operands(&draft, SLOT_indices, tuple_values(&indices));
+    Op *op = build_draft(builder, &draft);
+    op_set_attr(
+        op, SLOT_is_triplet,
+        attr_dense_array(context, context->types[TYPE_I1], (int64_t[MAX_RANK]){0}, indices.rank));
+    return op_result(op, 0);
+}
+
+bool is_plain_entity(const Value *entity)
+{
+    const Type *type = entity->type;
+    if (!is_fortran_scalar(hlfir_element_type(entity->type)) || hlfir_rank(entity->type) > MAX_RANK)
+        return false;
+    if (is_expression(entity))
+        return !op_is(entity->def, OP_HLFIR_AS_EXPR);
+    return !is_address_type(type) || (!type->value && !fir_is_box(type->type));
+}
+
 Value *emit_element(Builder *builder, Value *entity, const Tuple *indices)
 {
     if (op_is(entity->def, OP_HLFIR_AS_EXPR) && op_operand(entity->def, SLOT_must_free))
@@ -148,6 +212,8 @@ Value *emit_element(Builder *builder, Value *entity, const Tuple *indices)
         return entity;
     if (is_expression(entity))
         return emit_apply(builder, entity, indices);
+    if (is_plain_entity(entity) && hlfir_rank(entity->type) == indices->rank)
+        return emit_designation(builder, entity, *indices);
 
     Value *shape = fir_is_box(entity->type) ? NULL : emit_static_shape(builder, array);
     Type *type = fir_wrap(builder->context, KIND_FIR_REF, array->type);

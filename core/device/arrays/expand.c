@@ -1,9 +1,7 @@
-#include "core/device/legalize/expand.h"
+#include "core/device/arrays/expand.h"
 
-#include "core/device/legalize/entities.h"
-#include "core/device/legalize/library.h"
-#include "core/device/legalize/records.h"
-#include "core/pass/emit/call.h"
+#include "core/device/arrays/entities.h"
+#include "core/device/arrays/records.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/scalar.h"
 
@@ -14,7 +12,7 @@ Value *emit_presence(Builder *builder, Value *argument)
     return build_value(builder, OP_FIR_IS_PRESENT, VALUES(argument), common_type(builder, TYPE_I1));
 }
 
-static Value *expand_reduction(Legalizer *legalizer, Builder *builder, Op *op)
+static Value *expand_reduction(Expander *expander, Builder *builder, Op *op)
 {
     static const ReductionKind kinds[] = {
         [OP_HLFIR_SUM] = REDUCE_SUM,       [OP_HLFIR_PRODUCT] = REDUCE_PRODUCT,
@@ -24,7 +22,7 @@ static Value *expand_reduction(Legalizer *legalizer, Builder *builder, Op *op)
         [OP_HLFIR_MAXLOC] = REDUCE_MAXLOC, [OP_HLFIR_MINLOC] = REDUCE_MINLOC,
     };
     return emit_reduction(
-        legalizer, builder,
+        expander, builder,
         (Reduction){.kind = kinds[op->info->code],
                     .result = op_result(op, 0)->type,
                     .array = op->operands[0].value,
@@ -34,37 +32,37 @@ static Value *expand_reduction(Legalizer *legalizer, Builder *builder, Op *op)
                     .other = op_operand(op, SLOT_rhs)});
 }
 
-static Value *expand_shape_of(Legalizer *legalizer, Builder *builder, Op *op)
+static Value *expand_shape_of(Expander *expander, Builder *builder, Op *op)
 {
-    Tuple extents = emit_extents(legalizer, builder, op->operands[0].value);
+    Tuple extents = emit_extents(expander, builder, op->operands[0].value);
     return emit_shape(builder, &extents);
 }
 
-static Value *expand_get_length(Legalizer *legalizer, Builder *builder, Op *op)
+static Value *expand_get_length(Expander *expander, Builder *builder, Op *op)
 {
-    (void)legalizer;
+    (void)expander;
     return emit_length(builder, op->operands[0].value);
 }
 
 /* With no `move`, the expression is a copy of the variable. */
-static Value *expand_as_expr(Legalizer *legalizer, Builder *builder, Op *op)
+static Value *expand_as_expr(Expander *expander, Builder *builder, Op *op)
 {
     Value *variable = op->operands[0].value;
     Type *type = op_result(op, 0)->type;
-    if (op_operand(op, SLOT_must_free) || type->value || owns_memory(legalizer, type->type))
+    if (op_operand(op, SLOT_must_free) || type->value || owns_memory(expander, type->type))
         return NULL;
-    return emit_borrow(builder, emit_evaluation(legalizer, builder, emit_target(builder, variable)),
+    return emit_borrow(builder, emit_evaluation(expander, builder, emit_target(builder, variable)),
                        type);
 }
 
 /* A function's array result. */
-static Value *expand_eval_in_mem(Legalizer *legalizer, Builder *builder, Op *op)
+static Value *expand_eval_in_mem(Expander *expander, Builder *builder, Op *op)
 {
     Value *result = op_result(op, 0);
     Block *body = op_region(op, 0)->first;
     if (result->type->value || body->args.count != 1)
         return NULL;
-    Layout layout = emit_layout(legalizer, builder, result);
+    Layout layout = emit_layout(expander, builder, result);
     Value *variable = emit_temporary(builder, &layout);
     Value *address = temporary_address(variable);
     value_replace_uses(block_arg(body, 0),
@@ -75,17 +73,17 @@ static Value *expand_eval_in_mem(Legalizer *legalizer, Builder *builder, Op *op)
 }
 
 /* Parentheses around an array say nothing that those around its elements do not. */
-static Value *expand_parentheses(Legalizer *legalizer, Builder *builder, Op *op)
+static Value *expand_parentheses(Expander *expander, Builder *builder, Op *op)
 {
-    (void)legalizer;
+    (void)expander;
     (void)builder;
     return is_expression(op->operands[0].value) ? op->operands[0].value : NULL;
 }
 
 /* A contiguous copy of an array, which -frepack-arrays asks for, is not worth a thread's heap. */
-static Value *expand_pack_array(Legalizer *legalizer, Builder *builder, Op *op)
+static Value *expand_pack_array(Expander *expander, Builder *builder, Op *op)
 {
-    (void)legalizer;
+    (void)expander;
     (void)builder;
     FOR_EACH_USE (use, op_result(op, 0))
         if (op_is(use->op, OP_FIR_UNPACK_ARRAY))
@@ -111,36 +109,34 @@ static Expansion *const expansions[] = {
 };
 /* clang-format on */
 
-static bool has_usable_ranks(Legalizer *legalizer, Op *op)
+static bool has_usable_ranks(Expander *expander, Op *op)
 {
     bool is_usable = !op->result_count || hlfir_rank(op->results[0].type) <= MAX_RANK;
     FOR_EACH_OPERAND (use, op_all_operands(op))
         is_usable &= hlfir_rank(use->value->type) <= MAX_RANK;
     if (!is_usable)
-        refuse(legalizer, op, "an array of more than %d dimensions", MAX_RANK);
+        give_up(expander, "an array of more than %d dimensions", MAX_RANK);
     return is_usable;
 }
 
-void expand_fortran(Legalizer *legalizer, Op *op)
+Value *emit_intrinsic(Expander *expander, Builder *builder, Op *op)
 {
     OpCode code = op->info->code;
-    Builder builder = builder_before(legalizer->context, op);
-    if (op_in_dialect(op, DIALECT_HLFIR) && !has_usable_ranks(legalizer, op))
+    return code < COUNT_OF(expansions) && expansions[code] && has_usable_ranks(expander, op)
+               ? expansions[code](expander, builder, op)
+               : NULL;
+}
+
+void expand_operation(Expander *expander, Op *op)
+{
+    Builder builder = builder_before(expander->context, op);
+    if (op_in_dialect(op, DIALECT_HLFIR) && !has_usable_ranks(expander, op))
         return;
-    if (code < COUNT_OF(expansions) && expansions[code]) {
-        Value *value = expansions[code](legalizer, &builder, op);
-        if (value && value->def != op)
-            replace_op(op, value);
-    } else if (code == OP_HLFIR_ASSIGN) {
-        expand_assignment(legalizer, op);
-    } else if (code == OP_HLFIR_COPY_IN) {
-        expand_copy_in(legalizer, op);
-    } else if (code == OP_FIR_CALL) {
-        expand_runtime_call(legalizer, op);
-    } else if (code == OP_CF_ASSERT) {
-        Value *holds = emit_int_cast(&builder, op->operands[0].value,
-                                     common_type(&builder, TYPE_I32), UNSIGNED);
-        emit_call(&builder, STR("acckiln_assert"), VALUES(holds), NULL);
-        op_erase(op);
-    }
+    Value *value = emit_intrinsic(expander, &builder, op);
+    if (value && value->def != op)
+        replace_op(op, value);
+    else if (op_is(op, OP_HLFIR_ASSIGN))
+        expand_assignment(expander, op);
+    else if (op_is(op, OP_HLFIR_COPY_IN))
+        expand_copy_in(expander, op);
 }

@@ -1,9 +1,10 @@
 /* An array assignment that may read what it writes is two loops: one fills a buffer, and one copies
  * that to the target. The buffer is an array of the host that only the device ever touches. */
-#include "core/device/schedule/arrays/expansion.h"
+#include "core/device/arrays/entities.h"
+#include "core/device/arrays/expand.h"
 #include "core/device/schedule/build.h"
 #include "core/device/schedule/host_values.h"
-#include "core/dialect/hlfir/types.h"
+#include "core/device/schedule/trial.h"
 #include "core/pass/emit/data_clause.h"
 #include "core/pass/emit/fir.h"
 
@@ -57,30 +58,27 @@ static bool can_size(HostView *host, const Op *loop)
 static Value *expand_through_buffer(HostView *host, Op *assign)
 {
     Scheduler *scheduler = host->scheduler;
-    Expansion fill = begin_expansion(scheduler, assign);
-    Value *target = emit_assigned_array(&fill, host->construct);
-    if (!target || !count_elements(&fill, target) || !can_size(host, fill.loop) ||
-        !assign_element(&fill, &fill.inside, op_operand(assign, SLOT_rhs), target) ||
-        !inline_expressions(&fill.analysis, fill.loop, &fill.inlined)) {
-        abandon_expansion(&fill);
+    Trial trial = try_statement(scheduler, host->construct, assign);
+    if (!trial.loop || !can_size(host, trial.loop)) {
+        abandon_trial(&trial);
         return NULL;
     }
-    Value *buffer =
-        emit_buffer(host, hlfir_element_type(target->type), op_operands(fill.loop, SLOT_upper));
-    Op *store = fill.inside.before->prev;
+    const Block *body = op_region(trial.loop, 0)->first;
+    Op *store = body->last->prev;
+    Value *element = op_operand(store, SLOT_memref),
+          *target = op_operand(element->def, SLOT_memref);
+    Value *buffer = emit_buffer(host, element->type->type, op_operands(trial.loop, SLOT_upper));
+    Tuple indices = {.rank = body->args.count};
+    for (uint32_t i = 0; i < indices.rank; i++)
+        indices.at[i] = block_arg(body, indices.rank - 1 - i);
     Builder builder = builder_before(scheduler->context, store);
-    use_set(&store->operands[1], emit_element_of(&builder, buffer, &fill.positions));
-    OpList inlined = {0};
-    VEC_FOR_EACH (expression, &fill.inlined)
-        VEC_PUSH(scheduler->arena, &inlined, *expression);
-    note_parallel(scheduler, fill.loop, "array assignment, into a buffer");
+    use_set(&store->operands[1], emit_element(&builder, buffer, &indices));
+    note_parallel(scheduler, trial.loop, "array assignment, into a buffer");
 
-    Expansion copy = begin_expansion(scheduler, assign);
-    count_elements(&copy, target);
-    assign_element(&copy, &copy.inside, buffer, target);
-    copy.inlined = inlined;
-    finish_expansion(&copy);
-    note_parallel(scheduler, copy.loop, "array assignment, from the buffer");
+    builder = builder_before(scheduler->context, assign);
+    emit_assignment(&trial.expander, &builder, target, buffer);
+    note_parallel(scheduler, loop_of_trial(&trial), "array assignment, from the buffer");
+    accept_trial(&trial);
     return buffer;
 }
 

@@ -2,7 +2,7 @@
  * Indices count from 1, whatever the lower bounds. */
 #pragma once
 
-#include "core/device/legalize/legalizer.h"
+#include "core/device/arrays/expander.h"
 #include "core/dialect/hlfir/types.h"
 #include "core/pass/query/fortran.h"
 
@@ -24,10 +24,14 @@ static inline bool is_expression(const Value *value)
     return value->type->kind == KIND_HLFIR_EXPR;
 }
 
+/* Whether it holds numbers or logicals, and is neither volatile, nor the descriptor of an
+ * allocatable or a pointer, nor a temporary of flang's. */
+bool is_plain_entity(const Value *entity);
+
 Type *element_type(Context *context, const Value *entity);
 Value *emit_length(Builder *builder, Value *strings);
-Tuple emit_extents(Legalizer *legalizer, Builder *builder, Value *entity);
-Layout emit_layout(Legalizer *legalizer, Builder *builder, Value *entity);
+Tuple emit_extents(Expander *expander, Builder *builder, Value *entity);
+Layout emit_layout(Expander *expander, Builder *builder, Value *entity);
 Value *emit_shape(Builder *builder, const Tuple *extents);
 
 /* The target of an allocatable or a pointer; any other entity is its own. */

@@ -1,8 +1,7 @@
 /* Strings that operators and intrinsics make. flang would put them on the heap, or on a stack that
  * grows, which a GPU's thread has no room for. */
-#include "core/device/legalize/entities.h"
-#include "core/device/legalize/expand.h"
-#include "core/device/legalize/library.h"
+#include "core/device/arrays/entities.h"
+#include "core/device/arrays/expand.h"
 #include "core/pass/emit/call.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/scalar.h"
@@ -34,7 +33,7 @@ static Value *emit_substring(Builder *builder, Value *string, Value *skipped, Va
 }
 
 /* `copy` is a temporary. */
-static Value *emit_trimmed(Legalizer *legalizer, Builder *builder, Value *copy, Value *length)
+static Value *emit_trimmed(Expander *expander, Builder *builder, Value *copy, Value *length)
 {
     Type *i64 = common_type(builder, TYPE_I64);
     Value *address = temporary_address(copy);
@@ -42,7 +41,7 @@ static Value *emit_trimmed(Legalizer *legalizer, Builder *builder, Value *copy, 
         emit_convert(builder, address,
                      fir_wrap(builder->context, KIND_FIR_REF, common_type(builder, TYPE_I8))),
         emit_convert(builder, length, i64));
-    Str name = arena_format(legalizer->scratch, "_FortranALenTrim%d",
+    Str name = arena_format(expander->scratch, "_FortranALenTrim%d",
                             (int)hlfir_character_kind(copy->type));
     Value *kept = emit_as_index(builder, emit_call(builder, name, arguments, i64));
     return emit_substring(builder, copy, emit_index(builder, 0), kept);
@@ -60,18 +59,18 @@ static Value *emit_result_length(Builder *builder, Op *op)
     return length;
 }
 
-static void emit_concatenation(Legalizer *legalizer, Builder *builder, Value *result, Uses parts)
+static void emit_concatenation(Expander *expander, Builder *builder, Value *result, Uses parts)
 {
     Value *done = emit_index(builder, 0);
     FOR_EACH_OPERAND (part, parts) {
         Value *length = emit_length(builder, part->value);
-        emit_assignment(legalizer, builder, emit_substring(builder, result, done, length),
+        emit_assignment(expander, builder, emit_substring(builder, result, done, length),
                         part->value);
         done = emit_binary(builder, OP_ARITH_ADDI, done, length);
     }
 }
 
-Value *expand_string(Legalizer *legalizer, Builder *builder, Op *op)
+Value *expand_string(Expander *expander, Builder *builder, Op *op)
 {
     Type *type = op_result(op, 0)->type;
     Layout layout = {type->type, emit_result_length(builder, op), {0}};
@@ -81,19 +80,19 @@ Value *expand_string(Legalizer *legalizer, Builder *builder, Op *op)
                                 .high = known);
     Value *result = emit_temporary(builder, &layout);
     if (op_is(op, OP_HLFIR_CONCAT))
-        emit_concatenation(legalizer, builder, result, op_operands(op, SLOT_strings));
+        emit_concatenation(expander, builder, result, op_operands(op, SLOT_strings));
     else
-        emit_assignment(legalizer, builder, result, op->operands[0].value);
+        emit_assignment(expander, builder, result, op->operands[0].value);
 
     if (op_is(op, OP_HLFIR_CHAR_TRIM))
-        result = emit_trimmed(legalizer, builder, result, layout.length);
+        result = emit_trimmed(expander, builder, result, layout.length);
     for (uint32_t i = 1; op_is(op, OP_HLFIR_CHAR_EXTREMUM) && i < op->operand_count; i++) {
         bool is_max = op_attr_value(op, SLOT_predicate) == HLFIR_EXTREMUM_MAX;
         Value *other = op->operands[i].value;
         Value *is_beyond = emit_string_comparison(
             builder, is_max ? ARITH_CMPI_PREDICATE_SGT : ARITH_CMPI_PREDICATE_SLT, other, result);
         Guard beyond = guard_begin(builder, is_beyond, NO_VALUES);
-        emit_assignment(legalizer, builder, result, other);
+        emit_assignment(expander, builder, result, other);
         guard_end(builder, beyond, NO_VALUES);
     }
     return emit_borrow(builder, result, type);

@@ -1,7 +1,7 @@
-#include "core/device/legalize/records.h"
+#include "core/device/arrays/records.h"
 
-#include "core/device/legalize/entities.h"
-#include "core/device/legalize/expand.h"
+#include "core/device/arrays/entities.h"
+#include "core/device/arrays/expand.h"
 #include "core/ir/symbol.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/pointer.h"
@@ -30,22 +30,22 @@ static bool is_allocatable(const Type *type)
 }
 
 /* flang calls the descriptor of `_QMmTnameK4` `_QMmE.dt.name.4`. */
-static Op *type_descriptor(Legalizer *legalizer, const Type *type)
+static Op *type_descriptor(Expander *expander, const Type *type)
 {
     const char *begin = type->str.data, *end = begin + type->str.size;
     const char *mark = memrchr(begin, 'T', type->str.size);
     if (!mark)
         return NULL;
-    Str name = arena_format(legalizer->scratch, "%.*sE.dt.%.*s", STR_ARGS(str_between(begin, mark)),
+    Str name = arena_format(expander->scratch, "%.*sE.dt.%.*s", STR_ARGS(str_between(begin, mark)),
                             STR_ARGS(str_between(mark + 1, end)));
     for (char *at = (char *)name.data + (mark - begin); (at = strchr(at, 'K'));)
         *at = '.';
-    return symbol_find(legalizer->context, legalizer->host, attr_string(legalizer->context, name));
+    return symbol_find(expander->context, expander->host, attr_string(expander->context, name));
 }
 
-static bool has_defined_assignment(Legalizer *legalizer, const Type *type)
+static bool has_defined_assignment(Expander *expander, const Type *type)
 {
-    Op *descriptor = type_descriptor(legalizer, type);
+    Op *descriptor = type_descriptor(expander, type);
     int64_t has_none = 1;
     if (descriptor)
         FOR_EACH_NESTED_OP (op, descriptor) {
@@ -56,26 +56,26 @@ static bool has_defined_assignment(Legalizer *legalizer, const Type *type)
     return !has_none;
 }
 
-static void read_description(Legalizer *legalizer, Record *record, const Type *type)
+static void read_description(Expander *expander, Record *record, const Type *type)
 {
-    Context *context = legalizer->context;
-    Op *description = symbol_find(context, legalizer->host, attr_string(context, type->str));
+    Context *context = expander->context;
+    Op *description = symbol_find(context, expander->host, attr_string(context, type->str));
     if (!op_is(description, OP_FIR_TYPE_INFO))
         return;
     if (!op_attr(description, SLOT_no_final))
         record->obstacle = "a derived type with a final procedure";
-    record->has_defined_assignment = has_defined_assignment(legalizer, type);
+    record->has_defined_assignment = has_defined_assignment(expander, type);
     FOR_EACH_NESTED_OP (op, description) {
         const Attr *value = op_attr(op, SLOT_init_val);
         if (value)
             map_put(&record->initial_values, op_attr(op, SLOT_name),
-                    symbol_find(context, legalizer->host, symbol_leaf(value)));
+                    symbol_find(context, expander->host, symbol_leaf(value)));
     }
 }
 
-static const Record *record_of(Legalizer *legalizer, Type *type);
+static const Record *record_of(Expander *expander, Type *type);
 
-static void note_component(Legalizer *legalizer, Record *record, Type *type)
+static void note_component(Expander *expander, Record *record, Type *type)
 {
     bool is_indirect = fir_is_box(type) || type->kind == KIND_FIR_BOXPROC;
     record->components++;
@@ -85,7 +85,7 @@ static void note_component(Legalizer *legalizer, Record *record, Type *type)
         record->obstacle = "a derived type with a polymorphic allocatable component";
     if (is_indirect && !is_allocatable(type))
         return;
-    const Record *inner = record_of(legalizer, fir_scalar_type(type));
+    const Record *inner = record_of(expander, fir_scalar_type(type));
     record->owns_memory |= inner->owns_memory;
     record->needs_initialization |= inner->needs_initialization;
     record->components +=
@@ -99,49 +99,49 @@ static void note_component(Legalizer *legalizer, Record *record, Type *type)
 }
 
 /* Any other type counts as a record with no component. */
-static const Record *record_of(Legalizer *legalizer, Type *type)
+static const Record *record_of(Expander *expander, Type *type)
 {
     static const Record plain = {.is_complete = true};
     static const Record too_deep = {.obstacle = "derived types that are nested so deeply",
                                     .components = MAX_EXPANDED_COMPONENTS,
                                     .owns_memory = true,
                                     .is_complete = true};
-    Record *record = type->kind == KIND_FIR_TYPE ? map_get(&legalizer->records, type) : NULL;
+    Record *record = type->kind == KIND_FIR_TYPE ? map_get(&expander->records, type) : NULL;
     if (record || type->kind != KIND_FIR_TYPE)
         return record ? record : &plain;
-    if (legalizer->record_depth == MAX_RECORD_DEPTH)
+    if (expander->record_depth == MAX_RECORD_DEPTH)
         return &too_deep;
 
-    record = NEW(legalizer->scratch, Record);
-    record->initial_values.arena = legalizer->scratch;
-    map_put(&legalizer->records, type, record);
-    read_description(legalizer, record, type);
+    record = NEW(expander->scratch, Record);
+    record->initial_values.arena = expander->scratch;
+    map_put(&expander->records, type, record);
+    read_description(expander, record, type);
     record->needs_initialization = record->initial_values.count;
-    legalizer->record_depth++;
+    expander->record_depth++;
     for (uint32_t i = 0; i < fir_field_count(type); i++)
-        note_component(legalizer, record, fir_field(type, i).type);
-    legalizer->record_depth--;
+        note_component(expander, record, fir_field(type, i).type);
+    expander->record_depth--;
     record->is_complete = true;
     return record;
 }
 
-bool owns_memory(Legalizer *legalizer, Type *type)
+bool owns_memory(Expander *expander, Type *type)
 {
-    return record_of(legalizer, type)->owns_memory;
+    return record_of(expander, type)->owns_memory;
 }
 
-bool is_plain_data(Legalizer *legalizer, Type *type)
+bool is_plain_data(Expander *expander, Type *type)
 {
-    return !owns_memory(legalizer, type) && !record_of(legalizer, type)->obstacle;
+    return !owns_memory(expander, type) && !record_of(expander, type)->obstacle;
 }
 
-static bool can_expand(Legalizer *legalizer, const Builder *builder, const Record *record)
+static bool can_expand(Expander *expander, const Record *record)
 {
     if (record->components > MAX_EXPANDED_COMPONENTS && record->needs_initialization)
-        refuse(legalizer, builder->origin, "a derived type with more than %d components in all",
-               MAX_EXPANDED_COMPONENTS);
+        give_up(expander, "a derived type with more than %d components in all",
+                MAX_EXPANDED_COMPONENTS);
     else if (record->obstacle)
-        refuse(legalizer, builder->origin, "%s", record->obstacle);
+        give_up(expander, "%s", record->obstacle);
     else
         return true;
     return false;
@@ -166,9 +166,9 @@ static Value *emit_component(Builder *builder, Value *record, uint32_t index)
 }
 
 /* Moves the builder into loops over the variable, and returns the address of an element. */
-static Value *enter_records(Legalizer *legalizer, Builder *builder, Value *variable)
+static Value *enter_records(Expander *expander, Builder *builder, Value *variable)
 {
-    Tuple extents = emit_extents(legalizer, builder, variable);
+    Tuple extents = emit_extents(expander, builder, variable);
     Tuple indices = enter_loops(builder, &extents);
     return emit_address(builder, emit_element(builder, variable, &indices),
                         hlfir_element_type(variable->type));
@@ -191,94 +191,94 @@ static void emit_nullification(Builder *builder, Value *component)
                component);
 }
 
-static void emit_initial_value(Legalizer *legalizer, Builder *builder, Value *component, Op *global)
+static void emit_initial_value(Expander *expander, Builder *builder, Value *component, Op *global)
 {
-    Context *context = legalizer->context;
+    Context *context = expander->context;
     FOR_EACH_NESTED_OP (op, global)
         if (symbol_use_slot(op))
-            refuse(legalizer, builder->origin, "a pointer component with a default target");
-    if (!symbol_find(context, legalizer->module, symbol_name(global))) {
-        Builder end = builder_at_end(context, op_region(legalizer->module, 0)->first, global);
-        Op *copy = build_clone(&end, global, &(Map){.arena = legalizer->scratch});
+            give_up(expander, "a pointer component with a default target");
+    if (!symbol_find(context, expander->module, symbol_name(global))) {
+        Builder end = builder_at_end(context, op_region(expander->module, 0)->first, global);
+        Op *copy = build_clone(&end, global, &(Map){.arena = expander->scratch});
         op_set_attr(copy, SLOT_linkName, attr_string(context, STR("internal")));
-        symbol_insert(context, legalizer->module, NULL, copy);
+        symbol_insert(context, expander->module, NULL, copy);
     }
     Type *type = op_attr(global, SLOT_type);
     Value *value =
         build_value(builder, OP_FIR_ADDRESS_OF, NO_VALUES, fir_wrap(context, KIND_FIR_REF, type));
     op_set_attr(value->def, SLOT_symbol, attr_symbol(context, symbol_name(global)));
-    if (type->kind == KIND_FIR_ARRAY && is_plain_data(legalizer, type->type))
-        emit_assignment(legalizer, builder, component, value);
+    if (type->kind == KIND_FIR_ARRAY && is_plain_data(expander, type->type))
+        emit_assignment(expander, builder, component, value);
     else
         emit_copy(builder, value, emit_convert(builder, component, value->type));
 }
 
-void emit_initialization(Legalizer *legalizer, Builder *builder, Value *variable)
+void emit_initialization(Expander *expander, Builder *builder, Value *variable)
 {
     Type *type = hlfir_element_type(variable->type);
-    const Record *record = record_of(legalizer, type);
-    if (!record->needs_initialization || !can_expand(legalizer, builder, record))
+    const Record *record = record_of(expander, type);
+    if (!record->needs_initialization || !can_expand(expander, record))
         return;
     Builder inside = *builder;
-    Value *element = enter_records(legalizer, &inside, variable);
+    Value *element = enter_records(expander, &inside, variable);
     for (uint32_t i = 0; i < fir_field_count(type); i++) {
         FirField field = fir_field(type, i);
         Op *global = map_get(&record->initial_values, field.name);
         Value *component = emit_component(&inside, element, i);
         if (op_is(global, OP_FIR_GLOBAL))
-            emit_initial_value(legalizer, &inside, component, global);
+            emit_initial_value(expander, &inside, component, global);
         else if (fir_is_box(field.type) || field.type->kind == KIND_FIR_BOXPROC)
             emit_nullification(&inside, component);
         else
-            emit_initialization(legalizer, &inside, component);
+            emit_initialization(expander, &inside, component);
     }
 }
 
-void emit_deallocation(Legalizer *legalizer, Builder *builder, Value *allocatable)
+void emit_deallocation(Expander *expander, Builder *builder, Value *allocatable)
 {
     Value *target = emit_target(builder, allocatable), *address = emit_box_address(builder, target);
     Guard allocated = guard_begin(builder, emit_is_allocated(builder, address), NO_VALUES);
-    emit_destruction(legalizer, builder, target);
+    emit_destruction(expander, builder, target);
     emit_free(builder, address);
     emit_nullification(builder, allocatable);
     guard_end(builder, allocated, NO_VALUES);
 }
 
-void emit_destruction(Legalizer *legalizer, Builder *builder, Value *variable)
+void emit_destruction(Expander *expander, Builder *builder, Value *variable)
 {
     Type *type = hlfir_element_type(variable->type);
-    const Record *record = record_of(legalizer, type);
-    if (!can_expand(legalizer, builder, record) || !record->owns_memory)
+    const Record *record = record_of(expander, type);
+    if (!can_expand(expander, record) || !record->owns_memory)
         return;
     Builder inside = *builder;
-    Value *element = enter_records(legalizer, &inside, variable);
+    Value *element = enter_records(expander, &inside, variable);
     for (uint32_t i = 0; i < fir_field_count(type); i++) {
         const Type *field = fir_field(type, i).type;
         if (is_allocatable(field))
-            emit_deallocation(legalizer, &inside, emit_component(&inside, element, i));
+            emit_deallocation(expander, &inside, emit_component(&inside, element, i));
         else if (!fir_is_box(field))
-            emit_destruction(legalizer, &inside, emit_component(&inside, element, i));
+            emit_destruction(expander, &inside, emit_component(&inside, element, i));
     }
 }
 
 /* The target keeps its memory if that has the right size, so it may be one that the host mapped. */
-static void assign_allocatable(Legalizer *legalizer, Builder *builder, Value *target, Value *source)
+static void assign_allocatable(Expander *expander, Builder *builder, Value *target, Value *source)
 {
     source = emit_target(builder, source);
     Value *has_value = emit_is_allocated(builder, emit_box_address(builder, source));
     Guard allocated = guard_begin(builder, has_value, NO_VALUES);
-    emit_reallocation(legalizer, builder, target, source, false);
+    emit_reallocation(expander, builder, target, source, false);
     guard_end(builder, allocated, NO_VALUES);
     Guard empty = guard_begin(builder, emit_negation(builder, has_value), NO_VALUES);
-    emit_deallocation(legalizer, builder, target);
+    emit_deallocation(expander, builder, target);
     guard_end(builder, empty, NO_VALUES);
 }
 
-void emit_record_assignment(Legalizer *legalizer, Builder *builder, Value *target, Value *source)
+void emit_record_assignment(Expander *expander, Builder *builder, Value *target, Value *source)
 {
     Type *type = hlfir_element_type(target->type);
-    const Record *record = record_of(legalizer, type);
-    if (!can_expand(legalizer, builder, record))
+    const Record *record = record_of(expander, type);
+    if (!can_expand(expander, record))
         return;
     target = emit_address(builder, target, type);
     source = emit_address(builder, source, type);
@@ -293,10 +293,10 @@ void emit_record_assignment(Legalizer *legalizer, Builder *builder, Value *targe
         const Type *field = fir_field(type, i).type;
         Value *to = emit_component(builder, target, i), *from = emit_component(builder, source, i);
         if (is_allocatable(field))
-            assign_allocatable(legalizer, builder, to, from);
+            assign_allocatable(expander, builder, to, from);
         else if (fir_is_box(field) || field->kind == KIND_FIR_BOXPROC)
             emit_copy(builder, from, to);
         else
-            emit_assignment(legalizer, builder, to, from);
+            emit_assignment(expander, builder, to, from);
     }
 }

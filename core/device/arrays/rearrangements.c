@@ -1,41 +1,40 @@
 /* The intrinsics that give each element of their result as a function of its indices. */
-#include "core/device/legalize/entities.h"
-#include "core/device/legalize/expand.h"
+#include "core/device/arrays/entities.h"
+#include "core/device/arrays/expand.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/reduction.h"
 #include "core/pass/emit/scalar.h"
 
-static Value *refuse_ranks(Legalizer *legalizer, const Builder *builder)
+static Value *refuse_ranks(Expander *expander, const Builder *builder)
 {
-    refuse(legalizer, builder->origin, "'%.*s' with these ranks or types",
-           STR_ARGS(builder->origin->info->name));
+    give_up(expander, "'%.*s' with these ranks or types", STR_ARGS(builder->origin->info->name));
     return NULL;
 }
 
 /* For an operand whose elements are each read many times. Only one that merely picks elements of
  * variables is as cheap to compute again. */
-static Value *emit_reusable(Legalizer *legalizer, Builder *builder, Value *operand)
+static Value *emit_reusable(Expander *expander, Builder *builder, Value *operand)
 {
     if (op_is(operand->def, OP_HLFIR_ELEMENTAL))
         FOR_EACH_OP (op, op_region(operand->def, 0)->first)
             if (op->region_count || op_in_dialect(op, DIALECT_MATH) || op_is(op, OP_FIR_CALL) ||
                 op_is(op, OP_HLFIR_APPLY))
-                return emit_evaluation(legalizer, builder, operand);
+                return emit_evaluation(expander, builder, operand);
     return emit_target(builder, operand);
 }
 
-Value *expand_matmul(Legalizer *legalizer, Builder *builder, Op *op)
+Value *expand_matmul(Expander *expander, Builder *builder, Op *op)
 {
     Type *type = op_result(op, 0)->type, *element = type->type;
-    Value *left = emit_reusable(legalizer, builder, op->operands[0].value);
-    Value *right = emit_reusable(legalizer, builder, op->operands[1].value);
-    Tuple ours = emit_extents(legalizer, builder, left),
-          theirs = emit_extents(legalizer, builder, right);
+    Value *left = emit_reusable(expander, builder, op->operands[0].value);
+    Value *right = emit_reusable(expander, builder, op->operands[1].value);
+    Tuple ours = emit_extents(expander, builder, left),
+          theirs = emit_extents(expander, builder, right);
     int64_t sum = element->kind == KIND_FIR_LOGICAL ? ACC_OPERATOR_LOR : ACC_OPERATOR_ADD;
     if (ours.rank - 1 > 1 || theirs.rank - 1 > 1 ||
         type->int_count + 2 != ours.rank + theirs.rank || !type->int_count ||
         !reduction_is_defined(sum, element))
-        return refuse_ranks(legalizer, builder);
+        return refuse_ranks(expander, builder);
 
     /* The dimension of the left factor that the sum runs over. */
     Value *inner = emit_index(builder, op_is(op, OP_HLFIR_MATMUL) ? ours.rank : 1);
@@ -56,25 +55,25 @@ Value *expand_matmul(Legalizer *legalizer, Builder *builder, Op *op)
     return leave_elemental(builder, total);
 }
 
-Value *expand_transpose(Legalizer *legalizer, Builder *builder, Op *op)
+Value *expand_transpose(Expander *expander, Builder *builder, Op *op)
 {
     Value *matrix = emit_target(builder, op->operands[0].value);
-    Layout layout = emit_layout(legalizer, builder, matrix);
+    Layout layout = emit_layout(expander, builder, matrix);
     if (layout.extents.rank != 2)
-        return refuse_ranks(legalizer, builder);
+        return refuse_ranks(expander, builder);
     layout.extents = (Tuple){2, {layout.extents.at[1], layout.extents.at[0]}};
     Tuple indices = enter_elemental(builder, op_result(op, 0)->type, &layout);
     return leave_elemental(
         builder, emit_element(builder, matrix, &(Tuple){2, {indices.at[1], indices.at[0]}}));
 }
 
-Value *emit_spread(Legalizer *legalizer, Builder *builder, Type *type, Value *source, Value *dim,
+Value *emit_spread(Expander *expander, Builder *builder, Type *type, Value *source, Value *dim,
                    Value *copies)
 {
-    Layout layout = emit_layout(legalizer, builder, source);
+    Layout layout = emit_layout(expander, builder, source);
     if (type->kind != KIND_HLFIR_EXPR || type->int_count != layout.extents.rank + 1 ||
         type->int_count > MAX_RANK)
-        return refuse_ranks(legalizer, builder);
+        return refuse_ranks(expander, builder);
     dim = emit_as_index(builder, dim);
     copies = emit_as_index(builder, copies);
     int64_t known;
@@ -87,11 +86,11 @@ Value *emit_spread(Legalizer *legalizer, Builder *builder, Type *type, Value *so
 }
 
 /* Assigns an element of `source` to `target` if the condition, where there is one, holds. */
-static void emit_choice(Legalizer *legalizer, Builder *builder, Value *condition, Value *target,
+static void emit_choice(Expander *expander, Builder *builder, Value *condition, Value *target,
                         Value *source, const Tuple *indices)
 {
     Guard guard = guard_begin(builder, condition, NO_VALUES);
-    emit_assignment(legalizer, builder, target, emit_element(builder, source, indices));
+    emit_assignment(expander, builder, target, emit_element(builder, source, indices));
     guard_end(builder, guard, NO_VALUES);
 }
 
@@ -105,14 +104,14 @@ static Value *emit_default_boundary(Builder *builder, Type *element)
 }
 
 /* CSHIFT and EOSHIFT. */
-Value *expand_shift(Legalizer *legalizer, Builder *builder, Op *op)
+Value *expand_shift(Expander *expander, Builder *builder, Op *op)
 {
     Value *array = emit_target(builder, op_operand(op, SLOT_array));
     Value *shift = emit_target(builder, op_operand(op, SLOT_shift));
     Value *dim = op_operand(op, SLOT_dim), *boundary = op_operand(op, SLOT_boundary);
-    Layout layout = emit_layout(legalizer, builder, array);
+    Layout layout = emit_layout(expander, builder, array);
     if (!layout.extents.rank)
-        return refuse_ranks(legalizer, builder);
+        return refuse_ranks(expander, builder);
     dim = dim ? emit_as_index(builder, dim) : emit_index(builder, 1);
     boundary = boundary ? emit_target(builder, boundary) : NULL;
     if (!hlfir_rank(shift->type))
@@ -137,11 +136,10 @@ Value *expand_shift(Legalizer *legalizer, Builder *builder, Op *op)
 
     Value *element = emit_temporary(builder, &(Layout){layout.element, layout.length, {0}});
     if (layout.element->kind != KIND_FIR_TYPE)
-        emit_assignment(legalizer, builder, element,
-                        emit_default_boundary(builder, layout.element));
+        emit_assignment(expander, builder, element, emit_default_boundary(builder, layout.element));
     if (boundary)
-        emit_choice(legalizer, builder, emit_presence(builder, boundary), element, boundary, &line);
-    emit_choice(legalizer, builder, emit_compare(builder, ARITH_CMPI_PREDICATE_ULT, place, extent),
+        emit_choice(expander, builder, emit_presence(builder, boundary), element, boundary, &line);
+    emit_choice(expander, builder, emit_compare(builder, ARITH_CMPI_PREDICATE_ULT, place, extent),
                 element, array, &indices);
     return leave_elemental(builder, element);
 }
@@ -185,14 +183,14 @@ static Tuple emit_integers(Builder *builder, Value *vector, uint32_t rank)
     return integers;
 }
 
-Value *expand_reshape(Legalizer *legalizer, Builder *builder, Op *op)
+Value *expand_reshape(Expander *expander, Builder *builder, Op *op)
 {
     Type *type = op_result(op, 0)->type;
     Value *array = emit_target(builder, op_operand(op, SLOT_array)),
           *pad = op_operand(op, SLOT_pad);
-    Layout source = emit_layout(legalizer, builder, array), layout = source;
+    Layout source = emit_layout(expander, builder, array), layout = source;
     if (!type->int_count)
-        return refuse_ranks(legalizer, builder);
+        return refuse_ranks(expander, builder);
     layout.extents = emit_integers(builder, op_operand(op, SLOT_shape), type->int_count);
     for (uint32_t i = 0; i < type->int_count; i++)
         if (type->ints[i] != DYNAMIC_SIZE)
@@ -216,17 +214,17 @@ Value *expand_reshape(Legalizer *legalizer, Builder *builder, Op *op)
     Guard within = guard_begin(
         builder, emit_compare(builder, ARITH_CMPI_PREDICATE_ULT, number, size), NO_VALUES);
     indices = emit_indices(builder, number, &source.extents);
-    emit_choice(legalizer, builder, NULL, element, array, &indices);
+    emit_choice(expander, builder, NULL, element, array, &indices);
     guard_end(builder, within, NO_VALUES);
 
     Guard beyond = guard_begin(
         builder, emit_compare(builder, ARITH_CMPI_PREDICATE_UGE, number, size), NO_VALUES);
     pad = emit_target(builder, pad);
-    Tuple padding = emit_extents(legalizer, builder, pad);
+    Tuple padding = emit_extents(expander, builder, pad);
     number = emit_binary(builder, OP_ARITH_REMUI, emit_binary(builder, OP_ARITH_SUBI, number, size),
                          emit_size(builder, &padding));
     indices = emit_indices(builder, number, &padding);
-    emit_choice(legalizer, builder, NULL, element, pad, &indices);
+    emit_choice(expander, builder, NULL, element, pad, &indices);
     guard_end(builder, beyond, NO_VALUES);
     return leave_elemental(builder, element);
 }

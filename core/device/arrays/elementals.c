@@ -1,9 +1,9 @@
 /* Computes each hlfir.elemental where its elements are read, or else once into a temporary. Those
  * in a FORALL, or in a WHERE that is not unfolded, are left to flang, which evaluates them under
  * the mask. */
-#include "core/device/legalize/entities.h"
-#include "core/device/legalize/expand.h"
-#include "core/device/legalize/records.h"
+#include "core/device/arrays/entities.h"
+#include "core/device/arrays/expand.h"
+#include "core/device/arrays/records.h"
 
 /* NULL unless one hlfir.apply is all that reads the elemental. */
 static Op *sole_reader(Op *elemental)
@@ -28,23 +28,27 @@ static bool is_passed_on(const Value *element)
     return false;
 }
 
-static void move_into_reader(Legalizer *legalizer, Op *elemental, Op *apply)
+Value *emit_inlined(Expander *expander, Builder *builder, Op *elemental, Uses indices)
 {
-    Block *body = op_region(elemental, 0)->first;
-    Uses indices = op_operands(apply, SLOT_indices);
+    const Block *body = op_region(elemental, 0)->first;
+    Map copies = {.arena = expander->scratch};
     for (uint32_t i = 0; i < indices.count; i++)
-        value_replace_uses(block_arg(body, i), indices.items[i].value);
-    while (body->first != body->last)
-        block_insert(apply->block, apply, body->first);
+        map_put(&copies, block_arg(body, i), indices.items[i].value);
+    for (Op *op = body->first; op != body->last; op = op->next)
+        build_clone(builder, op, &copies);
+    return value_copy(&copies, body->last->operands[0].value);
+}
 
-    Builder builder = builder_before(legalizer->context, apply);
-    Value *element = body->last->operands[0].value;
+static void move_into_reader(Expander *expander, Op *elemental, Op *apply)
+{
+    Builder builder = builder_before(expander->context, apply);
+    Value *element = emit_inlined(expander, &builder, elemental, op_operands(apply, SLOT_indices));
     Type *type = op_result(apply, 0)->type;
     if (type->kind != KIND_HLFIR_EXPR) {
         element = emit_element_as(&builder, element, NULL, type);
     } else if (is_address_type(element->type)) {
         if (is_passed_on(op_result(apply, 0)))
-            element = emit_evaluation(legalizer, &builder, element);
+            element = emit_evaluation(expander, &builder, element);
         element = emit_borrow(&builder, element, type);
     } else if (op_is(element->def, OP_HLFIR_AS_EXPR) && !is_borrowed(element->def) &&
                element->def->block == apply->block) {
@@ -65,21 +69,21 @@ static bool is_well_formed(Op *elemental)
            !hlfir_rank(body->last->operands[0].value->type);
 }
 
-void evaluate_elemental(Legalizer *legalizer, Op *op)
+void evaluate_elemental(Expander *expander, Op *op)
 {
     if (!op_is(op, OP_HLFIR_ELEMENTAL) || op_enclosing(op, TRAIT_HLFIR_STATEMENT))
         return;
     Value *expression = op_result(op, 0);
-    if (expression->type->value || owns_memory(legalizer, expression->type->type))
-        return; /* for refuse_leftovers */
+    if (expression->type->value || owns_memory(expander, expression->type->type))
+        return; /* the legalizer refuses what is left */
     if (!is_well_formed(op)) {
-        refuse(legalizer, op, "an 'hlfir.elemental' whose indices do not match its rank");
+        give_up(expander, "an 'hlfir.elemental' whose indices do not match its rank");
         return;
     }
     if (!sole_reader(op) || !op_attr(op, SLOT_unordered)) {
         Use *others = expression->uses;
-        Builder builder = builder_after(legalizer->context, op);
-        Value *stored = emit_borrow(&builder, emit_evaluation(legalizer, &builder, expression),
+        Builder builder = builder_after(expander->context, op);
+        Value *stored = emit_borrow(&builder, emit_evaluation(expander, &builder, expression),
                                     expression->type);
         for (Use *next; others; others = next) {
             next = others->next;
@@ -89,7 +93,7 @@ void evaluate_elemental(Legalizer *legalizer, Op *op)
     Op *reader = sole_reader(op);
     if (!reader)
         return;
-    move_into_reader(legalizer, op, reader);
+    move_into_reader(expander, op, reader);
     FOR_EACH_USE (use, expression)
         op_erase(use->op);
     op_erase(op);

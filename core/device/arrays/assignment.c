@@ -1,13 +1,13 @@
 /* Assignment of arrays, records and allocatables, as loops. A temporary is made only where the two
  * sides may overlap. */
-#include "core/device/legalize/entities.h"
-#include "core/device/legalize/expand.h"
-#include "core/device/legalize/records.h"
+#include "core/device/arrays/entities.h"
+#include "core/device/arrays/expand.h"
+#include "core/device/arrays/records.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/scalar.h"
 
-static void emit_scalar_assignment(Legalizer *legalizer, Builder *builder, Value *target,
+static void emit_scalar_assignment(Expander *expander, Builder *builder, Value *target,
                                    Value *source)
 {
     Type *type = element_type(builder->context, target);
@@ -16,7 +16,7 @@ static void emit_scalar_assignment(Legalizer *legalizer, Builder *builder, Value
     if (fir_is_trivial(type)) {
         emit_store(builder, emit_convert(builder, emit_scalar(builder, source), type), target);
     } else if (type->kind == KIND_FIR_TYPE && is_address_type(source->type)) {
-        emit_record_assignment(legalizer, builder, target, source);
+        emit_record_assignment(expander, builder, target, source);
     } else {
         /* flang does the rest in line, for a target that needs no finalization. */
         Op *assignment = build_op(builder, OP_HLFIR_ASSIGN, VALUES(source, target), NO_TYPES);
@@ -24,10 +24,10 @@ static void emit_scalar_assignment(Legalizer *legalizer, Builder *builder, Value
     }
 }
 
-void emit_masked_assignment(Legalizer *legalizer, Builder *builder, Value *target, Value *source,
+void emit_masked_assignment(Expander *expander, Builder *builder, Value *target, Value *source,
                             Value *mask)
 {
-    Tuple extents = emit_extents(legalizer, builder, target);
+    Tuple extents = emit_extents(expander, builder, target);
     /* Either side may be the one whose type has the extent. */
     const Type *other = fir_object_type(source->type);
     for (uint32_t i = 0; i < hlfir_rank(source->type) && i < extents.rank; i++)
@@ -40,22 +40,22 @@ void emit_masked_assignment(Legalizer *legalizer, Builder *builder, Value *targe
         mask ? emit_element_as(&inside, mask, &indices, common_type(builder, TYPE_I1)) : NULL,
         NO_VALUES);
     Value *element = emit_element(&inside, source, &indices);
-    emit_scalar_assignment(legalizer, &inside, emit_element(&inside, target, &indices), element);
+    emit_scalar_assignment(expander, &inside, emit_element(&inside, target, &indices), element);
     guard_end(&inside, chosen, NO_VALUES);
 }
 
-void emit_assignment(Legalizer *legalizer, Builder *builder, Value *target, Value *source)
+void emit_assignment(Expander *expander, Builder *builder, Value *target, Value *source)
 {
-    emit_masked_assignment(legalizer, builder, target, source, NULL);
+    emit_masked_assignment(expander, builder, target, source, NULL);
 }
 
-Value *emit_evaluation(Legalizer *legalizer, Builder *builder, Value *entity)
+Value *emit_evaluation(Expander *expander, Builder *builder, Value *entity)
 {
-    Layout layout = emit_layout(legalizer, builder, entity);
+    Layout layout = emit_layout(expander, builder, entity);
     Value *temporary = emit_temporary(builder, &layout);
-    if (owns_memory(legalizer, layout.element))
-        emit_initialization(legalizer, builder, temporary);
-    emit_assignment(legalizer, builder, temporary, entity);
+    if (owns_memory(expander, layout.element))
+        emit_initialization(expander, builder, temporary);
+    emit_assignment(expander, builder, temporary, entity);
     return temporary;
 }
 
@@ -63,6 +63,31 @@ static Value *emit_or_differs(Builder *builder, Value *condition, Value *size, V
 {
     return emit_binary(builder, OP_ARITH_ORI, condition,
                        emit_compare(builder, ARITH_CMPI_PREDICATE_NE, size, other));
+}
+
+/* Whether an allocatable that holds `old` needs other memory for these extents. */
+static Value *emit_is_stale(Builder *builder, Value *old, const Tuple *had, const Tuple *extents)
+{
+    Value *is_stale =
+        emit_negation(builder, emit_is_allocated(builder, emit_box_address(builder, old)));
+    for (uint32_t i = 0; i < had->rank && i < extents->rank; i++)
+        is_stale = emit_or_differs(builder, is_stale, had->at[i], extents->at[i]);
+    return is_stale;
+}
+
+Value *emit_fitting_target(Expander *expander, Builder *builder, Value *allocatable, Value *source)
+{
+    Value *target = emit_target(builder, allocatable);
+    Layout had = emit_layout(expander, builder, target);
+    Layout wanted = emit_layout(expander, builder, emit_target(builder, source));
+    Value *is_stale = emit_is_stale(builder, target, &had.extents, &wanted.extents);
+    if (had.length && wanted.length && had.element->high == DYNAMIC_SIZE)
+        is_stale = emit_or_differs(builder, is_stale, had.length, wanted.length);
+    op_set_attr(build_op(builder, OP_CF_ASSERT, VALUES(emit_negation(builder, is_stale)), NO_TYPES),
+                SLOT_msg,
+                attr_string(builder->context,
+                            STR("a compute construct cannot reallocate an array of the host")));
+    return target;
 }
 
 /* An allocatable takes the lower bounds of a variable, which only a descriptor has. */
@@ -81,18 +106,15 @@ static Value *emit_new_bounds(Builder *builder, Value *source, const Tuple *exte
 }
 
 /* `source` is read for its bounds, and `value` for its elements. */
-static void reallocate_and_assign(Legalizer *legalizer, Builder *builder, Value *allocatable,
+static void reallocate_and_assign(Expander *expander, Builder *builder, Value *allocatable,
                                   Value *source, Value *value, bool keeps_length)
 {
     Value *old = emit_target(builder, allocatable);
     Type *type = fir_object_type(old->type);
     if (hlfir_rank(source->type) == hlfir_rank(type)) {
-        Layout had = emit_layout(legalizer, builder, old), layout = had;
-        layout.extents = emit_extents(legalizer, builder, value);
-        Value *is_stale =
-            emit_negation(builder, emit_is_allocated(builder, emit_box_address(builder, old)));
-        for (uint32_t i = 0; i < had.extents.rank; i++)
-            is_stale = emit_or_differs(builder, is_stale, had.extents.at[i], layout.extents.at[i]);
+        Layout had = emit_layout(expander, builder, old), layout = had;
+        layout.extents = emit_extents(expander, builder, value);
+        Value *is_stale = emit_is_stale(builder, old, &had.extents, &layout.extents);
         if (had.length && !keeps_length && had.element->high == DYNAMIC_SIZE) {
             layout.length = emit_length(builder, value);
             is_stale = emit_or_differs(builder, is_stale, had.length, layout.length);
@@ -100,71 +122,71 @@ static void reallocate_and_assign(Legalizer *legalizer, Builder *builder, Value 
 
         Guard stale = guard_begin(builder, is_stale, NO_VALUES);
         Value *bounds = emit_new_bounds(builder, source, &layout.extents);
-        emit_deallocation(legalizer, builder, allocatable);
+        emit_deallocation(expander, builder, allocatable);
         Value *fresh =
             emit_descriptor(builder, emit_memory(builder, OP_FIR_ALLOCMEM, type, &layout), bounds,
                             layout.length, old->type);
         emit_store(builder, fresh, allocatable);
-        if (owns_memory(legalizer, layout.element))
-            emit_initialization(legalizer, builder, fresh);
+        if (owns_memory(expander, layout.element))
+            emit_initialization(expander, builder, fresh);
         guard_end(builder, stale, NO_VALUES);
     }
-    emit_assignment(legalizer, builder, emit_target(builder, allocatable), value);
+    emit_assignment(expander, builder, emit_target(builder, allocatable), value);
 }
 
-void emit_reallocation(Legalizer *legalizer, Builder *builder, Value *allocatable, Value *source,
+void emit_reallocation(Expander *expander, Builder *builder, Value *allocatable, Value *source,
                        bool keeps_length)
 {
-    reallocate_and_assign(legalizer, builder, allocatable, source, source, keeps_length);
+    reallocate_and_assign(expander, builder, allocatable, source, source, keeps_length);
 }
 
-static bool is_assignable(Legalizer *legalizer, Op *op, Value *target, Value *source)
+static bool is_assignable(Expander *expander, Op *op, Value *target, Value *source)
 {
     const Type *stored = fir_pointee(target->type);
     uint32_t rank = hlfir_rank(source->type);
     if (op_attr(op, SLOT_realloc) && (!stored || stored->kind != KIND_FIR_BOX))
-        refuse(legalizer, op, "assignment to a polymorphic variable");
+        give_up(expander, "assignment to a polymorphic variable");
     else if ((rank && rank != hlfir_rank(target->type)) ||
              fir_is_assumed_rank(fir_object_type(target->type)) ||
              !hlfir_character_kind(source->type) != !hlfir_character_kind(target->type))
-        refuse(legalizer, op, "assignment between these ranks or types");
+        give_up(expander, "assignment between these ranks or types");
     else
         return true;
     return false;
 }
 
-void expand_assignment(Legalizer *legalizer, Op *op)
+void expand_assignment(Expander *expander, Op *op)
 {
     Value *target = op_operand(op, SLOT_lhs), *source = op_operand(op, SLOT_rhs);
     Type *element = hlfir_element_type(target->type);
     bool reallocates = op_attr(op, SLOT_realloc), is_array = hlfir_is_array(target->type);
     if ((!reallocates && !is_array && element->kind != KIND_FIR_TYPE) ||
-        !is_assignable(legalizer, op, target, source))
+        !is_assignable(expander, op, target, source))
         return;
 
-    Builder builder = builder_before(legalizer->context, op);
+    Builder builder = builder_before(expander->context, op);
     source = emit_target(&builder, source);
     if (!hlfir_rank(source->type))
         source = emit_scalar(&builder, source);
     Value *current = emit_target(&builder, target);
-    if (!reallocates && op_attr(op, SLOT_temporary_lhs) && owns_memory(legalizer, element))
-        emit_initialization(legalizer, &builder, current);
+    if (!reallocates && op_attr(op, SLOT_temporary_lhs) && owns_memory(expander, element))
+        emit_initialization(expander, &builder, current);
 
     bool needs_copy =
-        (is_array || reallocates) && assignment_overlaps(&legalizer->analysis, current, source);
-    Value *value = needs_copy ? emit_evaluation(legalizer, &builder, source) : source;
+        (is_array || reallocates) && assignment_overlaps(&expander->analysis, current, source);
+    Value *value = needs_copy ? emit_evaluation(expander, &builder, source) : source;
     if (reallocates)
-        reallocate_and_assign(legalizer, &builder, target, source, value,
+        reallocate_and_assign(expander, &builder, target, source, value,
                               op_attr(op, SLOT_keep_lhs_length_if_realloc));
     else
-        emit_assignment(legalizer, &builder, current, value);
+        emit_assignment(expander, &builder, current, value);
     if (needs_copy)
-        emit_destruction(legalizer, &builder, value);
+        emit_destruction(expander, &builder, value);
     op_erase(op);
 }
 
 /* The device library copies the rest, on the heap. */
-static bool can_copy_in_line(Legalizer *legalizer, Op *copy_in)
+static bool can_copy_in_line(Expander *expander, Op *copy_in)
 {
     Type *type = op_operand(copy_in, SLOT_var)->type;
     FOR_EACH_USE (use, op_result(copy_in, 1))
@@ -172,31 +194,31 @@ static bool can_copy_in_line(Legalizer *legalizer, Op *copy_in)
             return false;
     return type->kind == KIND_FIR_BOX && hlfir_rank(type) &&
            !op_operand(copy_in, SLOT_var_is_present) &&
-           is_plain_data(legalizer, hlfir_element_type(type));
+           is_plain_data(expander, hlfir_element_type(type));
 }
 
 /* A contiguous version of an argument, for the time of a call. */
-void expand_copy_in(Legalizer *legalizer, Op *op)
+void expand_copy_in(Expander *expander, Op *op)
 {
-    if (!can_copy_in_line(legalizer, op))
+    if (!can_copy_in_line(expander, op))
         return;
-    Builder builder = builder_before(legalizer->context, op);
+    Builder builder = builder_before(expander->context, op);
     Value *variable = op_operand(op, SLOT_var);
     Type *i1 = common_type(&builder, TYPE_I1);
     Value *has_gaps = emit_negation(
         &builder, build_value(&builder, OP_FIR_IS_CONTIGUOUS_BOX, VALUES(variable), i1));
     Guard copying = guard_begin(&builder, has_gaps, VALUES(variable));
-    Value *copy = emit_evaluation(legalizer, &builder, variable);
+    Value *copy = emit_evaluation(expander, &builder, variable);
     if (!fir_is_box(copy->type))
         copy = emit_sized(&builder, copy);
     guard_end(&builder, copying, (Values){&copy, 1});
 
     FOR_EACH_USE (use, op_result(op, 1)) {
         Op *copy_out = use->op;
-        Builder back = builder_before(legalizer->context, copy_out);
+        Builder back = builder_before(expander->context, copy_out);
         if (op_operand(copy_out, SLOT_var)) {
             Guard copied = guard_begin(&back, has_gaps, NO_VALUES);
-            emit_assignment(legalizer, &back, op_operand(copy_out, SLOT_var), copy);
+            emit_assignment(expander, &back, op_operand(copy_out, SLOT_var), copy);
             guard_end(&back, copied, NO_VALUES);
         }
         op_erase(copy_out);

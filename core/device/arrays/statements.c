@@ -1,9 +1,9 @@
 /* WHERE, and assignment through a vector subscript, as loops. flang would keep masks and subscripts
  * on the heap, and the right side too if it calls a function. It still gets FORALL, defined
  * assignments, and a WHERE with a vector subscript on the left or an impure function. */
-#include "core/device/legalize/entities.h"
-#include "core/device/legalize/expand.h"
-#include "core/device/legalize/records.h"
+#include "core/device/arrays/entities.h"
+#include "core/device/arrays/expand.h"
+#include "core/device/arrays/records.h"
 #include "core/pass/emit/scalar.h"
 
 static Op *yield_of(const Op *op, SlotName region)
@@ -17,7 +17,7 @@ static Value *yielded(const Op *yield)
     return yield->operands[0].value;
 }
 
-static bool can_unfold_part(Legalizer *legalizer, const Op *op, uint32_t rank)
+static bool can_unfold_part(Expander *expander, const Op *op, uint32_t rank)
 {
     const Op *yield;
     switch (op->info->code) {
@@ -35,7 +35,7 @@ static bool can_unfold_part(Legalizer *legalizer, const Op *op, uint32_t rank)
         return yield && yield_of(op, SLOT_rhs_region) &&
                !op_named_region(op, SLOT_user_defined_assignment)->first &&
                hlfir_rank(yielded(yield)->type) == rank &&
-               is_plain_data(legalizer, hlfir_element_type(yielded(yield)->type));
+               is_plain_data(expander, hlfir_element_type(yielded(yield)->type));
     default:
         return !op_has(op, TRAIT_HLFIR_STATEMENT);
     }
@@ -67,35 +67,35 @@ static void take_cleanups(Builder *builder, const OpList *yields)
     }
 }
 
-static Value *emit_mask_storage(Legalizer *legalizer, Builder *builder, Value *like)
+static Value *emit_mask_storage(Expander *expander, Builder *builder, Value *like)
 {
-    Layout layout = emit_layout(legalizer, builder, like);
+    Layout layout = emit_layout(expander, builder, like);
     layout.element = INTERN(builder->context, .kind = KIND_FIR_LOGICAL, .value = 1);
     return emit_temporary(builder, &layout);
 }
 
 /* Evaluates `mask` where `control`, if there is one, holds. The rest is false. */
-static Value *emit_stored_mask(Legalizer *legalizer, Builder *builder, Value *mask, Value *control)
+static Value *emit_stored_mask(Expander *expander, Builder *builder, Value *mask, Value *control)
 {
-    Value *stored = emit_mask_storage(legalizer, builder, mask);
+    Value *stored = emit_mask_storage(expander, builder, mask);
     if (control)
-        emit_assignment(legalizer, builder, stored,
+        emit_assignment(expander, builder, stored,
                         emit_int(builder, common_type(builder, TYPE_I1), 0));
-    emit_masked_assignment(legalizer, builder, stored, mask, control);
+    emit_masked_assignment(expander, builder, stored, mask, control);
     return stored;
 }
 
 /* The elements of `control` that `mask` has not chosen. */
-static Value *emit_rest(Legalizer *legalizer, Builder *builder, Value *mask, Value *control)
+static Value *emit_rest(Expander *expander, Builder *builder, Value *mask, Value *control)
 {
     Type *i1 = common_type(builder, TYPE_I1);
-    Value *rest = emit_mask_storage(legalizer, builder, mask);
-    emit_assignment(legalizer, builder, rest, control ? control : emit_int(builder, i1, 1));
-    emit_masked_assignment(legalizer, builder, rest, emit_int(builder, i1, 0), mask);
+    Value *rest = emit_mask_storage(expander, builder, mask);
+    emit_assignment(expander, builder, rest, control ? control : emit_int(builder, i1, 1));
+    emit_masked_assignment(expander, builder, rest, emit_int(builder, i1, 0), mask);
     return rest;
 }
 
-static void unfold_assignment(Legalizer *legalizer, Builder *builder, Op *op, Value *mask,
+static void unfold_assignment(Expander *expander, Builder *builder, Op *op, Value *mask,
                               bool is_stored)
 {
     OpList yields = {0};
@@ -103,21 +103,21 @@ static void unfold_assignment(Legalizer *legalizer, Builder *builder, Op *op, Va
     Value *target = emit_target(builder, take_value(builder, op, SLOT_lhs_region, &yields));
     if (!hlfir_rank(source->type))
         source = emit_scalar(builder, source);
-    bool needs_copy = assignment_overlaps(&legalizer->analysis, target, source);
-    if (!is_stored && (needs_copy || assignment_overlaps(&legalizer->analysis, target, mask)))
-        mask = emit_stored_mask(legalizer, builder, mask, NULL);
+    bool needs_copy = assignment_overlaps(&expander->analysis, target, source);
+    if (!is_stored && (needs_copy || assignment_overlaps(&expander->analysis, target, mask)))
+        mask = emit_stored_mask(expander, builder, mask, NULL);
     if (needs_copy) {
-        Layout layout = emit_layout(legalizer, builder, source);
+        Layout layout = emit_layout(expander, builder, source);
         Value *copy = emit_temporary(builder, &layout);
-        emit_masked_assignment(legalizer, builder, copy, source, layout.extents.rank ? mask : NULL);
+        emit_masked_assignment(expander, builder, copy, source, layout.extents.rank ? mask : NULL);
         source = copy;
     }
-    emit_masked_assignment(legalizer, builder, target, source, mask);
+    emit_masked_assignment(expander, builder, target, source, mask);
     take_cleanups(builder, &yields);
 }
 
 /* `op` is a WHERE or an ELSEWHERE, and `control` a stored mask or NULL. */
-static void unfold_block(Legalizer *legalizer, Builder *builder, Op *op, Value *control)
+static void unfold_block(Expander *expander, Builder *builder, Op *op, Value *control)
 {
     const Block *body = op_named_region(op, SLOT_body)->first;
     OpList yields = {0};
@@ -127,46 +127,45 @@ static void unfold_block(Legalizer *legalizer, Builder *builder, Op *op, Value *
                      !op_is(body->first->next, OP_FIR_END);
     if (yield_of(op, SLOT_mask_region)) {
         mask = emit_target(builder, take_value(builder, op, SLOT_mask_region, &yields));
-        mask = is_stored ? emit_stored_mask(legalizer, builder, mask, control) : mask;
+        mask = is_stored ? emit_stored_mask(expander, builder, mask, control) : mask;
     }
     FOR_EACH_OP (statement, body) {
         if (op_is(statement, OP_HLFIR_REGION_ASSIGN))
-            unfold_assignment(legalizer, builder, statement, mask, is_stored);
+            unfold_assignment(expander, builder, statement, mask, is_stored);
         else if (op_is(statement, OP_HLFIR_WHERE))
-            unfold_block(legalizer, builder, statement, mask);
+            unfold_block(expander, builder, statement, mask);
         else if (op_is(statement, OP_HLFIR_ELSEWHERE))
-            unfold_block(legalizer, builder, statement,
-                         emit_rest(legalizer, builder, mask, control));
+            unfold_block(expander, builder, statement, emit_rest(expander, builder, mask, control));
     }
     take_cleanups(builder, &yields);
 }
 
-static void unfold_where(Legalizer *legalizer, Op *op)
+static void unfold_where(Expander *expander, Op *op)
 {
     if (!yield_of(op, SLOT_mask_region))
         return;
     uint32_t rank = hlfir_rank(yielded(yield_of(op, SLOT_mask_region))->type);
     FOR_EACH_NESTED_OP (part, op)
-        if (!can_unfold_part(legalizer, part, rank))
+        if (!can_unfold_part(expander, part, rank))
             return;
-    Builder builder = builder_before(legalizer->context, op);
-    unfold_block(legalizer, &builder, op, NULL);
+    Builder builder = builder_before(expander->context, op);
+    unfold_block(expander, &builder, op, NULL);
     op_erase(op);
 }
 
 /* Stores the subscripts that the assignment could change. */
-static void store_subscripts(Legalizer *legalizer, Builder *builder, Op *addresses, Value *target)
+static void store_subscripts(Expander *expander, Builder *builder, Op *addresses, Value *target)
 {
     FOR_EACH_OP (op, op_named_region(addresses, SLOT_body)->first) {
         Use *vector = op_is(op, OP_HLFIR_APPLY) ? op->operands : NULL;
-        if (!vector || !assignment_overlaps(&legalizer->analysis, target, vector->value))
+        if (!vector || !assignment_overlaps(&expander->analysis, target, vector->value))
             continue;
-        Value *copy = emit_evaluation(legalizer, builder, vector->value);
+        Value *copy = emit_evaluation(expander, builder, vector->value);
         use_set(vector, emit_borrow(builder, copy, vector->value->type));
     }
 }
 
-static bool can_unfold_scatter(Legalizer *legalizer, Op *op, Op *addresses)
+static bool can_unfold_scatter(Expander *expander, Op *op, Op *addresses)
 {
     if (!op_is(addresses, OP_HLFIR_ELEMENTAL_ADDR) || !yield_of(op, SLOT_rhs_region) ||
         op_named_region(op, SLOT_user_defined_assignment)->first ||
@@ -176,30 +175,30 @@ static bool can_unfold_scatter(Legalizer *legalizer, Op *op, Op *addresses)
     uint32_t rank = hlfir_rank(yielded(yield_of(op, SLOT_rhs_region))->type);
     Type *element = hlfir_element_type(yielded(yield)->type);
     /* Subscripts of this type are read straight from their variable, which may be the target. */
-    return element != legalizer->context->types[TYPE_I64] && is_plain_data(legalizer, element) &&
+    return element != expander->context->types[TYPE_I64] && is_plain_data(expander, element) &&
            yield->block->args.count <= MAX_RANK && (!rank || rank == yield->block->args.count) &&
            !op_named_region(yield, SLOT_cleanup)->first;
 }
 
-static void unfold_scatter(Legalizer *legalizer, Op *op)
+static void unfold_scatter(Expander *expander, Op *op)
 {
     Op *addresses = op_named_region(op, SLOT_lhs_region)->first->last;
-    if (!can_unfold_scatter(legalizer, op, addresses))
+    if (!can_unfold_scatter(expander, op, addresses))
         return;
-    Builder builder = builder_before(legalizer->context, op);
+    Builder builder = builder_before(expander->context, op);
     OpList yields = {0};
     Value *source = emit_target(&builder, take_value(&builder, op, SLOT_rhs_region, &yields));
     while (addresses->prev)
         block_insert(builder.block, op, addresses->block->first);
-    VEC_PUSH(legalizer->scratch, &yields, addresses);
+    VEC_PUSH(expander->scratch, &yields, addresses);
 
     Block *body = op_named_region(addresses, SLOT_body)->first;
     Value *target = yielded(body->last);
     if (!hlfir_rank(source->type))
         source = emit_scalar(&builder, source);
-    if (assignment_overlaps(&legalizer->analysis, target, source))
-        source = emit_evaluation(legalizer, &builder, source);
-    store_subscripts(legalizer, &builder, addresses, target);
+    if (assignment_overlaps(&expander->analysis, target, source))
+        source = emit_evaluation(expander, &builder, source);
+    store_subscripts(expander, &builder, addresses, target);
 
     Tuple extents = {.rank = body->args.count};
     for (uint32_t i = 0; i < extents.rank; i++)
@@ -211,15 +210,15 @@ static void unfold_scatter(Legalizer *legalizer, Op *op)
         value_replace_uses(block_arg(body, i), indices.at[i]);
     while (body->first != body->last)
         block_insert(inside.block, inside.before, body->first);
-    emit_assignment(legalizer, &inside, target, emit_element(&inside, source, &indices));
+    emit_assignment(expander, &inside, target, emit_element(&inside, source, &indices));
     take_cleanups(&builder, &yields);
     op_erase(op);
 }
 
-void unfold_statement(Legalizer *legalizer, Op *op)
+void unfold_statement(Expander *expander, Op *op)
 {
     if (op_is(op, OP_HLFIR_WHERE) && !op_enclosing(op, TRAIT_HLFIR_STATEMENT))
-        unfold_where(legalizer, op);
+        unfold_where(expander, op);
     else if (op_is(op, OP_HLFIR_REGION_ASSIGN) && !op_enclosing(op, TRAIT_HLFIR_STATEMENT))
-        unfold_scatter(legalizer, op);
+        unfold_scatter(expander, op);
 }

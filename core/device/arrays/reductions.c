@@ -1,7 +1,11 @@
 /* SUM and its kin: a loop nest for the whole array, or with DIM one loop for each element of the
- * result. Partial results live in stack slots, which LLVM turns into registers. */
-#include "core/device/legalize/entities.h"
-#include "core/device/legalize/expand.h"
+ * result. Partial results live in stack slots, which LLVM turns into registers. But for the
+ * searches, each slot only accumulates, so that the scheduler finds its reduction like any other.
+ */
+#include <math.h>
+
+#include "core/device/arrays/entities.h"
+#include "core/device/arrays/expand.h"
 #include "core/ir/floats.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/pointer.h"
@@ -19,6 +23,12 @@ static const int64_t operators[] = {
     [REDUCE_MINLOC] = ACC_OPERATOR_MIN,      [REDUCE_FINDLOC] = ACC_OPERATOR_ADD,
 };
 
+enum {
+    SEEN_NOTHING,
+    SEEN_NAN,
+    SEEN_NUMBER,
+};
+
 typedef struct Fold {
     Reduction of;
     Tuple extents;
@@ -26,6 +36,7 @@ typedef struct Fold {
     int64_t operator_;
     /* The rest are slots. */
     Value *total, *is_found;
+    Value *seen;      /* by MAXVAL or MINVAL of reals */
     Value *scaled[2]; /* NORM2's sums of squares, for elements too small and too large to square */
     Tuple places;     /* the indices of what was found */
 } Fold;
@@ -157,6 +168,21 @@ static Value *emit_norm(Builder *builder, const Fold *fold)
     return emit_term(builder, build_value(builder, OP_MATH_SQRT, VALUES(sum), type), factor, type);
 }
 
+/* The extreme of nothing is `huge`, and that of nothing but NaNs is NaN. */
+static Value *emit_real_extreme(Builder *builder, const Fold *fold)
+{
+    Value *seen = emit_scalar(builder, fold->seen), *result = emit_scalar(builder, fold->total);
+    Value *others[] = {[SEEN_NOTHING] =
+                           emit_identity(builder, fold->operator_, emit_zero(builder, fold->type)),
+                       [SEEN_NAN] = emit_real(builder, fold->type, NAN, NAN)};
+    for (int i = 0; i < SEEN_NUMBER; i++) {
+        Value *applies =
+            emit_compare(builder, ARITH_CMPI_PREDICATE_EQ, seen, emit_int(builder, seen->type, i));
+        result = emit_select(builder, applies, others[i], result);
+    }
+    return result;
+}
+
 static void emit_step(Builder *builder, const Fold *fold, const Tuple *indices, const Tuple *place)
 {
     Type *type = fold->type, *i1 = common_type(builder, TYPE_I1);
@@ -165,7 +191,12 @@ static void emit_step(Builder *builder, const Fold *fold, const Tuple *indices, 
         emit_search_step(builder, fold, value, place);
         return;
     }
-    if (fold->of.kind == REDUCE_NORM2) {
+    if (fold->seen) {
+        Type *i32 = common_type(builder, TYPE_I32);
+        Value *is_nan = emit_is_nan(builder, value), *nan = emit_int(builder, i32, SEEN_NAN);
+        emit_accumulate(builder, ACC_OPERATOR_MAX, fold->seen,
+                        emit_select(builder, is_nan, nan, emit_int(builder, i32, SEEN_NUMBER)));
+    } else if (fold->of.kind == REDUCE_NORM2) {
         for (int i = 0; i < 2; i++) {
             Value *scaled = emit_term(builder, value, emit_norm_scale(builder, type, i), type);
             emit_accumulate(builder, ACC_OPERATOR_ADD, fold->scaled[i],
@@ -212,9 +243,15 @@ static void emit_fold(Builder *builder, Fold *fold, const Tuple *outer)
 {
     ReductionKind kind = fold->of.kind;
     bool locates = kind >= REDUCE_MAXLOC;
-    if (kind != REDUCE_FINDLOC)
+    if (!locates && kind >= REDUCE_MAXVAL && fold->type->kind == KIND_FLOAT_TYPE) {
+        double start = kind == REDUCE_MAXVAL ? -INFINITY : INFINITY;
+        fold->total = emit_slot(builder, emit_real(builder, fold->type, start, start));
+        fold->seen =
+            emit_slot(builder, emit_int(builder, common_type(builder, TYPE_I32), SEEN_NOTHING));
+    } else if (kind != REDUCE_FINDLOC) {
         fold->total = emit_accumulator(builder, fold->operator_, fold->type);
-    if (locates || (kind >= REDUCE_MAXVAL && fold->type->kind == KIND_FLOAT_TYPE))
+    }
+    if (locates)
         fold->is_found = emit_slot(builder, emit_int(builder, common_type(builder, TYPE_I1), 0));
     for (int i = 0; i < 2 && kind == REDUCE_NORM2; i++)
         fold->scaled[i] = emit_slot(builder, emit_zero(builder, fold->type));
@@ -228,9 +265,9 @@ static Value *emit_scalar_result(Builder *builder, Fold *fold, const Tuple *oute
 {
     emit_fold(builder, fold, outer);
     Value *result =
-        fold->of.kind == REDUCE_NORM2
-            ? emit_norm(builder, fold)
-            : emit_scalar(builder, fold->places.rank ? fold->places.at[0] : fold->total);
+        fold->of.kind == REDUCE_NORM2 ? emit_norm(builder, fold)
+        : fold->seen                  ? emit_real_extreme(builder, fold)
+                     : emit_scalar(builder, fold->places.rank ? fold->places.at[0] : fold->total);
     return emit_convert(builder, result, type);
 }
 
@@ -256,35 +293,35 @@ static bool is_comparable(const Type *type, const Type *other)
                                               reduction_is_defined(ACC_OPERATOR_ADD, other));
 }
 
-static bool is_well_formed(Legalizer *legalizer, const Builder *builder, const Fold *fold)
+static bool is_well_formed(Expander *expander, const Fold *fold)
 {
     const Reduction *of = &fold->of;
     uint32_t rank = fold->extents.rank, mask_rank = of->mask ? hlfir_rank(of->mask->type) : 0;
     uint32_t result_rank = of->dim ? rank - 1 : of->kind >= REDUCE_MAXLOC;
     bool has_operator = of->kind == REDUCE_FINDLOC
-                            ? is_comparable(fold->type, element_type(builder->context, of->other))
+                            ? is_comparable(fold->type, element_type(expander->context, of->other))
                             : reduction_is_defined(fold->operator_, fold->type);
     if (!has_operator || (of->kind == REDUCE_NORM2 && fold->type->kind != KIND_FLOAT_TYPE))
-        refuse(legalizer, builder->origin, "a reduction of strings or unsigned integers");
+        give_up(expander, "a reduction of strings or unsigned integers");
     else if (!rank || (mask_rank && mask_rank != rank) || hlfir_rank(of->result) != result_rank)
-        refuse(legalizer, builder->origin, "a reduction of arrays of these ranks");
+        give_up(expander, "a reduction of arrays of these ranks");
     else
         return true;
     return false;
 }
 
-Value *emit_reduction(Legalizer *legalizer, Builder *builder, Reduction reduction)
+Value *emit_reduction(Expander *expander, Builder *builder, Reduction reduction)
 {
     Type *result = hlfir_element_type(reduction.result);
     reduction.array = emit_target(builder, reduction.array);
-    Fold fold = {reduction, emit_extents(legalizer, builder, reduction.array),
+    Fold fold = {reduction, emit_extents(expander, builder, reduction.array),
                  element_type(builder->context, reduction.array),
                  .operator_ = operators[reduction.kind]};
     if (reduction.kind == REDUCE_COUNT || reduction.kind == REDUCE_DOT_PRODUCT)
         fold.type = result;
     if (reduction.kind == REDUCE_DOT_PRODUCT && result->kind == KIND_FIR_LOGICAL)
         fold.operator_ = ACC_OPERATOR_LOR;
-    if (!is_well_formed(legalizer, builder, &fold))
+    if (!is_well_formed(expander, &fold))
         return NULL;
 
     if (reduction.mask)
