@@ -86,13 +86,9 @@ static void expose_evaluation(Context *context, Arena *scratch, Op *evaluation)
     op_erase(evaluation);
 }
 
-static void expose_temporary(Accesses *accesses, Arena *scratch, Op *associate)
+static void expose_temporary(Context *context, Arena *scratch, Op *associate)
 {
-    Context *context = accesses->context;
     Value *base = op_result(associate, 0), *address = op_result(associate, 1);
-    if (!has_plain_sizes(associate, address->type) ||
-        !((address_access(accesses, base) | address_access(accesses, address)) & ACCESS_CHANGES))
-        return;
     Builder builder = builder_before(context, associate);
     Value *variable = emit_variable(&builder, scratch, associate, address->type);
     Values lengths = values_of(scratch, op_operands(associate, SLOT_typeparams));
@@ -113,18 +109,24 @@ static void expose_temporary(Accesses *accesses, Arena *scratch, Op *associate)
 }
 
 /* A record with allocatable components needs the cleanup that only a temporary gets. */
-static void expose_temporaries(Accesses *accesses, Arena *scratch, Op *function)
+static void expose_temporaries(Analysis *analysis, Op *function)
 {
+    Context *context = analysis->context;
+    Arena *scratch = analysis->arena;
     OpList temporaries = {0};
     bool calls_routine = false;
     FOR_EACH_NESTED_OP (op, function) {
-        calls_routine |= call_levels(accesses->context, op) != 0;
-        if (op_is(op, OP_HLFIR_ASSOCIATE) &&
+        calls_routine |= call_levels(context, op) != 0;
+        if (op_is(op, OP_HLFIR_ASSOCIATE) && has_plain_sizes(op, op_result(op, 1)->type) &&
             !may_have_component(op_result(op, 1)->type, KIND_FIR_HEAP))
             VEC_PUSH(scratch, &temporaries, op);
     }
-    for (uint32_t i = 0; calls_routine && i < temporaries.count; i++)
-        expose_temporary(accesses, scratch, temporaries.items[i]);
+    if (!calls_routine || !temporaries.count)
+        return;
+    Effects effects = effects_of(analysis, function, false);
+    VEC_FOR_EACH (temporary, &temporaries)
+        if (effects_may_change(context, &effects, op_result(*temporary, 0)))
+            expose_temporary(context, scratch, *temporary);
 }
 
 static bool rewrite_call(Context *context, Arena *scratch, Op *call, const Type *address)
@@ -206,8 +208,8 @@ bool expose_call_storage(Context *context, Arena *scratch, Op *module)
         if (address)
             rewrite_function(context, scratch, op, address);
     }
-    Accesses accesses = {context, .known = {.arena = scratch}};
+    Analysis analysis = analysis_in(context, scratch);
     FOR_EACH_OP (op, op_region(module, 0)->first)
-        expose_temporaries(&accesses, scratch, op);
+        expose_temporaries(&analysis, op);
     return true;
 }
