@@ -277,7 +277,8 @@ static Value *source_of(const Value *value)
     const Op *op = value->def;
     if (op_is(op, OP_ACC_USE_DEVICE) || op_is(op, OP_LLVM_GETELEMENTPTR) ||
         op_is(op, OP_MEMREF_MEMORY_SPACE_CAST) || op_is(op, OP_HLFIR_COPY_IN) ||
-        op_is(op, OP_HLFIR_NO_REASSOC) || op_is(op, OP_FIR_BOX_OFFSET) ||
+        op_is(op, OP_HLFIR_NO_REASSOC) || op_is(op, OP_FIR_NO_REASSOC) ||
+        op_is(op, OP_FIR_BOX_OFFSET) ||
         ((op_is(op, OP_FIR_CONVERT) || op_is(op, OP_FIR_REBOX_ASSUMED_RANK)) &&
          is_address_type(op->operands[0].value->type) &&
          (op_is(op, OP_FIR_CONVERT) || fir_is_box(op->operands[0].value->type))))
@@ -303,7 +304,7 @@ static Place trace(Context *context, Value *value, int steps)
         add_part(&place, (PlacePart){value->type->type->kind == KIND_FIR_HEAP ? PART_ALLOCATED
                                                                               : PART_POINTED,
                                      .value = value});
-    else if (op_is(op, OP_FIR_CONVERT))
+    else if (op_is(op, OP_FIR_CONVERT) || op_is(op, OP_FIR_NO_REASSOC))
         add_conversion(&place, source, value);
     else if (op_is(op, OP_FIR_COORDINATE_OF) || op_is(op, OP_FIR_EMBOXCHAR) ||
              op_is(op, OP_LLVM_GETELEMENTPTR))
@@ -349,14 +350,29 @@ bool place_is_scalar(const Place *place)
            is_scalar_address(place->variable->type);
 }
 
-bool address_is_read_only(Context *context, Value *address)
+static bool is_pointer(const Type *type)
+{
+    return fir_is_box_address(type) && type->type->type->kind != KIND_FIR_HEAP;
+}
+
+Place data_place(Context *context, Value *address)
 {
     Place place = place_of(context, address);
-    bool is_pointer =
-        fir_is_box_address(address->type) && address->type->type->type->kind == KIND_FIR_PTR;
+    return is_pointer(address->type) ? place_behind(place) : place;
+}
+
+bool address_is_target(Context *context, Value *address)
+{
+    Place place = data_place(context, address);
+    return place_is_target(&place);
+}
+
+bool address_is_read_only(Context *context, Value *address)
+{
+    Place place = data_place(context, address);
     return place.is_constant ||
            (has_attribute(place.declare, FIR_VAR_ATTRS_INTENT_IN | FIR_VAR_ATTRS_PARAMETER) &&
-            !is_pointer && !place_has_part(&place, PART_POINTED));
+            !place_has_part(&place, PART_POINTED));
 }
 
 Str place_root_name(Context *context, const Place *place)

@@ -64,13 +64,17 @@ Place loaded_place(Context *context, Op *op);
 /* The targets of the pointers that lie in a place. */
 Place place_behind(Place place);
 
+/* What a clause on the variable is about: of a pointer, its target. */
+Place data_place(Context *context, Value *address);
+
 /* Whether the place is all of an integer, real, complex or logical variable. */
 bool place_is_scalar(const Place *place);
 
 bool place_has_part(const Place *place, PartKind kind);
 
-/* Whether the program may not change what the address stands for, so that it may lie in read-only
- * memory. */
+/* Whether a pointer may lead to that. */
+bool address_is_target(Context *context, Value *address);
+/* Whether the program may not change it, so that it may lie in read-only memory. */
 bool address_is_read_only(Context *context, Value *address);
 
 /* Empty if the IR does not say. */

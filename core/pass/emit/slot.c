@@ -3,6 +3,7 @@
 #include "core/dialect/acc/acc.h"
 #include "core/dialect/builtin/shaped.h"
 #include "core/dialect/fir/types.h"
+#include "core/memory/place.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/scalar.h"
 
@@ -55,6 +56,22 @@ void declare_forget_storage(Context *context, Op *declare)
                 attr_integer(context, op_attr(declare, SLOT_storage_offset)->type, 0));
 }
 
+Value *emit_storage_for(Builder *builder, Value *storage, Value *variable)
+{
+    if (!fir_is_reference(storage->type) || !address_is_target(builder->context, variable))
+        return storage;
+    return build_value(builder, OP_FIR_NO_REASSOC, VALUES(storage), storage->type);
+}
+
+void declare_as_target(Context *context, Op *declare)
+{
+    int64_t attrs = op_attr_value(declare, SLOT_fortran_attrs);
+    if (!(attrs & FIR_VAR_ATTRS_POINTER))
+        op_set_attr(
+            declare, SLOT_fortran_attrs,
+            INTERN(context, .kind = KIND_FIR_VAR_ATTRS, .value = attrs | FIR_VAR_ATTRS_TARGET));
+}
+
 Op *emit_redeclaration(Builder *builder, Op *original, Value *storage, Map *copies)
 {
     Context *context = builder->context;
@@ -68,5 +85,9 @@ Op *emit_redeclaration(Builder *builder, Op *original, Value *storage, Map *copi
     declare_forget_storage(context, declare);
     op_set_attr(declare, SLOT_dummy_arg_no, NULL);
     declare->extra = dict_set(context, declare->extra, ACC_DECLARE, NULL);
+
+    /* An associate name is a target through its selector, which the new storage is no part of. */
+    if (address_is_target(context, op_result(original, 0)))
+        declare_as_target(context, declare);
     return declare;
 }

@@ -90,16 +90,6 @@ static bool shares_variable(Lowering *lowering, Value *variable, const Map *name
            map_get(named_twice, variable) || visible_mapping(&lowering->visible, variable).access;
 }
 
-/* Such a variable may lie in read-only memory, and needs no copy. */
-static bool is_read_only(const Variable *variable)
-{
-    Value *value = variable->value;
-    for (int step = 0; step < MAX_STORAGE_STEPS && storage_whole(value); step++)
-        value = storage_whole(value);
-    int64_t attrs = op_is_declare(value->def) ? op_attr_value(value->def, SLOT_fortran_attrs) : 0;
-    return attrs & (FIR_VAR_ATTRS_INTENT_IN | FIR_VAR_ATTRS_PARAMETER) && !variable->is_pointer;
-}
-
 /* Each use of one reads its address from the pointer anew, and so would bypass a copy. */
 static bool is_cray_pointee(const Variable *variable)
 {
@@ -145,7 +135,8 @@ static Value *lower_fortran_clause(Lowering *lowering, Builder *builder, Cleanup
     } else if (op_is(entry, OP_ACC_REDUCTION) ||
                (is_section && !lowering->threads &&
                 shares_variable(lowering, original, named_twice))) {
-        if (op_is(entry, OP_ACC_REDUCTION) || !is_read_only(variable))
+        if (op_is(entry, OP_ACC_REDUCTION) ||
+            !address_is_read_only(lowering->context, variable->value))
             begin_snapshot(lowering, builder, cleanup);
         return original;
     } else {

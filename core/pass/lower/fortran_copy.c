@@ -59,6 +59,7 @@ static Value *copy_storage(Lowering *lowering, Builder *builder, Cleanup *cleanu
     } else {
         memory = cleanup->memory = allocate_like(builder, variable, &section);
     }
+    memory = emit_storage_for(builder, memory, variable->value);
     Value *copy = variable->boxed ? describe_like(builder, variable, &section, memory)
                                   : emit_convert(builder, memory, base->type);
     if (initialize)

@@ -2,6 +2,7 @@
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/region.h"
 #include "core/pass/emit/scalar.h"
+#include "core/pass/emit/slot.h"
 #include "core/pass/lower/lowering.h"
 
 /* A number of an acc.bounds, worked out from the others if it is not given. */
@@ -178,6 +179,7 @@ Value *private_from_recipe(Lowering *lowering, Builder *builder, Cleanup *cleanu
     cleanup->copy = run_init(lowering, builder, cleanup, original);
     if (!cleanup->copy)
         return NULL;
+    cleanup->copy = emit_storage_for(builder, cleanup->copy, original);
     if (op_is(cleanup->entry, OP_ACC_FIRSTPRIVATE) &&
         !run_recipe_region(lowering, builder, cleanup, SLOT_copy, VALUES(original, cleanup->copy),
                            NULL))
