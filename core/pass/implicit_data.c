@@ -9,9 +9,12 @@
 #include "core/pass/emit/region.h"
 #include "core/pass/emit/scalar_recipe.h"
 #include "core/pass/emit/section.h"
+#include "core/pass/emit/visible_bounds.h"
 #include "core/pass/passes.h"
 #include "core/pass/query/captures.h"
 #include "core/pass/query/storage.h"
+#include "core/pass/query/symbol_uses.h"
+#include "core/pass/query/used_components.h"
 
 enum {
     OPTION_REDUCTION_COPY
@@ -29,6 +32,7 @@ typedef struct Construct {
     Op *op;
     const Attr *defaults; /* the `default` clause that is visible */
     Captures captures;
+    bool has_calls;
     Map first_part; /* a capture, to the construct's first clause on a part of it */
     ValueList leading, trailing, firstprivates; /* data clauses to go before and after its own */
 } Construct;
@@ -88,6 +92,65 @@ static void find_parts(Construct *construct)
     }
 }
 
+static void list_components(Mapper *mapper, const Construct *construct, const Capture *capture,
+                            Op *entry)
+{
+    Context *context = mapper->pass->context;
+    UsedComponents used =
+        used_components(&mapper->visible, mapper->pass->scratch, capture, construct->has_calls);
+    entry->extra = dict_set(context, entry->extra, ACC_COMPONENTS, used.items);
+    if (used.is_unchanged)
+        entry->extra = dict_set(context, entry->extra, ACC_UNCHANGED, attr_unit(context));
+}
+
+/* Sections */
+
+static bool is_on_section(const VisibleClause *clause)
+{
+    return clause && clause->value && op_has(clause->value->def, TRAIT_ACC_ENTRY) &&
+           op_operands(clause->value->def, SLOT_bounds).count;
+}
+
+/* The code may use each section of a variable that a visible clause names, from `first` outwards,
+ * and all through one address. That needs a clause of the construct for each. */
+static void add_sections(Mapper *mapper, Construct *construct, const VisibleClause *first,
+                         ImplicitClause clause)
+{
+    const VisibleClause *last = first;
+    while (is_on_section(last))
+        last = last->outer;
+    /* Then all are within one copy. */
+    if (last && last->value && !op_operand(last->holder, SLOT_if_cond) &&
+        !op_is(last->value->def, OP_ACC_NOCREATE))
+        return;
+    Builder builder = builder_before(mapper->pass->context, construct->op);
+    for (const VisibleClause *each = first; each != last; each = each->outer) {
+        ImplicitClause section = clause;
+        section.bounds = emit_visible_bounds(&builder, each, clause.variable);
+        if (op_is(each->value->def, OP_ACC_NOCREATE))
+            section.code = OP_ACC_NOCREATE;
+        VEC_PUSH(mapper->pass->scratch, &construct->trailing,
+                 op_result(emit_data_entry(&builder, &section, construct->op), 0));
+    }
+}
+
+/* For the variables of which the construct's own clauses name sections. */
+static void add_outer_sections(Mapper *mapper, Construct *construct)
+{
+    FOR_EACH_OPERAND (use, op_operands(construct->op, SLOT_data)) {
+        const VisibleClause *clause = visible_mapping(&mapper->visible, use->value).clause;
+        Op *entry = use->value->def;
+        if (!clause || clause->value != use->value || op_attr_value(entry, SLOT_implicit))
+            continue;
+        while (is_on_section(clause) && clause->holder == construct->op)
+            clause = clause->outer;
+        Value *variable = acc_entry_var(entry);
+        add_sections(mapper, construct, clause && clause->holder != construct->op ? clause : NULL,
+                     (ImplicitClause){OP_ACC_NOCREATE, 0, variable,
+                                      variable_name(mapper->pass->context, variable), NO_VALUES});
+    }
+}
+
 /* Choosing a clause */
 
 static bool is_only_reduced(const Mapper *mapper, const Capture *capture)
@@ -108,6 +171,12 @@ static bool choose_clause(Mapper *mapper, const Construct *construct, const Capt
                      (construct->defaults || !variable_has_known_size(variable));
         clause->code = stays ? OP_ACC_NOCREATE : OP_ACC_COPYIN;
         clause->cause = stays ? 0 : ACC_DATA_CLAUSE_COPY;
+        return true;
+    }
+    /* The record is only the way to components that have clauses. */
+    if (visible_names_part(&mapper->visible, variable, NULL) && variable_has_known_size(variable)) {
+        clause->code = OP_ACC_COPYIN;
+        clause->cause = constant ? ACC_DATA_CLAUSE_COPYIN : ACC_DATA_CLAUSE_COPY;
         return true;
     }
     /* Neither a DO variable nor what flang adds to the source has to be named. */
@@ -213,9 +282,10 @@ static bool add_clause(Mapper *mapper, Construct *construct, const Capture *capt
         clause.variable = op_result(emit_unboxchar(&builder, capture->variable), 0);
     if (mapping.entry && !clause.name.size && op_attr(mapping.entry, SLOT_name))
         clause.name = op_attr(mapping.entry, SLOT_name)->str;
-    /* Only the section that the visible clause names is present. */
-    if (mapping.entry && acc_entry_var(mapping.entry)->type == clause.variable->type)
-        clause.bounds = values_of(scratch, op_operands(mapping.entry, SLOT_bounds));
+    if (mapping.clause)
+        clause.bounds = emit_visible_bounds(&builder, mapping.clause, clause.variable);
+    if (clause.bounds.count && (clause.code == OP_ACC_PRESENT || clause.code == OP_ACC_NOCREATE))
+        add_sections(mapper, construct, mapping.clause->outer, clause);
     if (!clause.bounds.count && clause.code != OP_ACC_DEVICEPTR)
         clause.bounds = emit_whole_bounds(&builder, clause.variable);
 
@@ -223,6 +293,8 @@ static bool add_clause(Mapper *mapper, Construct *construct, const Capture *capt
     if (clause.code == OP_ACC_PRESENT && !mapping.access &&
         has_default(construct, ACC_DEFAULT_PRESENT))
         entry->extra = dict_set(context, NULL, ACC_FROM_DEFAULT, attr_unit(context));
+    else if (clause.code == OP_ACC_PRESENT || clause.code == OP_ACC_COPYIN)
+        list_components(mapper, construct, capture, entry);
     ValueList *list = part ? &construct->leading : &construct->trailing;
     if (clause.code == OP_ACC_FIRSTPRIVATE) {
         op_set_attr(
@@ -275,7 +347,10 @@ static bool map_construct(Mapper *mapper, Op *op, const Attr *defaults)
     Pass *pass = mapper->pass;
     Construct construct = {op, defaults, find_captures(mapper, op),
                            .first_part = {.arena = pass->scratch}};
+    FOR_EACH_NESTED_OP (nested, op)
+        construct.has_calls |= op_is_call(nested) || op_is(nested, OP_FIR_DISPATCH);
     find_parts(&construct);
+    add_outer_sections(mapper, &construct);
     bool succeeded = true;
     VEC_FOR_EACH (capture, &construct.captures.list)
         succeeded &= map_capture(mapper, &construct, *capture);

@@ -34,14 +34,13 @@ static void act(Directive *directive, DataAction action)
                                          action == ACTION_detach_finalize);
 }
 
-void *acckiln_act_on_bytes(Site site, DataAction action, void *data, size_t bytes, int async)
+void acckiln_act_on_bytes(Site site, DataAction action, void *data, size_t bytes, int async)
 {
     Directive directive = acckiln_directive(site, acckiln_selection(site), async);
     acckiln_check_data(site, data, bytes);
     Clause clause;
     acckiln_clause(&directive, &clause, "", flags_of[action], data, (int64_t)bytes);
     act(&directive, action);
-    return directive.accelerator && !bytes ? acc_deviceptr(data) : acckiln_device_address(&clause);
 }
 
 void acckiln_act_on_variable(Site site, DataAction action, CFI_cdesc_t *variable, int async)
@@ -74,7 +73,8 @@ typedef void *Address;
 #define ENTRY_ACTION(name)                                                                         \
     Address acc_##name(void *data_arg, size_t bytes)                                               \
     {                                                                                              \
-        return acckiln_act_on_bytes(THIS_ROUTINE, ACTION_##name, data_arg, bytes, acc_async_sync); \
+        acckiln_act_on_bytes(THIS_ROUTINE, ACTION_##name, data_arg, bytes, acc_async_sync);        \
+        return acc_deviceptr(data_arg);                                                            \
     }                                                                                              \
     ASYNC_DATA_ACTION(name)
 
@@ -110,7 +110,7 @@ POINTER_ACTION(detach_finalize)
 /* Questions */
 
 /* NULL unless all of the clause's data is present, or with none its first byte. */
-static void *find(Directive *directive)
+static void *find(Directive *directive, bool exposes)
 {
     Clause *clause = directive->first;
     if (!clause->base || !acckiln_start_actions(directive))
@@ -119,16 +119,18 @@ static void *find(Directive *directive)
         clause->section = section_of_bytes(clause->base, 1);
     Presence presence = acckiln_find(directive->site, directive->accelerator, &clause->section);
     void *address = presence.is_whole ? shifted(clause->base, presence.mapping->shift) : NULL;
+    if (address)
+        presence.mapping->is_exposed |= exposes;
     pthread_mutex_unlock(&directive->accelerator->lock);
     return address;
 }
 
-static void *find_bytes(Site site, void *data, size_t bytes)
+static void *find_bytes(Site site, void *data, size_t bytes, bool exposes)
 {
     Directive directive = acckiln_directive(site, acckiln_selection(site), acc_async_sync);
     Clause clause;
     acckiln_clause(&directive, &clause, "", 0, data, (int64_t)bytes);
-    return find(&directive);
+    return find(&directive, exposes);
 }
 
 bool acckiln_has_variable(Site site, CFI_cdesc_t *variable)
@@ -136,17 +138,17 @@ bool acckiln_has_variable(Site site, CFI_cdesc_t *variable)
     Directive directive = acckiln_directive(site, acckiln_selection(site), acc_async_sync);
     AnyClause any;
     acckiln_clause_on_array(&directive, &any.clause, "", 0, variable, CFI_MAX_RANK);
-    return find(&directive);
+    return find(&directive, false);
 }
 
 int acc_is_present(void *data_arg, size_t bytes)
 {
-    return find_bytes(THIS_ROUTINE, data_arg, bytes) != NULL;
+    return find_bytes(THIS_ROUTINE, data_arg, bytes, false) != NULL;
 }
 
 void *acc_deviceptr(void *data_arg)
 {
-    return find_bytes(THIS_ROUTINE, data_arg, 1);
+    return find_bytes(THIS_ROUTINE, data_arg, 1, true);
 }
 
 void *acc_hostptr(void *data_dev)

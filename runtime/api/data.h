@@ -18,8 +18,7 @@ typedef enum DataAction {
     ACTION_detach_finalize,
 } DataAction;
 
-/* Returns the data's address on the device. */
-void *acckiln_act_on_bytes(Site site, DataAction action, void *data, size_t bytes, int async);
+void acckiln_act_on_bytes(Site site, DataAction action, void *data, size_t bytes, int async);
 void acckiln_act_on_variable(Site site, DataAction action, CFI_cdesc_t *variable, int async);
 bool acckiln_has_variable(Site site, CFI_cdesc_t *variable);
 

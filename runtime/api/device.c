@@ -20,13 +20,24 @@ acc_device_t acc_get_device_type(void)
 /* A negative number asks for the default device, and acc_device_none for every type. */
 void acc_set_device_num(int dev_num, acc_device_t dev_type)
 {
-    acckiln_select(acckiln_find_device(THIS_ROUTINE,
-                                       dev_type == acc_device_none ? acc_device_current : dev_type,
-                                       dev_num < 0 ? 0 : dev_num));
+    Site site = THIS_ROUTINE;
+    int number = dev_num < 0 ? DEFAULT_DEVICE_NUMBER : dev_num;
+    if (dev_type != acc_device_none) {
+        acckiln_select(acckiln_find_device(site, dev_type, number));
+        return;
+    }
+    /* Only GPUs have more than one number. */
+    bool has_gpus = acckiln_count_devices(site, acc_device_nvidia);
+    Selection selection =
+        acckiln_find_device(site, has_gpus ? acc_device_nvidia : acc_device_current, number);
+    selection.type = acckiln_selection(site).type;
+    acckiln_select(selection);
 }
 
 int acc_get_device_num(acc_device_t dev_type)
 {
+    if (!acckiln_count_devices(THIS_ROUTINE, dev_type))
+        return -1;
     return selection_number(acckiln_find_device(THIS_ROUTINE, dev_type, CURRENT_DEVICE_NUMBER));
 }
 

@@ -46,9 +46,7 @@ void acc_map_data(void *data_arg, void *data_dev, size_t bytes)
     if (acckiln_find(THIS_ROUTINE, directive.accelerator, &section).mapping)
         acckiln_fail(THIS_ROUTINE, "%s is already present on the device",
                      acckiln_phrase("", &section));
-    Mapping *mapping = acckiln_new_mapping(&directive, "", &section, data_dev);
-    mapping->dynamic = 1;
-    acckiln_list(directive.accelerator, mapping);
+    acckiln_map(&directive, "", &section, data_dev)->dynamic = 1;
     pthread_mutex_unlock(&directive.accelerator->lock);
 }
 

@@ -19,7 +19,8 @@ static size_t byte_count(const char *routine, int64_t bytes)
 #define SIZED_DATA_ACTION(name, suffix, Count)                                                     \
     void acckiln_##name##suffix(const CFI_cdesc_t *data, Count bytes)                              \
     {                                                                                              \
-        acc_##name(data->base_addr, byte_count("acc_" #name, bytes));                              \
+        acckiln_act_on_bytes((Site){"acc_" #name, 0}, ACTION_##name, data->base_addr,              \
+                             byte_count("acc_" #name, bytes), acc_async_sync);                     \
     }                                                                                              \
     void acckiln_##name##_async##suffix(const CFI_cdesc_t *data, Count bytes, int queue)           \
     {                                                                                              \

@@ -6,6 +6,8 @@
 enum {
     DIRECTIVE_WORDS = 8,
     CLAUSE_WORDS = 14,
+    COMPONENT_WORDS = 7,
+    RESULT_WORDS = 3,
     DIMENSION_WORDS = 2, /* more, for each dimension of a clause's variable */
     /* What comes before a kernel's arguments: gangs in three dimensions, workers, lanes, and the
      * number of useful gangs. */
@@ -23,11 +25,12 @@ typedef enum ClauseFlag {
     CLAUSE_ALWAYS_IN = 1 << 6,
     CLAUSE_ALWAYS_OUT = 1 << 7,
     CLAUSE_ZEROES = 1 << 8,
-    CLAUSE_TAKES_PART = 1 << 9, /* a section of the array that is present will do */
+    CLAUSE_TAKES_PART = 1 << 9, /* the variable may be present in parts: see parts.c */
     CLAUSE_DECLARED = 1 << 10,  /* an allocatable that has a device copy whenever it is allocated */
     CLAUSE_ON_POINTER = 1 << 11,   /* its descriptor is the variable's own, and can be attached */
     CLAUSE_HAS_ADDENDUM = 1 << 12, /* its descriptor has room for a derived type */
-    CLAUSE_COMPONENT = 1 << 13, /* it acts only if the directive allocates the record around it */
+    CLAUSE_REACHED = 1 << 13,      /* code reaches the variable through its device address */
+    CLAUSE_LASTS = 1 << 14,        /* the copy stays for the rest of the program */
 } ClauseFlag;
 
 typedef enum KernelFlag {

@@ -8,7 +8,6 @@
 #include "runtime/offload/unit.h"
 
 static _Atomic(Accelerator *) accelerators[DEVICE_EMULATED + 1][MAX_GPUS];
-static _Atomic(Accelerator *) latest;
 static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static Accelerator *record_of(Selection selection)
@@ -22,8 +21,7 @@ static Accelerator *record_of(Selection selection)
             accelerator->kind = kind;
             accelerator->number = number;
             pthread_mutex_init(&accelerator->lock, NULL);
-            accelerator->earlier = latest;
-            latest = accelerators[kind][number] = accelerator;
+            accelerators[kind][number] = accelerator;
         }
         pthread_mutex_unlock(&table_lock);
     }
@@ -49,11 +47,6 @@ Accelerator *acckiln_accelerator(Site site, Selection selection)
     return accelerator;
 }
 
-Accelerator *acckiln_latest_accelerator(void)
-{
-    return latest;
-}
-
 void acckiln_close(Site site, Selection selection)
 {
     if (selection.type == acc_device_host)
@@ -63,6 +56,7 @@ void acckiln_close(Site site, Selection selection)
     if (accelerator->device) {
         acckiln_await_users(site, NULL, accelerator, UINT64_MAX, UINT64_MAX);
         acckiln_forget_mappings(accelerator);
+        acckiln_forget_declared(accelerator);
         acckiln_forget_units(accelerator);
         acckiln_device_close(accelerator->device);
         accelerator->device = NULL;

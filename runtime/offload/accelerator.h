@@ -6,7 +6,9 @@
 
 #include "runtime/device/device.h"
 #include "runtime/include/openacc.h"
+#include "runtime/offload/abi.h"
 #include "runtime/offload/fail.h"
+#include "runtime/offload/watch.h"
 
 enum {
     /* Async values that differ by a multiple of this share a queue, as OpenACC allows. */
@@ -19,27 +21,29 @@ typedef struct Queue {
     uint64_t drained_at; /* the host has waited for all work up to this tick */
 } Queue;
 
+typedef struct Mappings {
+    struct Mapping **items;
+    size_t count;
+} Mappings;
+
 typedef struct Accelerator {
     DeviceKind kind;
     int number;
-    _Atomic(Device *) device;    /* NULL while it is closed */
-    struct Accelerator *earlier; /* of all that have been used */
-    pthread_mutex_t lock;        /* for all that follows */
+    _Atomic(Device *) device; /* NULL while it is closed */
+    pthread_mutex_t lock;     /* for all that follows */
     unsigned closings;
     uint64_t scalar_queues, scalar_tick; /* as in a Mapping, for scalars on their way to the host */
     uint64_t tick;                       /* advances with each directive that queues work */
     Queue queues[QUEUE_COUNT];
 
-    void *contiguous; /* the present table: a tsearch tree of mappings */
-    struct {
-        struct Mapping **items;
-        size_t count;
-    } scattered;         /* the mappings of sections with gaps, whose spans may overlap */
+    void *contiguous;    /* the present table: a tsearch tree of mappings */
+    Mappings scattered;  /* those of sections with gaps, whose spans may overlap */
     uint64_t generation; /* advances when the table changes */
+    DeadWatches dead_mappings, dead_allocations;
 
     size_t declarations_seen;
     struct {
-        struct Followed *items;
+        struct Followed **items;
         size_t count;
     } followed;
 
@@ -56,6 +60,10 @@ typedef struct Selection {
     _Alignas(8) acc_device_t type;
     int number; /* of the GPU, kept while another type is selected */
 } Selection;
+
+enum {
+    DEFAULT_DEVICE_NUMBER = CURRENT_DEVICE_NUMBER + 1 /* the one that the environment gives */
+};
 
 /* Tells that the program has code for this kind of device. */
 void acckiln_offer(DeviceKind kind);
@@ -84,8 +92,6 @@ enum {
 
 /* Opens the device if need be. NULL for the host. */
 Accelerator *acckiln_accelerator(Site site, Selection selection);
-/* The one that was first used last, or NULL. */
-Accelerator *acckiln_latest_accelerator(void);
 void acckiln_close(Site site, Selection selection);
 /* All devices of its type. */
 void acckiln_close_all(Site site, Selection selection);

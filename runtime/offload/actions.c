@@ -1,5 +1,7 @@
 /* Carries out data clauses, by section 2.7 of OpenACC 3.3. Each step is taken for all clauses of a
  * directive before the next: finding and allocating, copying, attaching. */
+#include <stdlib.h>
+
 #include "runtime/offload/present.h"
 
 static bool is_empty(const Clause *clause)
@@ -9,34 +11,19 @@ static bool is_empty(const Clause *clause)
 
 static bool is_waiting(const Clause *clause)
 {
-    return !clause->mapping && !is_empty(clause) && !(clause->flags & CLAUSE_COMPONENT);
-}
-
-static void take(Clause *clause, Mapping *mapping)
-{
-    clause->mapping = mapping;
-    clause->shift = mapping->shift;
-}
-
-/* A part of an element will not do: the code may use the rest. */
-static bool takes_part(const Clause *clause, Presence presence)
-{
-    const Section *part = &presence.mapping->section;
-    if (clause->flags & CLAUSE_POINTER_ONLY)
-        return true;
-    return clause->flags & CLAUSE_TAKES_PART && clause->flags & CLAUSE_IS_ARRAY &&
-           presence.is_alone && part->run >= clause->element_size;
+    return !clause->mapping && !is_empty(clause) && !(clause->flags & CLAUSE_IS_SPLIT);
 }
 
 /* Sets the clause's mapping if its data is present. */
-static void look_up(const Directive *directive, Clause *clause)
+static void look_up(Directive *directive, Clause *clause)
 {
     if (!is_waiting(clause))
         return;
     Presence presence = acckiln_find(directive->site, directive->accelerator, &clause->section);
-    if (!presence.mapping)
-        return;
-    if (!presence.is_whole && !takes_part(clause, presence))
+    if (!presence.mapping || presence.is_whole)
+        clause->mapping = presence.mapping;
+    else if (!(clause->flags & (CLAUSE_TAKES_PART | CLAUSE_POINTER_ONLY)) ||
+             !acckiln_take_parts(directive, clause, presence))
         acckiln_fail(directive->site,
                      "%s is only partly present on the device: it spans %zu bytes from %p, and the "
                      "device has %zu from %p",
@@ -45,9 +32,6 @@ static void look_up(const Directive *directive, Clause *clause)
                      (void *)clause->section.start,
                      acckiln_section_size(&presence.mapping->section),
                      (void *)presence.mapping->section.start);
-    if (!presence.is_whole)
-        clause->flags &= ~(uint32_t)(CLAUSE_COPIES_IN | CLAUSE_COPIES_OUT);
-    take(clause, presence.mapping);
 }
 
 static void check_presence(const Directive *directive, const Clause *clause)
@@ -72,10 +56,30 @@ static void await_scalar(const Directive *directive, const Clause *clause)
 static void copy_to_host(const Directive *directive, const Clause *clause)
 {
     acckiln_transfer(directive, clause->name, clause->mapping, &clause->section, COPY_TO_HOST);
+    acckiln_note_result(clause);
     if (!directive->queue || clause->flags & CLAUSE_IS_ARRAY)
         return;
     directive->accelerator->scalar_queues |= (uint64_t)1 << directive->queue->number;
     directive->accelerator->scalar_tick = directive->accelerator->tick;
+}
+
+/* Once the directive is over. */
+static void free_added_clauses(Directive *directive)
+{
+    for (Clause **link = &directive->first, *clause; (clause = *link);) {
+        if (clause->flags & CLAUSE_IS_ADDED) {
+            *link = clause->next;
+            free(clause);
+        } else {
+            link = &clause->next;
+        }
+    }
+}
+
+static void finish_actions(Directive *directive)
+{
+    pthread_mutex_unlock(&directive->accelerator->lock);
+    free_added_clauses(directive);
 }
 
 /* Entering */
@@ -105,10 +109,11 @@ static Section section_to_allocate(const Clause *clause)
 
 static void allocate(const Directive *directive, Clause *clause)
 {
-    Section section = section_to_allocate(clause);
-    take(clause, acckiln_new_mapping(directive, clause->name, &section, NULL));
+    /* There may be very many allocatable components, and they overlap nothing. */
+    bool is_component = clause->flags & CLAUSE_IS_ADDED && clause->flags & CLAUSE_ON_POINTER;
+    Section section = is_component ? clause->section : section_to_allocate(clause);
+    clause->mapping = acckiln_map(directive, clause->name, &section, NULL);
     clause->mapping->is_fresh = true;
-    acckiln_list(directive->accelerator, clause->mapping);
 }
 
 /* Returns whether it allocated. */
@@ -117,7 +122,7 @@ static bool find_or_allocate(Directive *directive)
     bool is_missing = false, has_allocated = false;
     FOR_EACH_CLAUSE (clause, directive) {
         if (clause->flags & CLAUSE_TEMPORARY && is_waiting(clause)) {
-            take(clause, acckiln_new_mapping(directive, clause->name, &clause->section, NULL));
+            clause->mapping = acckiln_map_temporary(directive, clause->name, &clause->section);
             acckiln_transfer(directive, clause->name, clause->mapping, &clause->section,
                              COPY_VALUE_TO_DEVICE);
         }
@@ -142,21 +147,6 @@ static bool find_or_allocate(Directive *directive)
     return has_allocated;
 }
 
-/* Returns whether there are any. */
-static bool admit_components(const Directive *directive)
-{
-    bool found = false;
-    FOR_EACH_CLAUSE (clause, directive) {
-        const Mapping *record =
-            clause->flags & CLAUSE_COMPONENT ? acckiln_mapping_of_pointer(directive, clause) : NULL;
-        if (record && record->is_fresh) {
-            clause->flags &= ~(uint32_t)CLAUSE_COMPONENT;
-            found = true;
-        }
-    }
-    return found;
-}
-
 static bool is_fresh(const Clause *clause)
 {
     return clause->mapping && clause->mapping->is_fresh;
@@ -179,21 +169,28 @@ static void count_reference(const Directive *directive, Clause *clause, bool is_
     Mapping *mapping = clause->mapping;
     note_use(directive, mapping);
     mapping->is_fresh = false;
-    if (clause->flags & CLAUSE_POINTER_ONLY)
+    if (clause->flags & CLAUSE_POINTER_ONLY) {
         clause->mapping = NULL;
-    else
-        ++*(is_structured ? &mapping->structured : &mapping->dynamic);
+        return;
+    }
+    ++*(is_structured ? &mapping->structured : &mapping->dynamic);
+    mapping->reachers += is_structured && clause->flags & CLAUSE_REACHED;
+    if (clause->flags & CLAUSE_LASTS && !mapping->lasts) {
+        mapping->lasts = true;
+        mapping->structured++;
+    }
 }
 
 void acckiln_enter_locked(Directive *directive, bool is_structured)
 {
-    if (find_or_allocate(directive) && admit_components(directive))
-        find_or_allocate(directive);
+    while (find_or_allocate(directive) && acckiln_add_components(directive)) {
+    }
+    acckiln_settle_shifts(directive);
     fill(directive);
     FOR_EACH_CLAUSE (clause, directive) {
         /* With no data, the device should still see that it is unallocated, or what its shape is.
          */
-        if (!is_waiting(clause) && !(clause->flags & (CLAUSE_TEMPORARY | CLAUSE_COMPONENT)) &&
+        if (!is_waiting(clause) && !(clause->flags & CLAUSE_TEMPORARY) &&
             acckiln_attach_pointer(directive, clause))
             clause->flags |= CLAUSE_HAS_ATTACHED;
         if (clause->mapping)
@@ -201,23 +198,18 @@ void acckiln_enter_locked(Directive *directive, bool is_structured)
     }
 }
 
-static void finish_actions(const Directive *directive)
-{
-    pthread_mutex_unlock(&directive->accelerator->lock);
-}
-
 void acckiln_enter(Directive *directive)
 {
     if (!acckiln_start_actions(directive))
         return;
     FOR_EACH_CLAUSE (clause, directive) {
-        if (clause->flags & CLAUSE_DECLARED && clause->pointer && !clause->base) {
-            acckiln_follow(directive->accelerator, clause->name, clause->pointer);
+        if (clause->flags & CLAUSE_DECLARED && clause->pointer) {
+            acckiln_follow(directive, clause);
             clause->flags |= CLAUSE_IS_FOLLOWED;
         }
     }
     acckiln_enter_locked(directive, true);
-    finish_actions(directive);
+    pthread_mutex_unlock(&directive->accelerator->lock);
 }
 
 void acckiln_enter_data(Directive *directive)
@@ -230,8 +222,7 @@ void acckiln_enter_data(Directive *directive)
 
 /* Leaving */
 
-/* One that is in no table is a temporary, or belongs to an allocatable that has been deallocated.
- */
+/* One that is in no table is a temporary, or its variable has died. */
 static bool is_unused(const Mapping *mapping)
 {
     return !mapping->structured && (!mapping->dynamic || !mapping->is_listed);
@@ -254,24 +245,33 @@ static void release(Directive *directive, bool finalize)
     FOR_EACH_CLAUSE (clause, directive)
         if (clause->mapping)
             clause->mapping->structured++;
-    FOR_EACH_CLAUSE (clause, directive)
-        if (clause->mapping && (clause->mapping->structured--, is_unused(clause->mapping)))
+    FOR_EACH_CLAUSE (clause, directive) {
+        if (clause->mapping && (clause->mapping->structured--, is_unused(clause->mapping))) {
             acckiln_destroy(directive, clause->mapping);
+            clause->mapping = NULL;
+        }
+    }
+    /* A region that still holds the data still needs the pointer to it. */
     FOR_EACH_CLAUSE (clause, directive)
         if (clause->flags & CLAUSE_HAS_ATTACHED)
-            acckiln_detach_pointer(directive, clause, finalize);
+            acckiln_detach_pointer(directive, clause, finalize && !clause->mapping);
 }
 
 void acckiln_exit_locked(Directive *directive)
 {
+    acckiln_drop_dead(directive->site, directive->accelerator);
     FOR_EACH_CLAUSE (clause, directive) {
         if (clause->flags & CLAUSE_IS_FOLLOWED)
-            acckiln_unfollow(directive, clause->pointer);
+            acckiln_unfollow(directive, clause);
     }
-    FOR_EACH_CLAUSE (clause, directive)
-        if (clause->mapping)
-            clause->mapping->structured--;
+    FOR_EACH_CLAUSE (clause, directive) {
+        if (!clause->mapping)
+            continue;
+        clause->mapping->structured--;
+        clause->mapping->reachers -= !!(clause->flags & CLAUSE_REACHED);
+    }
     release(directive, false);
+    free_added_clauses(directive);
 }
 
 void acckiln_exit(Directive *directive)
@@ -285,14 +285,14 @@ void acckiln_exit(Directive *directive)
     finish_actions(directive);
 }
 
-void acckiln_exit_data(Directive *directive, int64_t finalize)
+void acckiln_exit_data_locked(Directive *directive, bool finalize)
 {
-    if (!acckiln_start_actions(directive))
-        return;
     FOR_EACH_CLAUSE (clause, directive) {
         if (!(clause->flags & CLAUSE_POINTER_ONLY))
             look_up(directive, clause);
-        if (clause->flags & CLAUSE_POINTER_ONLY || !is_waiting(clause))
+        /* Data that only regions hold is left alone, and so is the pointer to it. */
+        if (clause->mapping ? clause->mapping->dynamic
+                            : clause->flags & CLAUSE_POINTER_ONLY || !is_waiting(clause))
             clause->flags |= CLAUSE_HAS_ATTACHED;
     }
     FOR_EACH_CLAUSE (clause, directive) {
@@ -303,23 +303,14 @@ void acckiln_exit_data(Directive *directive, int64_t finalize)
             mapping->dynamic = finalize ? least : mapping->dynamic - 1;
     }
     release(directive, finalize);
-    finish_actions(directive);
 }
 
-void acckiln_forget(Directive *directive)
+void acckiln_exit_data(Directive *directive, int64_t finalize)
 {
-    Section *section = &directive->first->section;
-    acckiln_section_normalize(section);
-    for (Accelerator *each = acckiln_latest_accelerator(); each && section->start != section->end;
-         each = each->earlier) {
-        directive->accelerator = each;
-        pthread_mutex_lock(&each->lock);
-        for (Mapping *mapping; (mapping = acckiln_search(each, section).mapping) &&
-                               !mapping->structured &&
-                               acckiln_section_contains(section, &mapping->section);)
-            acckiln_destroy(directive, mapping);
-        finish_actions(directive);
-    }
+    if (!acckiln_start_actions(directive))
+        return;
+    acckiln_exit_data_locked(directive, finalize);
+    finish_actions(directive);
 }
 
 /* Directives that leave the counts alone */
@@ -351,6 +342,11 @@ void acckiln_update(Directive *directive)
 
 void acckiln_use_device(Directive *directive)
 {
-    if (find_all(directive))
-        finish_actions(directive);
+    if (!find_all(directive))
+        return;
+    acckiln_settle_shifts(directive);
+    FOR_EACH_CLAUSE (clause, directive)
+        if (clause->mapping)
+            clause->mapping->is_exposed = true;
+    finish_actions(directive);
 }

@@ -11,7 +11,9 @@
 #include "runtime/offload/abi.h"
 
 typedef struct Clause Clause;
+typedef struct Component Component;
 typedef struct Directive Directive;
+typedef struct Result Result;
 typedef struct Unit Unit;
 
 /* At start-up. `unit` is a variable of the source file's own. */
@@ -22,7 +24,8 @@ void acckiln_add_image(Unit **unit, const char *arch, const void *bytes, int64_t
 void acckiln_add_kernel(Unit **unit, const char *name, const char *signature, int64_t flags);
 /* Does nothing: naming the symbol has the linker fetch the file that defines a routine. */
 void acckiln_import(const void *symbol);
-/* With CLAUSE_ON_POINTER, `address` and `size` are those of the variable's descriptor. */
+/* With CLAUSE_ON_POINTER, `address` and `size` are those of the variable's descriptor. A common
+ * block has CLAUSE_TAKES_PART. */
 void acckiln_add_global(Unit **unit, const char *pointer, const char *name, int64_t flags,
                         void *address, int64_t size);
 void acckiln_declare(const char *name, int64_t flags, void *address, int64_t size);
@@ -49,6 +52,10 @@ void acckiln_clause_on_pointer(Directive *directive, Clause *clause, const char 
                                int64_t flags, CFI_cdesc_t *descriptor, int64_t rank);
 /* The dimension and the indices count from 0. */
 void acckiln_narrow(Clause *clause, int64_t dimension, int64_t first, int64_t last);
+/* Tells of a component that the construct uses, of the clause's records or of those of `outer`.
+ * With CLAUSE_ON_POINTER it is a descriptor, of rank `count`. Otherwise it is `count` records. */
+void acckiln_component(Clause *clause, Component *outer, Component *component, const char *name,
+                       int64_t flags, int64_t offset, int64_t count, int64_t element_size);
 
 /* Carrying it out */
 
@@ -58,8 +65,6 @@ void acckiln_enter_data(Directive *directive);
 void acckiln_exit_data(Directive *directive, int64_t finalize);
 void acckiln_update(Directive *directive);
 void acckiln_use_device(Directive *directive);
-/* The variable of its one clause is about to die: frees its dynamic data on every open device. */
-void acckiln_forget(Directive *directive);
 /* `words` are the launch's shape and then the kernel's arguments. */
 void acckiln_launch(Directive *directive, Unit **unit, int64_t kernel, const uint64_t *words);
 
@@ -67,6 +72,17 @@ void acckiln_launch(Directive *directive, Unit **unit, int64_t kernel, const uin
 void *acckiln_device_address(const Clause *clause);
 /* Fills `copy` and returns it, or returns NULL for an absent argument. */
 CFI_cdesc_t *acckiln_device_descriptor(const Clause *clause, CFI_cdesc_t *copy);
+
+/* The memory is about to die, and with it the copies that any device has. */
+void acckiln_forget(const void *address, int64_t size);
+void acckiln_forget_allocation(const CFI_cdesc_t *descriptor);
+
+/* Around the call of an array function. The second tells whether a device has written the result.
+ */
+void acckiln_expect_result(Result *result, const void *address);
+int64_t acckiln_result_has_come(Result *result);
+/* As acckiln_update, for the variable that such a result has been assigned to. */
+void acckiln_assign_result(Directive *directive);
 
 /* These pass over a type of which there is no device. */
 void acckiln_init(Directive *directive, int64_t type, int64_t number);

@@ -2,7 +2,10 @@
  *
  * flang marks only some of the places that allocate: not assignments, MOVE_ALLOC or other files. So
  * the runtime follows the descriptors of declared allocatables instead, and catches up with them
- * whenever a search could give another answer. */
+ * whenever a search fails. Each allocation gets a dynamic count of one, as if it had been entered,
+ * and its copy ends like that of any other memory: see watch.h. */
+#include <stdlib.h>
+
 #include "runtime/offload/present.h"
 
 typedef struct Declaration {
@@ -12,11 +15,12 @@ typedef struct Declaration {
 } Declaration;
 
 typedef struct Followed {
+    Watch watch; /* on the allocation, since the next may have the same address */
     const char *name;
-    const CFI_cdesc_t *descriptor;
-    Section section;  /* when it was last looked at */
-    Mapping *mapping; /* on which it holds a structured reference; may be NULL */
-    Mapping *former;
+    uint32_t flags;
+    CFI_cdesc_t *descriptor;
+    Section section; /* when it was last looked at */
+    bool has_changed, has_mapped;
 } Followed;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -46,102 +50,141 @@ bool acckiln_is_declared(const void *address)
 }
 
 /* NULL if the section is empty, or if some of it is present already. */
-static Mapping *map_for_good(const Directive *directive, const char *name, const Section *section)
+static Mapping *map_if_absent(const Directive *directive, const char *name, uint32_t flags,
+                              const Section *section)
 {
     if (section->start == section->end || acckiln_search(directive->accelerator, section).mapping)
         return NULL;
-    Mapping *mapping = acckiln_new_mapping(directive, name, section, NULL);
-    mapping->structured = 1;
-    acckiln_list(directive->accelerator, mapping);
+    Mapping *mapping = acckiln_map(directive, name, section, NULL);
+    if (flags & CLAUSE_COPIES_IN)
+        acckiln_transfer(directive, name, mapping, section, COPY_TO_DEVICE);
     return mapping;
+}
+
+static Followed *add_followed(Accelerator *accelerator, const char *name, uint32_t flags,
+                              void *descriptor)
+{
+    Followed *followed = acckiln_new(sizeof *followed);
+    *followed = (Followed){.name = name, .flags = flags, .descriptor = descriptor};
+    LIST_PUSH(&accelerator->followed, followed);
+    return followed;
 }
 
 static void take_declaration(const Directive *directive, const Declaration *declaration)
 {
     const Section *section = &declaration->section;
-    if (declaration->flags & CLAUSE_DECLARED) {
-        acckiln_follow(directive->accelerator, declaration->name, (CFI_cdesc_t *)section->start);
-        return;
-    }
+    if (declaration->flags & CLAUSE_DECLARED)
+        add_followed(directive->accelerator, declaration->name, 0, section->start);
     /* Each file that has a common block declares it. */
-    Mapping *mapping = declaration->flags & CLAUSE_ALLOCATES
-                           ? map_for_good(directive, declaration->name, section)
-                           : NULL;
-    if (mapping && declaration->flags & CLAUSE_COPIES_IN)
-        acckiln_transfer(directive, declaration->name, mapping, section, COPY_TO_DEVICE);
-    else if (mapping)
+    Mapping *mapping =
+        declaration->flags & CLAUSE_ALLOCATES
+            ? map_if_absent(directive, declaration->name, declaration->flags, section)
+            : NULL;
+    if (!mapping)
+        return;
+    mapping->structured = 1;
+    if (!(declaration->flags & CLAUSE_COPIES_IN))
         acckiln_zero(directive, mapping, section);
 }
 
-void acckiln_follow(Accelerator *accelerator, const char *name, const CFI_cdesc_t *descriptor)
+/* Allocatables */
+
+static void note_allocation(Accelerator *accelerator, Followed *followed)
 {
-    LIST_PUSH(&accelerator->followed, (Followed){.name = name, .descriptor = descriptor});
+    followed->section = acckiln_section_of_allocation(followed->descriptor);
+    acckiln_unwatch(&followed->watch);
+    if (followed->section.start &&
+        !acckiln_watch(&followed->watch, followed->section.start, &accelerator->dead_allocations))
+        acckiln_out_of_memory();
 }
 
-static void let_go(const Directive *directive, Mapping *mapping, const CFI_cdesc_t *descriptor)
-{
-    mapping->structured--;
-    if (mapping->follows == descriptor) {
-        mapping->follows = NULL;
-        acckiln_unlist(directive->accelerator, mapping);
-    }
-    if (!mapping->is_listed && !mapping->structured)
-        acckiln_destroy(directive, mapping);
-}
-
-void acckiln_unfollow(const Directive *directive, const CFI_cdesc_t *descriptor)
-{
-    Accelerator *accelerator = directive->accelerator;
-    for (size_t i = accelerator->followed.count; i--;) {
-        Followed followed = accelerator->followed.items[i];
-        if (followed.descriptor != descriptor)
-            continue;
-        accelerator->followed.items[i] = accelerator->followed.items[--accelerator->followed.count];
-        if (followed.mapping)
-            let_go(directive, followed.mapping, descriptor);
-        return;
-    }
-}
-
-/* Returns whether the variable has changed. After MOVE_ALLOC, it inherits the device's copy. */
-static bool catch_up(Accelerator *accelerator, Followed *followed)
+static bool has_allocation(const Followed *followed, const Section *section)
 {
     Section now = acckiln_section_of_allocation(followed->descriptor);
-    if (now.start == followed->section.start && now.end == followed->section.end)
-        return false;
-    followed->section = now;
-    followed->former = followed->mapping;
-    Mapping *moved = now.start != now.end ? acckiln_search(accelerator, &now).mapping : NULL;
-    bool inherits = moved && moved->follows && moved->section.start == now.start &&
-                    moved->section.end == now.end;
-    followed->mapping = inherits ? moved : NULL;
-    if (inherits) {
-        moved->structured++;
-        moved->follows = followed->descriptor;
-    }
-    return true;
+    return now.start == section->start && now.end == section->end;
+}
+
+/* With no word from free, what no declared variable has any more is taken for deallocated. */
+static void guess_deallocation(const Accelerator *accelerator, const Section *former)
+{
+    for (size_t i = 0; i < accelerator->followed.count; i++)
+        if (has_allocation(accelerator->followed.items[i], former))
+            return;
+    acckiln_forget(former->start, (int64_t)acckiln_section_size(former));
 }
 
 static void map_allocations(const Directive *directive)
 {
     Accelerator *accelerator = directive->accelerator;
-    bool has_changed = false;
-    for (size_t i = 0; i < accelerator->followed.count; i++)
-        has_changed |= catch_up(accelerator, &accelerator->followed.items[i]);
-    for (size_t i = 0; has_changed && i < accelerator->followed.count; i++) {
-        Followed *followed = &accelerator->followed.items[i];
-        if (followed->former)
-            let_go(directive, followed->former, followed->descriptor);
-        followed->former = NULL;
+    bool has_changes = false;
+    for (size_t i = 0; i < accelerator->followed.count; i++) {
+        Followed *followed = accelerator->followed.items[i];
+        has_changes |= followed->has_changed = !has_allocation(followed, &followed->section);
+        if (followed->has_changed && !acckiln_hears_frees)
+            guess_deallocation(accelerator, &followed->section);
     }
-    for (size_t i = 0; has_changed && i < accelerator->followed.count; i++) {
-        Followed *followed = &accelerator->followed.items[i];
-        if (followed->mapping)
+    for (Watch *watch; (watch = acckiln_take_dead(&accelerator->dead_allocations));)
+        has_changes = ((Followed *)watch)->has_changed = true;
+    acckiln_drop_dead(directive->site, accelerator);
+    for (size_t i = 0; has_changes && i < accelerator->followed.count; i++) {
+        Followed *followed = accelerator->followed.items[i];
+        if (!followed->has_changed)
             continue;
-        followed->mapping = map_for_good(directive, followed->name, &followed->section);
-        if (followed->mapping)
-            followed->mapping->follows = followed->descriptor;
+        note_allocation(accelerator, followed);
+        /* After MOVE_ALLOC, it has the device's copy already. */
+        Mapping *mapping =
+            map_if_absent(directive, followed->name, followed->flags, &followed->section);
+        followed->has_mapped = mapping;
+        if (mapping)
+            mapping->dynamic = 1;
     }
+}
+
+void acckiln_follow(const Directive *directive, const Clause *clause)
+{
+    Accelerator *accelerator = directive->accelerator;
+    note_allocation(accelerator,
+                    add_followed(accelerator, clause->name, clause->flags, clause->pointer));
+}
+
+/* A clause that copies ends with the procedure, also if that has allocated its variable. */
+static void end_copy(const Directive *directive, const Followed *followed)
+{
+    Directive last = {directive->site, directive->accelerator, .queue = directive->queue};
+    AnyClause any;
+    acckiln_clause_on_array(&last, &any.clause, followed->name, followed->flags,
+                            followed->descriptor, CFI_MAX_RANK);
+    acckiln_section_normalize(&any.clause.section);
+    acckiln_exit_data_locked(&last, false);
+}
+
+static void free_followed(Followed *followed)
+{
+    acckiln_unwatch(&followed->watch);
+    free(followed);
+}
+
+void acckiln_unfollow(const Directive *directive, const Clause *clause)
+{
+    Accelerator *accelerator = directive->accelerator;
+    map_allocations(directive);
+    for (size_t i = accelerator->followed.count; i--;) {
+        Followed *followed = accelerator->followed.items[i];
+        if (followed->descriptor != clause->pointer)
+            continue;
+        accelerator->followed.items[i] = accelerator->followed.items[--accelerator->followed.count];
+        if (followed->has_mapped && followed->flags & (CLAUSE_COPIES_IN | CLAUSE_COPIES_OUT))
+            end_copy(directive, followed);
+        free_followed(followed);
+        return;
+    }
+}
+
+void acckiln_forget_declared(Accelerator *accelerator)
+{
+    while (accelerator->followed.count)
+        free_followed(accelerator->followed.items[--accelerator->followed.count]);
+    accelerator->declarations_seen = 0;
 }
 
 bool acckiln_map_declared(Site site, Accelerator *accelerator)

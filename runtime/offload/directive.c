@@ -4,6 +4,8 @@
 #include <limits.h>
 #include <string.h>
 
+#include "runtime/offload/present.h"
+
 enum {
     /* flang's, after the dimensions: the derived type and one length parameter. */
     ADDENDUM_SIZE = 16,
@@ -118,6 +120,7 @@ void acckiln_narrow(Clause *clause, int64_t dimension, int64_t first, int64_t la
     Section *section = &clause->section;
     if (!section->start || dimension >= section->rank)
         return;
+    clause->flags |= CLAUSE_IS_PART;
     section->start += first * section->dimensions[dimension].stride;
     section->dimensions[dimension].count = last < first ? 0 : last - first + 1;
 }
@@ -146,7 +149,16 @@ bool acckiln_start_actions(Directive *directive)
     }
     pthread_mutex_lock(&accelerator->lock);
     directive->closings = accelerator->closings;
+    acckiln_drop_dead(directive->site, accelerator);
+    if (!acckiln_hears_frees)
+        acckiln_map_declared(directive->site, accelerator);
     return true;
+}
+
+void acckiln_forget_allocation(const CFI_cdesc_t *descriptor)
+{
+    Section section = acckiln_section_of_allocation(descriptor);
+    acckiln_forget(section.start, (int64_t)acckiln_section_size(&section));
 }
 
 /* Results */
@@ -176,7 +188,9 @@ static bool find_named_device(const Directive *directive, int64_t type, int64_t 
         return false;
     /* As with ACC_DEVICE_NUM, a program that numbers its GPUs still runs where there are fewer. */
     *found = acckiln_find_device(site, (acc_device_t)type,
-                                 number >= 0 ? (int)(number % count) : CURRENT_DEVICE_NUMBER);
+                                 number == CURRENT_DEVICE_NUMBER ? CURRENT_DEVICE_NUMBER
+                                 : number < 0                    ? DEFAULT_DEVICE_NUMBER
+                                                                 : (int)(number % count));
     return true;
 }
 
@@ -202,9 +216,14 @@ void acckiln_shutdown(Directive *directive, int64_t type, int64_t number)
 
 void acckiln_set_device(Directive *directive, int64_t type, int64_t number)
 {
-    Selection selection;
-    if (find_named_device(directive, type, number, &selection))
-        acckiln_select(selection);
+    Selection selection, gpu;
+    if (!find_named_device(directive, type, number, &selection))
+        return;
+    /* With no type, the number is for every type. */
+    if (type == TYPE_OF_CURRENT_DEVICE &&
+        find_named_device(directive, acc_device_nvidia, number, &gpu))
+        selection.number = gpu.number;
+    acckiln_select(selection);
 }
 
 void acckiln_set_default_async(Directive *directive, int64_t queue)

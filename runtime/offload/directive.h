@@ -10,6 +10,9 @@ enum {
     CLAUSE_IS_ARRAY = 1 << 20,
     CLAUSE_HAS_ATTACHED = 1 << 21,
     CLAUSE_IS_FOLLOWED = 1 << 22,
+    CLAUSE_IS_PART = 1 << 23,  /* it may be on less than its variable */
+    CLAUSE_IS_SPLIT = 1 << 24, /* other clauses stand for it */
+    CLAUSE_IS_ADDED = 1 << 25, /* by the runtime, which frees it when the directive ends */
 };
 
 struct Clause {
@@ -21,6 +24,7 @@ struct Clause {
     char *base;    /* the variable's own address */
     size_t element_size;
     Section section; /* whose dimensions follow the clause */
+    Component *components;
     struct Mapping *mapping;
     intptr_t shift; /* from the host's addresses to the device's */
 };
@@ -49,9 +53,10 @@ typedef struct AnyClause {
 /* Takes the lock, and readies the clauses. Returns false if the directive takes no action. */
 bool acckiln_start_actions(Directive *directive);
 
-/* acckiln_enter and acckiln_exit, with the lock held and the sections normalized. */
+/* As their namesakes in calls.h, with the lock held and the sections normalized. */
 void acckiln_enter_locked(Directive *directive, bool is_structured);
 void acckiln_exit_locked(Directive *directive);
+void acckiln_exit_data_locked(Directive *directive, bool finalize);
 
 static inline void *shifted(const void *address, intptr_t shift)
 {

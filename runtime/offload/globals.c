@@ -1,6 +1,5 @@
 /* Routines reach module variables through pointers in their module. A launch writes one only if the
  * variable's mapping or its descriptor has changed. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "runtime/offload/present.h"
@@ -32,7 +31,9 @@ static bool is_current(const Module *module, const Accelerator *accelerator)
 static void describe(Directive *directive, AnyClause *any, const Global *global)
 {
     Clause *clause = &any->clause;
-    uint32_t flags = (global->flags & ~(uint32_t)CLAUSE_ON_POINTER) | CLAUSE_TAKES_PART;
+    uint32_t flags = (global->flags & ~(uint32_t)CLAUSE_ON_POINTER) | CLAUSE_TAKES_PART |
+                     CLAUSE_REACHED | CLAUSE_IS_ADDED |
+                     (global->flags & CLAUSE_COPIES_OUT ? 0 : CLAUSE_LASTS);
     if (has_descriptor(global))
         acckiln_clause_on_array(directive, clause, global->name, flags, global->address,
                                 CFI_MAX_RANK);
@@ -80,7 +81,8 @@ static void bind(const Directive *directive, Binding *binding, void *target)
     binding->is_bound = true;
 }
 
-/* Returns false if the global needs a copy. */
+/* Returns false if the global needs a clause: it is absent or in several parts, or it is a common
+ * block that lacks members. */
 static bool bind_if_present(const Directive *directive, Binding *binding)
 {
     AnyClause any;
@@ -88,13 +90,15 @@ static bool bind_if_present(const Directive *directive, Binding *binding)
     Clause *clause = &any.clause;
     Section *section = &clause->section;
     bool is_empty = section->start == section->end;
-    Mapping *mapping =
-        is_empty ? NULL : acckiln_find(directive->site, directive->accelerator, section).mapping;
+    Presence presence =
+        is_empty ? (Presence){0} : acckiln_find(directive->site, directive->accelerator, section);
+    const Mapping *mapping = presence.mapping;
     if (!mapping && !is_empty && !binding->is_declared)
         return false;
     /* A kernel that uses linked data which is not present will fault. */
     bind(directive, binding, shifted(clause->base, mapping ? mapping->shift : 0));
-    return true;
+    return !mapping || presence.is_whole ||
+           (presence.is_alone && !(binding->global->flags & CLAUSE_TAKES_PART));
 }
 
 void acckiln_bind_globals(Module *module, Directive *copies, bool copies_variables)
@@ -115,16 +119,5 @@ void acckiln_bind_globals(Module *module, Directive *copies, bool copies_variabl
         for (size_t i = 0; i < module->bindings.count; i++)
             bind_if_present(copies, &module->bindings.items[i]);
     }
-    FOR_EACH_CLAUSE (clause, copies)
-        clause->mapping->structured += !(clause->flags & CLAUSE_COPIES_OUT);
     module->generation = copies->accelerator->generation + 1;
-}
-
-void acckiln_release_globals(Directive *copies)
-{
-    acckiln_exit_locked(copies);
-    for (Clause *clause = copies->first, *next; clause; clause = next) {
-        next = clause->next;
-        free(clause);
-    }
 }

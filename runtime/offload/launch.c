@@ -26,7 +26,7 @@ static void copy_globals_back(const Directive *directive, Directive *copies)
     if (directive->queue)
         acckiln_check(directive->site, acckiln_queue_wait(NULL, directive->queue->handle));
     pthread_mutex_lock(&copies->accelerator->lock);
-    acckiln_release_globals(copies);
+    acckiln_exit_locked(copies);
     pthread_mutex_unlock(&copies->accelerator->lock);
 }
 

@@ -5,10 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    ALIGNMENT = 16 /* of the widest element */
-};
-
 /* Spans that overlap are equal, so a search finds one that has some of what it asks for. */
 static int by_span(const void *left, const void *right)
 {
@@ -60,22 +56,53 @@ Presence acckiln_search(Accelerator *accelerator, const Section *section)
     return presence;
 }
 
-/* Its allocatable has been deallocated, and other data may have its address by now. */
-static bool is_stale(const Mapping *mapping)
-{
-    if (!mapping->follows)
-        return false;
-    Section now = acckiln_section_of_allocation(mapping->follows);
-    return now.start != mapping->section.start || now.end != mapping->section.end;
-}
-
 Presence acckiln_find(Site site, Accelerator *accelerator, const Section *section)
 {
     Presence presence = acckiln_search(accelerator, section);
-    if ((!presence.is_whole || is_stale(presence.mapping)) &&
-        acckiln_map_declared(site, accelerator))
+    if (!presence.is_whole && acckiln_map_declared(site, accelerator))
         return acckiln_search(accelerator, section);
     return presence;
+}
+
+static void add_parts_between(const Accelerator *accelerator, Mappings *parts,
+                              const Section *section, char *start, const char *end)
+{
+    for (Mapping *mapping; (mapping = any_between(accelerator, start, end));
+         start = mapping->section.end) {
+        add_parts_between(accelerator, parts, section, start, mapping->section.start);
+        if (acckiln_sections_meet(&mapping->section, section))
+            LIST_PUSH(parts, mapping);
+    }
+}
+
+Mappings acckiln_parts(const Accelerator *accelerator, const Section *section)
+{
+    Mappings parts = {0};
+    add_parts_between(accelerator, &parts, section, section->start, section->end);
+    for (size_t i = 0; i < accelerator->scattered.count; i++)
+        if (acckiln_sections_meet(&accelerator->scattered.items[i]->section, section))
+            LIST_PUSH(&parts, accelerator->scattered.items[i]);
+    return parts;
+}
+
+typedef struct Walk {
+    void (*visit)(Mapping *, void *);
+    void *argument;
+} Walk;
+
+static void visit_node(const void *node, VISIT order, void *closure)
+{
+    const Walk *walk = closure;
+    if (order == leaf || order == postorder)
+        walk->visit(*(Mapping *const *)node, walk->argument);
+}
+
+void acckiln_for_each_mapping(const Accelerator *accelerator, void (*visit)(Mapping *, void *),
+                              void *argument)
+{
+    twalk_r(accelerator->contiguous, visit_node, &(Walk){visit, argument});
+    for (size_t i = 0; i < accelerator->scattered.count; i++)
+        visit(accelerator->scattered.items[i], argument);
 }
 
 typedef struct Inquiry {
@@ -83,25 +110,18 @@ typedef struct Inquiry {
     Mapping *found;
 } Inquiry;
 
-static void ask(Inquiry *inquiry, Mapping *mapping)
+static void ask(Mapping *mapping, void *argument)
 {
+    Inquiry *inquiry = argument;
     const char *host = shifted(inquiry->address, -mapping->shift);
     if (host >= mapping->section.start && host < mapping->section.end)
         inquiry->found = mapping;
 }
 
-static void ask_node(const void *node, VISIT visit, void *inquiry)
-{
-    if (visit == leaf || visit == postorder)
-        ask(inquiry, *(Mapping *const *)node);
-}
-
 Mapping *acckiln_find_by_device_address(const Accelerator *accelerator, const void *address)
 {
     Inquiry inquiry = {address, NULL};
-    twalk_r(accelerator->contiguous, ask_node, &inquiry);
-    for (size_t i = 0; i < accelerator->scattered.count; i++)
-        ask(&inquiry, accelerator->scattered.items[i]);
+    acckiln_for_each_mapping(accelerator, ask, &inquiry);
     return inquiry.found;
 }
 
@@ -116,14 +136,7 @@ const char *acckiln_phrase(const char *name, const Section *section)
     return text;
 }
 
-/* A part of a record or a common block must lie as its whole would. */
-static size_t padding(const Section *section)
-{
-    return (uintptr_t)section->start % ALIGNMENT;
-}
-
-Mapping *acckiln_new_mapping(const Directive *directive, const char *name, const Section *section,
-                             void *memory)
+static Mapping *new_mapping(const Section *section)
 {
     size_t dimensions = (size_t)section->rank * sizeof(Dimension);
     Mapping *mapping = acckiln_new(sizeof *mapping + dimensions);
@@ -131,30 +144,35 @@ Mapping *acckiln_new_mapping(const Directive *directive, const char *name, const
     mapping->section.dimensions = mapping->dimensions;
     if (dimensions)
         memcpy(mapping->dimensions, section->dimensions, dimensions);
-    mapping->is_borrowed = memory;
-    if (!memory) {
-        size_t size = padding(section) + (size_t)(section->end - section->start);
-        memory = acckiln_device_allocate(directive->accelerator->device, size);
-        if (!memory)
-            acckiln_fail(directive->site, "cannot allocate %zu bytes for %s on the device: %s",
-                         size, acckiln_phrase(name, section), acckiln_device_error());
-        memory = shifted(memory, (intptr_t)padding(section));
-    }
-    mapping->shift = (intptr_t)((uintptr_t)memory - (uintptr_t)section->start);
     return mapping;
 }
 
-void acckiln_list(Accelerator *accelerator, Mapping *mapping)
+Mapping *acckiln_map_temporary(const Directive *directive, const char *name, const Section *section)
 {
+    Mapping *mapping = new_mapping(section);
+    acckiln_give_storage(directive, name, mapping, NULL, true);
+    return mapping;
+}
+
+Mapping *acckiln_map(const Directive *directive, const char *name, const Section *section,
+                     void *memory)
+{
+    Accelerator *accelerator = directive->accelerator;
+    Mapping *mapping = new_mapping(section);
+    mapping->is_borrowed = memory;
+    acckiln_give_storage(directive, name, mapping, memory, false);
     if (mapping->section.rank)
         LIST_PUSH(&accelerator->scattered, mapping);
     else if (!tsearch(mapping, &accelerator->contiguous, by_span))
         acckiln_out_of_memory();
+    if (!acckiln_watch(&mapping->watch, mapping->section.start, &accelerator->dead_mappings))
+        acckiln_out_of_memory();
     mapping->is_listed = true;
     accelerator->generation++;
+    return mapping;
 }
 
-void acckiln_unlist(Accelerator *accelerator, Mapping *mapping)
+static void unlist(Accelerator *accelerator, Mapping *mapping)
 {
     if (!mapping->is_listed)
         return;
@@ -164,37 +182,47 @@ void acckiln_unlist(Accelerator *accelerator, Mapping *mapping)
         if (accelerator->scattered.items[i] == mapping)
             accelerator->scattered.items[i] =
                 accelerator->scattered.items[--accelerator->scattered.count];
+    acckiln_unwatch(&mapping->watch);
     mapping->is_listed = false;
     accelerator->generation++;
 }
 
-static void free_mapping(void *mapping)
+static void free_mapping(const Directive *directive, Mapping *mapping)
 {
-    tdestroy(((Mapping *)mapping)->attachments, free);
+    acckiln_leave_storage(directive, mapping);
+    tdestroy(mapping->attachments, free);
     free(mapping);
 }
 
 void acckiln_destroy(const Directive *directive, Mapping *mapping)
 {
-    Accelerator *accelerator = directive->accelerator;
-    acckiln_unlist(accelerator, mapping);
-    /* Other data may get the memory, which work that is still queued elsewhere would spoil. */
-    acckiln_await_users(directive->site, directive->queue, accelerator, mapping->queues,
-                        mapping->used_at);
-    void *memory =
-        shifted(mapping->section.start, mapping->shift - (intptr_t)padding(&mapping->section));
-    if (!mapping->is_borrowed)
-        acckiln_check(directive->site, acckiln_device_free(accelerator->device,
-                                                           queue_handle(directive->queue), memory));
-    free_mapping(mapping);
+    unlist(directive->accelerator, mapping);
+    free_mapping(directive, mapping);
+}
+
+void acckiln_drop_dead(Site site, Accelerator *accelerator)
+{
+    for (Watch *watch; (watch = acckiln_take_dead(&accelerator->dead_mappings));) {
+        Mapping *mapping = (Mapping *)((char *)watch - offsetof(Mapping, watch));
+        unlist(accelerator, mapping);
+        mapping->structured -= mapping->lasts;
+        /* Otherwise the region that holds it frees it. */
+        if (!mapping->structured)
+            free_mapping(&(Directive){.site = site, .accelerator = accelerator}, mapping);
+    }
+}
+
+static void forget_mapping(void *mapping)
+{
+    acckiln_unwatch(&((Mapping *)mapping)->watch);
+    free_mapping(NULL, mapping);
 }
 
 void acckiln_forget_mappings(Accelerator *accelerator)
 {
-    tdestroy(accelerator->contiguous, free_mapping);
+    tdestroy(accelerator->contiguous, forget_mapping);
     accelerator->contiguous = NULL;
     while (accelerator->scattered.count)
-        free_mapping(accelerator->scattered.items[--accelerator->scattered.count]);
-    accelerator->followed.count = accelerator->declarations_seen = 0;
+        forget_mapping(accelerator->scattered.items[--accelerator->scattered.count]);
     accelerator->generation++;
 }

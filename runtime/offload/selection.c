@@ -5,7 +5,6 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "runtime/offload/abi.h"
 #include "runtime/offload/accelerator.h"
 
 static atomic_bool is_offered[DEVICE_EMULATED + 1];
@@ -181,6 +180,8 @@ Selection acckiln_find_device(Site site, acc_device_t type, int number)
     int count = count_of_selection(found);
     if (!count)
         acckiln_fail(site, "no device of type acc_device_%s: %s", name_of(type), why_none(found));
+    if (number == DEFAULT_DEVICE_NUMBER)
+        number = number_from_environment(site, found.type);
     if (number != CURRENT_DEVICE_NUMBER && (number < 0 || number >= count))
         acckiln_fail(site, "no device number %d: the last of its type is number %d", number,
                      count - 1);

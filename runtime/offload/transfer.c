@@ -11,6 +11,8 @@
 typedef struct Attachment {
     char *start, *end;
     uint64_t count;
+    const Storage *target; /* only compared: it may have been freed */
+    const char *host_target;
     char value[]; /* what the device has */
 } Attachment;
 
@@ -92,12 +94,29 @@ void acckiln_transfer(const Directive *directive, const char *name, Mapping *map
                                directive->queue, start, .bytes = acckiln_section_size(section)});
 }
 
+/* Another mapping may lie in its gaps, on either side. */
+static void copy_runs(const Directive *directive, const Section *section, int rank, char *from,
+                      intptr_t distance)
+{
+    Dimension outer = rank ? section->dimensions[rank - 1] : (Dimension){0};
+    if (rank <= 1)
+        copy(directive,
+             (DeviceCopy){COPY_ON_DEVICE, shifted(from, distance), from, section->run,
+                          (size_t)outer.count, (size_t)outer.stride, (size_t)outer.stride});
+    for (int64_t i = 0; rank > 1 && i < outer.count; i++)
+        copy_runs(directive, section, rank - 1, from + i * outer.stride, distance);
+}
+
+void acckiln_copy_on_device(const Directive *directive, const Mapping *mapping, intptr_t distance)
+{
+    const Section *section = &mapping->section;
+    copy_runs(directive, section, section->rank, shifted(section->start, mapping->shift), distance);
+}
+
 /* Only a start comes from the host: the device doubles that. */
-void acckiln_zero(const Directive *directive, const Mapping *mapping, const Section *section)
+static void zero_bytes(const Directive *directive, char *device, size_t size)
 {
     static const char zeros[4096];
-    char *device = shifted(section->start, mapping->shift);
-    size_t size = (size_t)(section->end - section->start);
     size_t done = size < sizeof zeros ? size : sizeof zeros;
     copy(directive, (DeviceCopy){COPY_VALUE_TO_DEVICE, device, zeros, .size = done});
     for (; done < size; done *= 2)
@@ -105,9 +124,16 @@ void acckiln_zero(const Directive *directive, const Mapping *mapping, const Sect
                                      .size = done < size - done ? done : size - done});
 }
 
+void acckiln_zero(const Directive *directive, const Mapping *mapping, const Section *section)
+{
+    for (char *run = section->start; run; run = acckiln_section_next(section, run + section->run))
+        zero_bytes(directive, shifted(run, mapping->shift), section->run);
+}
+
 /* Pointers */
 
-Mapping *acckiln_mapping_of_pointer(const Directive *directive, const Clause *clause)
+/* NULL unless the clause's pointer is itself present. */
+static Mapping *mapping_of_pointer(const Directive *directive, const Clause *clause)
 {
     if (!(clause->flags & CLAUSE_ON_POINTER) || !clause->pointer)
         return NULL;
@@ -144,10 +170,16 @@ static Attachment *add_attachment(Mapping *mapping, char *start, size_t size)
 
 bool acckiln_attach_pointer(const Directive *directive, const Clause *clause)
 {
-    Mapping *mapping = acckiln_mapping_of_pointer(directive, clause);
+    Mapping *mapping = mapping_of_pointer(directive, clause);
     if (!mapping)
         return false;
     Attachment *attachment = add_attachment(mapping, clause->pointer, clause->pointer_size);
+    /* The clauses that stand for a split one follow it. */
+    const Clause *holder = clause;
+    while (clause->flags & CLAUSE_IS_SPLIT && !holder->mapping)
+        holder = holder->next;
+    attachment->target = holder->mapping ? holder->mapping->storage : NULL;
+    attachment->host_target = clause->base;
     void *target = acckiln_device_address(clause);
     char *rest = attachment->value + sizeof target;
     const char *host_rest = attachment->start + sizeof target;
@@ -164,12 +196,61 @@ bool acckiln_attach_pointer(const Directive *directive, const Clause *clause)
     return true;
 }
 
-void acckiln_detach_pointer(const Directive *directive, const Clause *clause, bool finalize)
+/* NULL unless the clause's pointer is attached. */
+static Attachment *attachment_of(const Mapping *mapping, const Clause *clause)
 {
-    Mapping *mapping = acckiln_mapping_of_pointer(directive, clause);
     char *start = clause->pointer;
     Attachment *attachment = mapping ? attachment_between(mapping, start, start + 1) : NULL;
-    if (!attachment || !attachment->count)
+    return attachment && attachment->count ? attachment : NULL;
+}
+
+bool acckiln_is_attached_elsewhere(const Directive *directive, const Clause *clause)
+{
+    const Attachment *attachment = attachment_of(mapping_of_pointer(directive, clause), clause);
+    return attachment && attachment->host_target == clause->base &&
+           attachment->target != clause->mapping->storage;
+}
+
+typedef struct Redirection {
+    const Directive *directive;
+    const Storage *from, *to;
+    intptr_t distance;
+    Mapping *mapping;
+} Redirection;
+
+static void redirect_pointer(const void *node, VISIT order, void *argument)
+{
+    const Redirection *redirection = argument;
+    Attachment *attachment = *(Attachment *const *)node;
+    if ((order != leaf && order != postorder) || !attachment->count ||
+        attachment->target != redirection->from)
+        return;
+    void *address;
+    memcpy(&address, attachment->value, sizeof address);
+    address = shifted(address, redirection->distance);
+    memcpy(attachment->value, &address, sizeof address);
+    attachment->target = redirection->to;
+    write_pointer(redirection->directive, redirection->mapping, attachment);
+}
+
+static void redirect_pointers_in(Mapping *mapping, void *argument)
+{
+    ((Redirection *)argument)->mapping = mapping;
+    twalk_r(mapping->attachments, redirect_pointer, argument);
+}
+
+void acckiln_redirect_pointers(const Directive *directive, const Storage *from, const Storage *to,
+                               intptr_t distance)
+{
+    acckiln_for_each_mapping(directive->accelerator, redirect_pointers_in,
+                             &(Redirection){directive, from, to, distance, NULL});
+}
+
+void acckiln_detach_pointer(const Directive *directive, const Clause *clause, bool finalize)
+{
+    Mapping *mapping = mapping_of_pointer(directive, clause);
+    Attachment *attachment = attachment_of(mapping, clause);
+    if (!attachment)
         return;
     attachment->count = finalize ? 0 : attachment->count - 1;
     if (attachment->count)

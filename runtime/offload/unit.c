@@ -12,6 +12,10 @@ static struct {
     Unit **items;
     size_t count;
 } units;
+static struct {
+    Section *items;
+    size_t count;
+} common_blocks;
 
 void acckiln_add_unit(Unit **unit, const char *file, int64_t is_relocatable)
 {
@@ -48,6 +52,21 @@ void acckiln_add_global(Unit **unit, const char *pointer, const char *name, int6
                         void *address, int64_t size)
 {
     LIST_PUSH(&(*unit)->globals, (Global){pointer, name, (uint32_t)flags, address, (size_t)size});
+    pthread_mutex_lock(&lock);
+    if (flags & CLAUSE_TAKES_PART)
+        LIST_PUSH(&common_blocks, section_of_bytes(address, (size_t)size));
+    pthread_mutex_unlock(&lock);
+}
+
+Section acckiln_linked_common_block(const Section *section)
+{
+    Section found = *section;
+    pthread_mutex_lock(&lock);
+    for (size_t i = 0; i < common_blocks.count; i++)
+        if (acckiln_section_contains(&common_blocks.items[i], &found))
+            found = common_blocks.items[i];
+    pthread_mutex_unlock(&lock);
+    return found;
 }
 
 /* Loading */

@@ -64,9 +64,10 @@ typedef struct LoadedUnit {
 /* unit.c */
 LoadedUnit *acckiln_load_unit(Site site, Accelerator *accelerator, const Unit *unit);
 void acckiln_forget_units(Accelerator *accelerator);
+/* The common block that routines use and that has the section in it; or else the section. */
+Section acckiln_linked_common_block(const Section *section);
 
 /* globals.c: points the module's pointers at the device's copies. Constants that are not present
  * are copied for good. With `copies_variables`, so are variables that no `declare` names, for this
- * launch. Both become clauses of `copies`. */
+ * launch. Both become clauses of `copies`, which the caller must exit. */
 void acckiln_bind_globals(Module *module, Directive *copies, bool copies_variables);
-void acckiln_release_globals(Directive *copies);

@@ -1,10 +1,12 @@
 /* What each data clause asks of the runtime. */
 #include "core/device/host/offload.h"
 #include "core/dialect/acc/acc.h"
+#include "core/ir/symbol.h"
 #include "core/pass/emit/data_clause.h"
 #include "core/pass/emit/if_clause.h"
 #include "core/pass/query/fortran.h"
 #include "core/pass/query/storage.h"
+#include "core/pass/query/used_components.h"
 
 /* Copying back what cannot have changed takes time, and the variable may be in read-only memory. */
 
@@ -61,10 +63,11 @@ void skip_idle_copies(Accesses *accesses, Op *construct)
 /* The clause that makes an implicit one `present` may not have run: its `if` may be false. */
 static unsigned presence_flags(Context *context, const Op *entry)
 {
-    if (!op_attr_value(entry, SLOT_implicit) || dict_get(entry->extra, ACC_FROM_DEFAULT))
+    if (!op_attr_value(entry, SLOT_implicit))
         return CLAUSE_REQUIRES;
-    return CLAUSE_ALLOCATES | CLAUSE_COPIES_IN |
-           (is_read_only(context, acc_entry_var(entry)) ? 0 : CLAUSE_COPIES_OUT);
+    /* Of a record that is present in parts, the rest is copied under `default(present)` too. */
+    return (dict_get(entry->extra, ACC_FROM_DEFAULT) ? CLAUSE_REQUIRES : CLAUSE_ALLOCATES) |
+           CLAUSE_COPIES_IN | (is_read_only(context, acc_entry_var(entry)) ? 0 : CLAUSE_COPIES_OUT);
 }
 
 static unsigned entry_flags(Context *context, const Op *entry)
@@ -101,6 +104,39 @@ static unsigned modifier_flags(const Op *op)
            (modifiers & ACC_MODIFIER_ALWAYSOUT ? CLAUSE_ALWAYS_OUT : 0);
 }
 
+/* flang names a procedure's variable `_QFprocedureEname`, and the main program's `_QFEname`. */
+static bool is_saved_local(Context *context, Value *variable)
+{
+    const Op *global = symbol_used_by(context, storage_root(variable)->def);
+    Str name = op_is(global, OP_FIR_GLOBAL) ? symbol_name(global)->str : STR("");
+    return str_starts_with(name, STR("_Q")) && str_contains(name, STR("F")) &&
+           !str_contains(name, STR("FE"));
+}
+
+/* A saved variable keeps its values between calls, so its copy must too. */
+static unsigned declare_flags(Context *context, const Op *entry, unsigned flags)
+{
+    Variable variable;
+    if (!(flags & CLAUSE_ALLOCATES) || !variable_of(acc_entry_var(entry), &variable))
+        return 0;
+    if (variable.resizable)
+        return variable.is_pointer ? 0 : CLAUSE_DECLARED;
+    bool copies = flags & (CLAUSE_COPIES_IN | CLAUSE_COPIES_OUT);
+    if (copies || !is_saved_local(context, variable.value))
+        return 0;
+    return CLAUSE_LASTS | (flags & CLAUSE_ZEROES ? 0 : CLAUSE_COPIES_IN);
+}
+
+bool is_reached(const Op *directive, const Op *entry)
+{
+    if (!op_is(directive, OP_ACC_DATA) && !op_is(directive, OP_ACC_DECLARE))
+        return directive->region_count;
+    FOR_EACH_USE (use, &entry->results[0])
+        if (use->op != directive && !op_has(use->op, TRAIT_ACC_EXIT))
+            return true;
+    return false;
+}
+
 static unsigned clause_flags(Context *context, const Op *directive, const Op *entry)
 {
     unsigned flags = entry_flags(context, entry) | modifier_flags(entry);
@@ -115,11 +151,11 @@ static unsigned clause_flags(Context *context, const Op *directive, const Op *en
         flags |= CLAUSE_TAKES_PART;
     if (op_attr(directive, SLOT_ifPresent))
         flags &= ~(unsigned)CLAUSE_REQUIRES;
-    Variable variable;
-    if (op_is(directive, OP_ACC_DECLARE_ENTER) && flags & CLAUSE_ALLOCATES &&
-        variable_of(acc_entry_var(entry), &variable) && variable.resizable && !variable.is_pointer)
-        flags |= CLAUSE_DECLARED;
-    return flags;
+    if (dict_get(entry->extra, ACC_UNCHANGED))
+        flags &= ~(unsigned)CLAUSE_COPIES_OUT;
+    if (op_is(directive, OP_ACC_DECLARE_ENTER))
+        flags |= declare_flags(context, entry, flags);
+    return flags | (is_reached(directive, entry) ? CLAUSE_REACHED : 0);
 }
 
 bool emit_clauses(Offload *offload, Builder *builder, Value *directive, Op *op)
@@ -136,10 +172,8 @@ bool emit_clauses(Offload *offload, Builder *builder, Value *directive, Op *op)
         Value *record =
             emit_clause(offload, builder, directive, entry, host_variable(acc_entry_var(entry)),
                         op_operands(entry, SLOT_bounds), flags);
-        if (record && flags & CLAUSE_ALLOCATES && op_attr_value(entry, SLOT_implicit))
-            emit_component_clauses(offload, builder, directive, op, entry, flags);
         map_put(&offload->clauses, entry, record);
-        succeeded &= record != NULL;
+        succeeded &= record && emit_components(offload, builder, record, entry);
     }
     return succeeded;
 }

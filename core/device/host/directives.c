@@ -77,6 +77,14 @@ static void use_device_addresses(Offload *offload, Builder *builder, const Op *h
     }
 }
 
+/* flang reads a function's result before the end of its `declare`, which may copy it back. */
+static Op *start_of_reads(Op *op)
+{
+    while (op_is(op->prev, OP_FIR_LOAD) || (op_has(op->prev, TRAIT_PURE) && !op_is_acc(op->prev)))
+        op = op->prev;
+    return op;
+}
+
 static void enter_and_exit(Offload *offload, Builder *builder, Value *directive, Op *op)
 {
     Context *context = offload->context;
@@ -87,7 +95,7 @@ static void enter_and_exit(Offload *offload, Builder *builder, Value *directive,
         emit_exit(builder_after(context, op), directive);
     else
         FOR_EACH_USE (use, op_result(op, 0))
-            emit_exit(builder_before(context, use->op), directive);
+            emit_exit(builder_before(context, start_of_reads(use->op)), directive);
 }
 
 static bool lower_data_directive(Offload *offload, Op *op)

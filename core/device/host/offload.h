@@ -41,10 +41,16 @@ bool descriptor_has_addendum(const Type *box);
 
 /* variables.c */
 
+/* Takes any op, or NULL. */
+bool is_common_block(const Op *global);
+
 /* Describes a variable to the runtime, and returns the record; or NULL after an error at `origin`.
  */
 Value *emit_clause(Offload *offload, Builder *builder, Value *directive, const Op *origin,
                    Value *value, Uses bounds, unsigned flags);
+/* In bytes, of the variable at a FIR address; NULL if it has a descriptor or the IR does not say.
+ */
+Value *emit_variable_size(Builder *builder, Value *address);
 /* An !llvm.ptr: where the clause's variable starts on the device. */
 Value *emit_device_address(Builder *builder, Value *record);
 /* What the entry op's result stands for, once its directive has been entered. */
@@ -63,12 +69,13 @@ Value *emit_memref_at(Builder *builder, Value *memref, Value *address);
 
 /* Describes the data clauses of a construct or directive. Returns false after an error. */
 bool emit_clauses(Offload *offload, Builder *builder, Value *directive, Op *op);
+/* Whether code may use the result of this clause of the directive. */
+bool is_reached(const Op *directive, const Op *entry);
 /* Keeps the implicit clauses of a construct from copying back what it does not change. */
 void skip_idle_copies(Accesses *accesses, Op *construct);
 
-/* components.c: takes an implicit clause and its flags. */
-void emit_component_clauses(Offload *offload, Builder *builder, Value *directive, Op *construct,
-                            Op *entry, unsigned flags);
+/* records.c: takes an entry op and the runtime's record of it. Returns false after an error. */
+bool emit_components(Offload *offload, Builder *builder, Value *clause, const Op *entry);
 
 /* directives.c */
 

@@ -129,7 +129,9 @@ static bool emit_fortran_storage(Builder *builder, const Op *global, Storage *st
     op_set_attr(storage->address->def, SLOT_symbol, attr_symbol(context, symbol_name(global)));
     storage->size = fir_is_box(type) ? emit_word(builder, 8 * descriptor_words(type))
                                      : emit_size_of(builder, type);
-    storage->flags = fir_is_box(type) ? CLAUSE_ON_POINTER : 0;
+    storage->flags = fir_is_box(type)          ? CLAUSE_ON_POINTER
+                     : is_common_block(global) ? CLAUSE_TAKES_PART
+                                               : 0;
     return true;
 }
 

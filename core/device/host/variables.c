@@ -2,6 +2,7 @@
 #include "core/device/host/offload.h"
 #include "core/dialect/acc/acc.h"
 #include "core/dialect/fir/types.h"
+#include "core/ir/symbol.h"
 #include "core/pass/emit/data_clause.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/if_clause.h"
@@ -9,6 +10,7 @@
 #include "core/pass/emit/scalar.h"
 #include "core/pass/emit/section.h"
 #include "core/pass/query/storage.h"
+#include "core/pass/query/symbol_uses.h"
 
 /* A variable without a descriptor. */
 typedef struct Layout {
@@ -83,6 +85,17 @@ static bool emit_fortran_layout(Builder *builder, Value *address, Uses bounds, L
             stride = emit_binary(builder, OP_ARITH_MULI, stride, extent);
     }
     return true;
+}
+
+Value *emit_variable_size(Builder *builder, Value *address)
+{
+    Layout layout;
+    if (!fir_is_reference(address->type) || fir_is_box(address->type->type) ||
+        !emit_fortran_layout(builder, address, (Uses){0}, &layout))
+        return NULL;
+    return layout.rank ? emit_binary(builder, OP_ARITH_MULI, layout.strides[layout.rank - 1],
+                                     layout.extents[layout.rank - 1])
+                       : layout.element_size;
 }
 
 /* A bare pointer is like an assumed-size array, of numbers if the clause names their type. */
@@ -160,6 +173,16 @@ static void protect_bounds(Context *context, const Variable *variable, const Op 
 
 /* Clauses */
 
+bool is_common_block(const Op *global)
+{
+    Type *type = op_is(global, OP_FIR_GLOBAL) ? op_attr(global, SLOT_type) : NULL;
+    if (!type || str_starts_with(symbol_name(global)->str, STR("_Q")) || fir_has_dynamic_size(type))
+        return false;
+    return type->kind == KIND_TUPLE_TYPE ||
+           (type->kind == KIND_FIR_ARRAY && type->int_count == 1 &&
+            type->type->kind == KIND_INTEGER_TYPE && type_bit_width(type->type) == 8);
+}
+
 static Value *emit_clause_record(Builder *builder, int64_t rank)
 {
     return emit_record(builder, CLAUSE_WORDS + DIMENSION_WORDS * rank);
@@ -216,6 +239,10 @@ Value *emit_clause(Offload *offload, Builder *builder, Value *directive, const O
             FOR_EACH_OPERAND (use, bounds)
                 protect_bounds(context, &variable, use->value->def, BOUNDS_DEPTH);
         record = emit_described(builder, directive, name, &variable, flags);
+    } else if (is_common_block(symbol_used_by(context, value->def)) && !bounds.count) {
+        /* It is no array of bytes but a record, whose members may each have a copy of their own. */
+        layout = (Layout){value, emit_variable_size(builder, value), .rank = 0};
+        record = emit_laid_out(builder, directive, name, &layout, flags | CLAUSE_TAKES_PART);
     } else if (emit_layout(builder, origin, value, bounds, &layout)) {
         record = emit_laid_out(builder, directive, name, &layout, flags);
     } else {

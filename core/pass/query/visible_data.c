@@ -10,7 +10,18 @@
 VisibleData visible_data_empty(Context *context, Arena *arena)
 {
     Map empty = {.arena = arena};
-    return (VisibleData){context, .clauses = empty, .components = empty, .of_hosts = empty};
+    return (VisibleData){context, empty, empty, empty, empty, {0}};
+}
+
+static const void *pair_key(Map *pairs, const void *storage, const Attr *name, bool added)
+{
+    const void *pair[] = {storage, name};
+    void *key = map_str_get(pairs, (Str){(const char *)pair, sizeof pair});
+    if (!key && added) {
+        key = arena_copy(pairs->arena, pair, sizeof pair);
+        *map_str_slot(pairs, (Str){key, sizeof pair}) = key;
+    }
+    return key;
 }
 
 /* One pointer for all values that name the same variable, global or component of one. A component
@@ -23,20 +34,46 @@ static const void *storage_key(VisibleData *visible, Value *value, bool added, i
         const Op *global = symbol_used_by(visible->context, root->def);
         return op_is_global(global) ? (const void *)global : root;
     }
-    const void *path[] = {storage_key(visible, storage_whole(root), added, depth + 1), component};
-    void *key = map_str_get(&visible->components, (Str){(const char *)path, sizeof path});
-    if (!key && added) {
-        key = arena_copy(visible->components.arena, path, sizeof path);
-        *map_str_slot(&visible->components, (Str){key, sizeof path}) = key;
-    }
-    return key;
+    return pair_key(&visible->components,
+                    storage_key(visible, storage_whole(root), added, depth + 1), component, added);
 }
 
-static void set_clause(VisibleData *visible, const void *storage, Value *clause)
+static void set_clause(VisibleData *visible, const void *storage, const Op *holder, Value *value)
 {
     void **slot = map_slot(&visible->clauses, storage);
-    VEC_PUSH(visible->clauses.arena, &visible->hidden, (struct HiddenClause){storage, *slot});
-    *slot = clause;
+    VisibleClause *clause = NEW(visible->clauses.arena, VisibleClause);
+    *clause = (VisibleClause){value, holder, storage, *slot};
+    VEC_PUSH(visible->clauses.arena, &visible->hidden, *slot = clause);
+}
+
+static const VisibleClause *clause_on(const VisibleData *visible, const void *storage)
+{
+    const VisibleClause *clause = storage ? map_get(&visible->clauses, storage) : NULL;
+    return clause && clause->value ? clause : NULL;
+}
+
+/* Of the variable that the value is in, or that leads there. */
+static const void *variable_key(VisibleData *visible, Value *value)
+{
+    for (int step = 0; step < MAX_STORAGE_STEPS && storage_outer(value); step++)
+        value = storage_outer(value);
+    return storage_key(visible, value, false, 0);
+}
+
+static void note_parts(VisibleData *visible, const Op *holder, Value *clause)
+{
+    bool is_last = true;
+    Value *value = clause;
+    for (int step = 0; step < MAX_STORAGE_STEPS && value; step++, value = storage_outer(value)) {
+        const Attr *name =
+            op_is(value->def, OP_HLFIR_DESIGNATE) ? op_attr(value->def, SLOT_component) : NULL;
+        if (!name)
+            continue;
+        const void *variable = variable_key(visible, value);
+        set_clause(visible, pair_key(&visible->parts, variable, is_last ? NULL : name, true),
+                   holder, clause);
+        is_last = false;
+    }
 }
 
 void visible_data_note(VisibleData *visible, const Op *op)
@@ -46,20 +83,23 @@ void visible_data_note(VisibleData *visible, const Op *op)
         const Value *token = op_operand(op, SLOT_token);
         if (token && op_is(token->def, OP_ACC_DECLARE_ENTER) && token->def->block == op->block)
             FOR_EACH_OPERAND (use, op_operands(token->def, SLOT_data))
-                set_clause(visible, storage_key(visible, use->value, true, 0), NULL);
+                set_clause(visible, storage_key(visible, use->value, true, 0), op, NULL);
     } else if (op_has(op, TRAIT_ACC_COMPUTE) || op_has(op, TRAIT_ACC_DATA_REGION) ||
                op_is(op, OP_ACC_DECLARE_ENTER)) {
-        FOR_EACH_OPERAND (use, op_operands(op, SLOT_data))
-            if (!op_is(use->value->def, OP_ACC_USE_DEVICE))
-                set_clause(visible, storage_key(visible, use->value, true, 0), use->value);
+        FOR_EACH_OPERAND (use, op_operands(op, SLOT_data)) {
+            if (op_is(use->value->def, OP_ACC_USE_DEVICE))
+                continue;
+            set_clause(visible, storage_key(visible, use->value, true, 0), op, use->value);
+            note_parts(visible, op, use->value);
+        }
     }
 }
 
 void visible_data_restore(VisibleData *visible, uint32_t count)
 {
     while (visible->hidden.count > count) {
-        struct HiddenClause hidden = visible->hidden.items[--visible->hidden.count];
-        map_put(&visible->clauses, hidden.storage, hidden.clause);
+        const VisibleClause *clause = visible->hidden.items[--visible->hidden.count];
+        map_put(&visible->clauses, clause->storage, clause->outer);
     }
 }
 
@@ -126,16 +166,16 @@ static OpCode access_by_attribute(VisibleData *visible, Value *value)
 static Mapping exact_mapping(VisibleData *visible, Value *value)
 {
     const void *key = visible->hidden.count ? storage_key(visible, value, false, 0) : NULL;
-    const Value *clause = key ? map_get(&visible->clauses, key) : NULL;
-    if (clause && op_has(clause->def, TRAIT_ACC_ENTRY))
-        return (Mapping){access_by_clause(op_attr_value(clause->def, SLOT_dataClause)),
-                         clause->def};
+    const VisibleClause *clause = clause_on(visible, key);
+    Op *entry = clause ? clause->value->def : NULL;
+    if (op_has(entry, TRAIT_ACC_ENTRY))
+        return (Mapping){access_by_clause(op_attr_value(entry, SLOT_dataClause)), entry, clause};
     OpCode access = clause ? OP_ACC_PRESENT : OP_UNKNOWN;
     for (int step = 0; step < MAX_STORAGE_STEPS && value && !access; step++) {
         access = access_by_attribute(visible, value);
         value = storage_alias(value);
     }
-    return (Mapping){access, NULL};
+    return (Mapping){access, NULL, NULL};
 }
 
 Mapping visible_mapping(VisibleData *visible, Value *value)
@@ -149,4 +189,22 @@ Mapping visible_mapping(VisibleData *visible, Value *value)
         mapping.access = outer ? exact_mapping(visible, outer).access : OP_UNKNOWN;
     }
     return mapping;
+}
+
+bool visible_names_part(VisibleData *visible, Value *variable, const Attr *name)
+{
+    return visible->parts.count &&
+           clause_on(visible,
+                     pair_key(&visible->parts, variable_key(visible, variable), name, false));
+}
+
+bool visible_holds_component(VisibleData *visible, Value *record, const Attr *name)
+{
+    const VisibleClause *clause =
+        clause_on(visible, pair_key(&visible->components, storage_key(visible, record, false, 0),
+                                    name, false));
+    const Op *entry = clause ? clause->value->def : NULL;
+    return op_has(entry, TRAIT_ACC_ENTRY) && !op_operands(entry, SLOT_bounds).count &&
+           access_by_clause(op_attr_value(entry, SLOT_dataClause)) == OP_ACC_PRESENT &&
+           !op_operand(clause->holder, SLOT_if_cond);
 }

@@ -1,0 +1,169 @@
+/* Variables that are on the device in parts: sections of an array, components of a record, members
+ * of a common block. A clause that may take parts becomes one clause for each, and the clauses of a
+ * directive on one variable get one shift. */
+#include <stdlib.h>
+
+#include "runtime/offload/present.h"
+
+/* The clause comes to be on no more than the mapping has of it. */
+static void take_part(Clause *clause, Mapping *mapping)
+{
+    Section *own = &clause->section;
+    const Section *part = &mapping->section;
+    clause->mapping = mapping;
+    if (acckiln_section_contains(own, part)) {
+        *own = *part;
+    } else if (!own->rank && !part->rank) {
+        char *start = own->start > part->start ? own->start : part->start;
+        *own = section_of_bytes(start,
+                                (size_t)((own->end < part->end ? own->end : part->end) - start));
+    } else {
+        clause->flags &= ~(uint32_t)(CLAUSE_COPIES_IN | CLAUSE_COPIES_OUT);
+    }
+}
+
+static Clause *add_piece(Directive *directive, Clause *whole, Section section)
+{
+    Clause *piece = acckiln_new(sizeof *piece);
+    uint32_t own_flags =
+        CLAUSE_ON_POINTER | CLAUSE_TAKES_PART | CLAUSE_DECLARED | CLAUSE_IS_FOLLOWED;
+    *piece = (Clause){whole->next, whole->name, (whole->flags & ~own_flags) | CLAUSE_IS_ADDED,
+                      .base = whole->base, .section = section};
+    whole->next = piece;
+    if (directive->last == whole)
+        directive->last = piece;
+    return piece;
+}
+
+/* It may be no more than padding, so it need not be present. */
+static void add_gap(Directive *directive, Clause *whole, char *start, const char *end)
+{
+    if (start >= end)
+        return;
+    Clause *gap = add_piece(directive, whole, section_of_bytes(start, (size_t)(end - start)));
+    gap->flags &= ~(uint32_t)CLAUSE_REQUIRES;
+    if (gap->flags & CLAUSE_COPIES_IN)
+        gap->flags |= CLAUSE_ALLOCATES;
+}
+
+static int by_start(const void *left, const void *right)
+{
+    const Mapping *a = *(Mapping *const *)left, *b = *(Mapping *const *)right;
+    return (a->section.start > b->section.start) - (a->section.start < b->section.start);
+}
+
+/* Code may use any component of a record, but of an array only the elements that are present. */
+static bool needs_rest(const Clause *clause, const Mapping *part)
+{
+    return !(clause->flags & CLAUSE_IS_ARRAY) || part->section.run < clause->element_size;
+}
+
+bool acckiln_take_parts(Directive *directive, Clause *clause, Presence presence)
+{
+    if (presence.is_alone && !needs_rest(clause, presence.mapping)) {
+        take_part(clause, presence.mapping);
+        return true;
+    }
+    Mappings parts = acckiln_parts(directive->accelerator, &clause->section);
+    bool fills_gaps = false;
+    for (size_t i = 0; i < parts.count; i++)
+        fills_gaps |= needs_rest(clause, parts.items[i]);
+    if (fills_gaps && clause->section.rank) {
+        free(parts.items);
+        return false;
+    }
+    qsort(parts.items, parts.count, sizeof(Mapping *), by_start);
+    clause->flags |= CLAUSE_IS_PART;
+    char *done = clause->section.start;
+    for (size_t i = 0; i < parts.count; i++) {
+        const Section *part = &parts.items[i]->section;
+        if (fills_gaps)
+            add_gap(directive, clause, done, part->start);
+        take_part(add_piece(directive, clause, clause->section), parts.items[i]);
+        done = part->end > done ? part->end : done;
+    }
+    if (fills_gaps)
+        add_gap(directive, clause, done, clause->section.end);
+    clause->flags |= CLAUSE_IS_SPLIT;
+    free(parts.items);
+    return true;
+}
+
+/* One shift */
+
+static bool is_on_variable(const Clause *clause, const void *base)
+{
+    return clause->base == base && !(clause->flags & CLAUSE_TEMPORARY);
+}
+
+/* A pointer that is attached to one section should still lead there once it is to another. */
+static void add_attached_parts(const Directive *directive, const Clause *clause, Mappings *parts)
+{
+    if (!acckiln_is_attached_elsewhere(directive, clause))
+        return;
+    Section whole = acckiln_section_of_allocation(clause->pointer);
+    Mappings others = acckiln_parts(directive->accelerator, &whole);
+    for (size_t i = 0; i < others.count; i++)
+        LIST_PUSH(parts, others.items[i]);
+    free(others.items);
+}
+
+static void gather_variable(const Directive *directive, const Clause *leader)
+{
+    Mappings parts = {0};
+    bool is_reached = false;
+    FOR_EACH_CLAUSE (clause, directive) {
+        if (!is_on_variable(clause, leader->base))
+            continue;
+        is_reached |= clause->flags & CLAUSE_REACHED;
+        if (clause->mapping)
+            LIST_PUSH(&parts, clause->mapping);
+    }
+    if (!acckiln_gather(directive, leader->name, parts) && is_reached)
+        acckiln_fail(directive->site,
+                     "%s is on the device in parts that lie apart, and they cannot be moved "
+                     "together while their addresses are in use: map them in one clause",
+                     acckiln_phrase(leader->name, &leader->section));
+    size_t own = parts.count;
+    if (leader->mapping)
+        add_attached_parts(directive, leader, &parts);
+    if (parts.count > own)
+        acckiln_gather(directive, leader->name, parts);
+    free(parts.items);
+}
+
+static const Mapping *mapping_of_variable(const Directive *directive, const void *base)
+{
+    FOR_EACH_CLAUSE (clause, directive)
+        if (clause->mapping && is_on_variable(clause, base))
+            return clause->mapping;
+    return NULL;
+}
+
+static bool needs_gathering(const Directive *directive, const Clause *clause)
+{
+    if (!(clause->flags & CLAUSE_IS_PART) || !clause->base || clause->flags & CLAUSE_TEMPORARY)
+        return false;
+    if (clause->flags & CLAUSE_IS_SPLIT)
+        return true;
+    if (!clause->mapping || clause->flags & CLAUSE_IS_ADDED)
+        return false;
+    FOR_EACH_CLAUSE (other, directive)
+        if (other->mapping && is_on_variable(other, clause->base) &&
+            other->mapping->shift != clause->mapping->shift)
+            return true;
+    return acckiln_is_attached_elsewhere(directive, clause);
+}
+
+void acckiln_settle_shifts(const Directive *directive)
+{
+    FOR_EACH_CLAUSE (clause, directive)
+        if (needs_gathering(directive, clause))
+            gather_variable(directive, clause);
+    FOR_EACH_CLAUSE (clause, directive) {
+        const Mapping *mapping = clause->mapping;
+        if (!mapping && clause->flags & CLAUSE_IS_PART && clause->base)
+            mapping = mapping_of_variable(directive, clause->base);
+        clause->shift = mapping ? mapping->shift : 0;
+    }
+}

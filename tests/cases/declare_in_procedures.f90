@@ -1,0 +1,89 @@
+! A `declare` in a procedure brings a result back before it is returned, and keeps what is saved.
+program declare_in_procedures
+  implicit none
+  type pair
+    integer :: low, high
+  end type
+  integer :: a(20), i
+  type(pair) :: ends
+  a = [(i, i = 1, 20)]
+  if (total(a) /= 210 .or. total(0 * a) /= 0) error stop 'a scalar result'
+  if (mean(a) /= (10.5, 0)) error stop 'a complex result'
+  ends = limits(a)
+  if (ends%low /= 1 .or. ends%high /= 20) error stop 'a record'
+  if (any(doubled(a) /= 2 * a)) error stop 'an array'
+  if (any(counted(4) /= [1, 2, 3, 4])) error stop 'an allocatable'
+
+  call remember(a, .true.)
+  a = 0
+  call remember(a, .false.)
+  if (a(20) /= 20 + 20 + 7) error stop 'saved variables'
+  print '(a)', 'PASS'
+contains
+  function total(a) result(s)
+    integer :: a(20), s
+    !$acc declare copyin(a) copyout(s)
+    !$acc kernels
+    s = sum(a)
+    !$acc end kernels
+    if (a(1) == 0) return
+    !$acc serial
+    s = s * a(1)
+    !$acc end serial
+  end function
+
+  complex function mean(a)
+    integer :: a(20)
+    !$acc declare copyout(mean)
+    !$acc serial
+    mean = sum(a) / 20.0
+    !$acc end serial
+  end function
+
+  function limits(a) result(r)
+    integer :: a(20)
+    type(pair) :: r
+    !$acc declare copyout(r)
+    !$acc serial
+    r = pair(minval(a), maxval(a))
+    !$acc end serial
+  end function
+
+  function doubled(a) result(r)
+    integer :: a(:), r(size(a))
+    !$acc declare copyout(r)
+    !$acc kernels
+    r = 2 * a
+    !$acc end kernels
+  end function
+
+  function counted(n) result(r)
+    integer :: n, j
+    integer, allocatable :: r(:)
+    !$acc declare copyout(r)
+    allocate(r(n))
+    !$acc parallel loop
+    do j = 1, n
+      r(j) = j
+    end do
+  end function
+
+  subroutine remember(a, first)
+    integer :: a(20)
+    logical :: first
+    integer, save :: table(20)
+    integer, allocatable, save :: more(:)
+    integer :: calls = 5
+    !$acc declare create(table, more) device_resident(calls)
+    if (first) allocate(more(20))
+    !$acc serial
+    calls = calls + 1
+    if (first) then
+      table = a
+      more(:) = a
+    else
+      a = table + more + calls
+    end if
+    !$acc end serial
+  end subroutine
+end program
