@@ -129,6 +129,10 @@ static bool has_valid_clauses(const Cell *cell)
         return false;
     if (cell->route->is_private_pointer && !has_directive)
         return false;
+    /* 2.9.11: a loop in a routine may reduce only a private variable. */
+    if (cell->route->code && (construct->is_combined || construct->is_kernels ||
+                              cell->storage->guarded || (use->reduction && clause->is_on_loops)))
+        return false;
     if (cell->route->names_original && clause->is_private && cell->storage->is_component)
         return false;
     return !(cell->route->names_original && use->writes &&
@@ -141,8 +145,8 @@ static bool is_free_of_races(const Cell *cell)
     const Use *use = cell->use;
     bool has_copy_per_gang = cell_is_private(cell) || cell->clause->is_reduction;
 
-    if (cell->construct->has_many_gangs &&
-        (!nest->is_shared_by_gangs || use->needs_one_gang || (use->before && !has_copy_per_gang)))
+    if (cell->construct->has_many_gangs && (!nest->is_shared_by_gangs || use->needs_one_gang ||
+                                            (use->before && use->writes && !has_copy_per_gang)))
         return false;
     /* The host would run the construct while its data is still being copied. */
     if (cell->condition->after && cell->queue->of_mapping && !cell->queue->wait)

@@ -18,6 +18,7 @@ static const char check_module[] = HEADING "module module{number}\n"
                                            "use harness\n"
                                            "{use_other}\n"
                                            "implicit none\n"
+                                           "{types}\n"
                                            "{in_module}\n"
                                            "contains\n"
                                            "{routine_in_module}\n"
@@ -106,7 +107,7 @@ static void bind_use(Bindings *names, const Use *use, int depth, Texts *texts)
     snprintf(texts->model, sizeof texts->model, "model%td", use - (const Use *)axes[AXIS_USE].rows);
     bind_name(names, "model", texts->model);
     bind_name(names, "initialize",
-              use->is_array ? "r = start\n{v}{used} = start" : "r = start\n{v} = 3");
+              use->is_array ? "call begin(r)\n{v}{used} = start" : "call begin(r)\n{v} = 3");
     bind_name(names, "code", "{before}\n{nest}\n{second_nest}\n{after}");
     bind_name(names, "before", use->before);
     bind_name(names, "nest", only_if(use->body, "{loops}\n{iteration}\n{ends}"));
@@ -127,6 +128,7 @@ static void bind_storage(Bindings *names, const Cell *cell)
     const char *declaration = "{declaration}\n{declare}";
     bind_name(names, "type", cell->type->name);
     bind_name(names, "target", only_if(cell->route->needs_target, ", target"));
+    bind_name(names, "types", storage->types);
     bind_name(names, "declaration", storage->declaration);
     bind_name(names, "in_procedure", only_if(storage->home == HOME_PROCEDURE, declaration));
     bind_name(names, "in_module", only_if(storage->home == HOME_MODULE, declaration));
@@ -227,7 +229,8 @@ static bool has_routine_in_other_file(const Cell *cell)
 /* Within a routine the index is its argument, and so may the variable be. */
 static char *expand_routine(Bindings names, const Route *route)
 {
-    bind_name(&names, "i", "i");
+    if (!route->code)
+        bind_name(&names, "i", "i");
     if (route->takes_argument)
         bind_name(&names, "v", "v");
     return template_expand(&names, either(route->routine, ""));
@@ -256,6 +259,8 @@ static void bind_route(Bindings *names, const Cell *cell, Texts *texts)
     texts->second_nest = expand_second_nest(*names);
     bool is_elsewhere = has_routine_in_other_file(cell);
     bind_name(names, "second_nest", texts->second_nest);
+    if (route->code)
+        bind_name(names, "code", route->code);
     bind_name(names, "routine", texts->routine);
     bind_name(names, "routine_in_other_file", only_if(is_elsewhere, "{routine}"));
     bind_name(names, "routine_in_module",

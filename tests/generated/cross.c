@@ -8,8 +8,8 @@
     .takes_any_extent = true
 #define PASSED                                                                                     \
     .dummies = "v", .caller = "{type}, target :: v{bounds}\ncall work(v)", .takes_any_extent = true
-#define RECORD(member, variable)                                                                   \
-    "type record\ninteger :: tag\n" member "\nend type\ntype(record){target} :: " variable
+#define TYPE(member) "type record\ninteger :: tag\n" member "\nend type\n"
+#define RECORD(member, variable) TYPE(member) "type(record){target} :: " variable
 #define FIXED "{type} :: v{bounds}"
 #define MEMBER(attribute) "{type}, " attribute " :: v{deferred}"
 #define OF_RECORD .variable = "x%v", .is_component = true
@@ -133,6 +133,31 @@ static const Storage storages[] = {
      OF_RECORD,
      ALLOCATED,
      .has_mapped_parent = true},
+    {.name = "component-of-class-dummy",
+     .types = TYPE(MEMBER("allocatable")),
+     .declaration = "class(record){target} :: x",
+     .dummies = "x",
+     .caller = "type(record), target :: x\ncall work(x)",
+     OF_RECORD,
+     ALLOCATED},
+    {.name = "component-of-pointer",
+     .types = TYPE(FIXED),
+     .declaration = "type(record), pointer :: x",
+     .setup = "allocate(x)",
+     .teardown = "deallocate(x)",
+     OF_RECORD},
+    {.name = "component-of-component",
+     .types = TYPE(MEMBER("allocatable")) "type outer\nreal :: tag\ntype(record) :: y(2)\nend type",
+     .declaration = "type(outer){target} :: x",
+     .variable = "x%y(two)%v",
+     .is_component = true,
+     ALLOCATED},
+    {.name = "allocatable-records",
+     .types = TYPE(FIXED),
+     .declaration = "type(record), allocatable{target} :: x(:)",
+     .setup = "allocate(x(3))",
+     OF_ELEMENT,
+     .item = "x"},
     {.name = "records", .declaration = RECORD(FIXED, "x(3)"), OF_ELEMENT, .item = "x"},
     {.name = "element-component", .declaration = RECORD(FIXED, "x(3)"), OF_ELEMENT},
     {.name = "element-component-allocatable",
@@ -219,6 +244,12 @@ static const Mapping mappings[] = {
      .enter = UPDATE_DEVICE,
      .leave = UPDATE_SELF,
      .is_visible = true},
+    {.name = "declare-copyin",
+     .declaration = "!$acc declare copyin({whole_item})",
+     .enter = UPDATE_DEVICE,
+     .leave = UPDATE_SELF,
+     .is_visible = true,
+     .needs_module = true},
     {.name = "declare-link",
      .declaration = "!$acc declare link({whole_item})",
      .enter = "!$acc data copy({whole_item}) {moves}",
@@ -363,6 +394,35 @@ static const Use uses[] = {
     {.name = "atomic-write", .body = "!$acc atomic write\n{w} = 9", RESULT, .sets_first = true},
     {.name = "atomic-read", .body = "!$acc atomic read\nr({i}) = {w}", INTEGER},
     {.name = "in-array-statement", .after = "r = r + {v}", ONE_GANG},
+    {.name = "exit",
+     .body = "do m = 1, 9\nif (m > {w}) exit\nr({i}) = r({i}) + m\nend do",
+     COMPARED},
+    {.name = "around-nest",
+     .before = "if ({v} > 2) then",
+     .body = "r({i}) = {w} + {i}",
+     .after = "end if",
+     COMPARED},
+    {.name = "time-steps",
+     .before = "do m = 1, 3",
+     .body = "r({i}) = r({i}) + {w}",
+     .after = "{v} = {v} + 1\nend do",
+     .writes = true,
+     ONE_GANG},
+    {.name = "while",
+     .before = "do while ({v} < 6)\n{v} = {v} + 1",
+     .body = "r({i}) = r({i}) + {w}",
+     .after = "end do",
+     .writes = true,
+     ONE_GANG,
+     COMPARED},
+    {.name = "sum-in-time-steps",
+     .before = "do m = 1, 2\n{v} = m",
+     .body = "{w} = {w} + r({i})",
+     .after = "r(m) = {v}\nend do",
+     .reduction = "+",
+     .writes = true,
+     .sets_first = true,
+     ONE_GANG},
     {.name = "section-bound", .after = "r(2:{v}) = 0", ONE_GANG, INTEGER},
     {.name = "sum-of-array", .after = "{v} = sum(r)", RESULT, .sets_first = true, ONE_GANG},
 
@@ -436,6 +496,26 @@ static const Use uses[] = {
      RESULT,
      ONE_GANG,
      COMPARED},
+    {.name = "stencil-in-time-steps",
+     ARRAY,
+     .before = "do m = 1, 2",
+     .body = "r({i}) = {w}[max({i} - 1, 1)] + {v}[min({i} + 1, n)]",
+     .second_body = "{w}[{i}] = r({i})",
+     .after = "end do",
+     .writes = true,
+     ONE_GANG},
+    {.name = "element-then-read",
+     ARRAY,
+     .before = "{v}[n] = {v}[n] + 1",
+     .body = "r({i}) = {w}[n] + {i}",
+     .after = "{v}[n] = r(n)",
+     .writes = true,
+     ONE_GANG},
+    {.name = "forall",
+     ARRAY,
+     .after = "forall (m = 1:n) {v}[m] = {outer_w}[n + 1 - m]",
+     RESULT,
+     ONE_GANG},
     {.name = "maxval",
      ARRAY,
      .after = "r(2) = maxval({v}{used}) + sum({outer_w}{used})",
@@ -449,6 +529,10 @@ static const Use uses[] = {
 #define ARGUMENT(bounds)                                                                           \
     .iteration = "call step({v}, r, {i})", .takes_argument = true,                                 \
     .routine = ROUTINE("v, r, i", "{type} :: v" bounds "\ninteger :: r(n)")
+#define NEST_IN_ROUTINE(bounds)                                                                    \
+    .takes_argument = true, .code = "call sweep({v}, r)",                                          \
+    .routine = "subroutine sweep(v, r)\n!$acc routine gang\n{type} :: v" bounds "\n"               \
+               "integer :: r(n), i, j, k, m\n{code}\nend subroutine"
 #define ALIAS_POINTER                                                                              \
     .declaration = "{type}, pointer :: w{deferred}", .other_name = "w", .needs_target = true
 
@@ -483,6 +567,10 @@ static const Route routes[] = {
      .setup = "nullify(w)",
      .iteration = "w => {v}\n{statements}",
      .is_private_pointer = true},
+    {.name = "gang-routine", NEST_IN_ROUTINE("{assumed}")},
+    {.name = "gang-routine-in-other-file",
+     NEST_IN_ROUTINE("{constant_bounds}"),
+     .is_in_other_file = true},
     {.name = "inner-associate",
      .iteration = "associate (w => {v})\n{statements}\nend associate",
      .other_name = "w"},

@@ -32,7 +32,7 @@ typedef enum Home {
 typedef struct Storage {
     const char *name;
     Home home;
-    const char *declaration;
+    const char *types, *declaration;
     const char *dummies, *caller; /* of the procedure that holds the construct */
     const char *setup, *teardown;
     const char *variable; /* if not `v` */
@@ -115,6 +115,7 @@ typedef struct Route {
     const char *name;
     const char *declaration, *setup, *teardown;
     const char *iteration; /* around the {statements} */
+    const char *code;      /* all that the construct holds, if the routine has the loops */
     const char *routine;
     const char *other_name;
     bool takes_argument, is_internal, is_in_other_file;

@@ -4,7 +4,7 @@ module harness
   use iso_fortran_env, only: output_unit
   implicit none
   private
-  public :: n, start, extent, two, yes, no, apart, seen, run, expect, finish
+  public :: n, start, extent, two, yes, no, apart, seen, run, begin, expect, finish
 
   integer, parameter :: n = 320
   integer :: i
@@ -35,6 +35,11 @@ contains
     if (verdict == 'ok') call check()
     print '(a)', trim(verdict)
     has_failed = has_failed .or. verdict /= 'ok'
+  end subroutine
+
+  subroutine begin(r)
+    integer, intent(out) :: r(n)
+    r = start
   end subroutine
 
   subroutine expect(model, r, values)

@@ -50,7 +50,7 @@ static void write_line(FILE *file, const char *line, int *depth)
         if (*next != ' ' || (next[1] && next[1] != ' '))
             fputc(*next, file);
     fputc('\n', file);
-    *depth += matches(line, "@(contains|block|@(module|subroutine|type|do|associate) *)");
+    *depth += matches(line, "@(contains|block|* then|@(module|subroutine|type|do|associate) *)");
 }
 
 char *template_expand(const Bindings *bindings, const char *text)
