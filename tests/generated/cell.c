@@ -16,6 +16,10 @@ static const struct {
     {"storage=associate* use=do-variable *", "it crashes on an associate name as that index"},
     {"storage=optional *=variable-extent *clause=@(*private|reduction|*-on-loops) *",
      "it stops at a private or reduced optional array of variable size"},
+    {"*construct=kernels* use=exit route=@(direct|*pointer|*associate) *",
+     "it stops at a loop with EXIT in kernels"},
+    {"storage=@(associate*|common-*) use=forall route=pointer *",
+     "with no directives too, it overlooks the pointer and makes no temporary"},
     {"storage=?(element-)component* clause=@(copy|present)-and-on-loops *",
      "it stops at a component in clauses of both a construct and its loop"},
 };
@@ -42,8 +46,11 @@ bool cell_keeps_variable(const Cell *cell)
     const Use *use = cell->use;
     bool is_private_to_loop =
         use->is_do_variable || (use->is_temporary && cell->clause->is_on_loops);
-    return !use->writes || (!cell_is_private(cell) && !is_private_to_loop &&
-                            (cell->mapping->enter || !cell->clause->skips_download));
+    /* A temporary array is set only in part. */
+    bool is_lost =
+        cell->clause->skips_download || (cell->clause->skips_upload && use->is_temporary);
+    return !use->writes ||
+           (!cell_is_private(cell) && !is_private_to_loop && (cell->mapping->enter || !is_lost));
 }
 
 bool cell_ignores_host_copy(const Cell *cell)
@@ -122,7 +129,7 @@ static bool has_valid_clauses(const Cell *cell)
         return false;
     if (clause->is_on_loops && (!has_directive || !(use->reduction || use->is_temporary)))
         return false;
-    if (clause->is_reduction && (!use->reduction || use->second_body))
+    if (clause->is_reduction && (!use->reduction || use->before || use->second_body))
         return false;
     /* 2.5.15 allows no member of a record, and 2.6.2 no implied firstprivate under a loop's. */
     if (is_reduced && (cell->storage->is_component || is_implied_firstprivate(cell)))
