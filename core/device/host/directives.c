@@ -3,18 +3,26 @@
 #include "core/dialect/acc/acc.h"
 #include "core/dialect/acc/clauses.h"
 #include "core/pass/emit/control.h"
+#include "core/pass/emit/fir.h"
+#include "core/pass/emit/if_clause.h"
 #include "core/pass/emit/region.h"
 #include "core/pass/emit/scalar.h"
+#include "core/pass/emit/sink.h"
 
-Value *emit_begin(Offload *offload, Builder *builder, Value *condition, Value *queue)
+static Value *begin_in(Offload *offload, Builder *builder, Value *directive, Value *condition,
+                       Value *queue)
 {
-    Value *directive = emit_record(builder, DIRECTIVE_WORDS);
     Values place = emit_place(offload, builder);
     emit_runtime_call(builder, "acckiln_begin",
                       VALUES(directive, place.items[0], place.items[1],
                              condition ? condition : emit_word(builder, true), queue),
                       NULL);
     return directive;
+}
+
+Value *emit_begin(Offload *offload, Builder *builder, Value *condition, Value *queue)
+{
+    return begin_in(offload, builder, emit_record(builder, DIRECTIVE_WORDS), condition, queue);
 }
 
 /* Queues. Device types have been resolved, so a clause has at most one group of values. */
@@ -66,15 +74,31 @@ static void emit_exit(Builder builder, Value *directive)
     emit_runtime_call(&builder, "acckiln_exit", VALUES(directive), NULL);
 }
 
-static void use_device_addresses(Offload *offload, Builder *builder, const Op *host_data)
+/* With a false condition, the code gets the host's variables and nothing else is evaluated. */
+static bool lower_host_data(Offload *offload, Op *op)
 {
-    FOR_EACH_OPERAND (clause, op_operands(host_data, SLOT_data)) {
-        Value *result = clause->value,
-              *version = emit_device_version(offload, builder, result->def);
-        FOR_EACH_USE (use, result)
-            if (use->op != host_data)
-                use_set(use, version);
+    Builder builder = builder_before(offload->context, op);
+    Value *condition = op_operand(op, SLOT_if_cond);
+    Values results = values_of(offload->scratch, op_operands(op, SLOT_data));
+    Values versions = values_of(offload->scratch, op_operands(op, SLOT_data));
+    for (uint32_t i = 0; condition && i < results.count; i++)
+        versions.items[i] = emit_convert(
+            &builder, host_variable(acc_entry_var(results.items[i]->def)), results.items[i]->type);
+    Op *branch = condition ? if_begin(&builder, condition, versions) : NULL;
+    Value *directive = emit_description(offload, &builder, op);
+    if (directive)
+        emit_runtime_call(&builder, "acckiln_use_device", VALUES(directive), NULL);
+    for (uint32_t i = 0; directive && i < results.count; i++)
+        versions.items[i] = emit_device_version(offload, &builder, results.items[i]->def);
+    if (branch) {
+        if_end(&builder, branch, versions);
+        sink_into_branch(offload->context, offload->scratch, branch);
     }
+    for (uint32_t i = 0; i < results.count; i++)
+        FOR_EACH_USE (use, results.items[i])
+            if (use->op != op)
+                use_set(use, versions.items[i]);
+    return directive;
 }
 
 /* flang reads a function's result before the end of its `declare`, which may copy it back. */
@@ -98,10 +122,38 @@ static void enter_and_exit(Offload *offload, Builder *builder, Value *directive,
             emit_exit(builder_before(context, start_of_reads(use->op)), directive);
 }
 
+/* Whether all that describes the directive can be left out when its condition is false. */
+static bool can_skip(const Op *op)
+{
+    FOR_EACH_OPERAND (use, op_operands(op, SLOT_data))
+        if (use->value->def && is_reached(op, use->value->def))
+            return false;
+    return op_operand(op, SLOT_if_cond);
+}
+
+static Value *emit_unless_skipped(Offload *offload, Builder *builder, Op *op)
+{
+    Op *parent = op_parent(op);
+    /* A launch is in such a branch already. */
+    if (op_is(parent, OP_SCF_IF) && op->block->region == op_region(parent, 0))
+        sink_into_branch(offload->context, offload->scratch, parent);
+    if (!can_skip(op))
+        return emit_description(offload, builder, op);
+    Op *branch = if_begin(builder, op_operand(op, SLOT_if_cond), NO_VALUES);
+    Value *directive = emit_description(offload, builder, op);
+    if_else(builder, branch);
+    if (directive)
+        begin_in(offload, builder, directive, emit_word(builder, false),
+                 emit_word(builder, QUEUE_NONE));
+    if_end(builder, branch, NO_VALUES);
+    sink_into_branch(offload->context, offload->scratch, branch);
+    return directive;
+}
+
 static bool lower_data_directive(Offload *offload, Op *op)
 {
     Builder builder = builder_before(offload->context, op);
-    Value *directive = emit_description(offload, &builder, op);
+    Value *directive = emit_unless_skipped(offload, &builder, op);
     if (!directive)
         return false;
     switch (op->info->code) {
@@ -117,10 +169,6 @@ static bool lower_data_directive(Offload *offload, Op *op)
         break;
     case OP_ACC_UPDATE:
         emit_runtime_call(&builder, "acckiln_update", VALUES(directive), NULL);
-        break;
-    case OP_ACC_HOST_DATA:
-        emit_runtime_call(&builder, "acckiln_use_device", VALUES(directive), NULL);
-        use_device_addresses(offload, &builder, op);
         break;
     default:
         enter_and_exit(offload, &builder, directive, op);
@@ -188,6 +236,8 @@ bool lower_directive(Offload *offload, Op *op)
 {
     if (op_is(op, OP_ACC_INIT) || op_is(op, OP_ACC_SHUTDOWN) || op_is(op, OP_ACC_SET))
         lower_device_directive(offload, op);
+    else if (op_is(op, OP_ACC_HOST_DATA))
+        return lower_host_data(offload, op);
     else if (!op_is(op, OP_ACC_DECLARE_EXIT))
         return lower_data_directive(offload, op);
     return true;
