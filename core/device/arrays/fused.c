@@ -2,6 +2,7 @@
  * another. It needs no temporary, not even for a mask. */
 #include "core/device/arrays/entities.h"
 #include "core/device/arrays/expand.h"
+#include "core/pass/emit/control.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/scalar.h"
@@ -76,14 +77,12 @@ static bool fuse_masked(Fusion *fusion, Builder builder, Op *op)
     }
     Guard chosen = guard_begin(&builder, is_chosen, NO_VALUES);
     bool succeeded = fuse_statements(fusion, builder, body->first);
+    if (succeeded && op_is(body->last, OP_HLFIR_ELSEWHERE)) {
+        if (is_chosen)
+            if_else(&builder, chosen.op);
+        succeeded = is_chosen && fuse_masked(fusion, builder, body->last);
+    }
     guard_end(&builder, chosen, NO_VALUES);
-    if (!succeeded || !op_is(body->last, OP_HLFIR_ELSEWHERE))
-        return succeeded;
-    if (!is_chosen)
-        return false;
-    Guard rest = guard_begin(&builder, emit_negation(&builder, is_chosen), NO_VALUES);
-    succeeded = fuse_masked(fusion, builder, body->last);
-    guard_end(&builder, rest, NO_VALUES);
     return succeeded;
 }
 

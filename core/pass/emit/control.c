@@ -22,13 +22,17 @@ static void leave(Builder *builder, Op *op, Values results)
         results.items[i] = op_result(op, i);
 }
 
-Op *if_begin(Builder *builder, Value *condition, Values otherwise)
+static void end_side(Builder *builder, const Op *branch, Values results)
 {
-    Op *branch =
-        build_op(builder, OP_SCF_IF, VALUES(condition), types_of(builder->context, otherwise));
+    build_op(builder, branch->info->terminator, results, NO_TYPES);
+}
+
+Op *branch_begin(Builder *builder, OpCode code, Value *condition, Values otherwise)
+{
+    Op *branch = build_op(builder, code, VALUES(condition), types_of(builder->context, otherwise));
     if (otherwise.count) {
         enter_block(builder, op_region(branch, 1), NO_TYPES);
-        build_op(builder, OP_SCF_YIELD, otherwise, NO_TYPES);
+        end_side(builder, branch, otherwise);
     }
     enter_block(builder, op_region(branch, 0), NO_TYPES);
     return branch;
@@ -36,13 +40,13 @@ Op *if_begin(Builder *builder, Value *condition, Values otherwise)
 
 void if_else(Builder *builder, Op *branch)
 {
-    build_op(builder, OP_SCF_YIELD, NO_VALUES, NO_TYPES);
+    end_side(builder, branch, NO_VALUES);
     enter_block(builder, op_region(branch, 1), NO_TYPES);
 }
 
 void if_end(Builder *builder, Op *branch, Values results)
 {
-    build_op(builder, OP_SCF_YIELD, results, NO_TYPES);
+    end_side(builder, branch, results);
     leave(builder, branch, results);
 }
 

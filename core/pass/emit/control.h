@@ -3,9 +3,15 @@
 
 #include "core/ir/builder.h"
 
-/* Builds an scf.if and moves the builder into it. `otherwise` are its results when the condition is
- * false. */
-Op *if_begin(Builder *builder, Value *condition, Values otherwise);
+/* Builds an scf.if or a fir.if, and moves the builder into it. `otherwise` are its results when the
+ * condition is false. */
+Op *branch_begin(Builder *builder, OpCode code, Value *condition, Values otherwise);
+
+static inline Op *if_begin(Builder *builder, Value *condition, Values otherwise)
+{
+    return branch_begin(builder, OP_SCF_IF, condition, otherwise);
+}
+
 /* Moves the builder to the other side of one that has no results. */
 void if_else(Builder *builder, Op *branch);
 /* Moves the builder past it, and replaces each of `results` with the value that stands for it. */

@@ -1,5 +1,6 @@
 #include "core/pass/emit/fir.h"
 
+#include "core/pass/emit/control.h"
 #include "core/pass/emit/scalar.h"
 
 Type *fir_wrap(Context *context, uint32_t kind, Type *element)
@@ -69,19 +70,8 @@ void emit_free(Builder *builder, Value *address)
 Guard guard_begin(Builder *builder, Value *condition_or_null, Values otherwise)
 {
     Guard guard = {NULL, *builder};
-    if (!condition_or_null)
-        return guard;
-    Types types = {NEW_ARRAY(&builder->context->arena, Type *, otherwise.count), otherwise.count};
-    for (uint32_t i = 0; i < types.count; i++)
-        types.items[i] = otherwise.items[i]->type;
-    guard.op = build_op(builder, OP_FIR_IF, VALUES(condition_or_null), types);
-
-    builder->before = NULL;
-    if (otherwise.count) {
-        builder->block = build_block(builder, op_region(guard.op, 1), NO_TYPES);
-        build_op(builder, OP_FIR_RESULT, otherwise, NO_TYPES);
-    }
-    builder->block = build_block(builder, op_region(guard.op, 0), NO_TYPES);
+    if (condition_or_null)
+        guard.op = branch_begin(builder, OP_FIR_IF, condition_or_null, otherwise);
     return guard;
 }
 
@@ -91,9 +81,7 @@ void guard_end(Builder *builder, Guard guard, Values results)
         return;
     for (uint32_t i = 0; i < results.count; i++)
         results.items[i] = emit_convert(builder, results.items[i], op_result(guard.op, i)->type);
-    build_op(builder, OP_FIR_RESULT, results, NO_TYPES);
-    for (uint32_t i = 0; i < results.count; i++)
-        results.items[i] = op_result(guard.op, i);
+    if_end(builder, guard.op, results);
     *builder = guard.outside;
 }
 
