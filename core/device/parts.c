@@ -398,3 +398,17 @@ Value *emit_part_from_bits(Builder *builder, Value *bits, Type *type)
     bits = emit_scalar_cast(builder, bits, part_integer(builder->context, type));
     return emit_scalar_cast(builder, bits, type);
 }
+
+Value *emit_differs(Builder *builder, Value *left, Value *right)
+{
+    Value *lefts[MAX_PARTS], *rights[MAX_PARTS], *differs = NULL;
+    emit_split(builder, left, lefts);
+    for (uint32_t i = emit_split(builder, right, rights).count; i--;) {
+        Type *bits = part_integer(builder->context, lefts[i]->type);
+        Value *own = emit_part_bits(builder, lefts[i], bits);
+        Value *here = emit_compare(builder, ARITH_CMPI_PREDICATE_NE, own,
+                                   emit_part_bits(builder, rights[i], bits));
+        differs = differs ? emit_binary(builder, OP_ARITH_ORI, differs, here) : here;
+    }
+    return differs;
+}

@@ -37,5 +37,8 @@ Value *emit_part_from_bits(Builder *builder, Value *bits, Type *type);
 /* The integer type that is as wide as a part's. */
 Type *part_integer(Context *context, const Type *type);
 
+/* Whether two values that have parts differ in any bit. */
+Value *emit_differs(Builder *builder, Value *left, Value *right);
+
 /* The !llvm.ptr to the first element of anything that can_load_through accepts. */
 Value *emit_raw_pointer(Builder *builder, Value *address);

@@ -54,6 +54,7 @@ program main
   h = transpose(g)
   !$acc end kernels
   if (dot /= (800, 0) .or. meets) error stop 'dot_product'
-  if (any(h /= transpose(cshift(start, 3) + cshift(start, -1, 2)))) error stop 'cshift'
+  start = cshift(start, 3) + cshift(start, -1, 2)
+  if (any(h /= transpose(start))) error stop 'cshift'
   print '(a)', 'PASS'
 end program

@@ -1,5 +1,6 @@
 #include "core/device/schedule/scalars.h"
 
+#include "core/device/parts.h"
 #include "core/device/schedule/analysis/dependence.h"
 #include "core/device/schedule/analysis/reduction.h"
 #include "core/device/schedule/build.h"
@@ -332,27 +333,14 @@ static Value *emit_is_last(Context *context, Op *loop)
     return is_last;
 }
 
-/* Returns NULL if there is no simple test. */
-static Value *emit_differs(Builder *builder, Value *a, Value *b)
-{
-    if (a->type->kind == KIND_FIR_LOGICAL) {
-        a = emit_convert(builder, a, builder->context->types[TYPE_I1]);
-        b = emit_convert(builder, b, a->type);
-    }
-    if (a->type->kind == KIND_FLOAT_TYPE)
-        return emit_compare(builder, ARITH_CMPF_PREDICATE_UNE, a, b);
-    return a->type->kind == KIND_COMPLEX_TYPE || a->type->high
-               ? NULL
-               : emit_compare(builder, ARITH_CMPI_PREDICATE_NE, a, b);
-}
-
 /* Writes back if the copy differs from `start`, or else if `is_last` holds. Both may be NULL. */
 static void write_back(Context *context, const ScalarPlan *plan, Block *block, Value *is_last,
                        Value *start)
 {
     Builder builder = builder_before(context, block->last);
     Value *value = emit_load(&builder, plan->copy, plan->copy->type->type);
-    Value *condition = start ? emit_differs(&builder, value, start) : is_last;
+    Value *condition =
+        start && has_parts(start->type) ? emit_differs(&builder, value, start) : is_last;
     Op *branch = condition ? if_begin(&builder, condition, NO_VALUES) : NULL;
     emit_store(&builder, value, plan->original);
     if (branch)
@@ -449,8 +437,18 @@ static Value *emit_inner_reduction(Builder *builder, const Reduced *reduced)
     return op_result(entry, 0);
 }
 
+static bool is_inside_reduction(const Op *root, const Op *op)
+{
+    while (op != root)
+        if (op_operands(op = op_parent(op), SLOT_reductions).count)
+            return true;
+    return false;
+}
+
 void inherit_reductions(Scheduler *scheduler, const Op *root, Op *loop)
 {
+    if (!is_inside_reduction(root, loop))
+        return;
     Context *context = scheduler->context;
     Analysis analysis = begin_analysis(scheduler);
     Map by_root = {.arena = analysis.arena};
@@ -467,8 +465,6 @@ void inherit_reductions(Scheduler *scheduler, const Op *root, Op *loop)
                 VEC_PUSH(analysis.arena, &all, reduced);
         }
     }
-    if (!all.count)
-        return;
     Effects effects = effects_of(&analysis, loop, false);
     VEC_FOR_EACH (access, &effects.accesses) {
         const void *variable = reduced_root(context, access->place);

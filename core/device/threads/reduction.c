@@ -132,20 +132,6 @@ static Value *run_on_values(Builder *builder, Reduction *reduction, SlotName slo
     return value;
 }
 
-static Value *emit_differs(Builder *builder, Value *left, Value *right)
-{
-    Value *lefts[MAX_PARTS], *rights[MAX_PARTS], *differs = NULL;
-    emit_split(builder, left, lefts);
-    for (uint32_t i = emit_split(builder, right, rights).count; i--;) {
-        Type *bits = part_integer(builder->context, lefts[i]->type);
-        Value *own = emit_part_bits(builder, lefts[i], bits);
-        Value *here = emit_compare(builder, ARITH_CMPI_PREDICATE_NE, own,
-                                   emit_part_bits(builder, rights[i], bits));
-        differs = differs ? emit_binary(builder, OP_ARITH_ORI, differs, here) : here;
-    }
-    return differs;
-}
-
 static Value *combine(Builder *builder, void *user, Value *left, Value *right)
 {
     Reduction *reduction = user;

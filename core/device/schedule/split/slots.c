@@ -51,14 +51,15 @@ void move_to_filled_slot(Split *split, Value *copy)
     Block *body = op_region(split->construct, 0)->first;
     Builder builder = builder_at_start(split->context, body, split->construct);
     emit_store(&builder, emit_load(&builder, copy, copy->type->type), slot);
-    VEC_FOR_EACH (piece, &split->plan->pieces) {
-        if (piece->first == builder.before && !piece->is_nest) {
-            piece->first = body->first;
-            return;
-        }
-    }
-    VEC_PUSH(split->scheduler->arena, &split->plan->pieces,
-             (Piece){body->first, builder.before->prev, false});
+    /* The code joins the piece that it precedes, which may be that of an earlier copy. */
+    SplitPlan *plan = split->plan;
+    Piece *next = &plan->pieces.items[plan->pieces.count - 1];
+    next = next->first == builder.before ? next : plan->pieces.items;
+    if (next->first == builder.before && !next->is_nest)
+        next->first = body->first;
+    else
+        VEC_PUSH(split->scheduler->arena, &plan->pieces,
+                 (Piece){body->first, builder.before->prev, false});
 }
 
 /* Data clauses do not know the size of `index` and `i1`. */
