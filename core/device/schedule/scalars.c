@@ -439,9 +439,11 @@ static Value *emit_inner_reduction(Builder *builder, const Reduced *reduced)
 
 static bool is_inside_reduction(const Op *root, const Op *op)
 {
-    while (op != root)
-        if (op_operands(op = op_parent(op), SLOT_reductions).count)
+    while (op != root) {
+        op = op_parent(op);
+        if (op_operands(op, SLOT_reductions).count)
             return true;
+    }
     return false;
 }
 
@@ -453,7 +455,8 @@ void inherit_reductions(Scheduler *scheduler, const Op *root, Op *loop)
     Analysis analysis = begin_analysis(scheduler);
     Map by_root = {.arena = analysis.arena};
     VEC(Reduced *) all = {0};
-    for (const Op *around = loop; around != op_parent(root); around = op_parent(around)) {
+    for (const Op *around = loop, *last = NULL; last != root;
+         last = around, around = op_parent(around)) {
         FOR_EACH_OPERAND (use, op_all_operands(around)) {
             Op *entry = use->value->def;
             if (!acc_is_private_entry(entry) || map_get(&by_root, clause_root(context, entry)))
