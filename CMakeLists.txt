@@ -44,6 +44,7 @@ add_subdirectory(service)
 add_subdirectory(runtime)
 add_subdirectory(toolchain)
 add_subdirectory(client/opt)
+add_subdirectory(client/kernels)
 add_subdirectory(client/flang)
 add_subdirectory(deploy)
 

@@ -18,19 +18,18 @@ typedef struct CompileJob {
     uint32_t first_line; /* lines of the file that come before `source` */
     const Pipeline *pipeline;
     Emit emit;
-    /* For a pipeline that embeds device code: a first job with EMIT_KERNELS gives what to build,
-     * and a second one takes the images. */
-    const DeviceImage *images;
-    size_t image_count;
     bool print_generic;
     bool print_debuginfo;
     bool reject_empty; /* text without any op is an error, not an empty module */
     bool first_error_only;
+    bool verify_each;    /* after every pass, and not only after the last */
     size_t memory_limit; /* bytes, not counting the source; 0 for no limit */
 
     /* Receives the result in pieces, which are void unless the job ends in COMPILE_OK.
      * Returns false to stop the job. */
     bool (*write)(void *user, Str bytes);
+    /* Unless it is NULL, receives the module after every pass in the same way. */
+    bool (*write_dump)(void *user, Str bytes);
     /* The diagnostic's strings last only for the call. */
     void (*report)(void *user, const Diagnostic *diagnostic);
     void *user;

@@ -10,15 +10,11 @@ set_target_properties(acckiln-confine PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${ACCKILN_SUPPORT_DIR})
 
 add_library(acckiln_toolchain STATIC
-    build.c commands.c instrument.c locate.c process.c program.c remarks.c route.c snapshot.c survey.c target.c
+    build.c commands.c instrument.c locate.c offload.c process.c program.c route.c snapshot.c survey.c target.c
     target_list.c tool.c toolchain.c usage.c)
 target_link_libraries(acckiln_toolchain PUBLIC acckiln_storage PkgConfig::toolchain_libraries)
 target_compile_definitions(acckiln_toolchain PRIVATE ACCKILN_FLANG="${ACCKILN_FLANG}"
                            SUPPORT_DIR="${ACCKILN_SUPPORT_DIR}")
 add_dependencies(acckiln_toolchain acckiln-confine acckiln_device_libraries)
 
-add_executable(acckiln-kernels main.c)
-target_link_libraries(acckiln-kernels PRIVATE acckiln_toolchain)
-
-install(TARGETS acckiln-kernels DESTINATION bin)
 install(TARGETS acckiln-confine DESTINATION ${ACCKILN_SUPPORT_DIR})

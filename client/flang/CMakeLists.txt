@@ -10,10 +10,6 @@ target_link_libraries(acckiln-remote PRIVATE acckiln_flang_support acckiln_build
 target_link_options(acckiln-remote PRIVATE LINKER:--as-needed)
 set_target_properties(acckiln-remote PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${support})
 
-add_executable(acckiln-offload offload.c ../opt/input.c ../show_diagnostic.c)
-target_link_libraries(acckiln-offload PRIVATE acckiln_flang_support acckiln_core acckiln_toolchain)
-set_target_properties(acckiln-offload PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${support})
-
 add_executable(acckiln-flang dependencies.c job.c lost_masks.c main.c offload_options.c process.c
                response_file.c sentinel.c stages.c)
 # It takes only the names of architectures from the toolchain, and loads none of its libraries.
@@ -22,11 +18,11 @@ target_link_options(acckiln-flang PRIVATE LINKER:--as-needed)
 target_compile_definitions(acckiln-flang PRIVATE ACCKILN_FLANG="${ACCKILN_FLANG}"
                            ACCKILN_FLANG_INCLUDE="${ACCKILN_FLANG_INCLUDE}"
                            SUPPORT_DIR="../${ACCKILN_SUPPORT_DIR}")
-add_dependencies(acckiln-flang acckiln-offload acckiln-remote acckiln_runtime)
+add_dependencies(acckiln-flang acckiln-kernels acckiln-opt acckiln-remote acckiln_runtime)
 
 configure_file(acckiln-flang.cfg ${support}/acckiln-flang.cfg COPYONLY)
 file(CREATE_LINK ../../bin/acckiln-flang ${support}/flang SYMBOLIC)
 
 install(TARGETS acckiln-flang DESTINATION bin)
-install(TARGETS acckiln-offload acckiln-remote DESTINATION ${ACCKILN_SUPPORT_DIR})
+install(TARGETS acckiln-remote DESTINATION ${ACCKILN_SUPPORT_DIR})
 install(FILES acckiln-flang.cfg ${support}/flang DESTINATION ${ACCKILN_SUPPORT_DIR})

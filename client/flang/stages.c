@@ -71,9 +71,8 @@ static Words local_command(const char *pipeline, const char *architectures)
                   "--mlir-print-debuginfo", "--mlir-print-op-generic");
         return command;
     }
-    WORDS_ADD(&command, beside_program(SUPPORT_DIR "/acckiln-offload"),
-              wants_remarks() ? "--remarks" : NULL);
-    WORDS_ADD(&command, pipeline, architectures);
+    WORDS_ADD(&command, beside_program("acckiln-kernels"), format("--pipeline=%s", pipeline),
+              format("--arch=%s", architectures), wants_remarks() ? "--verbose" : NULL);
     return command;
 }
 

@@ -39,6 +39,12 @@ static bool write_output(void *user, Str bytes)
     return run->output >= 0 && !bytes.size;
 }
 
+static bool write_dump(void *user, Str bytes)
+{
+    (void)user;
+    return fwrite(bytes.data, 1, bytes.size, stderr) == bytes.size;
+}
+
 static void report(void *user, const Diagnostic *diagnostic)
 {
     Run *run = user;
@@ -61,7 +67,9 @@ static bool compile_part(Run *run, Str source, uint32_t first_line)
         .print_debuginfo = options->debuginfo,
         .first_error_only = options->verify_diagnostics,
         .memory_limit = options->memory_limit,
+        .verify_each = options->verify_each,
         .write = write_output,
+        .write_dump = options->print_after_all ? write_dump : NULL,
         .report = report,
         .user = run,
     };

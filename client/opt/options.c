@@ -15,6 +15,8 @@ typedef enum Flag {
     FLAG_EMIT,
     FLAG_GENERIC,
     FLAG_DEBUGINFO,
+    FLAG_PRINT_AFTER_ALL,
+    FLAG_VERIFY_EACH,
     FLAG_SPLIT,
     FLAG_VERIFY_DIAGNOSTICS,
     FLAG_ALLOW_UNREGISTERED,
@@ -32,6 +34,8 @@ static const struct {
     {"emit", "WHAT", "Print the module (mlir), its device code (kernels), or their manifest"},
     {"mlir-print-op-generic", NULL, "Print the generic form"},
     {"mlir-print-debuginfo", NULL, "Print locations"},
+    {"mlir-print-ir-after-all", NULL, "Print the module to standard error after each pass"},
+    {"verify-each", NULL, "Verify the module after each pass, not only after the last"},
     {"split-input-file", NULL, "Process the parts between '// -----' lines separately"},
     {"verify-diagnostics", NULL, "Match diagnostics against 'expected-error' comments"},
     {"allow-unregistered-dialect", NULL, "Always on: other dialects pass through in generic form"},
@@ -119,6 +123,8 @@ static void apply_flag(Options *options, int flag)
 {
     options->generic |= flag == FLAG_GENERIC;
     options->debuginfo |= flag == FLAG_DEBUGINFO;
+    options->print_after_all |= flag == FLAG_PRINT_AFTER_ALL;
+    options->verify_each |= flag == FLAG_VERIFY_EACH;
     options->split |= flag == FLAG_SPLIT;
     options->verify_diagnostics |= flag == FLAG_VERIFY_DIAGNOSTICS;
     if (flag == FLAG_PIPELINE || flag == FLAG_PASS_PIPELINE)

@@ -9,6 +9,14 @@
 #include "core/ir/symbol.h"
 #include "core/text/printer.h"
 
+/* The marks that runs leave on ops. Those after the first take turns, so that what an earlier run
+ * has marked does not seem to be behind the walk. */
+enum {
+    RUN_ON_PARSED = 1, /* the parser has checked each op's shape */
+    RUN_EVEN,
+    RUN_ODD,
+};
+
 typedef struct Level {
     const Region *region;
     const Op *op;
@@ -21,7 +29,7 @@ typedef struct Level {
 typedef struct Verifier {
     Context *context;
     Arena *scratch;
-    VerifyRun run;
+    uint32_t run;
     uint32_t depth;
     Level levels[MAX_NESTING + 2];
 } Verifier;
@@ -195,7 +203,7 @@ static bool verify_extra_attrs(Context *context, Op *op)
 static bool verify_slots(Verifier *verifier, Op *op)
 {
     Context *context = verifier->context;
-    if (verifier->run == VERIFY_AFTER_PASSES && !op_check_shape(context, op))
+    if (verifier->run != RUN_ON_PARSED && !op_check_shape(context, op))
         return false;
     bool valid = verify_slot_types(context, op);
     for (int i = 0; valid && i < op->info->rule_count; i++)
@@ -303,13 +311,14 @@ static bool verify_op(Verifier *verifier, Op *op)
     return valid;
 }
 
-bool verify_ir(Context *context, Arena *scratch, Op *module, VerifyRun run)
+bool verify_ir(Context *context, Arena *scratch, Op *module)
 {
     /* Levels are set as the walk reaches them, so most of their pages stay untouched. */
     Verifier verifier;
     memset(&verifier, 0, offsetof(Verifier, levels) + sizeof(Level));
     verifier.context = context;
     verifier.scratch = scratch;
-    verifier.run = run;
+    verifier.run = context->verifier_mark =
+        context->verifier_mark == RUN_ODD ? RUN_EVEN : context->verifier_mark + 1;
     return verify_op(&verifier, module);
 }

@@ -3,13 +3,9 @@
 
 #include "core/ir/report.h"
 
-typedef enum VerifyRun {
-    VERIFY_PARSED = 1,   /* the parser has checked each op's shape */
-    VERIFY_AFTER_PASSES, /* the slots of an op that has not changed need no second look */
-} VerifyRun;
-
-/* Reports faults until the context's limit. A module gets each run at most once. */
-bool verify_ir(Context *context, Arena *scratch, Op *module, VerifyRun run);
+/* Reports faults until the context's limit. The first call is for a module as it was parsed; later
+ * ones take no second look at the slots of an op that has not changed. */
+bool verify_ir(Context *context, Arena *scratch, Op *module);
 
 /* For the hooks of dialects. A hook runs after the op's table entry, the contents of its regions
  * and its earlier hooks have passed. */

@@ -1,11 +1,11 @@
 #include "core/device/access.h"
 
-#include "core/device/legalize/legalize.h"
 #include "core/dialect/acc/acc.h"
 #include "core/dialect/fir/types.h"
 #include "core/ir/symbol.h"
 #include "core/pass/query/acc_loops.h"
 #include "core/pass/query/fortran.h"
+#include "core/pass/query/library_names.h"
 #include "core/pass/query/routines.h"
 #include "core/pass/query/symbol_uses.h"
 

@@ -1,5 +1,6 @@
 #include "core/device/manifest.h"
 
+#include "core/ir/report.h"
 #include "core/ir/symbol.h"
 #include "core/pass/query/sizes.h"
 #include "core/text/printer.h"
@@ -77,59 +78,61 @@ static void put_parameter(Writer *writer, const Parameter *parameter)
         type->kind == KIND_LLVM_PTR ? "ptr" : attr_text(writer->context, parameter->type),
         (long long)storage_bytes(type, INT32_MAX));
     put_string(writer, ", \"variable\": ", parameter->variable);
-    put(writer, ", \"role\": \"%s\"", parameter->role);
+    put_string(writer, ", \"role\": ", parameter->role);
     if (parameter->dimension)
         put(writer, ", \"dimension\": %u", parameter->dimension);
     put(writer, "}");
 }
 
-static void put_kernel(Writer *writer, const Kernel *kernel)
+static void put_kernel(Writer *writer, const Op *function)
 {
-    SourcePlace place = op_source_place(writer->context, kernel->construct);
-    put_string(writer, "    {\n      \"name\": ", kernel->name);
+    Kernel kernel = kernel_read(function);
+    Parameters parameters = parameters_read(writer->arena, function);
+    SourcePlace place = op_source_place(writer->context, function);
+    put_string(writer, "    {\n      \"name\": ", symbol_name(function)->str);
     put_string(writer, ",\n      \"file\": ", place.file);
     put(writer, ", \"line\": %u, \"column\": %u,\n      \"grid\": [", place.line, place.column);
     for (int i = 0; i < GANG_DIMENSIONS; i++)
-        put_size(writer, i ? ", " : "", kernel->gangs[i],
-                 kernel->gangs[i] == GANGS_ANY ? "any" : "num_gangs");
-    put_size(writer, "],\n      \"block\": [", kernel->lanes, "vector_length");
-    put_size(writer, ", ", kernel->workers, "num_workers");
+        put_size(writer, i ? ", " : "", kernel.gangs[i],
+                 kernel.gangs[i] == GANGS_ANY ? "any" : "num_gangs");
+    put_size(writer, "],\n      \"block\": [", kernel.lanes, "vector_length");
+    put_size(writer, ", ", kernel.workers, "num_workers");
     put(writer, ", 1],\n      \"combines\": %s, \"uses_heap\": %s,\n      \"parameters\": [",
-        truth(kernel->combines), truth(kernel->uses_heap));
-    for (uint32_t i = 0; i < kernel->parameters.count; i++) {
+        truth(kernel.combines), truth(kernel.uses_heap));
+    for (uint32_t i = 0; i < parameters.count; i++) {
         put(writer, "%s\n        ", i ? "," : "");
-        put_parameter(writer, &kernel->parameters.items[i]);
+        put_parameter(writer, &parameters.items[i]);
     }
     put(writer, "\n      ]\n    }");
 }
 
-static void put_names(Writer *writer, const char *key, const Str *names, uint32_t count)
+static void put_names(Writer *writer, const char *key, OpList symbols)
 {
     put(writer, ",\n  \"%s\": [", key);
-    for (uint32_t i = 0; i < count; i++)
-        put_string(writer, i ? ", " : "", names[i]);
+    for (uint32_t i = 0; i < symbols.count; i++)
+        put_string(writer, i ? ", " : "", symbol_name(symbols.items[i])->str);
     put(writer, "]");
 }
 
-Str manifest_text(Context *context, Arena *arena, const DeviceProgram *program)
+Str manifest_text(Context *context, Arena *arena, const DeviceSymbols *symbols, bool is_embedded)
 {
     Writer writer = {context, arena, {0}};
     put(&writer, "{\n  \"kernels\": [");
-    for (uint32_t i = 0; i < program->kernels.count; i++) {
+    for (uint32_t i = 0; i < symbols->kernels.count; i++) {
         put(&writer, "%s\n", i ? "," : "");
-        put_kernel(&writer, &program->kernels.items[i]);
+        put_kernel(&writer, symbols->kernels.items[i]);
     }
     put(&writer, "\n  ],\n  \"globals\": [");
-    for (uint32_t i = 0; i < program->globals.count; i++) {
-        const LinkedGlobal *linked = &program->globals.items[i];
-        put_string(&writer,
-                   i ? ", {\"variable\": " : "{\"variable\": ", symbol_name(linked->global)->str);
-        put_string(&writer, ", \"pointer\": ", linked->pointer);
+    for (uint32_t i = 0; i < symbols->pointers.count; i++) {
+        const Op *pointer = symbols->pointers.items[i];
+        put_string(&writer, i ? ", {\"variable\": " : "{\"variable\": ",
+                   dict_get(pointer->extra, ACCKILN_POINTS_AT)->str);
+        put_string(&writer, ", \"pointer\": ", symbol_name(pointer)->str);
         put(&writer, "}");
     }
     put(&writer, "]");
-    put_names(&writer, "imports", program->imports.items, program->imports.count);
-    put_names(&writer, "exports", program->exports.items, program->exports.count);
-    put(&writer, ",\n  \"relocatable\": %s\n}\n", truth(program->is_relocatable));
+    put_names(&writer, "imports", symbols->imports);
+    put_names(&writer, "exports", symbols->exports);
+    put(&writer, ",\n  \"relocatable\": %s\n}\n", truth(is_relocatable(symbols, is_embedded)));
     return (Str){writer.text.items, writer.text.count};
 }

@@ -2,11 +2,21 @@
 
 #include <assert.h>
 
+/* The location of a terminator that the text leaves out would not survive printing. */
+static const Op *located_origin(const Builder *builder)
+{
+    const Op *origin = builder->origin;
+    return op_has(origin, TRAIT_TERMINATOR) && op_parent(origin) && op_is_implied(origin)
+               ? op_parent(origin)
+               : origin;
+}
+
 Op *build_draft(Builder *builder, const OpDraft *draft)
 {
     Op *op = op_create(builder->context, draft);
-    op->location = builder->origin->location;
-    op->offset = builder->origin->offset;
+    const Op *origin = located_origin(builder);
+    op->location = origin->location;
+    op->offset = origin->offset;
     block_insert(builder->block, builder->before, op);
     return op;
 }
@@ -36,7 +46,7 @@ Block *build_block(Builder *builder, Region *region, Types args)
     Block *block = block_create(builder->context);
     region_insert(region, region->last, block);
     for (uint32_t i = 0; i < args.count; i++)
-        block_add_arg(builder->context, block, args.items[i], builder->origin);
+        block_add_arg(builder->context, block, args.items[i], located_origin(builder));
     return block;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/base/diagnostic.h"
-#include "core/base/emit.h"
 #include "core/base/map.h"
 #include "core/base/vec.h"
 #include "core/ir/op_info.h"
@@ -39,11 +38,8 @@ struct Context {
     bool has_aliases; /* some attribute or type prints under an alias */
     Map foreign_ops;
     Map symbol_tables;
-
-    Emit emit;
-    const DeviceImage *images;
-    size_t image_count;
-    struct DeviceProgram *program; /* once device code has been outlined */
+    Map name_counts; /* see symbol_fresh_name */
+    uint32_t verifier_mark;
 };
 
 /* The caller has zeroed the context and set its budget and source. */

@@ -203,6 +203,15 @@ void block_adopt_arg(Context *context, Block *block, Value *arg)
     VEC_PUSH(&context->arena, &block->args, arg);
 }
 
+bool op_is_implied(const Op *terminator)
+{
+    const Op *parent = op_parent(terminator);
+    const Region *region = terminator->block->region;
+    OpCode implied = implied_terminator(parent->info, (uint32_t)(region - op_region(parent, 0)));
+    return implied && op_is(terminator, implied) && !terminator->operand_count &&
+           !terminator->extra && region_has_one_block(region);
+}
+
 Value *block_add_arg(Context *context, Block *block, Type *type, const Op *origin)
 {
     Value *arg = block_arg_create(context, type);

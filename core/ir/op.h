@@ -172,6 +172,9 @@ Op *op_enclosing(const Op *op, Trait trait);
 Op *op_ancestor_in(const Block *block, Op *op);
 bool op_contains(const Op *ancestor, const Op *op);
 
+/* Whether the custom form leaves out this op, which is the last of its block. */
+bool op_is_implied(const Op *terminator);
+
 static inline Block *value_block(const Value *value)
 {
     return value->def ? value->def->block : ((const BlockArg *)value)->block;

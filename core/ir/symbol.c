@@ -56,11 +56,21 @@ Op *symbol_resolve(Context *context, Op *from, const Attr *reference)
 
 Attr *symbol_fresh_name(Context *context, Op *table, Str wanted)
 {
-    Attr *name = attr_string(context, wanted);
-    /* Numbering from the table's size finds a free name at once, however many share `wanted`. */
-    for (uint32_t i = table_index(context, table)->count; symbol_find(context, table, name); i++)
-        name = attr_string(context, arena_format(&context->arena, "%.*s_%u", STR_ARGS(wanted), i));
+    Attr *plain = attr_string(context, wanted), *name = plain;
+    while (symbol_find(context, table, name)) {
+        /* Counting on from the last finds a free name at once, however many share `wanted`. */
+        void **slot = map_slot(&context->name_counts, plain);
+        uint32_t *count = *slot = *slot ? *slot : NEW(&context->arena, uint32_t);
+        name = attr_string(context,
+                           arena_format(&context->arena, "%.*s_%u", STR_ARGS(wanted), ++*count));
+    }
     return name;
+}
+
+void symbol_restart_numbering(Context *context)
+{
+    if (context->name_counts.count)
+        context->name_counts = (Map){.arena = &context->arena};
 }
 
 void symbol_insert(Context *context, Op *table, Op *before, Op *symbol)

@@ -15,6 +15,8 @@ Op *symbol_resolve(Context *context, Op *from, const Attr *reference);
 
 /* `wanted`, with a number added if the table has such a symbol already. */
 Attr *symbol_fresh_name(Context *context, Op *table, Str wanted);
+/* Called before a pass, so that its names do not depend on what ran before it in the same job. */
+void symbol_restart_numbering(Context *context);
 
 /* Puts a named op in the table's block, before `before` or last. */
 void symbol_insert(Context *context, Op *table, Op *before, Op *symbol);

@@ -1,13 +1,11 @@
 /* flang turns FIR's loops and conditions into branches before it does those of scf, and scf.for and
  * scf.if cannot hold branches. So in a function that has FIR they become fir.do_loop and fir.if,
  * which also gives flang's optimizer the loops that it knows. */
+#include "core/pass/convert_scf_to_fir.h"
+
 #include "core/pass/emit/scalar.h"
 #include "core/pass/passes.h"
-
-static bool op_is_fir(const Op *op)
-{
-    return op_in_dialect(op, DIALECT_FIR) || op_in_dialect(op, DIALECT_HLFIR);
-}
+#include "core/pass/query/fortran.h"
 
 static void replace_with(Pass *pass, Op *op, Op *replacement)
 {
@@ -57,16 +55,15 @@ static Op *build_do_loop(Pass *pass, Builder *builder, Op *loop)
     return build_draft(builder, &draft);
 }
 
-static bool run(Pass *pass, Op *function)
+void use_fir_control_flow(Pass *pass, Op *function)
 {
     OpList structured = {0};
-    bool has_fir = false;
-    FOR_EACH_NESTED_OP (op, function) {
-        has_fir = has_fir || op_is_fir(op);
+    FOR_EACH_NESTED_OP (op, function)
         if (op_is(op, OP_SCF_FOR) || op_is(op, OP_SCF_IF))
             VEC_PUSH(pass->scratch, &structured, op);
-    }
-    for (uint32_t i = 0; has_fir && i < structured.count; i++) {
+    if (!structured.count || !has_fir(function))
+        return;
+    for (uint32_t i = 0; i < structured.count; i++) {
         Op *op = structured.items[i];
         Builder builder = builder_before(pass->context, op);
         replace_with(pass, op,
@@ -75,6 +72,11 @@ static bool run(Pass *pass, Op *function)
                          : build_op(&builder, OP_FIR_IF, VALUES(op->operands[0].value),
                                     result_types_of(pass->scratch, op)));
     }
+}
+
+static bool run(Pass *pass, Op *function)
+{
+    use_fir_control_flow(pass, function);
     return true;
 }
 

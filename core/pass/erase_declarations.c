@@ -1,6 +1,9 @@
 /* The last step of host fallback: removes what only describes OpenACC code, which flang refuses,
  * and makes sure that no OpenACC op is left. */
+#include "core/pass/erase_declarations.h"
+
 #include "core/dialect/acc/acc.h"
+#include "core/dialect/acckiln/acckiln.h"
 #include "core/pass/passes.h"
 #include "core/pass/query/routines.h"
 #include "core/pass/query/symbol_uses.h"
@@ -54,7 +57,7 @@ static void retire_versions(Pass *pass, Op *module)
         retire_version(pass->context, *version, map_get(&used, *version));
 }
 
-static bool run(Pass *pass, Op *module)
+bool erase_declarations(Pass *pass, Op *module)
 {
     retire_versions(pass, module);
     FOR_EACH_OP (op, op_region(module, 0)->first)
@@ -63,7 +66,7 @@ static bool run(Pass *pass, Op *module)
 
     bool succeeded = true;
     for (Op *op = op_walk_next(module, module); op;) {
-        bool left = op_is_acc(op);
+        bool left = op_is_acc(op) || op_in_dialect(op, DIALECT_ACCKILN);
         if (left)
             succeeded = op_error(pass->context, op, "%s",
                                  op_is(op_parent(op), OP_BUILTIN_MODULE)
@@ -74,6 +77,18 @@ static bool run(Pass *pass, Op *module)
         op = left ? op_walk_past(op, module) : op_walk_next(op, module);
     }
     return succeeded;
+}
+
+/* Kernels are needed only once the runtime launches them. */
+static bool run(Pass *pass, Op *module)
+{
+    Op *kernels = module_stage(module).size ? kernel_module_of(pass->context, module) : NULL;
+    if (!kernels || !str_is(module_stage(module), PASS_LOWER_TO_RUNTIME)) {
+        if (kernels)
+            op_erase(kernels);
+        module->extra = dict_set(pass->context, module->extra, ACCKILN_STAGE, NULL);
+    }
+    return erase_declarations(pass, module);
 }
 
 const PassInfo acc_erase_declarations = {

@@ -2,6 +2,8 @@
  *
  * The host version starts as a copy of the construct and its clauses, which then goes through host
  * fallback where it stands. So the two cannot come to differ in what a clause means. */
+#include "core/pass/if_clause_lowering.h"
+
 #include "core/dialect/acc/acc.h"
 #include "core/dialect/acc/clauses.h"
 #include "core/pass/emit/if_clause.h"
@@ -76,7 +78,7 @@ static void await_queues(Builder *builder, Op *construct)
         emit_wait(builder, VALUES(emit_int(builder, context->types[TYPE_I32], ACC_ASYNC_NOVAL)));
 }
 
-static bool run(Pass *pass, Op *function)
+bool lower_if_clauses(Pass *pass, Op *function)
 {
     OpList constructs = find_if_clauses(pass->scratch, function, is_compute);
     Map for_host = {.arena = pass->scratch};
@@ -95,5 +97,5 @@ const PassInfo acc_if_clause_lowering = {
     .name = "acc-if-clause-lowering",
     .summary = "Split compute constructs with an if clause into a device and a host version",
     .scope = PASS_ON_FUNCTION,
-    .run = run,
+    .run = lower_if_clauses,
 };

@@ -422,11 +422,12 @@ static bool run(Pass *pass, Op *module)
 }
 
 const PassInfo acc_implicit_data = {
-    "acc-implicit-data",
-    "Add data clauses for the variables that compute constructs use without one",
-    PASS_ON_MODULE,
-    run,
-    {{"enable-implicit-reduction-copy",
-      "Copy a scalar that only loops' reductions change, instead of making it firstprivate",
-      pass_flag_choices, true}},
+    .name = "acc-implicit-data",
+    .summary = "Add data clauses for the variables that compute constructs use without one",
+    .scope = PASS_ON_MODULE,
+    .run = run,
+    .options =
+        {{"enable-implicit-reduction-copy",
+          "Copy a scalar that only loops' reductions change, instead of making it firstprivate",
+          pass_flag_choices, true}},
 };

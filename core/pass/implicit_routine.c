@@ -54,10 +54,10 @@ static bool run(Pass *pass, Op *module)
 }
 
 const PassInfo acc_implicit_routine = {
-    "acc-implicit-routine",
-    "Add routine directives for the functions that device code uses",
-    PASS_ON_MODULE,
-    run,
-    {{"device-type", "The device type whose bind clauses apply", device_type_names,
-      ACC_DEVICE_TYPE_NONE}},
+    .name = "acc-implicit-routine",
+    .summary = "Add routine directives for the functions that device code uses",
+    .scope = PASS_ON_MODULE,
+    .run = run,
+    .options = {{"device-type", "The device type whose bind clauses apply", device_type_names,
+                 ACC_DEVICE_TYPE_NONE}},
 };

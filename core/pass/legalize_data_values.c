@@ -182,12 +182,13 @@ static bool run(Pass *pass, Op *function)
 }
 
 const PassInfo openacc_legalize_data_values = {
-    "openacc-legalize-data-values",
-    "Make the code in constructs use the results of their data clauses",
-    PASS_ON_FUNCTION,
-    run,
-    {{"host-to-device", "Replace variables with clause results; if false, the reverse",
-      pass_flag_choices, true},
-     {"apply-to-acc-data-construct",
-      "Also apply the clauses of data, declare and host_data constructs", pass_flag_choices, true}},
+    .name = "openacc-legalize-data-values",
+    .summary = "Make the code in constructs use the results of their data clauses",
+    .scope = PASS_ON_FUNCTION,
+    .run = run,
+    .options = {{"host-to-device", "Replace variables with clause results; if false, the reverse",
+                 pass_flag_choices, true},
+                {"apply-to-acc-data-construct",
+                 "Also apply the clauses of data, declare and host_data constructs",
+                 pass_flag_choices, true}},
 };

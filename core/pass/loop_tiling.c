@@ -220,9 +220,9 @@ static bool run(Pass *pass, Op *function)
 }
 
 const PassInfo acc_loop_tiling = {
-    "acc-loop-tiling",
-    "Split loops with a tile clause into tile loops and element loops",
-    PASS_ON_FUNCTION,
-    run,
-    {{"default-tile-size", "The size that `*` stands for", NULL, DEFAULT_TILE_SIZE}},
+    .name = "acc-loop-tiling",
+    .summary = "Split loops with a tile clause into tile loops and element loops",
+    .scope = PASS_ON_FUNCTION,
+    .run = run,
+    .options = {{"default-tile-size", "The size that `*` stands for", NULL, DEFAULT_TILE_SIZE}},
 };

@@ -12,4 +12,5 @@ typedef struct Pass {
 } Pass;
 
 /* Returns false if a pass reported an error. */
-bool pipeline_run(const Pipeline *pipeline, Context *context, Arena *scratch, Op *module);
+bool run_passes(const PipelineStep *steps, size_t count, Context *context, Arena *scratch,
+                Op *module);

@@ -135,10 +135,25 @@ static bool read_option(Reader *reader, PipelineStep *step)
     return fail_unknown(reader, what, &suggestion);
 }
 
+/* Another pass may undo what a preset has done, so a preset must come directly before. */
+static bool has_needs_of(const Pipeline *pipeline, const PassInfo *pass)
+{
+    if (pipeline_find(pipeline, pass->needs) || pipeline_find(pipeline, pass->name))
+        return true;
+    Pipeline needed = {0};
+    pipeline_append(&needed, str_from(pass->needs), (char[PIPELINE_MAX_ERROR]){0});
+    return needed.count <= pipeline->count &&
+           memcmp(needed.steps, pipeline->steps + (pipeline->count - needed.count),
+                  needed.count * sizeof(PipelineStep)) == 0;
+}
+
 static bool read_pass(Reader *reader, const PassInfo *pass, PassScope scope)
 {
     if (scope == PASS_ON_FUNCTION && pass->scope == PASS_ON_MODULE)
         return fail(reader, "'%s' runs on a module, not inside 'func.func(...)'", pass->name);
+    if (pass->needs && !has_needs_of(reader->pipeline, pass) &&
+        !pipeline_append(reader->pipeline, str_from(pass->needs), reader->error))
+        return false;
     if (reader->pipeline->count == PIPELINE_MAX_STEPS)
         return fail(reader, "a pipeline may have at most %d passes", PIPELINE_MAX_STEPS);
 
@@ -196,12 +211,12 @@ static bool read_item(Reader *reader, PassScope scope, int depth)
     return fail_unknown_pass(reader, name);
 }
 
-bool pipeline_embeds_images(const Pipeline *pipeline)
+size_t pipeline_find(const Pipeline *pipeline, const char *pass)
 {
     for (size_t i = 0; i < pipeline->count; i++)
-        if (strcmp(pipeline->steps[i].pass->name, "acc-lower-to-runtime") == 0)
-            return true;
-    return false;
+        if (strcmp(pipeline->steps[i].pass->name, pass) == 0)
+            return i + 1;
+    return 0;
 }
 
 bool pipeline_append(Pipeline *pipeline, Str text, char error[static PIPELINE_MAX_ERROR])

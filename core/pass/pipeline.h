@@ -8,10 +8,13 @@
 
 enum {
     PASS_MAX_OPTIONS = 4,
-    PIPELINE_MAX_STEPS = 64,
+    PIPELINE_MAX_STEPS = 128,
     PIPELINE_MAX_TEXT = 16384, /* holds the normal form of any pipeline */
     PIPELINE_MAX_ERROR = 256,
 };
+
+#define PASS_LEGALIZE_DEVICE "acc-legalize-device"
+#define PASS_LOWER_TO_RUNTIME "acc-lower-to-runtime"
 
 typedef struct PassOption {
     const char *name;
@@ -38,6 +41,9 @@ typedef struct PassInfo {
     PassScope scope;
     bool (*run)(struct Pass *pass, struct Op *root); /* false after it has reported an error */
     PassOption options[PASS_MAX_OPTIONS];            /* those in use come first and have a name */
+    /* The pass or preset that must come before it, or NULL. A module records the last such pass
+     * that it has had, and then gets neither that nor what it needed again. */
+    const char *needs;
 } PassInfo;
 
 typedef struct Preset {
@@ -60,11 +66,18 @@ typedef struct Pipeline {
 } Pipeline;
 
 /* Appends the passes that `text` names: presets, passes with `{option=value ...}`, and MLIR's
- * `builtin.module(func.func(...))` nesting, separated by commas. Empty text names none. */
+ * `builtin.module(func.func(...))` nesting, separated by commas. Empty text names none. What a
+ * pass needs is put before it, unless it is there. */
 bool pipeline_append(Pipeline *pipeline, Str text, char error[static PIPELINE_MAX_ERROR]);
 
-/* Whether it takes the images of its device code: see CompileJob. */
-bool pipeline_embeds_images(const Pipeline *pipeline);
+/* How many steps there are up to and with the first of this pass; 0 if there is none. */
+size_t pipeline_find(const Pipeline *pipeline, const char *pass);
+
+/* Whether its result is complete only with the images of its device code: see EMIT_OFFLOAD. */
+static inline bool pipeline_embeds_images(const Pipeline *pipeline)
+{
+    return pipeline_find(pipeline, PASS_LOWER_TO_RUNTIME);
+}
 
 /* Writes the one spelling that all equal pipelines share. `pipeline_append` reads it back. */
 Str pipeline_normal_form(const Pipeline *pipeline, char text[static PIPELINE_MAX_TEXT]);

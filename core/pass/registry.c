@@ -7,9 +7,12 @@ const PassInfo *const pass_registry[] = {
     &acc_implicit_data,
     &acc_implicit_declare,
     &acc_implicit_routine,
+    &acc_legalize_device,
     &acc_legalize_serial,
     &acc_loop_tiling,
+    &acc_lower_threads,
     &acc_lower_to_runtime,
+    &acc_outline_kernels,
     &acc_resolve_device_type,
     &acc_schedule_loops,
     &acc_specialize_for_device,
@@ -36,6 +39,7 @@ const Preset preset_registry[] = {
      "acc-specialize-for-device"},
     {"offload",
      "Leave no OpenACC op: the result holds its kernels, and calls the runtime to run them",
-     "device,acc-lower-to-runtime,host-fallback"},
+     "device,acc-schedule-loops,acc-outline-kernels,acc-lower-threads,acc-legalize-device,"
+     "acc-lower-to-runtime,host-fallback"},
     {0},
 };

@@ -271,10 +271,11 @@ static bool run(Pass *pass, Op *module)
 }
 
 const PassInfo acc_resolve_device_type = {
-    "acc-resolve-device-type",
-    "Keep the clauses that apply to one device type, as default clauses",
-    PASS_ON_MODULE,
-    run,
-    {{"device-type", "The device type to compile for; none keeps only the default clauses",
-      device_type_names, ACC_DEVICE_TYPE_NVIDIA}},
+    .name = "acc-resolve-device-type",
+    .summary = "Keep the clauses that apply to one device type, as default clauses",
+    .scope = PASS_ON_MODULE,
+    .run = run,
+    .options = {{"device-type",
+                 "The device type to compile for; none keeps only the default clauses",
+                 device_type_names, ACC_DEVICE_TYPE_NVIDIA}},
 };

@@ -16,10 +16,11 @@ static bool run(Pass *pass, Op *function)
 }
 
 const PassInfo acc_specialize_for_host = {
-    "acc-specialize-for-host",
-    "Convert the OpenACC ops outside compute constructs for the host",
-    PASS_ON_FUNCTION,
-    run,
-    {{"enable-host-fallback", "Convert all OpenACC ops, compute and data constructs included",
-      pass_flag_choices, false}},
+    .name = "acc-specialize-for-host",
+    .summary = "Convert the OpenACC ops outside compute constructs for the host",
+    .scope = PASS_ON_FUNCTION,
+    .run = run,
+    .options = {{"enable-host-fallback",
+                 "Convert all OpenACC ops, compute and data constructs included", pass_flag_choices,
+                 false}},
 };

@@ -275,10 +275,10 @@ static bool run(Pass *pass, Op *module)
 }
 
 const PassInfo acc_specialize_routines = {
-    "acc-specialize-routines",
-    "Make a device version of each routine, and call it from device code",
-    PASS_ON_MODULE,
-    run,
-    {{"device-type", "The device type whose levels and bind clauses apply", device_type_names,
-      ACC_DEVICE_TYPE_NONE}},
+    .name = "acc-specialize-routines",
+    .summary = "Make a device version of each routine, and call it from device code",
+    .scope = PASS_ON_MODULE,
+    .run = run,
+    .options = {{"device-type", "The device type whose levels and bind clauses apply",
+                 device_type_names, ACC_DEVICE_TYPE_NONE}},
 };

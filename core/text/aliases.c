@@ -155,3 +155,18 @@ void aliases_print_definitions(Printer *printer, bool deferred)
             printer_flush_if_full(printer);
         }
 }
+
+void printer_forget(Context *context)
+{
+    for (uint32_t i = 0; i < context->interned.capacity; i++) {
+        Attr *attr = context->interned.hashes[i] ? context->interned.nodes[i] : NULL;
+        if (!attr)
+            continue;
+        attr->text = (Str){0};
+        bool is_from_source = attr->kind == KIND_OPAQUE && attr->alias && attr->alias->name.size;
+        if (is_from_source)
+            *attr->alias = (Alias){.name = attr->alias->name};
+        else
+            attr->alias = NULL;
+    }
+}

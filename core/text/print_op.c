@@ -184,15 +184,6 @@ static void print_block_header(Printer *printer, const Block *block, const Cfg *
     print_predecessors(printer, block, cfg);
 }
 
-static bool is_implied(const Op *terminator)
-{
-    const Op *parent = op_parent(terminator);
-    const Region *region = terminator->block->region;
-    OpCode implied = implied_terminator(parent->info, (uint32_t)(region - op_region(parent, 0)));
-    return implied && op_is(terminator, implied) && !terminator->operand_count &&
-           !terminator->extra && region_has_one_block(region);
-}
-
 void print_region(Printer *printer, Region *region, unsigned style)
 {
     Cfg graph, *cfg = NULL;
@@ -207,12 +198,15 @@ void print_region(Printer *printer, Region *region, unsigned style)
             print_block_header(printer, block, cfg);
         printer->indent++;
         FOR_EACH_OP (op, block) {
-            if (!op->next && !(style & REGION_SHOW_TERMINATOR) && is_implied(op))
+            if (!op->next && !(style & REGION_SHOW_TERMINATOR) && op_is_implied(op))
                 break;
             if (!region->op->block)
                 name_values_inside(printer, op);
             print_newline(printer);
-            print_op(printer, op);
+            if (op == printer->options.gap)
+                print_char(printer, '\0');
+            else
+                print_op(printer, op);
             printer_flush_if_full(printer);
         }
         printer->indent--;

@@ -8,10 +8,14 @@ typedef struct PrintOptions {
     /* Receives the text in pieces. Returning false ends the job. */
     bool (*write)(void *user, Str bytes);
     void *user;
+    const Op *gap; /* a NUL is written in place of this op */
 } PrintOptions;
 
 /* The module must be valid. */
 void print_module(Context *context, Arena *scratch, Op *module, const PrintOptions *options);
+
+/* Must follow print_module if the job prints again: nodes remember their texts and aliases. */
+void printer_forget(Context *context);
 
 /* A type or attribute for a message, cut short if it is long. */
 const char *attr_text(Context *context, Attr *attr);

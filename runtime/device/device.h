@@ -117,13 +117,13 @@ typedef struct KernelInfo {
     /* A letter for each parameter: b, h, i and l for i8, i16, i32 and i64; f and d for f32 and
      * f64; p for a pointer. */
     const char *signature;
-    bool combines, uses_heap; /* as in core/device/program.h */
+    bool combines, uses_heap; /* as in core/device/kernel.h */
 } KernelInfo;
 
 /* Not quick: keep the result. The strings must last as long as the module. */
 DeviceKernel *acckiln_module_kernel(DeviceModule *module, const KernelInfo *info);
 
-/* The values of a LaunchShape (core/device/program.h). */
+/* The first operands of an acckiln.launch. */
 typedef struct LaunchRequest {
     int64_t gangs[3]; /* below 1 leaves the number to the launcher */
     int64_t workers, lanes;

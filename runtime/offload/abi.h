@@ -2,6 +2,8 @@
  * calls that take them. */
 #pragma once
 
+#include <stdint.h>
+
 /* Compiled code keeps the runtime's records on its stack. These are their sizes in 8-byte words. */
 enum {
     DIRECTIVE_WORDS = 8,
@@ -13,6 +15,23 @@ enum {
      * number of useful gangs. */
     SHAPE_WORDS = 6,
 };
+
+/* A table of images starts with one of these. The image's bytes follow it, and then NULs, at least
+ * one, up to a multiple of IMAGE_ALIGNMENT; and then the next. A NUL ends the table. */
+typedef struct ImageHeader {
+    char arch[24]; /* "sm_90" for a cubin, "compute_90" for PTX, or "emu" */
+    uint64_t size;
+} ImageHeader;
+
+enum {
+    IMAGE_ALIGNMENT = 16
+};
+
+/* From one header to the next. */
+static inline uint64_t image_entry_size(uint64_t image_size)
+{
+    return sizeof(ImageHeader) + (image_size / IMAGE_ALIGNMENT + 1) * IMAGE_ALIGNMENT;
+}
 
 /* What a data clause asks for. With none of the first four, absent data is no error. */
 typedef enum ClauseFlag {
@@ -36,7 +55,7 @@ typedef enum ClauseFlag {
 typedef enum KernelFlag {
     KERNEL_COMBINES = 1 << 0,
     KERNEL_USES_HEAP = 1 << 1,
-    KERNEL_USES_GLOBALS = 1 << 2, /* it may reach a LinkedGlobal */
+    KERNEL_USES_GLOBALS = 1 << 2, /* it may reach a variable through its pointer */
     KERNEL_LEAVES_FILE = 1 << 3,  /* even one that the compiler could not give it a clause for */
 } KernelFlag;
 

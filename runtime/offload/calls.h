@@ -19,7 +19,7 @@ typedef struct Unit Unit;
 /* At start-up. `unit` is a variable of the source file's own. */
 
 void acckiln_add_unit(Unit **unit, const char *file, int64_t is_relocatable);
-void acckiln_add_image(Unit **unit, const char *arch, const void *bytes, int64_t size);
+void acckiln_add_images(Unit **unit, const char *table);
 /* Kernels are numbered from 0 in the order of these calls. */
 void acckiln_add_kernel(Unit **unit, const char *name, const char *signature, int64_t flags);
 /* Does nothing: naming the symbol has the linker fetch the file that defines a routine. */

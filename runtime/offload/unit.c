@@ -27,14 +27,18 @@ void acckiln_add_unit(Unit **unit, const char *file, int64_t is_relocatable)
     pthread_mutex_unlock(&lock);
 }
 
-void acckiln_add_image(Unit **unit, const char *arch, const void *bytes, int64_t size)
+void acckiln_add_images(Unit **unit, const char *table)
 {
-    pthread_mutex_lock(&lock);
-    LIST_PUSH(&(*unit)->images, (CodeImage){arch, bytes, (uint64_t)size});
-    (*unit)->code.images = (*unit)->images.items;
-    (*unit)->code.image_count = (*unit)->images.count;
-    pthread_mutex_unlock(&lock);
-    acckiln_offer(strcmp(arch, "emu") == 0 ? DEVICE_EMULATED : DEVICE_NVIDIA);
+    while (*table) {
+        const ImageHeader *header = (const ImageHeader *)table;
+        pthread_mutex_lock(&lock);
+        LIST_PUSH(&(*unit)->images, (CodeImage){header->arch, header + 1, header->size});
+        (*unit)->code.images = (*unit)->images.items;
+        (*unit)->code.image_count = (*unit)->images.count;
+        pthread_mutex_unlock(&lock);
+        acckiln_offer(strcmp(header->arch, "emu") == 0 ? DEVICE_EMULATED : DEVICE_NVIDIA);
+        table += image_entry_size(header->size);
+    }
 }
 
 void acckiln_add_kernel(Unit **unit, const char *name, const char *signature, int64_t flags)

@@ -3,7 +3,7 @@
 
 #include "runtime/offload/directive.h"
 
-/* A LinkedGlobal of core/device/program.h. */
+/* A variable that routines reach through a pointer: see core/device/kernel.h. */
 typedef struct Global {
     const char *pointer, *name;
     uint32_t flags;

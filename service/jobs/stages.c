@@ -2,11 +2,7 @@
 
 #include "api/result.h"
 #include "service/builders/wire.h"
-#include "toolchain/remarks.h"
-
-_Static_assert((int)BUILD_MAX_TARGETS <= (int)MAX_IMAGES &&
-                   (int)TOOLCHAIN_MAX_NAME <= (int)MAX_ARCH_NAME,
-               "a worker can take all that a build makes");
+#include "toolchain/offload.h"
 
 static void fail(Stages *stages, Reply problem)
 {
@@ -22,8 +18,6 @@ static void store(void *user, Product product)
         fail(stages, product.problem);
         return;
     }
-    while (stages->remarks && stages->remarks->child)
-        cJSON_AddItemToArray(product.diagnostics, cJSON_DetachItemFromArray(stages->remarks, 0));
     if (product.output && result_complete(product.output, product.diagnostics))
         stages->outcome.result = blob_retain(product.output);
     product_release(&product);
@@ -38,56 +32,20 @@ static void store(void *user, Product product)
     keeper_submit(stages->plant->keeper, &stages->deposit);
 }
 
-/* The run of the core that gives the result. */
-static Work last_work(Stages *stages)
+/* Makes the result of what the worker gave and the images, which are NULL with no device code. */
+static void finish_device_code(Stages *stages, const BuiltImage *images)
 {
-    const CompileRequest *request = &stages->request;
-    Assignment assignment = {
-        .source = blob_str(request->source),
-        .pipeline = request_pipeline(request),
-        .file_name = request_file_name(request),
-        .emit = request->artifact == ARTIFACT_KERNELS    ? EMIT_KERNELS
-                : request->artifact == ARTIFACT_MANIFEST ? EMIT_MANIFEST
-                                                         : EMIT_MODULE,
-        .generic = request->generic,
-        .debuginfo = request->debuginfo,
-    };
-    return (Work){.assignment = assignment, .done = store, .user = stages};
-}
-
-/* The second run repeats the first one's diagnostics, so those are dropped. With no device code
- * `built` is NULL, and empty images tell the runtime what the program is built for. */
-static void embed(Stages *stages, const BuiltImage *built)
-{
-    const TargetList *targets = &stages->request.targets;
-    product_release(&stages->device_code);
-    for (size_t i = 0; i < targets->count; i++) {
-        stages->image_bytes[i] = built ? blob_retain(built[i].bytes) : NULL;
-        stages->images[i] =
-            (DeviceImage){str_from(targets->names[i]), built ? blob_str(built[i].bytes) : STR("")};
-    }
-    stages->work = last_work(stages);
-    stages->work.assignment.images = stages->images;
-    stages->work.assignment.image_count = targets->count;
-    workers_submit(stages->plant->workers, &stages->work);
+    Product product = {.diagnostics = stages->device_code.diagnostics};
+    stages->device_code.diagnostics = NULL;
+    product.output = stages->request.artifact == ARTIFACT_MLIR
+                         ? offload_embed(&stages->parts, &stages->request.targets, images)
+                         : blob_copy(blob_str(images[0].bytes));
+    store(stages, product);
 }
 
 static void add_remark(void *remarks, const Diagnostic *remark)
 {
     json_append_diagnostic(remarks, remark);
-}
-
-static void gather_remarks(Stages *stages, const BuildResult *result)
-{
-    const TargetList *targets = &stages->request.targets;
-    Str kernels, text;
-    result_divide(stages->device_code.output, &kernels, &text);
-    cJSON *manifest = cJSON_ParseWithLength(text.data, text.size);
-    stages->remarks = cJSON_CreateArray();
-    for (size_t i = 0; i < targets->count; i++)
-        remarks_report(manifest, str_from(targets->names[i]), &result->images[i], add_remark,
-                       stages->remarks);
-    cJSON_Delete(manifest);
 }
 
 static void take_images(void *user, const BuildResult *result)
@@ -99,36 +57,31 @@ static void take_images(void *user, const BuildResult *result)
         return;
     }
     stages->outcome.key = key_with_toolchain(&stages->key, &result->identity);
-    gather_remarks(stages, result);
-    if (stages->request.artifact == ARTIFACT_MLIR) {
-        embed(stages, result->images);
-        return;
-    }
-    Product product = {.output = blob_copy(blob_str(result->images[0].bytes)),
-                       .diagnostics = stages->device_code.diagnostics};
-    stages->device_code.diagnostics = NULL;
-    store(stages, product);
+    offload_report_usage(&stages->parts, &stages->request.targets, result->images, add_remark,
+                         stages->device_code.diagnostics);
+    finish_device_code(stages, result->images);
 }
 
 static void take_kernels(void *user, Product product)
 {
     Stages *stages = user;
-    Str kernels, manifest;
+    bool has_host = stages->request.artifact == ARTIFACT_MLIR;
     if (product.problem.status) {
         fail(stages, product.problem);
         return;
     }
     stages->device_code = product;
-    if (!result_divide(product.output, &kernels, &manifest)) {
-        fail(stages, reply_problem(HTTP_INTERNAL_ERROR, "the worker sent no manifest"));
-    } else if (!kernels.size && stages->request.artifact == ARTIFACT_MLIR) {
-        embed(stages, NULL);
-    } else if (!kernels.size) {
+    if (!offload_divide(blob_str(product.output), has_host, &stages->parts)) {
+        fail(stages, reply_problem(HTTP_INTERNAL_ERROR, "the worker sent a part of its result"));
+    } else if (!stages->parts.kernels.size && has_host) {
+        finish_device_code(stages, NULL);
+    } else if (!stages->parts.kernels.size) {
         fail(stages, reply_problem(HTTP_UNPROCESSABLE,
                                    "the module has no device code: after the pipeline it has no "
                                    "compute construct, and defines no routine"));
     } else {
-        stages->order = (BuildOrder){kernels, &stages->request.targets, take_images, stages, NULL};
+        stages->order = (BuildOrder){stages->parts.kernels, &stages->request.targets, take_images,
+                                     stages, NULL};
         stages->plant->awaiting_builds++;
         builds_submit(stages->plant->builds, &stages->order);
     }
@@ -146,18 +99,32 @@ static bool is_still_missing(void *user)
     return false;
 }
 
+static Emit emit_for(const CompileRequest *request)
+{
+    if (request->targets.count)
+        return request->artifact == ARTIFACT_MLIR ? EMIT_OFFLOAD : EMIT_KERNELS_AND_MANIFEST;
+    return request->artifact == ARTIFACT_KERNELS    ? EMIT_KERNELS
+           : request->artifact == ARTIFACT_MANIFEST ? EMIT_MANIFEST
+                                                    : EMIT_MODULE;
+}
+
 void stages_begin(Stages *stages)
 {
+    const CompileRequest *request = &stages->request;
+    Emit emit = emit_for(request);
+    Assignment assignment = {
+        .source = blob_str(request->source),
+        .pipeline = request_pipeline(request),
+        .file_name = request_file_name(request),
+        .emit = emit,
+        .generic = request->generic && emit != EMIT_KERNELS_AND_MANIFEST,
+        .debuginfo = request->debuginfo,
+    };
     stages->outcome.key = stages->key;
-    stages->work = last_work(stages);
-    stages->work.is_still_wanted = is_still_missing;
-    if (stages->request.targets.count) {
-        /* Positions would tie the images to every edit of the host's code. */
-        stages->work.assignment.debuginfo &= stages->request.artifact != ARTIFACT_MLIR;
-        stages->work.assignment.generic = false;
-        stages->work.assignment.emit = EMIT_KERNELS_AND_MANIFEST;
-        stages->work.done = take_kernels;
-    }
+    stages->work = (Work){.assignment = assignment,
+                          .is_still_wanted = is_still_missing,
+                          .done = request->targets.count ? take_kernels : store,
+                          .user = stages};
     workers_submit(stages->plant->workers, &stages->work);
 }
 
@@ -166,7 +133,4 @@ void stages_release(Stages *stages)
     request_release(&stages->request);
     outcome_release(&stages->outcome);
     product_release(&stages->device_code);
-    for (size_t i = 0; i < BUILD_MAX_TARGETS; i++)
-        blob_release(stages->image_bytes[i]);
-    cJSON_Delete(stages->remarks);
 }

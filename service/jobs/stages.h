@@ -2,7 +2,7 @@
  *
  *     text           worker -> cache
  *     PTX or cubin   worker (kernels) -> device build -> cache
- *     offload        worker (kernels) -> device build -> worker (host module, with images) -> cache
+ *     offload        worker (kernels and host module) -> device build -> embedding -> cache
  *
  * Each stage hands the job to the next one's thread, so none is held while another works. */
 #pragma once
@@ -11,6 +11,7 @@
 #include "service/jobs/builds.h"
 #include "service/jobs/outcome.h"
 #include "service/jobs/workers.h"
+#include "toolchain/offload.h"
 
 /* What does the work. */
 typedef struct Plant {
@@ -32,11 +33,9 @@ typedef struct Stages {
     Outcome outcome;
 
     Work work;
-    Product device_code; /* the kernels, a NUL and the manifest */
+    Product device_code;
+    OffloadParts parts; /* of that */
     BuildOrder order;
-    Blob *image_bytes[BUILD_MAX_TARGETS];
-    DeviceImage images[BUILD_MAX_TARGETS];
-    cJSON *remarks; /* of ptxas */
     CacheEntry entry;
     Deposit deposit;
 } Stages;

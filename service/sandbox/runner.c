@@ -34,21 +34,13 @@ static bool send_job(Run *run, const Assignment *job)
         .pipeline_size = job->pipeline.size,
         .file_name_size = job->file_name.size,
         .source_size = job->source.size,
-        .image_count = (uint32_t)job->image_count,
         .emit = job->emit,
         .generic = job->generic,
         .debuginfo = job->debuginfo,
     };
-    struct iovec parts[4 + MAX_IMAGES] = {part_of(&header, sizeof header),
-                                          part_of_str(job->pipeline), part_of_str(job->file_name)};
-    size_t count = 3;
-    for (size_t i = 0; i < job->image_count; i++) {
-        snprintf(header.images[i].arch, MAX_ARCH_NAME, "%.*s", STR_ARGS(job->images[i].arch));
-        header.images[i].size = job->images[i].bytes.size;
-        parts[count++] = part_of_str(job->images[i].bytes);
-    }
-    parts[count++] = part_of_str(job->source);
-    return channel_send(&run->channel, (Parts){parts, count});
+    struct iovec parts[] = {part_of(&header, sizeof header), part_of_str(job->pipeline),
+                            part_of_str(job->file_name), part_of_str(job->source)};
+    return channel_send(&run->channel, (Parts){parts, COUNT_OF(parts)});
 }
 
 static bool refuse_nonsense(Run *run)

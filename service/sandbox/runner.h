@@ -13,8 +13,6 @@ typedef struct Assignment {
     Emit emit;
     bool generic;
     bool debuginfo;
-    const DeviceImage *images;
-    size_t image_count; /* up to MAX_IMAGES */
 } Assignment;
 
 /* Output and diagnostics, or else a problem. */

@@ -112,15 +112,9 @@ void job_run(void)
     JobHeader header;
     receive(&header, sizeof header);
     size_t size = header.pipeline_size + header.file_name_size + header.source_size;
-    for (size_t i = 0; i < header.image_count; i++)
-        size += header.images[i].size;
     const char *texts = receive_texts(size);
     Str pipeline_text = take(&texts, header.pipeline_size);
     Str file_name = take(&texts, header.file_name_size);
-    DeviceImage images[MAX_IMAGES];
-    for (size_t i = 0; i < header.image_count; i++)
-        images[i] =
-            (DeviceImage){str_from(header.images[i].arch), take(&texts, header.images[i].size)};
     Str source = take(&texts, header.source_size);
 
     Pipeline pipeline = {0};
@@ -133,8 +127,6 @@ void job_run(void)
         .file_name = file_name,
         .pipeline = &pipeline,
         .emit = (Emit)header.emit,
-        .images = images,
-        .image_count = header.image_count,
         .print_generic = header.generic,
         .print_debuginfo = header.debuginfo,
         .reject_empty = true,

@@ -5,7 +5,7 @@
  * The zygote ends its last worker, answers with that worker's wait status, and forks a new one
  * whose only links to the world are that socket and a pipe for last words.
  *
- * A worker reads a JobHeader and the texts and images that it announces, and answers with frames.
+ * A worker reads a JobHeader and the texts that it announces, and answers with frames.
  */
 #pragma once
 
@@ -18,8 +18,6 @@
 
 enum {
     WORKER_SOCKET = 0, /* the descriptor, in a zygote and in a worker */
-    MAX_IMAGES = 16,
-    MAX_ARCH_NAME = 16,
     MAX_FILTER_LENGTH = 256,
     MAX_DIAGNOSTIC_TEXT = 16384, /* for each of its strings */
 };
@@ -32,20 +30,13 @@ typedef struct ZygoteSetup {
     struct sock_filter filter[MAX_FILTER_LENGTH];
 } ZygoteSetup;
 
-typedef struct ImageHeader {
-    char arch[MAX_ARCH_NAME];
-    uint64_t size;
-} ImageHeader;
-
 /* The source comes last, so that padding can follow it. */
 typedef struct JobHeader {
     uint64_t memory_limit;
     uint64_t pipeline_size;
     uint64_t file_name_size;
-    ImageHeader images[MAX_IMAGES];
     uint64_t source_size;
-    uint32_t image_count;
-    uint32_t emit;
+    uint64_t emit;
     uint32_t generic;
     uint32_t debuginfo;
 } JobHeader;

@@ -78,8 +78,9 @@ succeeds acckiln-flang -c -Minfo=accel --offload-arch=sm_90 faults.f90
 says '^.*faults.f90:8:[0-9]+: remark: .*registers'
 
 succeeds acckiln-flang -fc1 -emit-hlfir faults.f90 -o faults.mlir
-fails acckiln-opt --pipeline=offload faults.mlir
-says 'error: .*give an architecture'
+succeeds acckiln-kernels --arch=emu faults.mlir -o offloaded.mlir
+fails acckiln-kernels --arch=emu offloaded.mlir
+says 'error: .*has been offloaded already'
 
 # The emulated device shows a missing update.
 grep -v 'acc update' "$tests/../programs/interior_section_update.f90" >stale.f90

@@ -72,13 +72,12 @@ Value *emit_record(Builder *builder, int64_t words)
     return record;
 }
 
-static Op *add_string(Offload *offload, Attr *text, const Op *origin)
+Op *add_bytes(Offload *offload, Attr *name, Attr *text, const Op *origin)
 {
     Context *context = offload->context;
     Builder builder = builder_at_end(context, op_region(offload->module, 0)->first, origin);
     Op *global = build_op(&builder, OP_LLVM_MLIR_GLOBAL, NO_VALUES, NO_TYPES);
-    op_set_attr(global, SLOT_sym_name,
-                symbol_fresh_name(context, offload->module, STR("acckiln_bytes")));
+    op_set_attr(global, SLOT_sym_name, name);
     op_set_attr(global, SLOT_global_type,
                 INTERN(context, .kind = KIND_LLVM_ARRAY, .value = (int64_t)text->str.size,
                        .type = context->types[TYPE_I8]));
@@ -96,8 +95,11 @@ Value *emit_string(Offload *offload, Builder *builder, Str text)
         memcpy(ended, text.data, text.size);
     Attr *string = attr_string(offload->context, (Str){ended, text.size + 1});
     Op *global = map_get(&offload->strings, string);
-    if (!global)
-        map_put(&offload->strings, string, global = add_string(offload, string, builder->origin));
+    if (!global) {
+        Attr *name = symbol_fresh_name(offload->context, offload->module, STR("acckiln_bytes"));
+        map_put(&offload->strings, string,
+                global = add_bytes(offload, name, string, builder->origin));
+    }
     return emit_llvm_address(builder, global);
 }
 

@@ -8,58 +8,6 @@
 #include "core/pass/query/storage.h"
 #include "core/pass/query/used_components.h"
 
-/* Copying back what cannot have changed takes time, and the variable may be in read-only memory. */
-
-static bool is_read_only(Context *context, Value *value)
-{
-    const Op *declare = declaration_of(value);
-    int64_t attrs = declare ? op_attr_value(declare, SLOT_fortran_attrs) : 0;
-    return (attrs & FIR_VAR_ATTRS_INTENT_IN && !(attrs & FIR_VAR_ATTRS_POINTER)) ||
-           storage_is_constant(context, value);
-}
-
-/* A routine may name the variable itself, and a pointer may be attached to it. */
-static bool has_hidden_writes(Accesses *accesses, Op *construct)
-{
-    FOR_EACH_OPERAND (use, op_operands(construct, SLOT_data))
-        if (op_is(use->value->def, OP_ACC_ATTACH))
-            return true;
-    FOR_EACH_NESTED_OP (op, construct)
-        if (op_is_call(op) && call_global_access(accesses, op) & ACCESS_CHANGES)
-            return true;
-    return false;
-}
-
-static Op *exit_of(const Op *entry, OpCode code)
-{
-    FOR_EACH_USE (use, &entry->results[0])
-        if (op_is(use->op, code) && use_slot(use) == SLOT_acc_var)
-            return use->op;
-    return NULL;
-}
-
-void skip_idle_copies(Accesses *accesses, Op *construct)
-{
-    Context *context = accesses->context;
-    bool is_open = has_hidden_writes(accesses, construct);
-    FOR_EACH_OPERAND (use, op_operands(construct, SLOT_data)) {
-        Op *entry = use->value->def, *exit = exit_of(entry, OP_ACC_COPYOUT);
-        if (!exit || !op_attr_value(entry, SLOT_implicit) ||
-            op_attr_value(entry, SLOT_dataClause) != ACC_DATA_CLAUSE_COPY)
-            continue;
-        if (!is_read_only(context, acc_entry_var(entry)) &&
-            (is_open || address_access(accesses, use->value) & ACCESS_CHANGES))
-            continue;
-        op_set_attr(entry, SLOT_dataClause,
-                    INTERN(context, .kind = KIND_ACC_DATA_CLAUSE, .value = ACC_DATA_CLAUSE_COPYIN));
-        Builder builder = builder_before(context, exit);
-        emit_data_exit(&builder, entry);
-        op_erase(exit);
-    }
-}
-
-/* Flags */
-
 /* The clause that makes an implicit one `present` may not have run: its `if` may be false. */
 static unsigned presence_flags(Context *context, const Op *entry)
 {
@@ -67,7 +15,8 @@ static unsigned presence_flags(Context *context, const Op *entry)
         return CLAUSE_REQUIRES;
     /* Of a record that is present in parts, the rest is copied under `default(present)` too. */
     return (dict_get(entry->extra, ACC_FROM_DEFAULT) ? CLAUSE_REQUIRES : CLAUSE_ALLOCATES) |
-           CLAUSE_COPIES_IN | (is_read_only(context, acc_entry_var(entry)) ? 0 : CLAUSE_COPIES_OUT);
+           CLAUSE_COPIES_IN |
+           (variable_is_read_only(context, acc_entry_var(entry)) ? 0 : CLAUSE_COPIES_OUT);
 }
 
 static unsigned entry_flags(Context *context, const Op *entry)
@@ -140,12 +89,12 @@ bool is_reached(const Op *directive, const Op *entry)
 static unsigned clause_flags(Context *context, const Op *directive, const Op *entry)
 {
     unsigned flags = entry_flags(context, entry) | modifier_flags(entry);
-    const Op *copyout = exit_of(entry, OP_ACC_COPYOUT);
+    const Op *copyout = data_exit_of(entry, OP_ACC_COPYOUT);
     if (copyout)
         flags |= CLAUSE_COPIES_OUT | modifier_flags(copyout);
-    if (exit_of(entry, OP_ACC_UPDATE_HOST))
+    if (data_exit_of(entry, OP_ACC_UPDATE_HOST))
         flags |= CLAUSE_REQUIRES | CLAUSE_COPIES_OUT;
-    if (exit_of(entry, OP_ACC_DETACH))
+    if (data_exit_of(entry, OP_ACC_DETACH))
         flags |= CLAUSE_POINTER_ONLY;
     if (op_attr_value(entry, SLOT_implicit))
         flags |= CLAUSE_TAKES_PART;

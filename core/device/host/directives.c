@@ -173,10 +173,8 @@ static bool lower_data_directive(Offload *offload, Op *op)
     default:
         enter_and_exit(offload, &builder, directive, op);
     }
-    if (op_has(op, TRAIT_ACC_COMPUTE)) {
-        emit_launch(offload, directive, op);
-        erase_with_dead_operands(offload->scratch, op);
-    }
+    if (op_is(op, OP_ACC_KERNEL_ENVIRONMENT))
+        lower_launch(offload, directive, op);
     return true;
 }
 

@@ -1,6 +1,7 @@
-/* Launches a construct's kernel. */
+/* Turns an acckiln.launch into the runtime's call. */
 #include "core/device/host/offload.h"
 #include "core/dialect/acc/acc.h"
+#include "core/ir/symbol.h"
 #include "core/pass/emit/llvm.h"
 #include "core/pass/emit/pointer.h"
 
@@ -26,32 +27,29 @@ static void use_device_versions(Offload *offload, Builder *builder, Map *version
     }
 }
 
-void emit_launch(Offload *offload, Value *directive, Op *construct)
+void lower_launch(Offload *offload, Value *directive, Op *environment)
 {
-    const Kernel *kernel = map_get(&offload->kernels, construct);
-    if (!kernel)
+    Op *launch = op_region(environment, 0)->first->last;
+    if (!op_is(launch, OP_ACCKILN_LAUNCH))
         return;
-    Builder builder = builder_before(offload->context, construct);
-    Value *number = emit_word(&builder, kernel - offload->program->kernels.items);
-    Value *unit = emit_llvm_address(&builder, offload->unit);
-
-    LaunchShape shape = emit_launch_shape(&builder, offload->scratch, kernel);
-    Values arguments = emit_kernel_arguments(&builder, offload->scratch, kernel);
-    Value *words = emit_record(&builder, SHAPE_WORDS + arguments.count);
-    Value *sizes[SHAPE_WORDS] = {shape.gangs[0], shape.gangs[1], shape.gangs[2],
-                                 shape.workers,  shape.lanes,    shape.useful_gangs};
-    for (uint32_t i = 0; i < SHAPE_WORDS + arguments.count; i++)
-        emit_store(&builder, i < SHAPE_WORDS ? sizes[i] : arguments.items[i - SHAPE_WORDS],
-                   emit_byte_offset(&builder, words, emit_word(&builder, 8 * (int64_t)i)));
-    emit_runtime_call(&builder, "acckiln_launch", VALUES(directive, unit, number, words), NULL);
-
     /* Only this code gets the device's versions: the host's code in a data region does not. */
-    Builder before = builder_before(offload->context, unit->def);
+    Builder builder = builder_before(offload->context, environment);
     Map versions = {.arena = offload->scratch};
     OpList replaced = {0};
-    for (Op *root = unit->def; root && root != construct; root = root->next)
-        for (Op *op = root; op; op = op_walk_next(op, root))
-            use_device_versions(offload, &before, &versions, &replaced, op);
+    FOR_EACH_NESTED_OP (op, environment)
+        use_device_versions(offload, &builder, &versions, &replaced, op);
     VEC_FOR_EACH (op, &replaced)
         op_erase(*op);
+
+    /* Its operands are in the order in which the runtime takes them. */
+    builder = builder_before(offload->context, launch);
+    Value *words = emit_record(&builder, launch->operand_count);
+    for (uint32_t i = 0; i < launch->operand_count; i++)
+        emit_store(&builder, launch->operands[i].value,
+                   emit_byte_offset(&builder, words, emit_word(&builder, 8 * (int64_t)i)));
+    Op **place = map_get(&offload->kernels, symbol_leaf(op_attr(launch, SLOT_kernel)));
+    Value *number = emit_word(&builder, place - offload->device.kernels.items);
+    Value *unit = emit_llvm_address(&builder, offload->unit);
+    emit_runtime_call(&builder, "acckiln_launch", VALUES(directive, unit, number, words), NULL);
+    op_erase(launch);
 }

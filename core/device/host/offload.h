@@ -3,7 +3,8 @@
 #pragma once
 
 #include "core/device/access.h"
-#include "core/device/program.h"
+#include "core/device/kernel.h"
+#include "core/ir/report.h"
 #include "core/pass/query/fortran.h"
 #include "runtime/offload/abi.h"
 
@@ -11,11 +12,10 @@ typedef struct Offload {
     Context *context;
     Arena *scratch;
     Op *module;
-    const DeviceProgram *program;
-    Op *unit; /* the global that stands for this file's device code */
-    Accesses accesses;
+    DeviceSymbols device;
+    Op *unit;    /* the global that stands for this file's device code */
     Map strings; /* a string attribute, to its global */
-    Map kernels; /* a construct, to its Kernel */
+    Map kernels; /* a name, to its place in `device.kernels` */
     Map clauses; /* an entry op, to the runtime's record of it */
 } Offload;
 
@@ -28,6 +28,8 @@ Value *emit_word(Builder *builder, int64_t number);
 Value *emit_pointer_cast(Builder *builder, Value *pointer, Type *type);
 /* A slot on the stack of the function, or of the OpenMP region, that the builder is in. */
 Value *emit_record(Builder *builder, int64_t words);
+/* Adds a private constant with the bytes of a string attribute. */
+Op *add_bytes(Offload *offload, Attr *name, Attr *text, const Op *origin);
 /* The address of constant bytes. A NUL follows them. */
 Value *emit_string(Offload *offload, Builder *builder, Str text);
 /* The file and the line of the builder's origin. */
@@ -71,8 +73,6 @@ Value *emit_memref_at(Builder *builder, Value *memref, Value *address);
 bool emit_clauses(Offload *offload, Builder *builder, Value *directive, Op *op);
 /* Whether code may use the result of this clause of the directive. */
 bool is_reached(const Op *directive, const Op *entry);
-/* Keeps the implicit clauses of a construct from copying back what it does not change. */
-void skip_idle_copies(Accesses *accesses, Op *construct);
 
 /* records.c: takes an entry op and the runtime's record of it. Returns false after an error. */
 bool emit_components(Offload *offload, Builder *builder, Value *clause, const Op *entry);
@@ -85,8 +85,8 @@ bool lower_directive(Offload *offload, Op *op);
 
 /* launch.c */
 
-/* Builds the launch just before the construct. */
-void emit_launch(Offload *offload, Value *directive, Op *construct);
+/* Takes an acc.kernel_environment whose clauses have been entered. */
+void lower_launch(Offload *offload, Value *directive, Op *environment);
 
 /* lifetimes.c */
 void forget_dying_variables(Offload *offload, OpList functions);

@@ -1,5 +1,6 @@
 /* The constructor that tells the runtime of this file's device code and declared globals. The
  * linker keeps it whenever it takes anything of the file from a static library. */
+#include "core/base/emit.h"
 #include "core/device/host/offload.h"
 #include "core/dialect/acc/acc.h"
 #include "core/dialect/fir/types.h"
@@ -11,8 +12,7 @@
 
 enum {
     /* Before the program's own constructors, which may use OpenACC. */
-    CONSTRUCTOR_PRIORITY = 101,
-    IMAGE_ALIGNMENT = 16,
+    CONSTRUCTOR_PRIORITY = 101
 };
 
 static Builder add_constructor(Offload *offload)
@@ -55,44 +55,40 @@ static char letter_of(const Type *type)
     return (char)(width <= 8 ? 'b' : width == 16 ? 'h' : width == 32 ? 'i' : 'l');
 }
 
-static void add_kernel(Offload *offload, Builder *builder, Value *unit, const Kernel *kernel)
+static void add_kernel(Offload *offload, Builder *builder, Value *unit, const Op *function)
 {
-    char *signature = arena_alloc(offload->scratch, kernel->parameters.count);
-    for (uint32_t i = 0; i < kernel->parameters.count; i++)
-        signature[i] = letter_of(kernel->parameters.items[i].type);
-    unsigned flags = (kernel->combines ? KERNEL_COMBINES : 0) |
-                     (kernel->uses_heap ? KERNEL_USES_HEAP : 0) |
-                     (kernel->calls_routines ? KERNEL_USES_GLOBALS : 0) |
-                     (offload->program->imports.count ? KERNEL_LEAVES_FILE : 0);
-    emit_runtime_call(
-        builder, "acckiln_add_kernel",
-        VALUES(unit, emit_string(offload, builder, kernel->name),
-               emit_string(offload, builder, (Str){signature, kernel->parameters.count}),
-               emit_word(builder, flags)),
-        NULL);
+    Types types = function_inputs(op_attr(function, SLOT_function_type));
+    char *signature = arena_alloc(offload->scratch, types.count);
+    for (uint32_t i = 0; i < types.count; i++)
+        signature[i] = letter_of(types.items[i]);
+    Kernel kernel = kernel_read(function);
+    unsigned flags = (kernel.combines ? KERNEL_COMBINES : 0) |
+                     (kernel.uses_heap ? KERNEL_USES_HEAP : 0) |
+                     (kernel.calls_routines ? KERNEL_USES_GLOBALS : 0) |
+                     (offload->device.imports.count ? KERNEL_LEAVES_FILE : 0);
+    Value *name = emit_string(offload, builder, symbol_name(function)->str);
+    Value *letters = emit_string(offload, builder, (Str){signature, types.count});
+    emit_runtime_call(builder, "acckiln_add_kernel",
+                      VALUES(unit, name, letters, emit_word(builder, flags)), NULL);
 }
 
-/* A file with no device code still tells which devices the program is built for. */
-static void add_image(Offload *offload, Builder *builder, Value *unit, const DeviceImage *image)
+/* The table is empty until the images are embedded in its place. */
+static void add_images(Offload *offload, Builder *builder, Value *unit)
 {
-    Str bytes = program_has_code(offload->program) ? image->bytes : STR("");
-    Value *address = emit_string(offload, builder, bytes);
-    op_set_enum(offload->context, symbol_used_by(offload->context, address->def), SLOT_alignment,
-                IMAGE_ALIGNMENT);
-    emit_runtime_call(builder, "acckiln_add_image",
-                      VALUES(unit, emit_string(offload, builder, image->arch), address,
-                             emit_word(builder, (int64_t)bytes.size)),
-                      NULL);
+    Op *table = add_bytes(offload, attr_string(offload->context, IMAGE_TABLE_NAME),
+                          attr_string(offload->context, STR("\0")), offload->module);
+    emit_runtime_call(builder, "acckiln_add_images",
+                      VALUES(unit, emit_llvm_address(builder, table)), NULL);
 }
 
 /* Routines. Each has a symbol on the host too, so that the host's linker fetches its file, and says
  * so if there is none. */
 
-static Op *add_routine_symbol(Offload *offload, Str routine, int64_t linkage)
+static Op *add_routine_symbol(Offload *offload, const Op *routine, int64_t linkage)
 {
     Context *context = offload->context;
-    Attr *name =
-        attr_string(context, arena_format(offload->scratch, "acc_routine:%.*s", STR_ARGS(routine)));
+    Attr *name = attr_string(context, arena_format(offload->scratch, "acc_routine:%.*s",
+                                                   STR_ARGS(symbol_name(routine)->str)));
     Op *symbol = emit_llvm_global(context, offload->module, name, context->types[TYPE_I8],
                                   OP_LLVM_MLIR_ZERO, offload->module);
     llvm_set_linkage(context, symbol, linkage);
@@ -101,9 +97,9 @@ static Op *add_routine_symbol(Offload *offload, Str routine, int64_t linkage)
 
 static void link_routines(Offload *offload, Builder *builder)
 {
-    VEC_FOR_EACH (routine, &offload->program->exports)
+    VEC_FOR_EACH (routine, &offload->device.exports)
         add_routine_symbol(offload, *routine, LLVM_LINKAGE_WEAK);
-    VEC_FOR_EACH (routine, &offload->program->imports) {
+    VEC_FOR_EACH (routine, &offload->device.imports) {
         Op *symbol = add_routine_symbol(offload, *routine, LLVM_LINKAGE_EXTERNAL);
         *op_region(symbol, 0) = (Region){.op = symbol};
         emit_runtime_call(builder, "acckiln_import", VALUES(emit_llvm_address(builder, symbol)),
@@ -161,17 +157,21 @@ static bool emit_storage(Offload *offload, Builder *builder, const Op *global, S
     return true;
 }
 
-static bool add_linked_global(Offload *offload, Builder *builder, Value *unit,
-                              const LinkedGlobal *linked)
+static bool add_linked_global(Offload *offload, Builder *builder, Value *unit, const Op *pointer)
 {
+    const Op *global =
+        symbol_find(offload->context, offload->module, dict_get(pointer->extra, ACCKILN_POINTS_AT));
     Storage storage;
-    if (!emit_storage(offload, builder, linked->global, &storage))
+    if (!global)
+        return op_error(offload->context, pointer, "points at no global of the host");
+    if (!emit_storage(offload, builder, global, &storage))
         return false;
     storage.flags |= CLAUSE_ALLOCATES | CLAUSE_COPIES_IN |
-                     (op_attr(linked->global, SLOT_constant) ? 0 : CLAUSE_COPIES_OUT);
+                     (op_attr(global, SLOT_constant) ? 0 : CLAUSE_COPIES_OUT);
     emit_runtime_call(builder, "acckiln_add_global",
-                      VALUES(unit, emit_string(offload, builder, linked->pointer), storage.name,
-                             emit_word(builder, storage.flags), storage.address, storage.size),
+                      VALUES(unit, emit_string(offload, builder, symbol_name(pointer)->str),
+                             storage.name, emit_word(builder, storage.flags), storage.address,
+                             storage.size),
                       NULL);
     return true;
 }
@@ -215,24 +215,22 @@ static bool declare_global(Offload *offload, Builder *builder, const Op *global)
 bool emit_startup(Offload *offload)
 {
     Context *context = offload->context;
-    const DeviceProgram *program = offload->program;
     Builder builder = add_constructor(offload);
     Value *unit = emit_llvm_address(&builder, offload->unit);
     emit_runtime_call(
         &builder, "acckiln_add_unit",
         VALUES(unit, emit_string(offload, &builder, op_source_place(context, offload->module).file),
-               emit_word(&builder, program->is_relocatable)),
+               emit_word(&builder, is_relocatable(&offload->device, true))),
         NULL);
-    VEC_FOR_EACH (kernel, &program->kernels)
-        add_kernel(offload, &builder, unit, kernel);
+    VEC_FOR_EACH (kernel, &offload->device.kernels)
+        add_kernel(offload, &builder, unit, *kernel);
     link_routines(offload, &builder);
 
     bool succeeded = true;
-    VEC_FOR_EACH (linked, &program->globals)
-        succeeded &= add_linked_global(offload, &builder, unit, linked);
+    VEC_FOR_EACH (pointer, &offload->device.pointers)
+        succeeded &= add_linked_global(offload, &builder, unit, *pointer);
     FOR_EACH_OP (op, op_region(offload->module, 0)->first)
         succeeded &= declare_global(offload, &builder, op);
-    for (size_t i = 0; i < context->image_count; i++)
-        add_image(offload, &builder, unit, &context->images[i]);
+    add_images(offload, &builder, unit);
     return succeeded;
 }

@@ -1,6 +1,14 @@
-#include "core/device/legalize/legalize.h"
-
+/* Leaves device code only what flang or mlir-opt, the device library and libdevice can supply. What
+ * no device can run, such as I/O, gets an error. */
+#include "core/device/access.h"
+#include "core/device/call_graph.h"
+#include "core/device/kernel.h"
 #include "core/device/legalize/legalizer.h"
+#include "core/ir/symbol.h"
+#include "core/pass/passes.h"
+#include "core/pass/query/fortran.h"
+#include "core/pass/query/routines.h"
+#include "core/pass/query/symbol_uses.h"
 
 /* Visits the ops that the module has now, in the order of the text or against it. */
 static bool rewrite_all(Legalizer *legalizer, Rewrite *rewrite, bool backwards)
@@ -28,8 +36,53 @@ static const struct {
     {legalize_math, false},  {legalize_complex, false},
 };
 
-bool device_legalize(Pass *pass, Op *kernels, Op *host)
+static void find_heap_users(const Legalizer *legalizer)
 {
+    Block *top = op_region(legalizer->module, 0)->first;
+    CallGraph *graph = NULL;
+    FOR_EACH_OP (function, top)
+        FOR_EACH_NESTED_OP (op, function) {
+            if (!device_uses_heap(op))
+                continue;
+            if (!graph)
+                graph = call_graph_of(legalizer->context, legalizer->scratch, legalizer->module);
+            call_graph_mark(graph, function);
+        }
+    FOR_EACH_OP (function, top) {
+        if (!graph || !is_kernel(function) || !call_graph_is_marked(graph, function))
+            continue;
+        Kernel kernel = kernel_read(function);
+        kernel.uses_heap = true;
+        kernel_write(legalizer->context, function, &kernel);
+    }
+}
+
+static void mark_imports(const Legalizer *legalizer)
+{
+    Context *context = legalizer->context;
+    FOR_EACH_OP (op, op_region(legalizer->module, 0)->first)
+        if (op_is_function(op) && !function_has_body(op) && !is_supplied_function(op) &&
+            symbol_find(context, legalizer->host, symbol_name(op)))
+            op->extra = dict_set(context, op->extra, ACCKILN_IMPORT, attr_unit(context));
+}
+
+/* No one tool lowers both FIR and memrefs. */
+static bool check_dialects(const Legalizer *legalizer)
+{
+    if (!has_fir(legalizer->module))
+        return true;
+    FOR_EACH_NESTED_OP (op, legalizer->module)
+        if (op_in_dialect(op, DIALECT_MEMREF))
+            return error_at_op(legalizer->context, op,
+                               "device code cannot use both memrefs and FIR");
+    return true;
+}
+
+static bool run(Pass *pass, Op *host)
+{
+    Op *kernels = kernel_module_of(pass->context, host);
+    if (!kernels)
+        return true;
     Arena *scratch = pass->scratch;
     Legalizer legalizer = {.context = pass->context,
                            .scratch = scratch,
@@ -38,10 +91,20 @@ bool device_legalize(Pass *pass, Op *kernels, Op *host)
                            .expander =
                                expander_for(analysis_in(pass->context, scratch), kernels, host),
                            .frames = {.arena = scratch}};
+    find_heap_users(&legalizer);
     prune_symbols(&legalizer);
     for (size_t i = 0; i < COUNT_OF(stages); i++)
         if (!rewrite_all(&legalizer, stages[i].rewrite, stages[i].backwards))
             return false;
     prune_symbols(&legalizer);
-    return true;
+    mark_imports(&legalizer);
+    return link_globals(&legalizer) && check_dialects(&legalizer);
 }
+
+const PassInfo acc_legalize_device = {
+    .name = PASS_LEGALIZE_DEVICE,
+    .summary = "Leave device code only what a device can run, and link its global variables",
+    .scope = PASS_ON_MODULE,
+    .run = run,
+    .needs = "acc-lower-threads",
+};

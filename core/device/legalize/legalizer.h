@@ -1,5 +1,5 @@
-/* What the parts of device_legalize share. A part that meets what it cannot handle calls `refuse`
- * and carries on, since the module is then thrown away. */
+/* What the parts of acc-legalize-device share. A part that meets what it cannot handle calls
+ * `refuse` and carries on, since the module is then thrown away. */
 #pragma once
 
 #include "core/device/arrays/expander.h"
@@ -38,3 +38,11 @@ void cancel_releases(Legalizer *legalizer, const OpList *releases);
 
 /* Erases the declarations, and the module's own functions and globals, that nothing uses. */
 void prune_symbols(Legalizer *legalizer);
+
+/* Whether the op, as it is before this pass, is likely to make its thread allocate from the heap.
+ */
+bool device_uses_heap(Op *op);
+
+/* Makes device code reach variables through pointers, and gives each launch a clause for those that
+ * its routines use and that no `declare` maps. Returns false after an error. */
+bool link_globals(const Legalizer *legalizer);

@@ -4,7 +4,6 @@
 #include "core/pass/query/storage.h"
 #include "core/device/arrays/entities.h"
 #include "core/device/arrays/records.h"
-#include "core/device/legalize/legalize.h"
 #include "core/device/legalize/legalizer.h"
 #include "core/pass/emit/call.h"
 #include "core/pass/emit/fir.h"
@@ -12,6 +11,7 @@
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/recast.h"
 #include "core/pass/emit/scalar.h"
+#include "core/pass/query/library_names.h"
 #include "core/pass/query/sizes.h"
 #include "core/pass/query/symbol_uses.h"
 

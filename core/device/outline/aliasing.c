@@ -15,7 +15,7 @@ static bool may_have_other_names(const Value *value)
 }
 
 /* What stands for the whole variable that the value is part of. */
-static const void *variable_key(Context *context, const Kernel *kernel, Value *value,
+static const void *variable_key(Context *context, const Outline *outline, Value *value,
                                 bool *is_plain)
 {
     bool is_declared = false;
@@ -24,7 +24,7 @@ static const void *variable_key(Context *context, const Kernel *kernel, Value *v
         is_declared |= op_is_declare(value->def);
         /* The members of a common block lie side by side. */
         if (op_is_declare(value->def) && op_operand(value->def, SLOT_storage)) {
-            *is_plain &= !kernel->calls_routines;
+            *is_plain &= !outline->kernel.calls_routines;
             return op_attr(value->def, SLOT_uniq_name);
         }
         Value *next = op_is(value->def, OP_ACC_USE_DEVICE) ? value->def->operands[0].value
@@ -36,20 +36,20 @@ static const void *variable_key(Context *context, const Kernel *kernel, Value *v
     const Op *global =
         op_is(value->def, OP_FIR_ADDRESS_OF) ? symbol_used_by(context, value->def) : NULL;
     bool is_argument = !value->def && op_is_function(value_block(value)->region->op);
-    *is_plain &= is_declared && (global ? !kernel->calls_routines
+    *is_plain &= is_declared && (global ? !outline->kernel.calls_routines
                                         : is_argument || op_is(value->def, OP_FIR_ALLOCA));
     return global ? (const void *)global : value;
 }
 
-void find_distinct_parameters(Context *context, Arena *scratch, Kernel *kernel)
+void find_distinct_parameters(Context *context, Arena *scratch, Outline *outline)
 {
     Map first = {.arena = scratch};
-    VEC_FOR_EACH (input, &kernel->inputs->list) {
+    VEC_FOR_EACH (input, &outline->inputs) {
         if (!op_has(input->host->def, TRAIT_ACC_ENTRY))
             continue;
-        Parameter *parameter = &kernel->parameters.items[input->first_parameter];
+        Parameter *parameter = &outline->parameters.items[input->first_parameter];
         bool is_plain = true;
-        void **slot = map_slot(&first, variable_key(context, kernel, input->host, &is_plain));
+        void **slot = map_slot(&first, variable_key(context, outline, input->host, &is_plain));
         if (*slot)
             ((Parameter *)*slot)->is_distinct = false;
         parameter->is_distinct = is_plain && !*slot;

@@ -34,11 +34,11 @@ bool is_passed_by_value(const Value *variable)
     return is_address && is_fortran_scalar(type->type) && has_parts(type->type);
 }
 
-static void pass_original(Context *context, Arena *scratch, Kernel *kernel, Op *entry)
+static void pass_original(Context *context, Arena *scratch, Outline *outline, Op *entry)
 {
     Value *variable = whole_declared(acc_entry_var(entry)), *clause;
     bool reduces = op_is(entry, OP_ACC_REDUCTION);
-    Map *passed = &kernel->inputs->passed;
+    Map *passed = &outline->passed;
     if (op_has(variable->def, TRAIT_ACC_ENTRY) || !clause_reads_original(context, entry) ||
         (!reduces && is_passed_by_value(variable)))
         return;
@@ -47,13 +47,13 @@ static void pass_original(Context *context, Arena *scratch, Kernel *kernel, Op *
     if (earlier && !op_operands(earlier->def, SLOT_bounds).count)
         return;
     Values bounds = NO_VALUES;
-    if (!earlier && !op_contains(kernel->construct, entry))
+    if (!earlier && !op_contains(outline->construct, entry))
         bounds = values_of(scratch, op_operands(entry, SLOT_bounds));
     if (reduces)
-        clause = add_data_clause(context, kernel->construct, OP_ACC_COPYIN,
+        clause = add_data_clause(context, outline->construct, OP_ACC_COPYIN,
                                  ACC_DATA_CLAUSE_REDUCTION, variable, bounds);
     else
-        clause = add_data_clause(context, kernel->construct, OP_ACC_FIRSTPRIVATE_MAP, 0, variable,
+        clause = add_data_clause(context, outline->construct, OP_ACC_FIRSTPRIVATE_MAP, 0, variable,
                                  bounds);
     map_put(passed, variable, clause);
 }
@@ -68,7 +68,7 @@ static bool has_routine_call(Context *context, Op *construct)
 
 /* `kernels` copies each scalar in and out, which costs far more than a launch. One that the
  * construct only reads can be an argument instead, unless the device has its own already. */
-static void avoid_scalar_copy(Accesses *accesses, Kernel *kernel, Op *entry)
+static void avoid_scalar_copy(Accesses *accesses, Outline *outline, Op *entry)
 {
     Context *context = accesses->context;
     Variable variable;
@@ -80,11 +80,11 @@ static void avoid_scalar_copy(Accesses *accesses, Kernel *kernel, Op *entry)
         op_attr_value(variable.declare, SLOT_fortran_attrs) &
             (FIR_VAR_ATTRS_TARGET | FIR_VAR_ATTRS_VOLATILE) ||
         address_access(accesses, result) & ACCESS_CHANGES ||
-        (kernel->calls_routines && op_is(storage_root(host)->def, OP_FIR_ADDRESS_OF)))
+        (outline->kernel.calls_routines && op_is(storage_root(host)->def, OP_FIR_ADDRESS_OF)))
         return;
     FOR_EACH_USE (use, result)
-        if (!op_has(use->op, TRAIT_ACC_EXIT) && use->op != kernel->construct &&
-            !op_contains(kernel->construct, use->op))
+        if (!op_has(use->op, TRAIT_ACC_EXIT) && use->op != outline->construct &&
+            !op_contains(outline->construct, use->op))
             return;
 
     Builder builder = builder_before(context, entry);
@@ -100,14 +100,14 @@ static void avoid_scalar_copy(Accesses *accesses, Kernel *kernel, Op *entry)
     }
     value_replace_uses(result, op_result(lookup, 0));
     op_erase(entry);
-    map_put(&kernel->inputs->newest, op_result(lookup, 0), lookup);
+    map_put(&outline->newest, op_result(lookup, 0), lookup);
 }
 
-void prepare_clauses(Accesses *accesses, Arena *scratch, Kernel *kernel)
+void prepare_clauses(Accesses *accesses, Arena *scratch, Outline *outline)
 {
     Context *context = accesses->context;
-    Op *construct = kernel->construct;
-    kernel->calls_routines = has_routine_call(context, construct);
+    Op *construct = outline->construct;
+    outline->kernel.calls_routines = has_routine_call(context, construct);
     Values operands = values_of(scratch, op_all_operands(construct));
     Map reduced = {.arena = scratch}, mapped = reduced;
     FOR_EACH_OPERAND (use, op_operands(construct, SLOT_reductions))
@@ -118,10 +118,10 @@ void prepare_clauses(Accesses *accesses, Arena *scratch, Kernel *kernel)
             continue;
         Value *variable = whole_declared(acc_entry_var(entry));
         if (!map_get(&reduced, variable) || variable->type != use->value->type) {
-            avoid_scalar_copy(accesses, kernel, entry);
+            avoid_scalar_copy(accesses, outline, entry);
             continue;
         }
-        map_put(&kernel->inputs->passed, variable, use->value);
+        map_put(&outline->passed, variable, use->value);
         map_put(&mapped, variable, use->value);
     }
     for (uint32_t i = 0; i < operands.count; i++) {
@@ -129,10 +129,10 @@ void prepare_clauses(Accesses *accesses, Arena *scratch, Kernel *kernel)
         if (acc_is_private_entry(entry) &&
             !(op_is(entry, OP_ACC_REDUCTION) &&
               map_get(&mapped, whole_declared(acc_entry_var(entry)))))
-            pass_original(context, scratch, kernel, entry);
+            pass_original(context, scratch, outline, entry);
     }
     UseList uses = outside_uses(scratch, construct);
     VEC_FOR_EACH (use, &uses)
         if (acc_is_private_entry((*use)->op) && *use == (*use)->op->operands)
-            pass_original(context, scratch, kernel, (*use)->op);
+            pass_original(context, scratch, outline, (*use)->op);
 }

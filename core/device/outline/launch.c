@@ -7,15 +7,14 @@
 #include "core/pass/emit/llvm.h"
 #include "core/pass/emit/loop_control.h"
 #include "core/pass/emit/pointer.h"
+#include "core/pass/emit/recast.h"
+#include "core/pass/emit/region.h"
 #include "core/pass/emit/scalar.h"
 #include "core/pass/query/acc_loops.h"
 #include "core/pass/query/storage.h"
 
 enum {
     DEFAULT_THREADS = 128,
-    MOST_THREADS = 1024,
-    /* So many threads have room for all the registers that they can use. */
-    MOST_FIXED_THREADS = 256,
     MOST_ESTIMATE_STEPS = 64,
 };
 
@@ -42,13 +41,13 @@ static Value *emit_device_address_or_null(Builder *builder, Value *result)
                                llvm_pointer(builder->context));
 }
 
-Values emit_kernel_arguments(Builder *builder, Arena *scratch, const Kernel *kernel)
+static Values emit_kernel_arguments(Builder *builder, Arena *scratch, const Outline *outline)
 {
     Context *context = builder->context;
-    Values arguments = {NEW_ARRAY(scratch, Value *, kernel->parameters.count),
-                        kernel->parameters.count};
-    const Input *end = kernel->inputs->list.items + kernel->inputs->list.count;
-    VEC_FOR_EACH (input, &kernel->inputs->list) {
+    Values arguments = {NEW_ARRAY(scratch, Value *, outline->parameters.count),
+                        outline->parameters.count};
+    const Input *end = outline->inputs.items + outline->inputs.count;
+    VEC_FOR_EACH (input, &outline->inputs) {
         uint32_t at = input->first_parameter;
         uint32_t next = input + 1 < end ? input[1].first_parameter : arguments.count;
         if (input->passing == PASS_NEWEST)
@@ -61,7 +60,7 @@ Values emit_kernel_arguments(Builder *builder, Arena *scratch, const Kernel *ker
             arguments.items[next - 1] =
                 emit_int_cast(builder, present, context->types[TYPE_I8], UNSIGNED);
             for (uint32_t i = 0; i < parts.count; i++)
-                parts.items[i] = emit_zero_part(builder, kernel->parameters.items[at + i].type);
+                parts.items[i] = emit_zero_part(builder, outline->parameters.items[at + i].type);
             is_present = if_begin(builder, present, parts);
         }
         Value *own[MAX_PARTS];
@@ -74,9 +73,9 @@ Values emit_kernel_arguments(Builder *builder, Arena *scratch, const Kernel *ker
 }
 
 /* 0 if it is known only at run time. */
-static int64_t constant_size(const Kernel *kernel, SlotName slot, bool is_used, int64_t otherwise)
+static int64_t constant_size(const Outline *outline, SlotName slot, bool is_used, int64_t otherwise)
 {
-    const Value *given = op_operand(kernel->construct, slot);
+    const Value *given = op_operand(outline->construct, slot);
     int64_t size = otherwise, rounded = 1;
     if (!is_used)
         return 1;
@@ -87,14 +86,15 @@ static int64_t constant_size(const Kernel *kernel, SlotName slot, bool is_used, 
     return rounded;
 }
 
-void choose_block(Kernel *kernel, Levels levels)
+void choose_block(Outline *outline, Levels levels)
 {
-    kernel->levels = levels = op_is(kernel->construct, OP_ACC_SERIAL) ? 0 : levels;
+    Kernel *kernel = &outline->kernel;
+    kernel->levels = levels = op_is(outline->construct, OP_ACC_SERIAL) ? 0 : levels;
     bool has_lanes = levels & ON_VECTOR;
     kernel->workers =
-        constant_size(kernel, SLOT_num_workers, levels & ON_WORKER,
+        constant_size(outline, SLOT_num_workers, levels & ON_WORKER,
                       has_lanes ? DEFAULT_THREADS / MOST_WITH_BOTH_LEVELS : DEFAULT_THREADS);
-    kernel->lanes = constant_size(kernel, SLOT_vector_length, has_lanes,
+    kernel->lanes = constant_size(outline, SLOT_vector_length, has_lanes,
                                   kernel->workers == 1 ? DEFAULT_THREADS : MOST_WITH_BOTH_LEVELS);
     if (kernel->workers == 1)
         kernel->levels &= ~ON_WORKER;
@@ -104,10 +104,8 @@ void choose_block(Kernel *kernel, Levels levels)
         kernel->lanes = MOST_WITH_BOTH_LEVELS;
     if (kernel->lanes == 1 && kernel->workers == 1)
         kernel->levels &= ~ON_VECTOR;
-    int64_t threads = kernel->lanes * kernel->workers;
-    kernel->has_fixed_block = threads && threads <= MOST_FIXED_THREADS;
 
-    Uses gangs = op_operands(kernel->construct, SLOT_num_gangs);
+    Uses gangs = op_operands(outline->construct, SLOT_num_gangs);
     for (uint32_t i = 0; i < GANG_DIMENSIONS; i++) {
         int64_t *count = &kernel->gangs[i];
         if (i >= gangs.count)
@@ -216,19 +214,19 @@ static Value *estimate_gangs(Estimate *estimate, const Op *loop, Value *threads)
     return emit_binary(builder, OP_ARITH_DIVUI, trips, threads);
 }
 
-static Value *emit_useful_gangs(Builder *builder, Arena *scratch, const Kernel *kernel,
-                                LaunchShape shape)
+static Value *emit_useful_gangs(Builder *builder, Arena *scratch, const Outline *outline,
+                                Value *workers, Value *lanes)
 {
     Map empty = {.arena = scratch};
-    Estimate estimate = {builder, {builder->context, .known = empty}, kernel->construct, empty, 0};
-    Value *one = emit_int(builder, shape.lanes->type, 1), *most = NULL;
-    FOR_EACH_NESTED_OP (op, kernel->construct) {
+    Estimate estimate = {builder, {builder->context, .known = empty}, outline->construct, empty, 0};
+    Value *one = emit_int(builder, lanes->type, 1), *most = NULL;
+    FOR_EACH_NESTED_OP (op, outline->construct) {
         Levels levels = op_is(op, OP_ACC_LOOP) ? loop_levels(op) : 0;
         if (!(levels & ON_GANG))
             continue;
-        Value *threads = levels & (ON_WORKER | ON_VECTOR) ? shape.workers : one;
+        Value *threads = levels & (ON_WORKER | ON_VECTOR) ? workers : one;
         if (levels & ON_VECTOR)
-            threads = emit_binary(builder, OP_ARITH_MULI, shape.lanes, threads);
+            threads = emit_binary(builder, OP_ARITH_MULI, lanes, threads);
         Value *gangs = estimate_gangs(&estimate, op, threads);
         if (!gangs)
             return NULL;
@@ -247,26 +245,55 @@ static Value *emit_size(Builder *builder, int64_t known, Value *given, int64_t m
     return emit_binary(builder, OP_ARITH_MINSI, size, emit_int(builder, word, most));
 }
 
-LaunchShape emit_launch_shape(Builder *builder, Arena *scratch, const Kernel *kernel)
+static void emit_launch_op(Builder *builder, Arena *scratch, const Outline *outline)
 {
-    const Op *construct = kernel->construct;
-    LaunchShape shape = {
-        .workers = emit_size(builder, kernel->workers,
-                             kernel->workers ? NULL : op_operand(construct, SLOT_num_workers),
-                             kernel->levels & ON_VECTOR ? MOST_WITH_BOTH_LEVELS : MOST_THREADS),
-        .lanes = emit_size(builder, kernel->lanes,
-                           kernel->lanes ? NULL : op_operand(construct, SLOT_vector_length),
-                           MOST_THREADS),
-    };
+    Context *context = builder->context;
+    const Op *construct = outline->construct;
+    const Kernel *kernel = &outline->kernel;
+    Value *workers = emit_size(builder, kernel->workers,
+                               kernel->workers ? NULL : op_operand(construct, SLOT_num_workers),
+                               kernel->levels & ON_VECTOR ? MOST_WITH_BOTH_LEVELS : MOST_THREADS);
+    Value *lanes =
+        emit_size(builder, kernel->lanes,
+                  kernel->lanes ? NULL : op_operand(construct, SLOT_vector_length), MOST_THREADS);
+    Value *gangs[GANG_DIMENSIONS];
     for (int i = 0; i < GANG_DIMENSIONS; i++)
-        shape.gangs[i] = emit_size(builder, kernel->gangs[i],
-                                   kernel->gangs[i] == GANGS_AT_RUN_TIME
-                                       ? op_operands(construct, SLOT_num_gangs).items[i].value
-                                       : NULL,
-                                   INT32_MAX);
-    if (kernel->gangs[0] == GANGS_ANY)
-        shape.useful_gangs = emit_useful_gangs(builder, scratch, kernel, shape);
-    if (!shape.useful_gangs)
-        shape.useful_gangs = emit_size(builder, 0, NULL, 0);
-    return shape;
+        gangs[i] = emit_size(builder, kernel->gangs[i],
+                             kernel->gangs[i] == GANGS_AT_RUN_TIME
+                                 ? op_operands(construct, SLOT_num_gangs).items[i].value
+                                 : NULL,
+                             INT32_MAX);
+    Value *useful = kernel->gangs[0] == GANGS_ANY
+                        ? emit_useful_gangs(builder, scratch, outline, workers, lanes)
+                        : NULL;
+    if (!useful)
+        useful = emit_size(builder, 0, NULL, 0);
+
+    OpDraft draft = op_draft(OP_ACCKILN_LAUNCH);
+    draft_operands(&draft, SLOT_gangs, (Values){gangs, GANG_DIMENSIONS});
+    draft_operands(&draft, SLOT_workers, (Values){&workers, 1});
+    draft_operands(&draft, SLOT_lanes, (Values){&lanes, 1});
+    draft_operands(&draft, SLOT_useful_gangs, (Values){&useful, 1});
+    draft_operands(&draft, SLOT_args, emit_kernel_arguments(builder, scratch, outline));
+    Attr *path[] = {attr_string(context, KERNEL_MODULE_NAME), attr_string(context, outline->name)};
+    op_set_attr(build_draft(builder, &draft), SLOT_kernel,
+                INTERN(context, .kind = KIND_SYMBOL, .items = path, .count = COUNT_OF(path)));
+}
+
+void replace_with_launch(Context *context, Arena *scratch, const Outline *outline)
+{
+    Op *construct = outline->construct;
+    Builder builder = builder_before(context, construct);
+    Op *environment = build_like(&builder, OP_ACC_KERNEL_ENVIRONMENT, construct, NO_TYPES);
+    builder = builder_at_end(context, build_block(&builder, op_region(environment, 0), NO_TYPES),
+                             environment);
+    emit_launch_op(&builder, scratch, outline);
+
+    Values operands = values_of(scratch, op_all_operands(construct));
+    erase_with_dead_operands(scratch, construct);
+    for (uint32_t i = 0; i < operands.count; i++) {
+        Op *entry = operands.items[i]->def;
+        if (acc_is_private_entry(entry) && entry->block && !operands.items[i]->uses)
+            erase_with_dead_operands(scratch, entry);
+    }
 }

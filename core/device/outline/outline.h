@@ -2,7 +2,8 @@
 #pragma once
 
 #include "core/device/access.h"
-#include "core/device/program.h"
+#include "core/device/kernel.h"
+#include "core/ir/report.h"
 
 /* How the host gets a kernel's arguments from a value. */
 typedef enum Passing {
@@ -21,14 +22,22 @@ typedef struct Input {
     uint32_t first_parameter;
 } Input;
 
-struct Inputs {
-    VEC(Input) list;
+/* A construct on its way to being a kernel and a launch. */
+typedef struct Outline {
+    Op *construct; /* acc.parallel or acc.serial */
+    Str name;
+    Op *function;
+    Kernel kernel;
+    Parameters parameters;
+    VEC(Input) inputs;
     Map passed; /* a host variable, to the clause through which the kernel gets its value */
     Map newest; /* the results of the clauses that PASS_NEWEST is for */
-};
+} Outline;
 
-/* clauses.c: gives a construct the data clauses that its kernel needs. */
-void prepare_clauses(Accesses *accesses, Arena *scratch, Kernel *kernel);
+/* clauses.c: gives a construct the data clauses that its kernel needs. Among them
+ * acc.firstprivate_map asks for a copy of the host's value that lasts for the launch, and is in no
+ * present table. */
+void prepare_clauses(Accesses *accesses, Arena *scratch, Outline *outline);
 /* Whether it is the address of a scalar that a kernel can take as an argument. */
 bool is_passed_by_value(const Value *variable);
 /* The operands inside a construct whose values come from outside, in order. */
@@ -39,23 +48,21 @@ UseList outside_uses(Arena *scratch, Op *construct);
  * Returns false after an error. */
 bool confine_sections(Context *context, Arena *scratch, Op *root);
 
-/* kernel.c: adds the kernel's function to the module. Returns NULL after an error. */
-Op *emit_kernel(Accesses *accesses, Arena *scratch, Op *module, Kernel *kernel);
+/* function.c: adds the kernel's function to the module. Returns NULL after an error. */
+Op *emit_kernel(Accesses *accesses, Arena *scratch, Op *module, Outline *outline);
 
 /* aliasing.c */
-void find_distinct_parameters(Context *context, Arena *scratch, Kernel *kernel);
+void find_distinct_parameters(Context *context, Arena *scratch, Outline *outline);
 
 /* launch.c: settles the sizes that are constants, and drops the levels that have one member. */
-void choose_block(Kernel *kernel, Levels levels);
+void choose_block(Outline *outline, Levels levels);
+/* Leaves an acc.kernel_environment with the construct's data clauses, which ends in the launch. In
+ * it, an entry op's result must come to be the variable's device version: a device address, a
+ * descriptor on the host that holds one, or for an allocatable or pointer the host address of such
+ * a descriptor. For acc.nocreate on a scalar that is not present it must be the host's address. */
+void replace_with_launch(Context *context, Arena *scratch, const Outline *outline);
 
 /* symbols.c: copies whatever the module's code names from the host's module, however indirectly.
  * Variables are only declared. */
 void copy_symbols(Context *context, Arena *scratch, Op *module, Op *host);
 Op *copy_symbol(Context *context, Arena *scratch, Op *module, Op *symbol);
-
-/* globals.c: makes device code reach variables through pointers, and gives each kernel a clause for
- * those that its routines use and that no `declare` maps. Returns false after an error. */
-bool link_globals(Context *context, Arena *scratch, DeviceProgram *program, Op *host);
-
-/* A name that PTX and C accept, and that flang leaves alone. */
-Str plain_name(Arena *arena, Str symbol);

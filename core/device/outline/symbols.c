@@ -9,26 +9,6 @@
 #include "core/pass/query/fortran.h"
 #include "core/pass/query/symbol_uses.h"
 
-Str plain_name(Arena *arena, Str symbol)
-{
-    bool is_mangled = str_starts_with(symbol, STR("_Q"));
-    char *name = arena_alloc(arena, 2 * symbol.size + 1);
-    size_t size = 0;
-    for (size_t i = is_mangled ? 2 : 0; i < symbol.size; i++) {
-        char c = symbol.data[i];
-        bool is_capital = c >= 'A' && c <= 'Z', is_digit = c >= '0' && c <= '9';
-        if (is_mangled && is_capital) {
-            /* flang starts each part of a name with a capital. */
-            for (int count = size ? 2 : 0; count; count--)
-                name[size++] = '_';
-        } else {
-            bool is_allowed = is_capital || (c >= 'a' && c <= 'z') || (is_digit && size);
-            name[size++] = (char)(is_allowed ? c : '_');
-        }
-    }
-    return (Str){name, size};
-}
-
 static bool is_defined_constant(const Op *global)
 {
     return op_attr(global, SLOT_constant) && global_has_value(global) &&

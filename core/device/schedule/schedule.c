@@ -1,7 +1,12 @@
-/* The steps of scheduling, which take one function at a time. */
-#include "core/device/schedule/schedule.h"
-
+/* Decides what runs in parallel, and on which level, one function at a time.
+ *
+ * It takes a module as the `device` preset leaves it, and leaves it in that form, with no
+ * acc.kernels, `tile` or `self`. Each acc.loop of device code is then either `seq`, or
+ * `independent` with its levels named and all the clauses that it needs; its last induction
+ * variable varies fastest between threads. */
+#include "core/device/schedule/constructs.h"
 #include "core/device/schedule/scheduler.h"
+#include "core/pass/passes.h"
 #include "core/pass/query/device_code.h"
 #include "core/pass/query/symbol_uses.h"
 
@@ -67,7 +72,7 @@ static OpList device_roots(Arena *arena, Op *op)
     return roots;
 }
 
-bool device_schedule(Pass *pass, Op *module)
+static bool run(Pass *pass, Op *module)
 {
     Arena arena = {.budget = pass->scratch->budget}, brief = arena;
     Scheduler scheduler = {
@@ -80,6 +85,7 @@ bool device_schedule(Pass *pass, Op *module)
         .arena = &arena,
         .brief = &brief,
     };
+    simplify_constructs(pass->context, pass->scratch, module);
     bool succeeded = true;
     FOR_EACH_OP (op, op_region(module, 0)->first) {
         OpList roots = device_roots(&arena, op);
@@ -91,3 +97,11 @@ bool device_schedule(Pass *pass, Op *module)
     }
     return succeeded;
 }
+
+const PassInfo acc_schedule_loops = {
+    .name = "acc-schedule-loops",
+    .summary = "Decide which loops run in parallel, and on which levels",
+    .scope = PASS_ON_MODULE,
+    .run = run,
+    .needs = "device",
+};

@@ -24,9 +24,9 @@ static Share emit_level(const Threads *threads, Builder *builder, Levels level)
 {
     bool lanes = level == ON_VECTOR;
     const Kernel *kernel = threads->kernel;
-    int64_t fixed = !kernel || !kernel->has_fixed_block ? 0
-                    : lanes                             ? kernel->lanes
-                                                        : kernel->workers;
+    int64_t fixed = !kernel || !kernel_has_fixed_block(kernel) ? 0
+                    : lanes                                    ? kernel->lanes
+                                                               : kernel->workers;
     if (fixed == 1)
         return (Share){emit_i32(builder, 0), emit_i32(builder, 1)};
     Value *index = ask(builder, lanes ? STR("acckiln_lane") : STR("acckiln_worker"));

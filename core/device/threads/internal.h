@@ -1,8 +1,20 @@
 /* What the files of this folder share. */
 #pragma once
 
-#include "core/device/threads/threads.h"
+#include "core/device/access.h"
+#include "core/device/call_graph.h"
+#include "core/device/kernel.h"
+#include "core/device/threads/levels.h"
 #include "core/pass/lower/lowering.h"
+
+/* What the functions of one module share. */
+typedef struct ThreadedModule {
+    Pass *pass;
+    Accesses accesses;    /* for the second step, in which no function changes what it does */
+    CallGraph *calls;     /* made when first needed */
+    int64_t routine_room; /* bytes of shared memory that routines may still take */
+    uint32_t shared_count;
+} ThreadedModule;
 
 /* The threads that run a piece of code together, and share the storage that it makes. */
 typedef enum Group {
@@ -31,9 +43,10 @@ typedef struct Threads {
     Arena *scratch;
     ThreadedModule *module;
     Op *function;
-    Kernel *kernel; /* NULL in a routine */
-    Levels levels;  /* that may have more than one member */
-    bool is_alone;  /* its gangs have one thread */
+    Kernel *kernel;        /* NULL in a routine */
+    Parameters parameters; /* of a kernel */
+    Levels levels;         /* that may have more than one member */
+    bool is_alone;         /* its gangs have one thread */
     Scope base;
     Frame *frame;
 
@@ -50,8 +63,9 @@ static inline Threads *threads_of(const Lowering *lowering)
     return (Threads *)lowering->threads;
 }
 
-/* levels.c: the declared levels of the function that the op calls. */
-Levels call_levels(Context *context, Op *op);
+/* calls.c: makes variables of the results and temporaries in calls of parallel routines. Returns
+ * false after an error. */
+bool expose_call_storage(Context *context, Arena *scratch, Op *module);
 
 /* loop.c */
 bool partition_loop(Lowering *lowering, Op *loop);

@@ -1,5 +1,6 @@
-/* Which levels of parallelism functions use. */
-#include "core/device/threads/internal.h"
+#include "core/device/threads/levels.h"
+
+#include "core/device/access.h"
 #include "core/pass/query/routines.h"
 #include "core/pass/query/symbol_uses.h"
 
@@ -25,15 +26,14 @@ static Levels likely_levels(Levels declared)
     return declared & ON_GANG ? ON_GANG | ON_VECTOR : declared;
 }
 
-static Levels find_levels(ThreadedModule *module, Op *function, int depth)
+static Levels find_levels(Context *context, Map *found, Op *function, int depth)
 {
-    Context *context = module->pass->context;
-    Levels *known = map_get(&module->levels, function);
+    Levels *known = map_get(found, function);
     if (known)
         return *known;
-    known = NEW(module->levels.arena, Levels);
+    known = NEW(found->arena, Levels);
     *known = likely_levels(declared_levels(function));
-    map_put(&module->levels, function, known);
+    map_put(found, function, known);
     if (!function_has_body(function) || depth == MOST_CALL_DEPTH)
         return *known;
 
@@ -42,12 +42,13 @@ static Levels find_levels(ThreadedModule *module, Op *function, int depth)
         if (op_is(op, OP_ACC_LOOP))
             levels |= loop_levels(op);
         else if (call_levels(context, op))
-            levels |= ON_VECTOR | find_levels(module, symbol_used_by(context, op), depth + 1);
+            levels |=
+                ON_VECTOR | find_levels(context, found, symbol_used_by(context, op), depth + 1);
     }
     return *known = levels;
 }
 
-Levels function_levels(ThreadedModule *module, Op *function)
+Levels function_levels(Context *context, Map *known, Op *function)
 {
-    return find_levels(module, function, 0);
+    return find_levels(context, known, function, 0);
 }

@@ -142,7 +142,7 @@ static bool is_worth_unrolling(const Threads *threads, const Op *loop)
 {
     int size = 0;
     if (threads->frame->levels & ON_ANY_GANG || !threads->kernel ||
-        !threads->kernel->has_fixed_block || op_region(loop, 0)->first->args.count > 1 ||
+        !kernel_has_fixed_block(threads->kernel) || op_region(loop, 0)->first->args.count > 1 ||
         !region_has_one_block(op_region(loop, 0)))
         return false;
     FOR_EACH_OP (op, op_region(loop, 0)->first)

@@ -231,7 +231,7 @@ static void place_parameters(Memory *memory)
     const Kernel *kernel = memory->threads->kernel;
     const Block *entry = op_region(memory->threads->function, 0)->first;
     for (uint32_t i = 0, distinct = 0; i < entry->args.count; i++) {
-        bool is_distinct = kernel && kernel->parameters.items[i].is_distinct;
+        bool is_distinct = kernel && memory->threads->parameters.items[i].is_distinct;
         if (may_hold_address(block_arg(entry, i)->type))
             put_outside(pool_of(memory, block_arg(entry, i)),
                         is_distinct ? (PoolSet)2 << distinct++ % PARAMETER_BITS : ANY_OUTSIDE);

@@ -46,8 +46,8 @@ static int64_t copy_count(const Threads *threads, const Storage *storage)
 {
     if (storage->owner->group == GROUP_GANG)
         return 1;
-    return threads->kernel && threads->kernel->has_fixed_block ? threads->kernel->workers
-                                                               : MOST_WITH_BOTH_LEVELS;
+    return threads->kernel && kernel_has_fixed_block(threads->kernel) ? threads->kernel->workers
+                                                                      : MOST_WITH_BOTH_LEVELS;
 }
 
 static bool leaves_region(const Op *op)

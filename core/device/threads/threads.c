@@ -1,17 +1,20 @@
+/* Turns kernels and routines that have OpenACC loops into code that every thread runs.
+ *
+ * A loop deals its iterations out to the threads. Outside such loops the threads of a gang, or of
+ * a worker, all run the same code on their own copies of its private scalars, which keeps their
+ * control flow alike with no broadcast. Only what changes shared memory is left to the first of
+ * them, between the barriers that it needs. */
 #include "core/device/threads/steps.h"
+#include "core/pass/convert_scf_to_fir.h"
 #include "core/pass/emit/slot.h"
+#include "core/pass/erase_declarations.h"
 #include "core/pass/passes.h"
+#include "core/pass/query/routines.h"
+#include "core/pass/query/symbol_uses.h"
 
 enum {
     ROUTINE_ROOM = 15 << 10
 };
-
-ThreadedModule threaded_module(Pass *pass)
-{
-    Map empty = {.arena = pass->scratch};
-    return (ThreadedModule){
-        pass, empty, {pass->context, .known = empty}, .routine_room = ROUTINE_ROOM};
-}
 
 /* A vector loop that no worker loop surrounds spreads over the workers too, which would be idle. */
 static Group group_inside(const Threads *threads, Group outer, Levels levels)
@@ -49,21 +52,26 @@ static void leave(Lowering *lowering, Op *construct)
     op_erase(frame->start);
 }
 
-Threads *threads_partition(ThreadedModule *module, Op *function, Kernel *kernel)
+/* The first step: loops and clauses. Returns NULL after an error. */
+static Threads *partition(ThreadedModule *module, Op *function)
 {
     Pass *pass = module->pass;
+    Kernel *kernel = is_kernel(function) ? NEW(pass->scratch, Kernel) : NULL;
+    if (kernel)
+        *kernel = kernel_read(function);
     Map empty = {.arena = pass->scratch};
     Levels levels = kernel ? kernel->levels : declared_levels(function);
     Group group = !(levels & (ON_WORKER | ON_VECTOR)) ? GROUP_THREAD
                   : kernel || levels & ON_WORKER      ? GROUP_GANG
                                                       : GROUP_WORKER;
     Threads *threads = NEW(pass->scratch, Threads);
-    *threads = (Threads){{enter, leave, begin_reduction, partition_loop},
-                         pass->context,
-                         pass->scratch,
-                         module,
-                         function,
-                         kernel,
+    *threads = (Threads){.hooks = {enter, leave, begin_reduction, partition_loop},
+                         .context = pass->context,
+                         .scratch = pass->scratch,
+                         .module = module,
+                         .function = function,
+                         .kernel = kernel,
+                         .parameters = parameters_read(pass->scratch, function),
                          /* A vector routine must still tell the workers' storage apart. */
                          .levels = group == GROUP_WORKER ? levels | ON_WORKER : levels,
                          .is_alone = kernel && group == GROUP_THREAD,
@@ -77,7 +85,8 @@ Threads *threads_partition(ThreadedModule *module, Op *function, Kernel *kernel)
                                                                                            : NULL;
 }
 
-bool threads_analyze(Threads *threads)
+/* The second step only reads, so that each function sees what those that it calls really do. */
+static bool analyze(Threads *threads)
 {
     bool moved = false;
     if (!plan_steps(threads->memory = memory_of(threads), &threads->steps) ||
@@ -109,21 +118,14 @@ static RealAtomics find_real_atomics(Threads *threads)
 }
 
 /* LLVM moves accesses through a `noalias` pointer across calls, and so across barriers. */
-static void mark_distinct_parameters(const Threads *threads)
+static void update_kernel(const Threads *threads)
 {
-    Context *context = threads->context;
     const Block *entry = op_region(threads->function, 0)->first;
-    Attrs attrs = {NEW_ARRAY(threads->scratch, Attr *, entry->args.count), entry->args.count};
-    Attr *plain = INTERN(context, .kind = KIND_DICT);
-    Attr *distinct = dict_set(context, NULL, STR("llvm.noalias"), attr_unit(context));
-    for (uint32_t i = 0; i < attrs.count; i++) {
-        bool is_distinct =
-            threads->kernel->parameters.items[i].is_distinct &&
-            !(threads->synchronizes && pool_of(threads->memory, block_arg(entry, i))->is_written);
-        attrs.items[i] = is_distinct ? distinct : plain;
-    }
-    if (attrs.count)
-        op_set_attr(threads->function, SLOT_arg_attrs, attr_array(context, attrs));
+    for (uint32_t i = 0; threads->synchronizes && i < entry->args.count; i++)
+        threads->parameters.items[i].is_distinct &=
+            !pool_of(threads->memory, block_arg(entry, i))->is_written;
+    parameters_write(threads->context, threads->scratch, threads->function, threads->parameters);
+    kernel_write(threads->context, threads->function, threads->kernel);
 }
 
 static void hoist_stack_slots(const Threads *threads)
@@ -141,7 +143,8 @@ static void hoist_stack_slots(const Threads *threads)
                         op_region(threads->function, 0)->first);
 }
 
-bool threads_finish(Threads *threads)
+/* The last: barriers, shared memory and atomics. */
+static bool finish(Threads *threads)
 {
     Pass *pass = threads->module->pass;
     RealAtomics atomics = find_real_atomics(threads);
@@ -152,9 +155,44 @@ bool threads_finish(Threads *threads)
         return false;
     move_to_shared_memory(threads->memory);
     if (threads->kernel)
-        mark_distinct_parameters(threads);
+        update_kernel(threads);
     if (!acc_rewrite_inside(pass, threads->function, REWRITE_ORPHANS))
         return false;
     hoist_stack_slots(threads);
-    return convert_scf_to_fir.run(pass, threads->function);
+    use_fir_control_flow(pass, threads->function);
+    return true;
 }
+
+static bool run(Pass *pass, Op *host)
+{
+    Op *kernels = kernel_module_of(pass->context, host);
+    if (!kernels)
+        return true;
+    if (!expose_call_storage(pass->context, pass->scratch, kernels))
+        return false;
+    ThreadedModule module = {.pass = pass,
+                             .accesses = {pass->context, .known = {.arena = pass->scratch}},
+                             .routine_room = ROUTINE_ROOM};
+    VEC(Threads *) all = {0};
+    bool succeeded = true;
+    FOR_EACH_OP (op, op_region(kernels, 0)->first) {
+        if (!op_is_function(op) || !function_has_body(op))
+            continue;
+        Threads *threads = partition(&module, op);
+        succeeded &= threads != NULL;
+        VEC_PUSH(pass->scratch, &all, threads);
+    }
+    VEC_FOR_EACH (threads, &all)
+        succeeded = succeeded && analyze(*threads);
+    VEC_FOR_EACH (threads, &all)
+        succeeded = succeeded && finish(*threads);
+    return succeeded && erase_declarations(pass, kernels);
+}
+
+const PassInfo acc_lower_threads = {
+    .name = "acc-lower-threads",
+    .summary = "Turn the loops, clauses and atomics of device code into code for each thread",
+    .scope = PASS_ON_MODULE,
+    .run = run,
+    .needs = "acc-outline-kernels",
+};

@@ -2,6 +2,7 @@
 #include "core/ir/symbol.h"
 #include "core/pass/emit/loop_control.h"
 #include "core/pass/emit/region.h"
+#include "core/pass/emit/scalar.h"
 #include "core/pass/emit/slot.h"
 #include "core/pass/lower/lowering.h"
 #include "core/pass/query/symbol_uses.h"
@@ -265,6 +266,15 @@ static void call_host_version(Context *context, Op *op)
     }
 }
 
+/* With no runtime there is no device, so the host versions run. */
+static void forget_device(Lowering *lowering, Op *op)
+{
+    Builder builder = builder_before(lowering->context, op);
+    if (op->result_count)
+        value_replace_uses(op_result(op, 0), emit_int(&builder, op->results[0].type, false));
+    erase_with_dead_operands(lowering->scratch, op);
+}
+
 static bool lower_op(Lowering *lowering, Op *op)
 {
     if (lowering->rewrite == REWRITE_NOTHING && map_get(lowering->chosen, op))
@@ -282,6 +292,8 @@ static bool lower_op(Lowering *lowering, Op *op)
         fold_redeclaration(lowering, op);
         return true;
     }
+    if (op_in_dialect(op, DIALECT_ACCKILN) && lowering->rewrite == REWRITE_FALLBACK)
+        forget_device(lowering, op);
     if (op_is_acc(op) && is_rewritten(lowering, op))
         return lower_acc_op(lowering, op);
     if (op_has(op, TRAIT_ACC_COMPUTE) && lowering->rewrite != REWRITE_NOTHING)

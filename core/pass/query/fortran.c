@@ -104,3 +104,11 @@ bool declares_same_variable(const Op *declare, const Op *other)
             return false;
     return true;
 }
+
+bool has_fir(const Op *root)
+{
+    FOR_EACH_NESTED_OP (op, root)
+        if (op_in_dialect(op, DIALECT_FIR) || op_in_dialect(op, DIALECT_HLFIR))
+            return true;
+    return false;
+}

@@ -63,3 +63,6 @@ Value *strip_address_casts(Value *value);
 /* Whether two declarations are of one variable. flang declares a variable again, on the result of
  * its clause, at the start of each construct. */
 bool declares_same_variable(const Op *declare, const Op *other);
+
+/* Whether it holds any op of FIR or HLFIR. */
+bool has_fir(const Op *root);

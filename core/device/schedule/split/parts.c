@@ -7,7 +7,6 @@
 #include "core/dialect/acc/acc.h"
 #include "core/pass/emit/data_clause.h"
 #include "core/pass/emit/recast.h"
-#include "core/pass/emit/scalar.h"
 #include "core/pass/query/fortran.h"
 
 bool needs_threads(const Scheduler *scheduler, Op *first, const Op *last)
@@ -188,28 +187,12 @@ static void erase_clause(Value *result)
     op_erase(result->def);
 }
 
-/* The condition for the construct to run on a device, or NULL if there is none. */
-static Value *emit_offloads(Builder *builder, const Op *construct)
-{
-    Value *condition = op_operand(construct, SLOT_if_cond);
-    Value *self = op_operand(construct, SLOT_self_cond);
-    if (!self && !op_attr(construct, SLOT_selfAttr))
-        return condition;
-    Value *never = emit_int(builder, builder->context->types[TYPE_I1], false);
-    if (!self)
-        return never;
-    return emit_select(builder, self, never,
-                       condition ? condition : emit_int(builder, never->type, true));
-}
-
 static void replace_with_data(Split *split)
 {
     Context *context = split->context;
     Op *construct = split->construct;
     Builder builder = builder_before(context, construct);
-    Value *offloads = emit_offloads(&builder, construct);
     Op *data = build_like(&builder, OP_ACC_DATA, construct, NO_TYPES);
-    op_set_operands(context, data, SLOT_if_cond, (Values){&offloads, offloads != NULL});
     op_set_operands(context, data, SLOT_data, (Values){split->held.items, split->held.count});
     /* It must have some clause, and may be needed for its `wait`. */
     if (!split->held.count)

@@ -1,8 +1,10 @@
 /* A variable's device copy is wherever the runtime has put it, so routines reach it through a
  * pointer. Then `declare`, `declare link` and a variable with no directive are all one case, and
  * files that share a variable need no linking. */
+#include "core/device/access.h"
 #include "core/device/call_graph.h"
-#include "core/device/outline/outline.h"
+#include "core/device/kernel.h"
+#include "core/device/legalize/legalizer.h"
 #include "core/device/parts.h"
 #include "core/ir/symbol.h"
 #include "core/pass/emit/data_clause.h"
@@ -15,7 +17,7 @@ typedef struct Linked {
     Op *pointer;
     Op *address; /* one of the ops that took it, as a model for the host's */
     bool is_written;
-    const Kernel *mapped_by;
+    const Op *mapped_by; /* an acc.kernel_environment */
 } Linked;
 
 typedef VEC(Linked *) LinkedList;
@@ -24,8 +26,7 @@ typedef struct Linker {
     Context *context;
     Arena *scratch;
     Accesses accesses;
-    DeviceProgram *program;
-    Op *host;
+    Op *module, *host;
     Map by_global;   /* of the device's module */
     Map by_function; /* what each names itself */
 } Linker;
@@ -46,14 +47,12 @@ static Linked *link_of(Linker *linker, Op *global, Op *address)
                                STR_ARGS(plain_name(linker->scratch, name->str)));
     linked = NEW(linker->scratch, Linked);
     linked->address = address;
-    linked->pointer = emit_llvm_global(context, linker->program->module,
-                                       symbol_fresh_name(context, linker->program->module, pointer),
+    linked->pointer = emit_llvm_global(context, linker->module,
+                                       symbol_fresh_name(context, linker->module, pointer),
                                        llvm_pointer(context), OP_LLVM_MLIR_ZERO, global);
     llvm_set_linkage(context, linked->pointer, LLVM_LINKAGE_WEAK);
     map_put(&linker->by_global, global, linked);
-    VEC_PUSH(&context->arena, &linker->program->globals,
-             (LinkedGlobal){symbol_find(context, linker->host, name),
-                            symbol_name(linked->pointer)->str});
+    linked->pointer->extra = dict_set(context, NULL, ACCKILN_POINTS_AT, name);
     return linked;
 }
 
@@ -86,50 +85,60 @@ static bool link_uses(Linker *linker, Op *user)
     return true;
 }
 
-static void map_for_kernel(Linker *linker, const Kernel *kernel, Linked *linked)
+static void map_for_launch(Linker *linker, Op *environment, Linked *linked)
 {
     Context *context = linker->context;
-    Builder builder = builder_before(context, kernel->construct);
+    Builder builder = builder_before(context, environment);
     Op *model = linked->address;
     const Op *global =
         symbol_find(context, linker->host, symbol_leaf(op_attr(model, symbol_use_slot(model))));
-    if (linked->mapped_by == kernel || explicit_declare(global) || op_attr(global, SLOT_constant))
+    if (linked->mapped_by == environment || !global || explicit_declare(global) ||
+        op_attr(global, SLOT_constant))
         return;
-    linked->mapped_by = kernel;
+    linked->mapped_by = environment;
     Value *variable = op_result(build_clone(&builder, model, &(Map){.arena = linker->scratch}), 0);
-    add_data_clause(context, kernel->construct, OP_ACC_COPYIN,
+    add_data_clause(context, environment, OP_ACC_COPYIN,
                     linked->is_written ? ACC_DATA_CLAUSE_COPY : 0, variable, NO_VALUES);
 }
 
-static void map_for_kernels(Linker *linker)
+static void map_for_launches(Linker *linker)
 {
-    Op *module = linker->program->module;
+    Op *module = linker->module;
     CallGraph *graph = call_graph_of(linker->context, linker->scratch, module);
     FOR_EACH_OP (op, op_region(module, 0)->first) {
         const LinkedList *list = map_get(&linker->by_function, op);
         if (list && list->count)
             call_graph_mark(graph, op);
     }
-    VEC_FOR_EACH (kernel, &linker->program->kernels) {
-        OpList functions = call_graph_reach(graph, kernel->function);
+    FOR_EACH_NESTED_OP (op, linker->host) {
+        if (!op_is(op, OP_ACCKILN_LAUNCH))
+            continue;
+        OpList functions =
+            call_graph_reach(graph, symbol_resolve(linker->context, op, op_attr(op, SLOT_kernel)));
         VEC_FOR_EACH (function, &functions)
             VEC_FOR_EACH (linked, (LinkedList *)map_get(&linker->by_function, *function))
-                map_for_kernel(linker, kernel, *linked);
+                map_for_launch(linker, op_parent(op), *linked);
     }
 }
 
-bool link_globals(Context *context, Arena *scratch, DeviceProgram *program, Op *host)
+bool link_globals(const Legalizer *legalizer)
 {
-    Map empty = {.arena = scratch};
-    Linker linker = {context, scratch, {context, .known = empty}, program, host, empty, empty};
-    Block *top = op_region(program->module, 0)->first;
+    Map empty = {.arena = legalizer->scratch};
+    Linker linker = {.context = legalizer->context,
+                     .scratch = legalizer->scratch,
+                     .accesses = {legalizer->context, .known = empty},
+                     .module = legalizer->module,
+                     .host = legalizer->host,
+                     .by_global = empty,
+                     .by_function = empty};
+    Block *top = op_region(linker.module, 0)->first;
     FOR_EACH_OP (op, top)
         if (!link_uses(&linker, op))
             return false;
     FOR_EACH_OP (op, top)
         if (is_only_declared(op))
             op_erase(op);
-    if (program->globals.count)
-        map_for_kernels(&linker);
+    if (linker.by_global.count)
+        map_for_launches(&linker);
     return true;
 }

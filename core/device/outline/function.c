@@ -29,7 +29,7 @@ typedef struct Importer {
     Context *context;
     Arena *scratch;
     Accesses *accesses;
-    Kernel *kernel;
+    Outline *outline;
     Builder builder;
     Map copies;
     Map used;   /* the values from outside that the construct's code names */
@@ -62,18 +62,18 @@ static Str name_of(Context *context, Value *value)
 static Value *add_parameter(Importer *importer, Str variable, Part part)
 {
     Context *context = importer->context;
-    Parameter parameter = {part.type, variable, part.role, part.dimension, false};
-    if (importer->label.role)
+    Parameter parameter = {part.type, variable, str_from(part.role), part.dimension, false};
+    if (importer->label.role.size)
         parameter = (Parameter){part.type, importer->label.variable, importer->label.role,
                                 importer->label.dimension, false};
-    VEC_PUSH(&context->arena, &importer->kernel->parameters, parameter);
+    VEC_PUSH(importer->scratch, &importer->outline->parameters, parameter);
     return block_add_arg(context, importer->builder.block, part.type, importer->builder.origin);
 }
 
 static Value *refuse(Importer *importer, Value *host)
 {
     Str name = name_of(importer->context, host);
-    error_at_op(importer->context, importer->kernel->construct,
+    error_at_op(importer->context, importer->outline->construct,
                 "a kernel cannot take %s%.*s%s, of type '%s'", name.size ? "'" : "a value",
                 STR_ARGS(name), name.size ? "'" : "", attr_text(importer->context, host->type));
     importer->failed = true;
@@ -111,8 +111,8 @@ static Value *receive(Importer *importer, Value *host, Passing passing)
     /* A plain address is null if it is absent. */
     bool optional = variable_of(host, &variable) && variable.optional &&
                     (passing != PASS_VALUE || fir_is_box(host->type));
-    VEC_PUSH(&context->arena, &importer->kernel->inputs->list,
-             (Input){host, passing, optional, importer->kernel->parameters.count});
+    VEC_PUSH(importer->scratch, &importer->outline->inputs,
+             (Input){host, passing, optional, importer->outline->parameters.count});
 
     Str name = name_of(context, host);
     Value *device =
@@ -159,12 +159,12 @@ static void bring_sizes(Importer *importer, const Op *declare, Str name)
         bool both = has_bounds && has_extents;
         importer->label =
             (Parameter){.variable = name,
-                        .role = has_bounds && !(both && i % 2) ? "lower_bound" : "extent",
+                        .role = has_bounds && !(both && i % 2) ? STR("lower_bound") : STR("extent"),
                         .dimension = (both ? i / 2 : i) + 1};
         if (!is_address_type(shape->def->operands[i].value->type))
             bring(importer, shape->def->operands[i].value);
     }
-    importer->label = (Parameter){.variable = name, .role = "length"};
+    importer->label = (Parameter){.variable = name, .role = STR("length")};
     FOR_EACH_OPERAND (use, op_operands(declare, SLOT_typeparams))
         bring(importer, use->value);
     importer->label = (Parameter){0};
@@ -185,10 +185,10 @@ static Value *bring_mapped(Importer *importer, Value *result)
     Value *host = acc_entry_var(result->def);
     Op *declare = declaration_of(host);
     if (is_host_link(host->type))
-        importer->failed = !error_at_op(importer->context, importer->kernel->construct,
+        importer->failed = !error_at_op(importer->context, importer->outline->construct,
                                         "device code cannot reach these variables of the host "
                                         "procedure: pass them as arguments");
-    if (map_get(&importer->kernel->inputs->newest, result))
+    if (map_get(&importer->outline->newest, result))
         return receive(importer, result, PASS_NEWEST);
     if (fir_is_reference(result->type) && fir_is_box(result->type->type))
         return receive(importer, result, PASS_LOADED);
@@ -208,7 +208,7 @@ static Value *bring_mapped(Importer *importer, Value *result)
 static Value *emit_stand_in(Importer *importer, Value *host)
 {
     Builder *builder = &importer->builder;
-    Value *passed = map_get(&importer->kernel->inputs->passed, host);
+    Value *passed = map_get(&importer->outline->passed, host);
     if (passed)
         return bring(importer, passed);
     Variable variable = {0};
@@ -322,7 +322,7 @@ static void note_wanted(Importer *importer, const Use *use)
 static Values bring_clauses(Importer *importer, SlotName slot)
 {
     ValueList kept = {0};
-    FOR_EACH_OPERAND (use, op_operands(importer->kernel->construct, slot)) {
+    FOR_EACH_OPERAND (use, op_operands(importer->outline->construct, slot)) {
         Value *variable = acc_entry_var(use->value->def);
         if (slot == SLOT_firstprivates && variable->type == use->value->type &&
             !(address_access(importer->accesses, use->value) & ACCESS_CHANGES) &&
@@ -338,7 +338,7 @@ static void copy_construct(Importer *importer)
 {
     static const SlotName slots[] = {SLOT_firstprivates, SLOT_privates, SLOT_reductions};
     Context *context = importer->context;
-    Op *construct = importer->kernel->construct;
+    Op *construct = importer->outline->construct;
     UseList uses = outside_uses(importer->scratch, construct);
 
     VEC_FOR_EACH (use, &uses) {
@@ -369,24 +369,24 @@ static void copy_construct(Importer *importer)
 
 static Type *check_signature(Importer *importer)
 {
-    const Kernel *kernel = importer->kernel;
-    Types types = {NEW_ARRAY(importer->scratch, Type *, kernel->parameters.count),
-                   kernel->parameters.count};
+    const Outline *outline = importer->outline;
+    Types types = {NEW_ARRAY(importer->scratch, Type *, outline->parameters.count),
+                   outline->parameters.count};
     for (uint32_t i = 0; i < types.count; i++)
-        types.items[i] = kernel->parameters.items[i].type;
+        types.items[i] = outline->parameters.items[i].type;
     if (types.count > MOST_PARAMETERS)
-        importer->failed = !error_at_op(importer->context, kernel->construct,
+        importer->failed = !error_at_op(importer->context, outline->construct,
                                         "the construct uses too many variables: its kernel needs "
                                         "%u parameters, and may have %d",
                                         types.count, MOST_PARAMETERS);
     return type_function(importer->context, types, NO_TYPES);
 }
 
-Op *emit_kernel(Accesses *accesses, Arena *scratch, Op *module, Kernel *kernel)
+Op *emit_kernel(Accesses *accesses, Arena *scratch, Op *module, Outline *outline)
 {
     Context *context = accesses->context;
-    Op *function = emit_function(context, module, attr_string(context, kernel->name),
-                                 type_function(context, NO_TYPES, NO_TYPES), kernel->construct);
+    Op *function = emit_function(context, module, attr_string(context, outline->name),
+                                 type_function(context, NO_TYPES, NO_TYPES), outline->construct);
     op_set_attr(function, SLOT_sym_visibility, NULL);
     function->extra =
         dict_set(context, NULL, STR("CConv"),
@@ -395,14 +395,14 @@ Op *emit_kernel(Accesses *accesses, Arena *scratch, Op *module, Kernel *kernel)
     Importer importer = {context,
                          scratch,
                          accesses,
-                         kernel,
-                         builder_at_end(context, NULL, kernel->construct),
+                         outline,
+                         builder_at_end(context, NULL, outline->construct),
                          .copies = empty,
                          .used = empty,
                          .wanted = empty};
     importer.builder.block = build_block(&importer.builder, op_region(function, 0), NO_TYPES);
     copy_construct(&importer);
-    VEC_FOR_EACH (input, &kernel->inputs->list) {
+    VEC_FOR_EACH (input, &outline->inputs) {
         const Op *entry = input->host->def;
         if (input->passing == PASS_LOADED && op_has(entry, TRAIT_ACC_ENTRY) &&
             !op_is(entry, OP_ACC_FIRSTPRIVATE_MAP))

@@ -1,0 +1,27 @@
+/* How a module holds its device code, and how far along the device path it has come. */
+#pragma once
+
+#include "core/ir/op.h"
+
+/* The name of the module, directly in the host's, that holds kernels and routines. */
+#define KERNEL_MODULE_NAME STR("acckiln_kernels")
+/* On the host's module: the name of the last pass that needed others before it. */
+#define ACCKILN_STAGE STR("acckiln.stage")
+/* On a kernel: see core/device/kernel.h. */
+#define ACCKILN_GRID STR("acckiln.grid")
+
+enum {
+    GANG_DIMENSIONS = 3
+};
+
+/* NULL if the module has not been outlined. */
+Op *kernel_module_of(Context *context, Op *host);
+bool is_kernel_module(const Op *op);
+
+static inline bool is_kernel(const Op *op)
+{
+    return op_is(op, OP_FUNC_FUNC) && op_region(op, 0)->first && dict_get(op->extra, ACCKILN_GRID);
+}
+
+/* The value of ACCKILN_STAGE, which may be any text; or nothing. */
+Str module_stage(const Op *module);
