@@ -313,9 +313,12 @@ static bool map_capture(Mapper *mapper, Construct *construct, const Capture *cap
     const Type *type = capture->variable->type;
     if (capture->clause) {
         Value *variable = acc_entry_var(capture->clause->def);
-        if (variable->type == capture->clause->type && variable == clause_variable(capture))
+        bool is_same_form = variable == clause_variable(capture);
+        if (is_same_form && variable->type == capture->clause->type)
             use_clause(context, construct->op, capture, capture->clause);
-        return true;
+        /* flang names an optional array by its address, and code may use its descriptor. */
+        if (is_same_form || capture->privatized || !fir_is_box(type))
+            return true;
     }
     if (!capture->accessed || op_has(capture->variable->def, TRAIT_ACC_ENTRY))
         return true;

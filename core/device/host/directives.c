@@ -133,10 +133,6 @@ static bool can_skip(const Op *op)
 
 static Value *emit_unless_skipped(Offload *offload, Builder *builder, Op *op)
 {
-    Op *parent = op_parent(op);
-    /* A launch is in such a branch already. */
-    if (op_is(parent, OP_SCF_IF) && op->block->region == op_region(parent, 0))
-        sink_into_branch(offload->context, offload->scratch, parent);
     if (!can_skip(op))
         return emit_description(offload, builder, op);
     Op *branch = if_begin(builder, op_operand(op, SLOT_if_cond), NO_VALUES);
@@ -232,11 +228,16 @@ static void lower_device_directive(Offload *offload, Op *op)
 
 bool lower_directive(Offload *offload, Op *op)
 {
+    Region *region = op->block->region;
+    bool succeeded = true;
     if (op_is(op, OP_ACC_INIT) || op_is(op, OP_ACC_SHUTDOWN) || op_is(op, OP_ACC_SET))
         lower_device_directive(offload, op);
     else if (op_is(op, OP_ACC_HOST_DATA))
-        return lower_host_data(offload, op);
+        succeeded = lower_host_data(offload, op);
     else if (!op_is(op, OP_ACC_DECLARE_EXIT))
-        return lower_data_directive(offload, op);
-    return true;
+        succeeded = lower_data_directive(offload, op);
+    /* The condition of a launch has become a branch around it. */
+    if (op_is(region->op, OP_SCF_IF) && region == op_region(region->op, 0))
+        sink_into_branch(offload->context, offload->scratch, region->op);
+    return succeeded;
 }
