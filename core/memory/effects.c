@@ -221,3 +221,36 @@ bool effects_may_change(Context *context, const Effects *effects, Value *address
     return effects_may_write(effects, &place) ||
            (may_hold_pointer(address->type) && effects_may_write(effects, &targets));
 }
+
+/* The places that the code reaches by other ways than the variables from outside. */
+static PlaceSet indirect_places(Arena *arena, const Effects *effects, const Op *root)
+{
+    PlaceSet set = {.by_root = {.arena = arena}};
+    VEC_FOR_EACH (access, &effects->accesses) {
+        const Place *place = &access->place;
+        if ((access->reads || access->writes) &&
+            (place->origin <= ORIGIN_OUTSIDE || place_has_part(place, PART_POINTED) ||
+             (place->origin == ORIGIN_GLOBAL && op_contains(root, place->variable->def))))
+            place_set_add(&set, place);
+    }
+    return set;
+}
+
+bool *distinct_variables(Analysis *analysis, const Effects *effects, const Op *root, Values variables)
+{
+    PlaceSet indirect = indirect_places(analysis->arena, effects, root);
+    Place *places = NEW_ARRAY(analysis->arena, Place, variables.count);
+    bool *distinct = NEW_ARRAY(analysis->arena, bool, variables.count);
+    for (uint32_t i = 0; i < variables.count; i++) {
+        places[i] = data_place(analysis->context, variables.items[i]);
+        places[i].element = NULL; /* programs do view one array as two types */
+    }
+    for (uint32_t i = 0; i < variables.count; i++) {
+        bool changes = effects_may_write(effects, &places[i]);
+        distinct[i] = !fir_is_volatile(variables.items[i]->type) &&
+                      !(changes && place_set_overlaps(&indirect, &places[i]));
+        for (uint32_t k = 0; changes && distinct[i] && k < variables.count; k++)
+            distinct[i] = k == i || !places_may_overlap(&places[i], &places[k]);
+    }
+    return distinct;
+}

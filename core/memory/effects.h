@@ -71,3 +71,7 @@ static inline bool effects_may_write(const Effects *effects, const Place *place)
 
 /* Whether they may write anything that the address leads to, by whatever name. */
 bool effects_may_change(Context *context, const Effects *effects, Value *address);
+
+/* For each of the variables that the code is given, whether nothing else leads it to memory that
+ * changes there: no other of them, no pointer and no callee. */
+bool *distinct_variables(Analysis *analysis, const Effects *effects, const Op *root, Values variables);
