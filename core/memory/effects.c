@@ -40,14 +40,6 @@ Value *stored_scalar(const Op *op)
                : NULL;
 }
 
-static bool has_known_effects(const Op *op)
-{
-    const uint64_t known = 1ULL << TRAIT_PURE | 1ULL << TRAIT_COMPUTES | 1ULL << TRAIT_INERT |
-                           1ULL << TRAIT_ONLY_READS | 1ULL << TRAIT_ALLOCATES;
-    return op->info->traits & known || op->info->reads || op->info->writes ||
-           (op_has(op, TRAIT_TERMINATOR) && !op_is(op, OP_LLVM_INVOKE));
-}
-
 /* A DO with no directive leaves its last value in the variable that flang calls private. */
 static unsigned clause_effect(const Op *entry)
 {
@@ -57,22 +49,6 @@ static unsigned clause_effect(const Op *entry)
         if (op_is(use->op, OP_ACC_LOOP) && is_plain_do_variable(use->op, entry))
             return EFFECT_WRITE;
     return 0;
-}
-
-static unsigned listed_effect(const Use *use)
-{
-    const Op *op = use->op;
-    const OpInfo *info = op->info;
-    if (op_has(op, TRAIT_ONLY_READS))
-        return op_is(op, OP_HLFIR_YIELD) && yields_target(op) ? EFFECT_ANY : EFFECT_READ;
-    if (!info->reads && !info->writes)
-        return has_known_effects(op) ? 0 : EFFECT_ANY;
-    SlotSet slot = slot_bit(slot_index(info, use_slot(use)));
-    unsigned effect = info->reads & slot ? EFFECT_READ : 0;
-    if (info->writes & slot)
-        effect |= effect ? EFFECT_WRITE : EFFECT_WRITE | EFFECT_DEFINE;
-    bool is_atomic = info->atomic & slot || op_attr_value(op, SLOT_ordering);
-    return effect && is_atomic ? effect | EFFECT_ATOMIC : effect;
 }
 
 unsigned use_effect(Analysis *analysis, const Use *use)
@@ -85,7 +61,7 @@ unsigned use_effect(Analysis *analysis, const Use *use)
 unsigned hidden_effect(Analysis *analysis, Op *op)
 {
     if (!op_is_call(op))
-        return has_known_effects(op) ? 0 : EFFECT_ANY;
+        return op_has_listed_effects(op) ? 0 : EFFECT_ANY;
     const Callee *callee = callee_of(analysis, op);
     return callee->outside | callee->pointed;
 }
@@ -169,7 +145,7 @@ void op_accesses(Analysis *analysis, Op *op, AccessList *list)
         add_operand(analysis, list, op, use->value, listed_effect(use));
     if (op_has(op, TRAIT_STORES) || loses_address(op))
         add_hiding(analysis, list, op);
-    if (!has_known_effects(op))
+    if (!op_has_listed_effects(op))
         add_access(analysis, list, op, (Place){op, .origin = ORIGIN_OUTSIDE}, EFFECT_ANY)->ordered =
             true;
 }
@@ -236,7 +212,8 @@ static PlaceSet indirect_places(Arena *arena, const Effects *effects, const Op *
     return set;
 }
 
-bool *distinct_variables(Analysis *analysis, const Effects *effects, const Op *root, Values variables)
+bool *distinct_variables(Analysis *analysis, const Effects *effects, const Op *root,
+                         Values variables)
 {
     PlaceSet indirect = indirect_places(analysis->arena, effects, root);
     Place *places = NEW_ARRAY(analysis->arena, Place, variables.count);

@@ -1,8 +1,8 @@
-/* The memory that ops read and write. The op tables say which operands an op goes through, and one
- * that they say nothing of may do anything. */
+/* The memory that ops read and write, by the op tables and by the bodies of callees. */
 #pragma once
 
 #include "core/memory/place.h"
+#include "core/pass/query/listed_effects.h"
 
 /* What the questions about one module share. */
 typedef struct Analysis {
@@ -14,14 +14,6 @@ typedef struct Analysis {
 
 /* One whose results and summaries all stay in `arena`. */
 Analysis analysis_in(Context *context, Arena *arena);
-
-typedef enum Effect {
-    EFFECT_READ = 1,
-    EFFECT_WRITE = 2,
-    EFFECT_ATOMIC = 4, /* some of those are */
-    EFFECT_DEFINE = 8, /* nothing that was there is left; any other write comes with a read */
-    EFFECT_ANY = EFFECT_READ | EFFECT_WRITE,
-} Effect;
 
 /* A mask of Effect: what the op does to the memory behind this operand. A private or reduction
  * clause does it to its variable. */
@@ -74,4 +66,5 @@ bool effects_may_change(Context *context, const Effects *effects, Value *address
 
 /* For each of the variables that the code is given, whether nothing else leads it to memory that
  * changes there: no other of them, no pointer and no callee. */
-bool *distinct_variables(Analysis *analysis, const Effects *effects, const Op *root, Values variables);
+bool *distinct_variables(Analysis *analysis, const Effects *effects, const Op *root,
+                         Values variables);

@@ -1,10 +1,10 @@
 #include "core/pass/query/captures.h"
 
 #include "core/dialect/acc/acc.h"
-#include "core/dialect/builtin/shaped.h"
 #include "core/dialect/fir/types.h"
 #include "core/pass/query/acc_loops.h"
 #include "core/pass/query/fortran.h"
+#include "core/pass/query/listed_effects.h"
 #include "core/pass/query/storage.h"
 #include "core/pass/query/symbol_uses.h"
 
@@ -20,15 +20,9 @@ Capture *capture_find(const Captures *captures, Value *value)
     return map_get(&captures->by_variable, whole_declared(value));
 }
 
-static bool is_variable_type(const Type *type)
-{
-    return acc_is_mappable(type) || type->kind == KIND_MEMREF_TYPE ||
-           type->kind == KIND_FIR_BOXCHAR || type->kind == KIND_LLVM_PTR;
-}
-
 static Capture *capture_of(Scan *scan, Value *value)
 {
-    if (!is_variable_type(value->type) || map_get(&scan->inside, value_block(value)->region))
+    if (!is_address_type(value->type) || map_get(&scan->inside, value_block(value)->region))
         return NULL;
     void **slot = map_slot(&scan->captures.by_variable, whole_declared(value));
     if (!*slot) {
@@ -37,14 +31,6 @@ static Capture *capture_of(Scan *scan, Value *value)
         VEC_PUSH(scan->arena, &scan->captures.list, capture);
     }
     return *slot;
-}
-
-static bool may_write(const Use *use)
-{
-    const Op *op = use->op;
-    if (op_is(op, OP_HLFIR_ASSIGN))
-        return use_slot(use) == SLOT_lhs;
-    return !op_is(op, OP_FIR_LOAD) && !op_is(op, OP_MEMREF_LOAD) && !acc_is_private_entry(op);
 }
 
 /* flang assigns with hlfir.assign. It stores a sum and branches to step a DO that is not
@@ -90,7 +76,8 @@ static void scan_use(Scan *scan, Use *use)
     capture->accessed = true;
     capture->reduced |= op_is(use->op, OP_ACC_REDUCTION);
     capture->is_result |= op_is(use->op, OP_ACC_REDUCTION) && !scan->open_loops;
-    capture->written |= may_write(use) && !capture->open_reductions && !capture->is_result;
+    bool is_only_read = listed_effect(use) == EFFECT_READ || acc_is_private_entry(use->op);
+    capture->written |= !is_only_read && !capture->open_reductions && !capture->is_result;
     capture->do_variable |= steps_unstructured_do(use);
 }
 
@@ -150,11 +137,7 @@ Captures captures_of(Arena *arena, Op *construct)
 
 bool is_scalar_variable(const Value *value)
 {
-    const Type *type = value->type;
-    bool is_address = type->kind == KIND_MEMREF_TYPE
-                          ? shaped_has_rank(type) && !type->int_count && !memref_layout(type)
-                          : acc_is_mappable(type) && !fir_is_box(type);
-    if (!is_address || !is_fortran_scalar(type->type))
+    if (!is_scalar_address(value->type))
         return false;
     const Op *op = value->def;
     return !op || op_is_declare(op) || op_is(op, OP_FIR_ALLOCA) || op_is(op, OP_FIR_ADDRESS_OF) ||
