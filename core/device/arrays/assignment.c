@@ -75,13 +75,15 @@ static Value *emit_is_stale(Builder *builder, Value *old, const Tuple *had, cons
     return is_stale;
 }
 
-Value *emit_fitting_target(Expander *expander, Builder *builder, Value *allocatable, Value *source)
+Value *emit_fitting_target(Expander *expander, Builder *builder, const Op *assign)
 {
-    Value *target = emit_target(builder, allocatable);
+    Value *target = emit_target(builder, op_operand(assign, SLOT_lhs));
+    Value *source = op_operand(assign, SLOT_rhs);
     Layout had = emit_layout(expander, builder, target);
     Layout wanted = emit_layout(expander, builder, emit_target(builder, source));
     Value *is_stale = emit_is_stale(builder, target, &had.extents, &wanted.extents);
-    if (had.length && wanted.length && had.element->high == DYNAMIC_SIZE)
+    if (had.length && wanted.length && had.element->high == DYNAMIC_SIZE &&
+        !op_attr(assign, SLOT_keep_lhs_length_if_realloc))
         is_stale = emit_or_differs(builder, is_stale, had.length, wanted.length);
     op_set_attr(build_op(builder, OP_CF_ASSERT, VALUES(emit_negation(builder, is_stale)), NO_TYPES),
                 SLOT_msg,

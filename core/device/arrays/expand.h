@@ -23,9 +23,9 @@ Value *emit_intrinsic(Expander *expander, Builder *builder, Op *op);
 bool emit_fused(Expander *expander, Builder *builder, Op *statement, OpList *copied);
 /* A copy of the code that gives an element of an hlfir.elemental. */
 Value *emit_inlined(Expander *expander, Builder *builder, Op *elemental, Uses indices);
-/* Loads an allocatable that cannot be reallocated, and stops the program unless it has the size of
- * `source`. */
-Value *emit_fitting_target(Expander *expander, Builder *builder, Value *allocatable, Value *source);
+/* For an hlfir.assign to an allocatable that cannot be reallocated: loads its descriptor, and stops
+ * the program unless the size is right. */
+Value *emit_fitting_target(Expander *expander, Builder *builder, const Op *assign);
 
 typedef enum ReductionKind {
     REDUCE_SUM,

@@ -181,7 +181,7 @@ bool emit_fused(Expander *expander, Builder *builder, Op *statement, OpList *cop
         return fuse_forall(&fusion, *builder, statement);
     Value *target = op_operand(statement, SLOT_lhs), *source = op_operand(statement, SLOT_rhs);
     if (op_attr(statement, SLOT_realloc))
-        target = emit_fitting_target(expander, builder, target, source);
+        target = emit_fitting_target(expander, builder, statement);
     if (!can_assign(target, source, hlfir_rank(target->type)))
         return false;
     emit_assignment(expander, builder, target, source);

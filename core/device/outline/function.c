@@ -2,6 +2,7 @@
  * those values again from their parts, and a copy of the construct.
  *
  * Descriptors arrive as numbers, so that a launch copies none and a loop loads none. */
+#include "core/device/arrays/expand.h"
 #include "core/device/outline/outline.h"
 #include "core/device/parts.h"
 #include "core/dialect/acc/acc.h"
@@ -287,7 +288,8 @@ static void keep_descriptor(Importer *importer, Value *address, Str name)
         Op *op = use->op;
         if (op_is(op, OP_HLFIR_ASSIGN) && op_attr(op, SLOT_realloc) && use != op->operands) {
             Builder builder = builder_before(context, op);
-            Value *target = emit_load(&builder, address, address->type->type);
+            Expander expander = expander_for(analysis_in(context, importer->scratch), NULL, NULL);
+            Value *target = emit_fitting_target(&expander, &builder, op);
             bool is_number = is_fortran_scalar(fir_object_type(target->type));
             use_set(use, is_number ? emit_box_address(&builder, target) : target);
             op_set_attr(op, SLOT_realloc, NULL);

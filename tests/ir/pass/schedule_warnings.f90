@@ -1,6 +1,6 @@
 ! RUN: flang-22 -fc1 -fopenacc -emit-hlfir -w -mmlir --mlir-print-debuginfo %s -o %t.mlir
 ! RUN: acckiln-opt --pipeline=device,acc-schedule-loops %t.mlir -o /dev/null 2>&1 | FileCheck %s --implicit-check-not=warning:
-! RUN: acckiln-flang --offload-arch=emu -c %s -o %t.o 2>&1 | FileCheck %s
+! RUN: acckiln-flang --offload-arch=emu -c %s -o %t.o 2>&1 | FileCheck %s --implicit-check-not=warning:
 
 subroutine lost_sums(a, n, total, most)
   integer :: n, a(n), total, most, unused, kept, i
