@@ -78,9 +78,9 @@ static void await_queues(Builder *builder, Op *construct)
         emit_wait(builder, VALUES(emit_int(builder, context->types[TYPE_I32], ACC_ASYNC_NOVAL)));
 }
 
-bool lower_if_clauses(Pass *pass, Op *function)
+bool lower_chosen_if_clauses(Pass *pass, Op *function, bool (*wanted)(const Op *op))
 {
-    OpList constructs = find_if_clauses(pass->scratch, function, is_compute);
+    OpList constructs = find_if_clauses(pass->scratch, function, wanted);
     Map for_host = {.arena = pass->scratch};
     VEC_FOR_EACH (construct, &constructs) {
         Op *branch = expand_if_clause(pass->context, pass->scratch, *construct);
@@ -91,6 +91,11 @@ bool lower_if_clauses(Pass *pass, Op *function)
         build_op(&builder, OP_SCF_YIELD, NO_VALUES, NO_TYPES);
     }
     return !constructs.count || acc_fall_back_chosen(pass, function, &for_host);
+}
+
+bool lower_if_clauses(Pass *pass, Op *function)
+{
+    return lower_chosen_if_clauses(pass, function, is_compute);
 }
 
 const PassInfo acc_if_clause_lowering = {

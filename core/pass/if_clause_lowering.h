@@ -5,3 +5,6 @@
 
 /* Returns false after an error. */
 bool lower_if_clauses(Pass *pass, Op *function);
+
+/* The same for the compute constructs that `wanted` accepts. */
+bool lower_chosen_if_clauses(Pass *pass, Op *function, bool (*wanted)(const Op *op));

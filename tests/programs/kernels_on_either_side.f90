@@ -2,11 +2,17 @@
 program main
   implicit none
   integer :: a(200), b(200), total, way
+  integer, allocatable :: grown(:)
   do way = 0, 3
     a = 1
     call run(a, b, total, 3, btest(way, 0), btest(way, 1))
     if (total /= 800 .or. any(a /= 806) .or. any(b /= 806)) error stop 'wrong result'
   end do
+  !$acc kernels if(total < 0)
+  grown = a + 1
+  grown = grown(2:)
+  !$acc end kernels
+  if (size(grown) /= 199 .or. any(grown /= 807)) error stop 'the host may reallocate'
   print '(a)', 'PASS'
 contains
   subroutine run(a, b, total, steps, offloads, stays)

@@ -6,6 +6,7 @@
  * variable varies fastest between threads. */
 #include "core/device/schedule/constructs.h"
 #include "core/device/schedule/scheduler.h"
+#include "core/pass/if_clause_lowering.h"
 #include "core/pass/passes.h"
 #include "core/pass/query/device_code.h"
 #include "core/pass/query/symbol_uses.h"
@@ -72,6 +73,17 @@ static OpList device_roots(Arena *arena, Op *op)
     return roots;
 }
 
+/* Its loops will take the shapes for given, which the host's version must not. */
+static bool assigns_allocatables(const Op *construct)
+{
+    if (!op_has(construct, TRAIT_ACC_COMPUTE))
+        return false;
+    FOR_EACH_NESTED_OP (op, construct)
+        if (op_is(op, OP_HLFIR_ASSIGN) && op_attr(op, SLOT_realloc))
+            return true;
+    return false;
+}
+
 static bool run(Pass *pass, Op *module)
 {
     Arena arena = {.budget = pass->scratch->budget}, brief = arena;
@@ -91,6 +103,8 @@ static bool run(Pass *pass, Op *module)
         OpList roots = device_roots(&arena, op);
         if (!roots.count)
             continue;
+        if (roots.items[0] != op)
+            succeeded &= lower_chosen_if_clauses(pass, op, assigns_allocatables);
         succeeded &= schedule_function(&scheduler, op, roots);
         report_remarks(&scheduler);
         arena_reset(&arena);
