@@ -72,11 +72,16 @@ static void add_kernel(Offload *offload, Builder *builder, Value *unit, const Op
                       VALUES(unit, name, letters, emit_word(builder, flags)), NULL);
 }
 
-/* The table is empty until the images are embedded in its place. */
+/* The images are embedded in the table's place. Until then it is empty, or if there is device code,
+ * undefined, so that a program cannot be linked without them. */
 static void add_images(Offload *offload, Builder *builder, Value *unit)
 {
     Op *table = add_bytes(offload, attr_string(offload->context, IMAGE_TABLE_NAME),
                           attr_string(offload->context, STR("\0")), offload->module);
+    if (has_device_code(&offload->device)) {
+        op_set_attr(table, SLOT_value, NULL);
+        llvm_set_linkage(offload->context, table, LLVM_LINKAGE_EXTERNAL);
+    }
     emit_runtime_call(builder, "acckiln_add_images",
                       VALUES(unit, emit_llvm_address(builder, table)), NULL);
 }
