@@ -82,8 +82,9 @@ bool erase_declarations(Pass *pass, Op *module)
 /* Kernels are needed only once the runtime launches them. */
 static bool run(Pass *pass, Op *module)
 {
-    Op *kernels = module_stage(module).size ? kernel_module_of(pass->context, module) : NULL;
-    if (!kernels || !str_is(module_stage(module), PASS_LOWER_TO_RUNTIME)) {
+    Str stage = module_stage(module);
+    if (stage.size && !str_is(stage, PASS_LOWER_TO_RUNTIME)) {
+        Op *kernels = kernel_module_of(pass->context, module);
         if (kernels)
             op_erase(kernels);
         module->extra = dict_set(pass->context, module->extra, ACCKILN_STAGE, NULL);
