@@ -109,7 +109,8 @@ POINTER_ACTION(detach_finalize)
 
 /* Questions */
 
-/* NULL unless all of the clause's data is present, or with none its first byte. */
+/* NULL unless all of the clause's data is present, or with none its first byte. Of data that is in
+ * several parts, the address says only that. */
 static void *find(Directive *directive, bool exposes)
 {
     Clause *clause = directive->first;
@@ -118,7 +119,10 @@ static void *find(Directive *directive, bool exposes)
     if (clause->section.start == clause->section.end)
         clause->section = section_of_bytes(clause->base, 1);
     Presence presence = acckiln_find(directive->site, directive->accelerator, &clause->section);
-    void *address = presence.is_whole ? shifted(clause->base, presence.mapping->shift) : NULL;
+    bool is_present =
+        presence.is_whole ||
+        (presence.mapping && acckiln_is_covered(directive->accelerator, &clause->section));
+    void *address = is_present ? shifted(clause->base, presence.mapping->shift) : NULL;
     if (address)
         presence.mapping->is_exposed |= exposes;
     pthread_mutex_unlock(&directive->accelerator->lock);

@@ -22,8 +22,7 @@ static void look_up(Directive *directive, Clause *clause)
     Presence presence = acckiln_find(directive->site, directive->accelerator, &clause->section);
     if (!presence.mapping || presence.is_whole)
         clause->mapping = presence.mapping;
-    else if (!(clause->flags & (CLAUSE_TAKES_PART | CLAUSE_POINTER_ONLY)) ||
-             !acckiln_take_parts(directive, clause, presence))
+    else if (!acckiln_take_parts(directive, clause, presence))
         acckiln_fail(directive->site,
                      "%s is only partly present on the device: it spans %zu bytes from %p, and the "
                      "device has %zu from %p",

@@ -5,21 +5,39 @@
 
 #include "runtime/offload/present.h"
 
-/* The clause comes to be on no more than the mapping has of it. */
+/* Makes the section no more than `part` has of it. Returns false if that is no section. */
+static bool intersect(Section *section, const Section *part)
+{
+    if (acckiln_section_contains(section, part)) {
+        *section = *part;
+        return true;
+    }
+    if (section->rank || part->rank)
+        return false;
+    char *start = section->start > part->start ? section->start : part->start;
+    char *end = section->end < part->end ? section->end : part->end;
+    *section = section_of_bytes(start, (size_t)(end - start));
+    return true;
+}
+
+bool acckiln_is_covered(const Accelerator *accelerator, const Section *section)
+{
+    Mappings parts = acckiln_parts(accelerator, section);
+    size_t size = 0;
+    for (size_t i = 0; i < parts.count; i++) {
+        Section common = *section;
+        if (intersect(&common, &parts.items[i]->section))
+            size += acckiln_section_size(&common);
+    }
+    free(parts.items);
+    return size == acckiln_section_size(section);
+}
+
 static void take_part(Clause *clause, Mapping *mapping)
 {
-    Section *own = &clause->section;
-    const Section *part = &mapping->section;
     clause->mapping = mapping;
-    if (acckiln_section_contains(own, part)) {
-        *own = *part;
-    } else if (!own->rank && !part->rank) {
-        char *start = own->start > part->start ? own->start : part->start;
-        *own = section_of_bytes(start,
-                                (size_t)((own->end < part->end ? own->end : part->end) - start));
-    } else {
+    if (!intersect(&clause->section, &mapping->section))
         clause->flags &= ~(uint32_t)(CLAUSE_COPIES_IN | CLAUSE_COPIES_OUT);
-    }
 }
 
 static Clause *add_piece(Directive *directive, Clause *whole, Section section)
@@ -52,7 +70,8 @@ static int by_start(const void *left, const void *right)
     return (a->section.start > b->section.start) - (a->section.start < b->section.start);
 }
 
-/* Code may use any component of a record, but of an array only the elements that are present. */
+/* Code may use any component of a record. Of an array, which may be far larger than the device, it
+ * gets no elements before the first part or after the last. */
 static bool needs_rest(const Clause *clause, const Mapping *part)
 {
     return !(clause->flags & CLAUSE_IS_ARRAY) || part->section.run < clause->element_size;
@@ -60,15 +79,18 @@ static bool needs_rest(const Clause *clause, const Mapping *part)
 
 bool acckiln_take_parts(Directive *directive, Clause *clause, Presence presence)
 {
+    if (!(clause->flags & (CLAUSE_TAKES_PART | CLAUSE_POINTER_ONLY)) &&
+        !acckiln_is_covered(directive->accelerator, &clause->section))
+        return false;
     if (presence.is_alone && !needs_rest(clause, presence.mapping)) {
         take_part(clause, presence.mapping);
         return true;
     }
     Mappings parts = acckiln_parts(directive->accelerator, &clause->section);
-    bool fills_gaps = false;
+    bool needs_all = false;
     for (size_t i = 0; i < parts.count; i++)
-        fills_gaps |= needs_rest(clause, parts.items[i]);
-    if (fills_gaps && clause->section.rank) {
+        needs_all |= needs_rest(clause, parts.items[i]);
+    if (needs_all && clause->section.rank) {
         free(parts.items);
         return false;
     }
@@ -77,12 +99,12 @@ bool acckiln_take_parts(Directive *directive, Clause *clause, Presence presence)
     char *done = clause->section.start;
     for (size_t i = 0; i < parts.count; i++) {
         const Section *part = &parts.items[i]->section;
-        if (fills_gaps)
+        if (needs_all || (i && !clause->section.rank))
             add_gap(directive, clause, done, part->start);
         take_part(add_piece(directive, clause, clause->section), parts.items[i]);
         done = part->end > done ? part->end : done;
     }
-    if (fills_gaps)
+    if (needs_all)
         add_gap(directive, clause, done, clause->section.end);
     clause->flags |= CLAUSE_IS_SPLIT;
     free(parts.items);

@@ -78,7 +78,9 @@ bool acckiln_gather(const Directive *directive, const char *name, Mappings parts
 
 /* parts.c */
 
-/* For a clause of which some is present. Returns false if it cannot be made of parts. */
+/* Whether several mappings have all of the section between them. */
+bool acckiln_is_covered(const Accelerator *accelerator, const Section *section);
+/* For a clause of which no mapping has all, but one has some. Returns false if that won't do. */
 bool acckiln_take_parts(Directive *directive, Clause *clause, Presence presence);
 /* Once the clauses have their mappings. */
 void acckiln_settle_shifts(const Directive *directive);

@@ -1,5 +1,6 @@
 ! A kernel reaches every section of an array that has a clause, wherever the clause is.
 program sections_of_one_array
+  use openacc
   implicit none
   type holder
     integer, allocatable :: v(:, :)
@@ -67,6 +68,25 @@ program sections_of_one_array
   !$acc exit data delete(w(:, 1))
   !$acc exit data copyout(w(:, 2))
   call expect(w, 2, 'in another procedure')
+
+  call reset(w)
+  !$acc enter data copyin(w(:, 1))
+  !$acc enter data copyin(w(:, 3))
+  call double(w, 2)
+  !$acc exit data delete(w(:, 1), w(:, 3))
+  call expect(w, 2, 'an implicit clause, between two sections')
+
+  call reset(u)
+  !$acc enter data copyin(u(:, 1:2))
+  !$acc enter data copyin(u(:, 3:4))
+  if (.not. acc_is_present(u)) error stop 'halves that make a whole'
+  !$acc parallel loop present(u)
+  do i = 1, n
+    u(i, 4) = 2 * u(i, 1)
+  end do
+  !$acc update self(u(:, 2:4))
+  call expect(u, 4, 'explicit clauses on two halves')
+  !$acc exit data delete(u)
 
   call reset(w)
   none = 0

@@ -20,7 +20,21 @@ do i = 1, 3
   end do
 end do
 !$acc end data
-if (all(b == 1) .and. acc_is_present(a)) print *, 'PASS'
+if (any(b /= 1) .or. .not. acc_is_present(a)) stop 2
+!$acc set device_num(1 - first)
+!$acc set device_num(-1)
+if (acc_get_device_num(acc_device_nvidia) /= first) stop 3
+call acc_set_device_num(1 - first, acc_device_nvidia)
+call acc_set_device_num(-2, acc_device_nvidia)
+if (acc_get_device_num(acc_device_nvidia) /= first) stop 4
+! With no type, a number is for every type.
+call acc_set_device_type(acc_device_host)
+!$acc set device_num(1 - first)
+if (acc_get_device_type() /= acc_device_host) stop 5
+if (acc_get_device_num(acc_device_nvidia) /= 1 - first) stop 6
+call acc_set_device_num(first, acc_device_none)
+if (acc_get_device_num(acc_device_nvidia) /= first) stop 7
+if (acc_get_device_num(acc_device_radeon) == -1) print *, 'PASS'
 end
 END
 is_silent acckiln-flang --offload-arch=sm_80,emu gpus.f90

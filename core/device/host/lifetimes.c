@@ -166,13 +166,14 @@ static void scan_function(Lifetimes *lifetimes, Op *function)
 {
     static const char *const entering[] = {"acckiln_copyin", "acckiln_create", "acc_map_data",
                                            NULL};
+    static const char *const own[] = {"acckiln_", NULL};
     static const char *const freeing[] = {"_FortranAAllocatableDeallocate",
                                           "_FortranAPointerDeallocate", NULL};
     Arena *scratch = lifetimes->offload->scratch;
     FOR_EACH_NESTED_OP (op, function) {
-        lifetimes->enters_data |= op_is(op, OP_ACC_ENTER_DATA) || op_is(op, OP_ACC_DECLARE_ENTER) ||
-                                  calls_one_of(op, entering);
-        if (op_is(op, OP_ACC_ENTER_DATA) || may_use_device(lifetimes, op))
+        bool enters = op_is(op, OP_ACC_ENTER_DATA) || calls_one_of(op, entering);
+        lifetimes->enters_data |= enters || op_is(op, OP_ACC_DECLARE_ENTER);
+        if (enters || (may_use_device(lifetimes, op) && !calls_one_of(op, own)))
             note_shown(lifetimes, op_all_operands(op));
         else if (op_is(op, OP_FIR_FREEMEM) || calls_one_of(op, freeing))
             VEC_PUSH(scratch, &lifetimes->deallocations, op);

@@ -19,6 +19,7 @@ program devices
   call acc_set_device_num(-1, acc_device_none)
   type = acc_get_device_type()
   call check(type == acc_device_host .and. acc_get_device_num(type) == 0)
+  call check(acc_get_device_num(acc_device_nvidia) == -1)
   call check(acc_on_device(type) .and. .not. acc_on_device(acc_device_not_host))
 
   property = acc_property_shared_memory_support
