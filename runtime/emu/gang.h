@@ -7,7 +7,7 @@
 #include "runtime/emu/protocol.h"
 
 void gang_configure(unsigned long long seed, bool interleaves);
-void gang_run_all(Kernel *kernel, EmuLaunch *launch);
+void gang_run_all(Kernel *kernel, EmuLaunch *request);
 
 bool gang_is_running(void);
 /* Whether the running thread has run out of stack, if it faulted at this address. */

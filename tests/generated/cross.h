@@ -31,7 +31,6 @@ typedef enum Home {
 /* What kind of variable it is. */
 typedef struct Storage {
     const char *name;
-    Home home;
     const char *types, *declaration;
     const char *dummies, *caller; /* of the procedure that holds the construct */
     const char *setup, *teardown;
@@ -39,6 +38,7 @@ typedef struct Storage {
     const char *item;     /* in a data clause, if not the variable or its section */
     const char *beside;   /* more for each data clause */
     const char *guarded;  /* a statement for each iteration, which does nothing */
+    Home home;
     bool is_declarable, is_indirect, takes_any_extent;
     bool is_component, has_mapped_parent, is_equivalenced;
     bool is_construct_entity; /* which an internal procedure does not see */
@@ -90,8 +90,8 @@ enum {
 /* Loops with n iterations in all. */
 typedef struct Nest {
     const char *name;
-    int depth;
     const char *levels[MAX_DEPTH]; /* NULL for a loop with no directive */
+    int depth;
     bool is_shared_by_gangs, names_lanes;
     bool is_ordered, is_independent; /* if neither, the construct decides */
 } Nest;
