@@ -212,14 +212,14 @@ static PlaceSet indirect_places(Arena *arena, const Effects *effects, const Op *
     return set;
 }
 
-bool *distinct_variables(Analysis *analysis, const Effects *effects, const Op *root,
+bool *distinct_variables(Context *context, Arena *arena, const Effects *effects, const Op *root,
                          Values variables)
 {
-    PlaceSet indirect = indirect_places(analysis->arena, effects, root);
-    Place *places = NEW_ARRAY(analysis->arena, Place, variables.count);
-    bool *distinct = NEW_ARRAY(analysis->arena, bool, variables.count);
+    PlaceSet indirect = indirect_places(arena, effects, root);
+    Place *places = NEW_ARRAY(arena, Place, variables.count);
+    bool *distinct = NEW_ARRAY(arena, bool, variables.count);
     for (uint32_t i = 0; i < variables.count; i++) {
-        places[i] = data_place(analysis->context, variables.items[i]);
+        places[i] = data_place(context, variables.items[i]);
         places[i].element = NULL; /* programs do view one array as two types */
     }
     for (uint32_t i = 0; i < variables.count; i++) {

@@ -66,5 +66,5 @@ bool effects_may_change(Context *context, const Effects *effects, Value *address
 
 /* For each of the variables that the code is given, whether nothing else leads it to memory that
  * changes there: no other of them, no pointer and no callee. */
-bool *distinct_variables(Analysis *analysis, const Effects *effects, const Op *root,
+bool *distinct_variables(Context *context, Arena *arena, const Effects *effects, const Op *root,
                          Values variables);

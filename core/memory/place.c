@@ -213,12 +213,6 @@ static Place copy_place(Context *context, Value *copy, int steps)
     return place;
 }
 
-static bool is_null(const Op *op)
-{
-    return op_is(op, OP_FIR_ABSENT) || op_is(op, OP_FIR_ZERO_BITS) || op_is(op, OP_HLFIR_NULL) ||
-           op_is(op, OP_LLVM_MLIR_ZERO);
-}
-
 /* What an `if` or a select gives if its condition is true, or false; NULL for any other value. */
 static Value *chosen_value(const Value *value, bool condition)
 {
@@ -253,6 +247,8 @@ static Place root_place(Context *context, Value *value, int steps)
         Op *owner = block->region->op;
         if (op_is(owner, OP_HLFIR_EVAL_IN_MEM))
             return place_at(op_result(owner, 0), ORIGIN_LOCAL);
+        if (op_is(owner, OP_FIR_DO_CONCURRENT_LOOP))
+            return place_at(value, ORIGIN_LOCAL);
         return place_at(value,
                         !block->prev && op_is_function(owner) ? ORIGIN_ARGUMENT : ORIGIN_UNKNOWN);
     }
@@ -262,12 +258,16 @@ static Place root_place(Context *context, Value *value, int steps)
         return chosen_place(context, value, steps);
     Op *global = symbol_used_by(context, op);
     if (op_is_global(global))
-        return (Place){global, value, .origin = ORIGIN_GLOBAL, .is_reachable = true,
+        return (Place){global,
+                       value,
+                       .origin = ORIGIN_GLOBAL,
+                       .is_target = op_attr(global, SLOT_target),
+                       .is_reachable = true,
                        .is_constant = op_attr(global, SLOT_constant)};
     bool is_new = op_has(op, TRAIT_ALLOCATES) || op_is(op, OP_HLFIR_ASSOCIATE) ||
-                  op_is(op, OP_HLFIR_FORALL_INDEX) || is_null(op);
+                  op_is(op, OP_HLFIR_FORALL_INDEX) || op_gives_no_address(op);
     return (Place){op_result(op, 0), value, .origin = is_new ? ORIGIN_LOCAL : ORIGIN_UNKNOWN,
-                   .is_constant = is_null(op)};
+                   .is_constant = op_gives_no_address(op)};
 }
 
 /* The address from which the value is made, or NULL. A contiguous copy of an argument stands for

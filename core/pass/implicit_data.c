@@ -2,6 +2,7 @@
  * OpenACC, and makes the construct's code use the clause's result. */
 #include "core/dialect/acc/acc.h"
 #include "core/dialect/fir/types.h"
+#include "core/memory/place.h"
 #include "core/pass/emit/component_clause.h"
 #include "core/pass/emit/data_clause.h"
 #include "core/pass/emit/fir.h"
@@ -164,7 +165,7 @@ static bool choose_clause(Mapper *mapper, const Construct *construct, const Capt
 {
     Context *context = mapper->pass->context;
     Value *variable = capture->variable;
-    bool constant = storage_is_constant(context, variable);
+    bool constant = place_of(context, variable).is_constant;
     /* Its private clause is clause enough, so it need be neither named nor present. */
     if (capture->is_model && !capture->needs_data) {
         bool stays = fir_scalar_type(variable->type)->kind != KIND_FIR_TYPE &&

@@ -2,10 +2,12 @@
 #include "core/device/host/offload.h"
 #include "core/dialect/acc/acc.h"
 #include "core/ir/symbol.h"
+#include "core/memory/place.h"
 #include "core/pass/emit/data_clause.h"
 #include "core/pass/emit/if_clause.h"
 #include "core/pass/query/fortran.h"
 #include "core/pass/query/storage.h"
+#include "core/pass/query/symbol_uses.h"
 #include "core/pass/query/used_components.h"
 
 /* The clause that makes an implicit one `present` may not have run: its `if` may be false. */
@@ -16,7 +18,7 @@ static unsigned presence_flags(Context *context, const Op *entry)
     /* Of a record that is present in parts, the rest is copied under `default(present)` too. */
     return (dict_get(entry->extra, ACC_FROM_DEFAULT) ? CLAUSE_REQUIRES : CLAUSE_ALLOCATES) |
            CLAUSE_COPIES_IN |
-           (variable_is_read_only(context, acc_entry_var(entry)) ? 0 : CLAUSE_COPIES_OUT);
+           (address_is_read_only(context, acc_entry_var(entry)) ? 0 : CLAUSE_COPIES_OUT);
 }
 
 static unsigned entry_flags(Context *context, const Op *entry)

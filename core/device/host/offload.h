@@ -2,9 +2,9 @@
  * beside each directive, and leave its ops for host fallback to remove. */
 #pragma once
 
-#include "core/device/access.h"
 #include "core/device/kernel.h"
 #include "core/ir/report.h"
+#include "core/memory/calls.h"
 #include "core/pass/query/fortran.h"
 #include "runtime/offload/abi.h"
 

@@ -1,12 +1,12 @@
 /* A variable's device copy is wherever the runtime has put it, so routines reach it through a
  * pointer. Then `declare`, `declare link` and a variable with no directive are all one case, and
  * files that share a variable need no linking. */
-#include "core/device/access.h"
 #include "core/device/call_graph.h"
 #include "core/device/kernel.h"
 #include "core/device/legalize/legalizer.h"
 #include "core/device/parts.h"
 #include "core/ir/symbol.h"
+#include "core/memory/effects.h"
 #include "core/pass/emit/data_clause.h"
 #include "core/pass/emit/llvm.h"
 #include "core/pass/emit/pointer.h"
@@ -25,9 +25,9 @@ typedef VEC(Linked *) LinkedList;
 typedef struct Linker {
     Context *context;
     Arena *scratch;
-    Accesses accesses;
     Op *module, *host;
     Map by_global;   /* of the device's module */
+    Map written;     /* those globals, if device code may change them */
     Map by_function; /* what each names itself */
 } Linker;
 
@@ -47,6 +47,7 @@ static Linked *link_of(Linker *linker, Op *global, Op *address)
                                STR_ARGS(plain_name(linker->scratch, name->str)));
     linked = NEW(linker->scratch, Linked);
     linked->address = address;
+    linked->is_written = map_get(&linker->written, global);
     linked->pointer = emit_llvm_global(context, linker->module,
                                        symbol_fresh_name(context, linker->module, pointer),
                                        llvm_pointer(context), OP_LLVM_MLIR_ZERO, global);
@@ -56,13 +57,32 @@ static Linked *link_of(Linker *linker, Op *global, Op *address)
     return linked;
 }
 
+static OpList addresses_in(const Linker *linker, Op *user)
+{
+    OpList addresses = {0};
+    FOR_EACH_NESTED_OP (op, user)
+        if (is_only_declared(symbol_used_by(linker->context, op)))
+            VEC_PUSH(linker->scratch, &addresses, op);
+    return addresses;
+}
+
+/* This comes first, since a link hides which variable an address is in. */
+static void find_written(Linker *linker, Analysis *analysis, Op *user)
+{
+    OpList addresses = addresses_in(linker, user);
+    Effects effects = addresses.count ? effects_of(analysis, user, false) : (Effects){0};
+    VEC_FOR_EACH (address, &addresses) {
+        Place place = data_place(linker->context, op_result(*address, 0));
+        place.is_reachable = false; /* a callee that names it is asked in its turn */
+        if (effects_may_write(&effects, &place))
+            map_put(&linker->written, symbol_used_by(linker->context, *address), user);
+    }
+}
+
 static bool link_uses(Linker *linker, Op *user)
 {
     Context *context = linker->context;
-    OpList addresses = {0};
-    FOR_EACH_NESTED_OP (op, user)
-        if (is_only_declared(symbol_used_by(context, op)))
-            VEC_PUSH(linker->scratch, &addresses, op);
+    OpList addresses = addresses_in(linker, user);
     LinkedList *list = NEW(linker->scratch, LinkedList);
     map_put(&linker->by_function, user, list);
     VEC_FOR_EACH (at, &addresses) {
@@ -73,7 +93,6 @@ static bool link_uses(Linker *linker, Op *user)
                                "device code cannot take the address of '%.*s' here",
                                STR_ARGS(symbol_name(global)->str));
         Linked *linked = link_of(linker, global, address);
-        linked->is_written |= address_access(&linker->accesses, result) & ACCESS_CHANGES;
         VEC_PUSH(linker->scratch, list, linked);
         Builder builder = builder_before(context, address);
         Value *pointer = emit_load(&builder, emit_llvm_address(&builder, linked->pointer),
@@ -126,12 +145,15 @@ bool link_globals(const Legalizer *legalizer)
     Map empty = {.arena = legalizer->scratch};
     Linker linker = {.context = legalizer->context,
                      .scratch = legalizer->scratch,
-                     .accesses = {legalizer->context, .known = empty},
+                     .written = empty,
                      .module = legalizer->module,
                      .host = legalizer->host,
                      .by_global = empty,
                      .by_function = empty};
     Block *top = op_region(linker.module, 0)->first;
+    Analysis analysis = analysis_in(linker.context, linker.scratch);
+    FOR_EACH_OP (op, top)
+        find_written(&linker, &analysis, op);
     FOR_EACH_OP (op, top)
         if (!link_uses(&linker, op))
             return false;

@@ -1,10 +1,10 @@
 /* Leaves device code only what flang or mlir-opt, the device library and libdevice can supply. What
  * no device can run, such as I/O, gets an error. */
-#include "core/device/access.h"
 #include "core/device/call_graph.h"
 #include "core/device/kernel.h"
 #include "core/device/legalize/legalizer.h"
 #include "core/ir/symbol.h"
+#include "core/memory/calls.h"
 #include "core/pass/passes.h"
 #include "core/pass/query/fortran.h"
 #include "core/pass/query/routines.h"

@@ -3,7 +3,7 @@
  */
 #include "core/device/outline/outline.h"
 #include "core/device/parts.h"
-#include "core/dialect/builtin/shaped.h"
+#include "core/dialect/fir/types.h"
 #include "core/pass/emit/data_clause.h"
 #include "core/pass/emit/recast.h"
 #include "core/pass/lower/lowering.h"
@@ -27,11 +27,7 @@ UseList outside_uses(Arena *scratch, Op *construct)
 
 bool is_passed_by_value(const Value *variable)
 {
-    const Type *type = variable->type;
-    bool is_address = type->kind == KIND_MEMREF_TYPE
-                          ? !type->int_count && !type->value && !memref_layout(type)
-                          : acc_is_pointer_like(type) && type->type;
-    return is_address && is_fortran_scalar(type->type) && has_parts(type->type);
+    return is_scalar_address(variable->type) && has_parts(variable->type->type);
 }
 
 static void pass_original(Context *context, Arena *scratch, Outline *outline, Op *entry)
@@ -68,19 +64,16 @@ static bool has_routine_call(Context *context, Op *construct)
 
 /* `kernels` copies each scalar in and out, which costs far more than a launch. One that the
  * construct only reads can be an argument instead, unless the device has its own already. */
-static void avoid_scalar_copy(Accesses *accesses, Outline *outline, Op *entry)
+static void avoid_scalar_copy(Context *context, Outline *outline, Op *entry)
 {
-    Context *context = accesses->context;
     Variable variable;
     Value *host = acc_entry_var(entry), *result = op_result(entry, 0);
     if (!op_is(entry, OP_ACC_COPYIN) || !op_attr_value(entry, SLOT_implicit) ||
         op_attr_value(entry, SLOT_dataClause) == ACC_DATA_CLAUSE_REDUCTION ||
         !variable_of(host, &variable) || !variable.declare || variable.optional ||
         !is_passed_by_value(host) || host->type->kind != KIND_FIR_REF ||
-        op_attr_value(variable.declare, SLOT_fortran_attrs) &
-            (FIR_VAR_ATTRS_TARGET | FIR_VAR_ATTRS_VOLATILE) ||
-        address_access(accesses, result) & ACCESS_CHANGES ||
-        (outline->kernel.calls_routines && op_is(storage_root(host)->def, OP_FIR_ADDRESS_OF)))
+        fir_is_volatile(host->type) || address_is_target(context, host) ||
+        effects_may_change(context, &outline->effects, host))
         return;
     FOR_EACH_USE (use, result)
         if (!op_has(use->op, TRAIT_ACC_EXIT) && use->op != outline->construct &&
@@ -103,9 +96,8 @@ static void avoid_scalar_copy(Accesses *accesses, Outline *outline, Op *entry)
     map_put(&outline->newest, op_result(lookup, 0), lookup);
 }
 
-void prepare_clauses(Accesses *accesses, Arena *scratch, Outline *outline)
+void prepare_clauses(Context *context, Arena *scratch, Outline *outline)
 {
-    Context *context = accesses->context;
     Op *construct = outline->construct;
     outline->kernel.calls_routines = has_routine_call(context, construct);
     Values operands = values_of(scratch, op_all_operands(construct));
@@ -118,7 +110,7 @@ void prepare_clauses(Accesses *accesses, Arena *scratch, Outline *outline)
             continue;
         Value *variable = whole_declared(acc_entry_var(entry));
         if (!map_get(&reduced, variable) || variable->type != use->value->type) {
-            avoid_scalar_copy(accesses, outline, entry);
+            avoid_scalar_copy(context, outline, entry);
             continue;
         }
         map_put(&outline->passed, variable, use->value);

@@ -29,7 +29,6 @@ enum {
 typedef struct Importer {
     Context *context;
     Arena *scratch;
-    Accesses *accesses;
     Outline *outline;
     Builder builder;
     Map copies;
@@ -81,11 +80,13 @@ static Value *refuse(Importer *importer, Value *host)
     return build_value(&importer->builder, OP_FIR_UNDEFINED, NO_VALUES, host->type);
 }
 
-static Value *emit_holder(Builder *builder, Value *value, Type *address)
+static Value *emit_holder(Builder *builder, Value *value, Value *host)
 {
-    Value *slot = emit_slot_like(builder, address, value->type);
+    Value *slot = emit_slot_like(builder, host->type, value->type);
+    if (!fir_is_box(value->type))
+        slot = emit_storage_for(builder, slot, host);
     emit_store(builder, value, slot);
-    return emit_convert(builder, slot, address);
+    return emit_convert(builder, slot, host->type);
 }
 
 static Value *emit_newest(Builder *builder, Value *device, Value *value)
@@ -127,7 +128,7 @@ static Value *receive(Importer *importer, Value *host, Passing passing)
     if (device)
         value = emit_newest(builder, emit_convert(builder, device, host->type), value);
     if (loads)
-        value = emit_holder(builder, value, host->type);
+        value = emit_holder(builder, value, host);
     if (!optional)
         return value;
     Value *flag = add_parameter(importer, name, (Part){context->types[TYPE_I8], "present", 0});
@@ -191,7 +192,7 @@ static Value *bring_mapped(Importer *importer, Value *result)
                                         "procedure: pass them as arguments");
     if (map_get(&importer->outline->newest, result))
         return receive(importer, result, PASS_NEWEST);
-    if (fir_is_reference(result->type) && fir_is_box(result->type->type))
+    if (fir_is_box_address(result->type))
         return receive(importer, result, PASS_LOADED);
     bool is_shaped = has_declared_shape(declare) && result->type == declare->results[0].type;
     Value *value = receive(importer, result, is_shaped ? PASS_ADDRESS : PASS_VALUE);
@@ -320,6 +321,15 @@ static void note_wanted(Importer *importer, const Use *use)
         map_put(&importer->wanted, whole_declared(use->value), use->op);
 }
 
+/* flang's code names the original of a section or a component, and not the copy. */
+static bool may_change_copy(const Importer *importer, Value *copy)
+{
+    const Effects *effects = &importer->outline->effects;
+    return effects_may_change(importer->context, effects, copy) ||
+           ((op_operands(copy->def, SLOT_bounds).count || !declaration_of(copy)) &&
+            effects_may_change(importer->context, effects, acc_entry_var(copy->def)));
+}
+
 /* A firstprivate array that the construct only reads needs no copy for each gang. */
 static Values bring_clauses(Importer *importer, SlotName slot)
 {
@@ -327,8 +337,7 @@ static Values bring_clauses(Importer *importer, SlotName slot)
     FOR_EACH_OPERAND (use, op_operands(importer->outline->construct, slot)) {
         Value *variable = acc_entry_var(use->value->def);
         if (slot == SLOT_firstprivates && variable->type == use->value->type &&
-            !(address_access(importer->accesses, use->value) & ACCESS_CHANGES) &&
-            !map_get(&importer->used, variable))
+            !may_change_copy(importer, use->value) && !map_get(&importer->used, variable))
             map_put(&importer->copies, use->value, bring(importer, variable));
         else
             VEC_PUSH(importer->scratch, &kept, bring(importer, use->value));
@@ -365,7 +374,7 @@ static void copy_construct(Importer *importer)
     region_clone(context, op_region(copy, 0), op_region(construct, 0), &importer->copies);
     FOR_EACH_NESTED_OP (op, copy)
         if (op_is_declare(op))
-            declare_forget_storage(context, op);
+            declare_forget_origin(context, op);
     build_op(&importer->builder, OP_FUNC_RETURN, NO_VALUES, NO_TYPES);
 }
 
@@ -384,9 +393,8 @@ static Type *check_signature(Importer *importer)
     return type_function(importer->context, types, NO_TYPES);
 }
 
-Op *emit_kernel(Accesses *accesses, Arena *scratch, Op *module, Outline *outline)
+Op *emit_kernel(Context *context, Arena *scratch, Op *module, Outline *outline)
 {
-    Context *context = accesses->context;
     Op *function = emit_function(context, module, attr_string(context, outline->name),
                                  type_function(context, NO_TYPES, NO_TYPES), outline->construct);
     op_set_attr(function, SLOT_sym_visibility, NULL);
@@ -394,13 +402,9 @@ Op *emit_kernel(Accesses *accesses, Arena *scratch, Op *module, Outline *outline
         dict_set(context, NULL, STR("CConv"),
                  INTERN(context, .kind = KIND_LLVM_CCONV, .value = LLVM_CCONV_PTX_KERNELCC));
     Map empty = {.arena = scratch};
-    Importer importer = {context,
-                         scratch,
-                         accesses,
-                         outline,
-                         builder_at_end(context, NULL, outline->construct),
-                         .copies = empty,
-                         .used = empty,
+    Importer importer = {context,         scratch,
+                         outline,         builder_at_end(context, NULL, outline->construct),
+                         .copies = empty, .used = empty,
                          .wanted = empty};
     importer.builder.block = build_block(&importer.builder, op_region(function, 0), NO_TYPES);
     copy_construct(&importer);
@@ -412,5 +416,7 @@ Op *emit_kernel(Accesses *accesses, Arena *scratch, Op *module, Outline *outline
                             name_of(context, input->host));
     }
     op_set_attr(function, SLOT_function_type, check_signature(&importer));
+    if (!importer.failed)
+        declare_dummies(context, scratch, outline, function, &importer.copies);
     return importer.failed ? NULL : function;
 }

@@ -121,7 +121,7 @@ void choose_block(Outline *outline, Levels levels)
  * another value of a variable, but it reads only what is safe to read and never divides. */
 typedef struct Estimate {
     Builder *builder;
-    Accesses accesses;
+    const Effects *effects;
     const Op *construct;
     Map copies;
     int steps_left;
@@ -146,7 +146,7 @@ static Value *host_version(Estimate *estimate, Value *value)
         return NULL;
     bool is_scalar = is_passed_by_value(value);
     if (is_scalar && (op_is(entry, OP_ACC_PRIVATE) || op_is(entry, OP_ACC_REDUCTION) ||
-                      address_access(&estimate->accesses, value) & ACCESS_CHANGES))
+                      effects_may_change(estimate->builder->context, estimate->effects, value)))
         return NULL;
     return is_scalar || type->kind == KIND_MEMREF_TYPE || variable.boxed ? acc_entry_var(entry)
                                                                          : NULL;
@@ -218,7 +218,7 @@ static Value *emit_useful_gangs(Builder *builder, Arena *scratch, const Outline 
                                 Value *workers, Value *lanes)
 {
     Map empty = {.arena = scratch};
-    Estimate estimate = {builder, {builder->context, .known = empty}, outline->construct, empty, 0};
+    Estimate estimate = {builder, &outline->effects, outline->construct, empty, 0};
     Value *one = emit_int(builder, lanes->type, 1), *most = NULL;
     FOR_EACH_NESTED_OP (op, outline->construct) {
         Levels levels = op_is(op, OP_ACC_LOOP) ? loop_levels(op) : 0;

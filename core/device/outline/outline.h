@@ -1,9 +1,9 @@
 /* Copies compute constructs, and all that they need, into a module of device code. */
 #pragma once
 
-#include "core/device/access.h"
 #include "core/device/kernel.h"
 #include "core/ir/report.h"
+#include "core/memory/calls.h"
 
 /* How the host gets a kernel's arguments from a value. */
 typedef enum Passing {
@@ -28,6 +28,7 @@ typedef struct Outline {
     Str name;
     Op *function;
     Kernel kernel;
+    Effects effects; /* of the construct, as the scheduler left it */
     Parameters parameters;
     VEC(Input) inputs;
     Map passed; /* a host variable, to the clause through which the kernel gets its value */
@@ -37,7 +38,7 @@ typedef struct Outline {
 /* clauses.c: gives a construct the data clauses that its kernel needs. Among them
  * acc.firstprivate_map asks for a copy of the host's value that lasts for the launch, and is in no
  * present table. */
-void prepare_clauses(Accesses *accesses, Arena *scratch, Outline *outline);
+void prepare_clauses(Context *context, Arena *scratch, Outline *outline);
 /* Whether it is the address of a scalar that a kernel can take as an argument. */
 bool is_passed_by_value(const Value *variable);
 /* The operands inside a construct whose values come from outside, in order. */
@@ -49,10 +50,11 @@ UseList outside_uses(Arena *scratch, Op *construct);
 bool confine_sections(Context *context, Arena *scratch, Op *root);
 
 /* function.c: adds the kernel's function to the module. Returns NULL after an error. */
-Op *emit_kernel(Accesses *accesses, Arena *scratch, Op *module, Outline *outline);
+Op *emit_kernel(Context *context, Arena *scratch, Op *module, Outline *outline);
 
-/* aliasing.c */
-void find_distinct_parameters(Context *context, Arena *scratch, Outline *outline);
+/* dummies.c: `copies` has what the function calls each of its inputs. */
+void declare_dummies(Context *context, Arena *scratch, Outline *outline, Op *function,
+                     const Map *copies);
 
 /* launch.c: settles the sizes that are constants, and drops the levels that have one member. */
 void choose_block(Outline *outline, Levels levels);

@@ -65,21 +65,21 @@ static bool add_kernels(Outliner *outliner, OpList constructs)
     Context *context = outliner->context;
     Arena *scratch = outliner->scratch;
     Map empty = {.arena = scratch}, counts = empty;
-    Accesses accesses = {context, .known = empty};
+    Analysis analysis = analysis_in(context, scratch);
     bool succeeded = true;
     VEC_FOR_EACH (construct, &constructs) {
         Outline outline = {.construct = *construct,
                            .name = kernel_name(outliner, &counts, *construct),
+                           .effects = effects_of(&analysis, *construct, true),
                            .passed = empty,
                            .newest = empty};
         succeeded &= confine_sections(context, scratch, *construct);
-        prepare_clauses(&accesses, scratch, &outline);
-        outline.function = emit_kernel(&accesses, scratch, outliner->module, &outline);
+        prepare_clauses(context, scratch, &outline);
+        outline.function = emit_kernel(context, scratch, outliner->module, &outline);
         if (!outline.function) {
             succeeded = false;
             continue;
         }
-        find_distinct_parameters(context, scratch, &outline);
         parameters_write(context, scratch, outline.function, outline.parameters);
         VEC_PUSH(scratch, &outliner->outlines, outline);
     }

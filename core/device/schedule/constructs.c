@@ -1,7 +1,7 @@
 #include "core/device/schedule/constructs.h"
 
-#include "core/device/access.h"
 #include "core/dialect/acc/acc.h"
+#include "core/memory/effects.h"
 #include "core/pass/emit/data_clause.h"
 #include "core/pass/emit/scalar.h"
 #include "core/pass/query/device_code.h"
@@ -24,29 +24,17 @@ static void fold_self(Context *context, Op *construct)
     op_set_operands(context, construct, SLOT_if_cond, VALUES(offloads));
 }
 
-/* A routine may name the variable itself, and a pointer may be attached to it. */
-static bool has_hidden_writes(Accesses *accesses, Op *construct)
+static void skip_idle_copies(Analysis *analysis, Op *construct)
 {
-    FOR_EACH_OPERAND (use, op_operands(construct, SLOT_data))
-        if (op_is(use->value->def, OP_ACC_ATTACH))
-            return true;
-    FOR_EACH_NESTED_OP (op, construct)
-        if (op_is_call(op) && call_global_access(accesses, op) & ACCESS_CHANGES)
-            return true;
-    return false;
-}
-
-static void skip_idle_copies(Accesses *accesses, Op *construct)
-{
-    Context *context = accesses->context;
-    bool is_open = has_hidden_writes(accesses, construct);
+    Context *context = analysis->context;
+    Effects effects = effects_of(analysis, construct, true);
     FOR_EACH_OPERAND (use, op_operands(construct, SLOT_data)) {
         Op *entry = use->value->def, *exit = data_exit_of(entry, OP_ACC_COPYOUT);
         if (!exit || !op_attr_value(entry, SLOT_implicit) ||
             op_attr_value(entry, SLOT_dataClause) != ACC_DATA_CLAUSE_COPY)
             continue;
-        if (!variable_is_read_only(context, acc_entry_var(entry)) &&
-            (is_open || address_access(accesses, use->value) & ACCESS_CHANGES))
+        if (!address_is_read_only(context, acc_entry_var(entry)) &&
+            effects_may_change(context, &effects, use->value))
             continue;
         op_set_attr(entry, SLOT_dataClause,
                     INTERN(context, .kind = KIND_ACC_DATA_CLAUSE, .value = ACC_DATA_CLAUSE_COPYIN));
@@ -58,10 +46,10 @@ static void skip_idle_copies(Accesses *accesses, Op *construct)
 
 void simplify_constructs(Context *context, Arena *scratch, Op *module)
 {
-    Accesses accesses = {context, .known = {.arena = scratch}};
+    Analysis analysis = analysis_in(context, scratch);
     OpList constructs = outer_compute_constructs(scratch, module);
     VEC_FOR_EACH (construct, &constructs) {
         fold_self(context, *construct);
-        skip_idle_copies(&accesses, *construct);
+        skip_idle_copies(&analysis, *construct);
     }
 }

@@ -1,16 +1,16 @@
 /* What the files of this folder share. */
 #pragma once
 
-#include "core/device/access.h"
 #include "core/device/call_graph.h"
 #include "core/device/kernel.h"
 #include "core/device/threads/levels.h"
+#include "core/memory/calls.h"
 #include "core/pass/lower/lowering.h"
 
 /* What the functions of one module share. */
 typedef struct ThreadedModule {
     Pass *pass;
-    Accesses accesses;    /* for the second step, in which no function changes what it does */
+    Analysis analysis;    /* for the second step, in which no function changes what it does */
     CallGraph *calls;     /* made when first needed */
     int64_t routine_room; /* bytes of shared memory that routines may still take */
     uint32_t shared_count;

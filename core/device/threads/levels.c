@@ -1,6 +1,6 @@
 #include "core/device/threads/levels.h"
 
-#include "core/device/access.h"
+#include "core/memory/calls.h"
 #include "core/pass/query/routines.h"
 #include "core/pass/query/symbol_uses.h"
 

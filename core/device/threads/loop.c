@@ -13,6 +13,7 @@
 #include "core/pass/emit/region.h"
 #include "core/pass/emit/scalar.h"
 #include "core/pass/query/acc_loops.h"
+#include "core/pass/query/symbol_uses.h"
 
 enum {
     MOST_UNROLLED_ACCESSES = 24 /* most of which are to scalars, and vanish */

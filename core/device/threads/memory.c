@@ -94,10 +94,14 @@ static Pool *content_of(Memory *memory, const Value *value)
     return is_address_type(value->type) ? pointee_of(memory, pool) : pool;
 }
 
-static bool is_storage(const Op *op)
+/* What the op does to all that an operand leads to. */
+static unsigned deep_effect(Memory *memory, const Use *use)
 {
-    return op_is(op, OP_FIR_ALLOCA) || op_is(op, OP_FIR_ALLOCMEM) || op_is(op, OP_MEMREF_ALLOCA) ||
-           op_is(op, OP_MEMREF_ALLOC) || op_is(op, OP_LLVM_ALLOCA);
+    if (!is_address_type(use->value->type))
+        return 0;
+    bool passes_pointers = op_is_call(use->op) && may_hold_pointer(use->value->type);
+    return use_effect(memory->analysis, use) |
+           (passes_pointers ? callee_of(memory->analysis, use->op)->pointed : 0);
 }
 
 /* A copy of a large array for each thread would only waste memory. */
@@ -114,9 +118,7 @@ static bool points_nowhere(Memory *memory, Op *op)
 {
     const Op *global = symbol_used_by(memory->threads->context, op);
     return (global && (op_attr(global, SLOT_constant) || op_is_function(global))) ||
-           op_is(op, OP_FIR_ZERO_BITS) || op_is(op, OP_FIR_UNDEFINED) || op_is(op, OP_FIR_ABSENT) ||
-           op_is(op, OP_HLFIR_NULL) || op_is(op, OP_LLVM_MLIR_UNDEF) ||
-           op_is(op, OP_LLVM_MLIR_ZERO) || op_is(op, OP_LLVM_INTR_STACKSAVE);
+           op_gives_no_address(op) || op_is(op, OP_LLVM_INTR_STACKSAVE);
 }
 
 /* For an op that is only known to pass addresses from its operands to its results and regions. */
@@ -147,8 +149,7 @@ static void follow_call(Memory *memory, Op *call)
     if (calls_intrinsic(call))
         return;
     FOR_EACH_OPERAND (use, op_all_operands(call))
-        if (is_address_type(use->value->type) && points_at_addresses(use->value) &&
-            use_access(memory->accesses, use) & ACCESS_CHANGES)
+        if (deep_effect(memory, use) & EFFECT_WRITE && points_at_addresses(use->value))
             merge(passed = pool_for(memory, call), content_of(memory, use->value));
     for (uint32_t i = 0; i < call->result_count; i++)
         if (is_address_type(call->results[i].type))
@@ -171,15 +172,14 @@ static Value *first_operand(const Op *op)
 
 static void follow(Memory *memory, Op *op, Scope *scope)
 {
-    if (is_storage(op)) {
+    if (op_has(op, TRAIT_ALLOCATES)) {
         Pool *pool = pool_of(memory, &op->results[0]);
         pool->must_be_shared |= scope->group > GROUP_THREAD && is_large_variable(op);
         VEC_PUSH(memory->threads->scratch, &memory->storage, (Storage){op, scope, pool});
-    } else if (op_is(op, OP_FIR_LOAD) || op_is(op, OP_LLVM_LOAD) || op_is(op, OP_MEMREF_LOAD)) {
+    } else if (op_has(op, TRAIT_LOADS)) {
         if (may_hold_address(op->results[0].type))
             merge(pool_of(memory, &op->results[0]), content_of(memory, first_operand(op)));
-    } else if (op_is(op, OP_FIR_STORE) || op_is(op, OP_LLVM_STORE) || op_is(op, OP_MEMREF_STORE) ||
-               op_is(op, OP_FIR_SAVE_RESULT)) {
+    } else if (op_has(op, TRAIT_STORES)) {
         if (may_hold_address(first_operand(op)->type))
             merge(pool_of(memory, first_operand(op)), content_of(memory, op->operands[1].value));
     } else if (op_is(op, OP_HLFIR_ASSIGN) || op_is(op, OP_FIR_COPY)) {
@@ -242,7 +242,7 @@ Memory *memory_of(Threads *threads)
 {
     Map empty = {.arena = threads->scratch};
     Memory *memory = NEW(threads->scratch, Memory);
-    *memory = (Memory){threads, &threads->module->accesses, .pools = empty};
+    *memory = (Memory){threads, &threads->module->analysis, .pools = empty};
     put_outside(memory->globals = new_pool(memory), ANY_OUTSIDE);
     place_parameters(memory);
     follow_regions(memory, threads->function, &threads->base);
@@ -271,22 +271,18 @@ Memory *memory_of(Threads *threads)
     return memory;
 }
 
-static bool goes_no_further(const Op *op)
-{
-    return op_is(op, OP_FIR_LOAD) || op_is(op, OP_FIR_STORE) || op_is(op, OP_FIR_COPY) ||
-           op_in_dialect(op, DIALECT_LLVM) || op_in_dialect(op, DIALECT_MEMREF);
-}
-
 void add_touches(Memory *memory, Op *op, Touches *touches)
 {
     Arena *scratch = memory->threads->scratch;
     FOR_EACH_OPERAND (use, op_all_operands(op)) {
-        unsigned access = is_address_type(use->value->type) ? use_access(memory->accesses, use) : 0;
-        bool is_deep =
-            access && points_at_addresses(use->value) && (op_is_call(op) || !goes_no_further(op));
-        Pool *pool = access ? pool_of(memory, use->value) : NULL;
+        unsigned effect = deep_effect(memory, use);
+        bool is_deep = effect && points_at_addresses(use->value) && !op_has(op, TRAIT_LOADS) &&
+                       !op_has(op, TRAIT_STORES) && !op_is(op, OP_FIR_COPY) &&
+                       (op_is_call(op) || !op_in_dialect(op, DIALECT_LLVM));
+        Pool *pool = effect ? pool_of(memory, use->value) : NULL;
         for (int i = 0; pool && i < MOST_INDIRECTIONS; i++) {
-            VEC_PUSH(scratch, touches, (Touch){pool, access});
+            VEC_PUSH(scratch, touches, (Touch){pool, effect});
+            pool->is_locked |= op_is_call(op) && effect & EFFECT_ATOMIC;
             Pool *next = is_deep && pool->pointee ? pool_root(pool->pointee) : NULL;
             /* What is stored outside may point anywhere, whether or not this function loads it. */
             pool = next                                                     ? next
@@ -295,10 +291,8 @@ void add_touches(Memory *memory, Op *op, Touches *touches)
         }
     }
     if (op_is(op, OP_FIR_ALLOCMEM) || op_is(op, OP_MEMREF_ALLOC))
-        VEC_PUSH(scratch, touches, (Touch){pool_of(memory, &op->results[0]), ACCESS_WRITE});
-    unsigned global = op_is_call(op)          ? call_global_access(memory->accesses, op)
-                      : op_is(op, OP_UNKNOWN) ? ACCESS_READ | ACCESS_WRITE
-                                              : 0;
+        VEC_PUSH(scratch, touches, (Touch){pool_of(memory, &op->results[0]), EFFECT_WRITE});
+    unsigned global = hidden_effect(memory->analysis, op);
     if (global)
         VEC_PUSH(scratch, touches, (Touch){memory->globals, global});
 }

@@ -18,6 +18,7 @@ typedef struct Pool {
     Group owner; /* the widest that makes storage here */
     bool is_outside, has_lane_storage;
     bool must_be_shared, is_shared, is_written;
+    bool is_locked; /* or may be: a routine has an atomic on it */
     VEC(struct GroupStep *) writers;
 } Pool;
 
@@ -29,7 +30,7 @@ typedef struct Storage {
 
 typedef struct Memory {
     Threads *threads;
-    Accesses *accesses;
+    Analysis *analysis;
     Map pools; /* by value, and by op for what goes in and out of its regions */
     VEC(Pool *) all;
     VEC(Storage) storage;
@@ -45,9 +46,15 @@ Pool *pool_of(Memory *memory, const Value *address);
 
 typedef struct Touch {
     Pool *pool;
-    unsigned access;
+    unsigned effect;
 } Touch;
 typedef VEC(Touch) Touches;
+
+/* An atomic read counts, since it may give each thread another value. */
+static inline bool touch_changes(const Touch *touch)
+{
+    return touch->effect & (EFFECT_WRITE | EFFECT_ATOMIC);
+}
 
 /* Adds what the op itself, and not those inside it, reads and writes. */
 void add_touches(Memory *memory, Op *op, Touches *touches);

@@ -8,6 +8,7 @@
 #include "core/device/parts.h"
 #include "core/dialect/fir/types.h"
 #include "core/pass/emit/slot.h"
+#include "core/pass/query/symbol_uses.h"
 
 enum {
     OWNED_BITS = 16
@@ -25,7 +26,7 @@ typedef struct Planner {
 
 bool is_repeatable(const Op *op)
 {
-    return !op->region_count && (derives_address(op) || op_is(op, OP_FIR_DUMMY_SCOPE));
+    return op_only_computes(op) || op_is(op, OP_FIR_REBOX_ASSUMED_RANK);
 }
 
 static void find_together(Planner *planner)
@@ -162,7 +163,7 @@ static void guard(Planner *planner, GroupStep *step)
         return;
     step->is_guarded = true;
     VEC_FOR_EACH (touch, &step->touches)
-        if (touch->access & ACCESS_CHANGES)
+        if (touch_changes(touch))
             share(planner, touch->pool);
     /* The other threads will be given the first one's addresses. */
     for (Op *op = step->first; op != step->last->next; op = op->next)
@@ -178,7 +179,7 @@ static void decide_sharing(Planner *planner)
         GroupStep *step = *leaf;
         Group writer = step->kind == STEP_PLAIN ? step->group : GROUP_THREAD;
         VEC_FOR_EACH (touch, &step->touches) {
-            if (!(touch->access & ACCESS_CHANGES))
+            if (!touch_changes(touch))
                 continue;
             touch->pool->is_written = true;
             if (writer < touch->pool->owner)
@@ -212,7 +213,7 @@ static Activity sum_activity(GroupStep *steps)
         Activity *own = &step->activity;
         Traffic *traffic = step->is_guarded ? &own->first : &own->any;
         VEC_FOR_EACH (touch, &step->touches)
-            *(touch->access & ACCESS_CHANGES ? &traffic->writes : &traffic->reads) |=
+            *(touch_changes(touch) ? &traffic->writes : &traffic->reads) |=
                 touch->pool->is_shared ? touch->pool->set : 0;
         if (step->calls_routine)
             traffic->writes |= ROUTINE_LOCALS;

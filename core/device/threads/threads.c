@@ -117,13 +117,16 @@ static RealAtomics find_real_atomics(Threads *threads)
     return atomics;
 }
 
-/* LLVM moves accesses through a `noalias` pointer across calls, and so across barriers. */
+/* LLVM moves accesses through a `noalias` pointer across calls, and so across barriers, and across
+ * the lock that an atomic in a routine may take. */
 static void update_kernel(const Threads *threads)
 {
     const Block *entry = op_region(threads->function, 0)->first;
-    for (uint32_t i = 0; threads->synchronizes && i < entry->args.count; i++)
-        threads->parameters.items[i].is_distinct &=
-            !pool_of(threads->memory, block_arg(entry, i))->is_written;
+    for (uint32_t i = 0; i < entry->args.count; i++) {
+        const Pool *pool = pool_of(threads->memory, block_arg(entry, i));
+        if (pool->is_locked || (threads->synchronizes && pool->is_written))
+            threads->parameters.items[i].is_distinct = false;
+    }
     parameters_write(threads->context, threads->scratch, threads->function, threads->parameters);
     kernel_write(threads->context, threads->function, threads->kernel);
 }
@@ -171,7 +174,7 @@ static bool run(Pass *pass, Op *host)
     if (!expose_call_storage(pass->context, pass->scratch, kernels))
         return false;
     ThreadedModule module = {.pass = pass,
-                             .accesses = {pass->context, .known = {.arena = pass->scratch}},
+                             .analysis = analysis_in(pass->context, pass->scratch),
                              .routine_room = ROUTINE_ROOM};
     VEC(Threads *) all = {0};
     bool succeeded = true;

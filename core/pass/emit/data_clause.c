@@ -156,14 +156,6 @@ Value *add_data_clause(Context *context, Op *construct, OpCode code, int64_t cau
     return op_result(entry, 0);
 }
 
-bool variable_is_read_only(Context *context, Value *value)
-{
-    const Op *declare = declaration_of(value);
-    int64_t attrs = declare ? op_attr_value(declare, SLOT_fortran_attrs) : 0;
-    return (attrs & FIR_VAR_ATTRS_INTENT_IN && !(attrs & FIR_VAR_ATTRS_POINTER)) ||
-           storage_is_constant(context, value);
-}
-
 Op *data_exit_of(const Op *entry, OpCode code)
 {
     FOR_EACH_USE (use, &entry->results[0])

@@ -28,8 +28,5 @@ Values emit_whole_bounds(Builder *builder, Value *value);
 Value *add_data_clause(Context *context, Op *construct, OpCode code, int64_t cause, Value *variable,
                        Values bounds);
 
-/* Whether it must not be copied back: it is `intent(in)`, or may be in read-only memory. */
-bool variable_is_read_only(Context *context, Value *value);
-
 /* The clause's exit op of this kind, or NULL. */
 Op *data_exit_of(const Op *entry, OpCode code);

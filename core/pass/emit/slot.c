@@ -56,6 +56,14 @@ void declare_forget_storage(Context *context, Op *declare)
                 attr_integer(context, op_attr(declare, SLOT_storage_offset)->type, 0));
 }
 
+void declare_forget_origin(Context *context, Op *declare)
+{
+    if (op_operand(declare, SLOT_dummy_scope))
+        op_set_operands(context, declare, SLOT_dummy_scope, NO_VALUES);
+    op_set_attr(declare, SLOT_dummy_arg_no, NULL);
+    declare_forget_storage(context, declare);
+}
+
 Value *emit_storage_for(Builder *builder, Value *storage, Value *variable)
 {
     if (!fir_is_reference(storage->type) || !address_is_target(builder->context, variable))
@@ -79,11 +87,7 @@ Op *emit_redeclaration(Builder *builder, Op *original, Value *storage, Map *copi
     Op *declare = build_clone(builder, original, copies);
     use_set(&declare->operands[0], storage);
 
-    /* The storage is no dummy argument, and lies in no common block. */
-    if (op_operand(declare, SLOT_dummy_scope))
-        op_set_operands(context, declare, SLOT_dummy_scope, NO_VALUES);
-    declare_forget_storage(context, declare);
-    op_set_attr(declare, SLOT_dummy_arg_no, NULL);
+    declare_forget_origin(context, declare);
     declare->extra = dict_set(context, declare->extra, ACC_DECLARE, NULL);
 
     /* An associate name is a target through its selector, which the new storage is no part of. */

@@ -19,6 +19,8 @@ Value *emit_storage_as(Builder *builder, Value *storage, Type *type);
 Op *emit_redeclaration(Builder *builder, Op *original, Value *storage, Map *copies);
 /* Makes a declaration no longer say which common block the variable lies in. */
 void declare_forget_storage(Context *context, Op *declare);
+/* Nor that it is a dummy argument. */
+void declare_forget_origin(Context *context, Op *declare);
 /* New storage that is to stand for the variable, as all code must name it. flang takes what it can
  * trace to an allocation for no target, unless a declaration is on the way, and the code that fills
  * the storage has none. So a target's goes through an op that flang does not trace. */

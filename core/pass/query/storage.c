@@ -20,6 +20,13 @@ bool is_scalar_address(const Type *type)
     return is_plain && is_fortran_scalar(type->type);
 }
 
+bool op_gives_no_address(const Op *op)
+{
+    return op_is(op, OP_FIR_ABSENT) || op_is(op, OP_FIR_ZERO_BITS) || op_is(op, OP_FIR_UNDEFINED) ||
+           op_is(op, OP_HLFIR_NULL) || op_is(op, OP_LLVM_MLIR_ZERO) ||
+           op_is(op, OP_LLVM_MLIR_UNDEF);
+}
+
 static bool is_only_compared(const Value *number)
 {
     FOR_EACH_USE (use, number)
@@ -118,12 +125,6 @@ Op *storage_global(Context *context, Value *value)
         root = storage_root(storage_whole(root));
     Op *global = symbol_used_by(context, root->def);
     return op_is_global(global) ? global : NULL;
-}
-
-bool storage_is_constant(Context *context, Value *value)
-{
-    const Op *global = storage_global(context, value);
-    return global && op_attr(global, SLOT_constant);
 }
 
 /* flang's `_QMmoduleFprocedureEname` has capitals only between its parts. */

@@ -13,6 +13,9 @@ bool is_address_type(const Type *type);
 /* The plain address of one integer, real, complex or logical value. */
 bool is_scalar_address(const Type *type);
 
+/* Whether the op's result, if it is an address, is a null or undefined one. */
+bool op_gives_no_address(const Op *op);
+
 /* Whether the op makes a number of an address, from which the address might be made again. */
 bool loses_address(const Op *op);
 
@@ -33,9 +36,6 @@ Attr *selected_component(const Op *op);
 
 /* The global that the value is, or is a part of; or NULL. */
 Op *storage_global(Context *context, Value *value);
-
-/* Whether it is a named constant or a literal, which may lie in read-only memory. */
-bool storage_is_constant(Context *context, Value *value);
 
 /* The source's name in one that flang has made. */
 Str unmangle(Str name);

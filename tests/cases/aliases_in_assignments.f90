@@ -1,0 +1,126 @@
+! An array assignment in device code reads its right side first, whatever names the two sides have.
+module storage
+  implicit none
+  integer, parameter :: n = 40
+  type patch
+    integer, allocatable :: u(:, :)
+  end type
+  integer :: table(n)
+contains
+  function counting() result(a)
+    integer :: a(n, 3), i
+    a = spread([(i, i = 1, n)], 2, 3)
+  end function
+
+  subroutine expect_shifted(what, a)
+    character(*) :: what
+    integer :: a(n, 3)
+    if (any(a(n, :) /= n - 1)) error stop what
+  end subroutine
+
+  pure integer function entry(i)
+    !$acc routine seq
+    integer, value :: i
+    entry = table(i)
+  end function
+
+  elemental integer function earlier(i)
+    !$acc routine seq
+    integer, value :: i
+    earlier = entry(i - 1)
+  end function
+
+  subroutine shift(to, from)
+    !$acc routine seq
+    integer, target :: to(:), from(:)
+    to(2:) = from(:n - 1)
+  end subroutine
+
+  subroutine mapped(k, l)
+    integer, allocatable, target :: a(:, :)
+    integer, target :: fixed(n, 3)
+    integer, pointer :: p(:, :)
+    integer :: plain(n, 3), bits(n, 3), other(n, 3), j, k, l
+    equivalence (bits, other)
+    type(patch) :: x(2)
+    a = counting()
+    p => a
+    !$acc parallel loop gang vector
+    do j = 1, 3
+      p(2:n, j) = a(1:n - 1, j)
+    end do
+    call expect_shifted('from an allocatable', a)
+    a = counting()
+    !$acc parallel loop gang vector copy(a, p)
+    do j = 1, 3
+      where (p(1:n - 1, j) > 0) a(2:n, j) = p(1:n - 1, j) * 1
+    end do
+    call expect_shifted('to an allocatable, under a mask', a)
+    a = counting()
+    !$acc parallel loop gang vector
+    do j = 1, 3
+      call shift(a(:, j), p(:, j))
+    end do
+    call expect_shifted('between dummy targets', a)
+
+    fixed = counting()
+    p => fixed
+    !$acc serial
+    fixed(2:n, :) = p(1:n - 1, :) + 0
+    !$acc end serial
+    call expect_shifted('to a target of fixed size', fixed)
+
+    plain = counting()
+    associate (w => plain(1:n - 1, :))
+      !$acc parallel loop gang vector copy(plain)
+      do j = 1, 3
+        plain(2:n, j) = w(:, j)
+      end do
+    end associate
+    call expect_shifted('from an associate name', plain)
+
+    bits = counting()
+    !$acc parallel loop gang vector
+    do j = 1, 3
+      bits(2:n, j) = other(1:n - 1, j)
+    end do
+    call expect_shifted('in an equivalence', bits)
+
+    x(k)%u = counting()
+    !$acc parallel loop gang vector copy(x(k)%u, x(l)%u)
+    do j = 1, 3
+      x(k)%u(2:n, j) = x(l)%u(1:n - 1, j)
+    end do
+    call expect_shifted('between clauses on components', x(k)%u)
+  end subroutine
+
+  subroutine through_function
+    integer :: positions(n - 1), i
+    table = [(i, i = 1, n)]
+    positions = table(2:)
+    !$acc serial
+    table(2:) = earlier(positions)
+    !$acc end serial
+    if (table(n) /= n - 1) error stop 'an array that a function names'
+  end subroutine
+
+  subroutine strings
+    character(4), target :: words(4)
+    character(4), pointer :: p(:)
+    words = ['aaaa', 'bbbb', 'cccc', 'dddd']
+    p => words
+    !$acc serial
+    p(2:) = words(:3)
+    !$acc end serial
+    if (words(4) /= 'cccc') error stop 'strings'
+  end subroutine
+end module
+
+program main
+  use storage
+  implicit none
+  call mapped(2, 2)
+  call through_function
+  call strings
+  print '(a)', 'PASS'
+end program
