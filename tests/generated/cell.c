@@ -3,6 +3,7 @@
 
 #include <fnmatch.h>
 #include <stdio.h>
+#include <string.h>
 
 /* Cells that flang 22 refuses or mistranslates before there is any IR, as patterns over their
  * descriptions. A cell that we get wrong never belongs here. */
@@ -165,8 +166,11 @@ static bool is_free_of_races(const Cell *cell)
         return false;
     if (use->is_do_variable || !(use->reduction || use->is_temporary))
         return true;
-    return cell->clause->is_on_loops ||
-           (has_copy_per_gang && !nest->names_lanes && !use->second_body);
+    if (cell->clause->is_on_loops)
+        return true;
+    /* A loop with no level may get lanes too, and in a routine they would share the argument. */
+    return has_copy_per_gang && !nest->names_lanes && !use->second_body &&
+           (!cell->route->code || strcmp(nest->levels[0], "gang") == 0);
 }
 
 static bool is_left_out(const Cell *cell)
