@@ -48,6 +48,9 @@ UseList outside_uses(Arena *scratch, Op *construct);
 /* sections.c: for the private and reduction clauses of a construct or routine and of its loops.
  * Returns false after an error. */
 bool confine_sections(Context *context, Arena *scratch, Op *root);
+/* neighbours.c: makes the copy of a private section stand for all of `original` in the body of the
+ * loop or construct. `present` are the bounds of what the device has of that, or none for all. */
+void mirror_neighbours(Context *context, Op *construct, Op *entry, Value *original, Uses present);
 
 /* function.c: adds the kernel's function to the module. Returns NULL after an error. */
 Op *emit_kernel(Context *context, Arena *scratch, Op *module, Outline *outline);

@@ -204,14 +204,45 @@ static Value *emit_element_clause(Window *section)
     return op_result(clause, 0);
 }
 
-/* The original, by a name that does not come to mean the copy. */
-static Value *emit_original(const Window *section)
+/* The result of the construct's data clause on the same variable, or NULL. */
+static Value *mapped_beside(const Window *section)
 {
-    Value *variable = acc_entry_var(section->entry);
+    const Value *variable = acc_entry_var(section->entry);
     FOR_EACH_OPERAND (use, op_operands(section->construct, SLOT_data))
         if (op_has(use->value->def, TRAIT_ACC_ENTRY) &&
             acc_entry_var(use->value->def) == variable && use->value->type == variable->type)
             return use->value;
+    return NULL;
+}
+
+/* flang gives the clause of a constant section the section's type, and then does not use it. */
+static void retype_clause(const Window *section)
+{
+    Value *clause = op_result(section->entry, 0);
+    Type *type = acc_entry_var(section->entry)->type;
+    if (clause->type != type && !op_is(section->entry, OP_ACC_REDUCTION))
+        op_set_attr(section->entry, SLOT_recipe, NULL);
+    clause->type = type;
+}
+
+/* Of a data clause and a private one on one variable, flang's code may name either. */
+static void name_private_clause(const Window *section)
+{
+    Value *mapped = mapped_beside(section);
+    if (!mapped)
+        return;
+    retype_clause(section);
+    FOR_EACH_USE (use, mapped)
+        if (use->op != section->construct && op_contains(section->construct, use->op))
+            use_set(use, op_result(section->entry, 0));
+}
+
+/* The original, by a name that does not come to mean the copy. */
+static Value *emit_original(const Window *section)
+{
+    Value *variable = acc_entry_var(section->entry);
+    if (mapped_beside(section))
+        return mapped_beside(section);
     Builder builder = builder_before(section->context, section->entry);
     return build_value(&builder, OP_FIR_CONVERT, VALUES(variable), variable->type);
 }
@@ -271,6 +302,86 @@ static bool has_other_elements(const Window *section, const Op *root)
            op_contains(root, variable->def);
 }
 
+/* Whether subscripts with triplets may lead both into the section and out of it. */
+static bool may_straddle(const Window *section, const Op *designate)
+{
+    const Attr *triplets = op_attr(designate, SLOT_is_triplet);
+    const Use *index = op_operands(designate, SLOT_indices).items;
+    for (uint32_t i = 0; i < triplets->int_count; index += triplets->ints[i++] ? 3 : 1) {
+        int64_t start, first, last, from, to;
+        if (triplets->ints[i] &&
+            !(constant_int(bound_of(section, i, SLOT_start), &start) &&
+              constant_int(bound_of(section, i, SLOT_lowerbound), &first) &&
+              constant_int(bound_of(section, i, SLOT_upperbound), &last) &&
+              constant_int(index[0].value, &from) && constant_int(index[1].value, &to) &&
+              from <= to && (Wide)from - start >= first && (Wide)to - start <= last))
+            return true;
+    }
+    return false;
+}
+
+static bool needs_neighbours(const Window *section)
+{
+    VEC_FOR_EACH (designate, &section->subscripted)
+        if (may_straddle(section, *designate))
+            return true;
+    return section->whole_use;
+}
+
+/* The clause that says what the device has of the variable. With none that the program wrote, the
+ * code has no other elements to rely on. */
+static const Op *clause_behind(Value *original)
+{
+    for (int step = 0; original && step < MAX_STORAGE_STEPS; step++) {
+        const Op *op = original->def;
+        if (op_has(op, TRAIT_ACC_ENTRY))
+            return op_is(op, OP_ACC_PRESENT) ||
+                           (!op_attr_value(op, SLOT_implicit) && !op_is(op, OP_ACC_NOCREATE))
+                       ? op
+                       : NULL;
+        original = storage_alias(original);
+    }
+    return NULL;
+}
+
+static bool has_sibling(const Window *section)
+{
+    FOR_EACH_OPERAND (use, op_all_operands(section->construct)) {
+        const Op *other = use->value->def;
+        if (acc_is_private_entry(other) && other != section->entry &&
+            acc_entry_var(other) == acc_entry_var(section->entry))
+            return true;
+    }
+    return false;
+}
+
+static bool is_atomic_target(const Op *designate)
+{
+    FOR_EACH_USE (use, &designate->results[0])
+        if (op_is_acc(use->op) && !op_has(use->op, TRAIT_ACC_ENTRY))
+            return true;
+    return false;
+}
+
+/* All but atomics then work on the copy, which must see what the code writes by subscripts. */
+static bool use_copy_alone(Window *section, Value *original, const Op *holder)
+{
+    if (has_sibling(section) || !is_fortran_scalar(section->variable.element))
+        return !section->whole_use ||
+               error_at_op(section->context, section->whole_use,
+                           "device code can use this array, of which only some is private, only by "
+                           "subscripts");
+    uint32_t kept = 0;
+    VEC_FOR_EACH (designate, &section->subscripted)
+        if (is_atomic_target(*designate))
+            section->subscripted.items[kept++] = *designate;
+    section->subscripted.count = kept;
+    section->whole_use = section->entry;
+    mirror_neighbours(section->context, section->construct, section->entry, original,
+                      op_operands(holder, SLOT_bounds));
+    return true;
+}
+
 static bool confine(Window *section, const Op *root)
 {
     Value *variable = acc_entry_var(section->entry), *clause = op_result(section->entry, 0);
@@ -281,6 +392,8 @@ static bool confine(Window *section, const Op *root)
     if (component) {
         find_in_record(section, component);
     } else if (has_other_elements(section, root)) {
+        if (has_plain_bounds(section))
+            name_private_clause(section);
         find_subscripted(section, clause);
         find_subscripted(section, variable);
     }
@@ -288,15 +401,14 @@ static bool confine(Window *section, const Op *root)
         return error_at_op(
             section->context, section->whole_use ? section->whole_use : section->entry,
             "device code can use a private section of a component only by subscripts");
-    if (!section->subscripted.count || !has_plain_bounds(section))
+    if ((!section->subscripted.count && !section->whole_use) || !has_plain_bounds(section))
         return true;
-    /* flang gives the clause of a constant section the section's type, and then does not use it. */
-    if (clause->type != variable->type) {
-        clause->type = variable->type;
-        if (!op_is(section->entry, OP_ACC_REDUCTION))
-            op_set_attr(section->entry, SLOT_recipe, NULL);
-    }
-    redirect(section, component ? NULL : emit_original(section));
+    retype_clause(section);
+    Value *original = component ? NULL : emit_original(section);
+    const Op *holder = original && needs_neighbours(section) ? clause_behind(original) : NULL;
+    if (holder && !use_copy_alone(section, original, holder))
+        return false;
+    redirect(section, original);
     return true;
 }
 
