@@ -19,6 +19,15 @@ case ('update')
   !$acc update self(a)
 case ('routine'); call acc_update_device(a)
 case ('number'); call acc_set_device_num(1, acc_device_not_host)
+case ('apart')
+  !$acc enter data copyin(a(1:2))
+  !$acc enter data copyin(a(7:8))
+  !$acc host_data use_device(a(7:8))
+  !$acc end host_data
+  !$acc kernels present(a(1:2), a(7:8))
+  a(1:2) = a(7:8)
+  a(7:8) = a(2:1:-1)
+  !$acc end kernels
 case ('twice')
   do i = 1, 2
     !$acc serial copyout(a) async(7)
@@ -45,6 +54,7 @@ reports "at .*faults.f90:13: 'a\(3:6\)' is only partly present" ./a.out partly
 reports "at .*faults.f90:15: 'a' is not present" ./a.out update
 reports 'in acc_update_device: the data of 32 bytes at .* is not present' ./a.out routine
 reports 'in acc_set_device_num: no device number 1' ./a.out number
+reports "at .*faults.f90:2[345]: 'a\(1:2\)' is on the device in parts that lie apart" ./a.out apart
 
 has_type() {
     expected=$1
@@ -60,10 +70,10 @@ reports ".*ACC_DEVICE_TYPE is 'nvidia'.*no code" env ACC_DEVICE_TYPE=nvidia ./a.
 reports ".*ACC_DEVICE_TYPE is 'gpu'" env ACC_DEVICE_TYPE=gpu ./a.out twice
 
 succeeds env ACCKILN_TRACE=1 ./a.out twice
-[ "$(grep -c 'faults.f90:20: download a, 32 bytes, queue 7$' out)" -eq 2 ] || fail "$(cat out)"
-[ "$(grep -c 'faults.f90:20: launch .*, gangs 1x1x1' out)" -eq 2 ] || fail "$(cat out)"
+[ "$(grep -c 'faults.f90:29: download a, 32 bytes, queue 7$' out)" -eq 2 ] || fail "$(cat out)"
+[ "$(grep -c 'faults.f90:29: launch .*, gangs 1x1x1' out)" -eq 2 ] || fail "$(cat out)"
 succeeds env ACCKILN_TRACE=summary ./a.out twice
-says ' 2 +64  download a at .*faults.f90:20$'
+says ' 2 +64  download a at .*faults.f90:29$'
 
 # With no GPU in sight, a program for one runs on the host, unless it is told not to.
 export CUDA_VISIBLE_DEVICES=

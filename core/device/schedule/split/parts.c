@@ -126,6 +126,29 @@ static Op *emit_clause_again(Split *split, Builder *builder, Op *entry, bool is_
     return emit_data_entry(builder, &clause, split->construct);
 }
 
+static void note_sections(Split *split)
+{
+    Arena *arena = split->scheduler->arena;
+    VEC_FOR_EACH (clause, &split->held) {
+        if (!op_operands((*clause)->def, SLOT_bounds).count)
+            continue;
+        void **slot = map_slot(&split->sections, acc_entry_var((*clause)->def));
+        ValueList *list = *slot = *slot ? *slot : NEW(arena, ValueList);
+        VEC_PUSH(arena, list, *clause);
+    }
+}
+
+/* The code reaches all sections of a variable through the clause on one of them. */
+static void add_other_sections(Split *split, Builder *builder, const Value *clause, ValueList *data)
+{
+    const ValueList *sections = map_get(&split->sections, acc_entry_var(clause->def));
+    for (uint32_t i = 0; sections && i < sections->count; i++)
+        if (sections->items[i] != clause)
+            VEC_PUSH(
+                split->scheduler->arena, data,
+                op_result(emit_clause_again(split, builder, sections->items[i]->def, true), 0));
+}
+
 /* Gives the part a clause for each of the whole construct's that it uses. */
 static void add_clauses(Split *split, Op *part)
 {
@@ -142,6 +165,8 @@ static void add_clauses(Split *split, Op *part)
                 map_put(&copies, use->value, op_result(entry, 0));
                 VEC_PUSH(arena, acc_is_private_entry(entry) ? &firstprivates : &data,
                          op_result(entry, 0));
+                if (how == &split->held)
+                    add_other_sections(split, &builder, use->value, &data);
             }
             use_set(use, value_copy(&copies, use->value));
         }
@@ -224,6 +249,7 @@ Launches carry_out_split(SplitPlan *plan)
                    scheduler->context,
                    plan->host.construct,
                    .clauses = empty,
+                   .sections = empty,
                    .part_of = empty,
                    .spills = empty};
     FOR_EACH_NESTED_OP (op, split.construct)
@@ -231,6 +257,7 @@ Launches carry_out_split(SplitPlan *plan)
     VEC_FOR_EACH (op, &plan->hosted)
         run_on_host(&split, *op);
     sort_clauses(&split);
+    note_sections(&split);
     VEC_FOR_EACH (piece, &plan->pieces) {
         OpList ops = ops_of(scheduler->arena, piece);
         VEC_FOR_EACH (op, &ops)

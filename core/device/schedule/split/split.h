@@ -13,6 +13,7 @@ typedef struct Split {
     ValueList passed; /* the clauses that only the parts are to have */
     ValueList slots;  /* those held that are new */
     Map clauses;      /* the result of each clause, to `held` or `passed` */
+    Map sections;     /* a variable, to a ValueList of the held clauses on sections of it */
     Map part_of;      /* each op of a piece, to its construct */
     Map spills;       /* a value, to its slot */
     Launches launches;
