@@ -52,8 +52,12 @@ static bool use_mapped_components(Mapper *mapper, Op *user, int depth)
     if (!selected_component(user) || depth == MAX_STORAGE_STEPS)
         return false;
     Value *component = op_result(user, 0);
-    const Op *entry = visible_mapping(&mapper->visible, component).entry;
-    bool changed = entry && acc_entry_var(entry)->type == component->type;
+    Mapping mapping = visible_mapping(&mapper->visible, component);
+    const Op *entry = mapping.entry;
+    /* Under a false `if` the record need not exist, and then its components have no address. */
+    bool changed = entry && acc_entry_var(entry)->type == component->type &&
+                   (op_has(mapping.clause->holder, TRAIT_ACC_COMPUTE) ||
+                    !op_operand(mapping.clause->holder, SLOT_if_cond));
     if (changed)
         value_replace_uses(component, acc_entry_var(entry));
     FOR_EACH_USE (use, component)

@@ -202,6 +202,9 @@ void acckiln_enter(Directive *directive)
     if (!acckiln_start_actions(directive))
         return;
     FOR_EACH_CLAUSE (clause, directive) {
+        /* The function may count on being computed in a variable that is present. */
+        if (clause->flags & CLAUSE_REQUIRES && acckiln_is_result(clause))
+            clause->flags |= CLAUSE_ALLOCATES | CLAUSE_COPIES_IN | CLAUSE_COPIES_OUT;
         if (clause->flags & CLAUSE_DECLARED && clause->pointer) {
             acckiln_follow(directive, clause);
             clause->flags |= CLAUSE_IS_FOLLOWED;

@@ -53,15 +53,19 @@ static Clause *add_piece(Directive *directive, Clause *whole, Section section)
     return piece;
 }
 
-/* It may be no more than padding, so it need not be present. */
-static void add_gap(Directive *directive, Clause *whole, char *start, const char *end)
+/* For what the clause has between the two addresses. That may be no more than padding, so it need
+ * not be present. */
+static void add_gap(Directive *directive, Clause *whole, char *from, char *to)
 {
-    if (start >= end)
-        return;
-    Clause *gap = add_piece(directive, whole, section_of_bytes(start, (size_t)(end - start)));
-    gap->flags &= ~(uint32_t)CLAUSE_REQUIRES;
-    if (gap->flags & CLAUSE_COPIES_IN)
-        gap->flags |= CLAUSE_ALLOCATES;
+    const Section *section = &whole->section;
+    for (char *start; (start = acckiln_section_next(section, from)) && start < to;) {
+        from = acckiln_section_run_end(section, start);
+        size_t size = (size_t)((from < to ? from : to) - start);
+        Clause *gap = add_piece(directive, whole, section_of_bytes(start, size));
+        gap->flags &= ~(uint32_t)CLAUSE_REQUIRES;
+        if (gap->flags & CLAUSE_COPIES_IN)
+            gap->flags |= CLAUSE_ALLOCATES;
+    }
 }
 
 static int by_start(const void *left, const void *right)
@@ -90,10 +94,6 @@ bool acckiln_take_parts(Directive *directive, Clause *clause, Presence presence)
     bool needs_all = false;
     for (size_t i = 0; i < parts.count; i++)
         needs_all |= needs_rest(clause, parts.items[i]);
-    if (needs_all && clause->section.rank) {
-        free(parts.items);
-        return false;
-    }
     qsort(parts.items, parts.count, sizeof(Mapping *), by_start);
     clause->flags |= CLAUSE_IS_PART;
     char *done = clause->section.start;

@@ -88,7 +88,11 @@ void acckiln_settle_shifts(const Directive *directive);
 /* components.c: adds clauses for the next level of components. Returns whether there are any. */
 bool acckiln_add_components(Directive *directive);
 
-/* results.c: tells that the clause's variable has got the device's values. */
+/* results.c */
+
+/* Whether the clause is on the result of the array function that the thread is in. */
+bool acckiln_is_result(const Clause *clause);
+/* Tells that the clause's variable has got the device's values. */
 void acckiln_note_result(const Clause *clause);
 
 /* transfer.c */

@@ -18,9 +18,14 @@ void acckiln_expect_result(Result *result, const void *address)
     expected = result;
 }
 
+bool acckiln_is_result(const Clause *clause)
+{
+    return expected && expected->address == clause->base;
+}
+
 void acckiln_note_result(const Clause *clause)
 {
-    if (expected && expected->address == clause->base)
+    if (acckiln_is_result(clause))
         expected->has_come = true;
 }
 

@@ -83,6 +83,11 @@ char *acckiln_section_next(const Section *section, const char *address)
     return run && run < address ? run + (address - run) : run;
 }
 
+char *acckiln_section_run_end(const Section *section, const char *address)
+{
+    return next_run(section, address) + section->run;
+}
+
 static bool are_equal(const Section *a, const Section *b)
 {
     return a->start == b->start && a->run == b->run && a->rank == b->rank &&

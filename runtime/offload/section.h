@@ -34,5 +34,8 @@ size_t acckiln_section_size(const Section *section);
 /* Its first byte at or after `address`, or NULL. */
 char *acckiln_section_next(const Section *section, const char *address);
 
+/* The end of the run that has this byte. */
+char *acckiln_section_run_end(const Section *section, const char *address);
+
 bool acckiln_section_contains(const Section *whole, const Section *part);
 bool acckiln_sections_meet(const Section *a, const Section *b);

@@ -15,7 +15,14 @@ module kinds
     type(patch), allocatable :: patches(:)
     type(patch), pointer :: current => null()
   end type
+  type(patch) :: shared
 contains
+  integer function from_module(i)
+    !$acc routine seq
+    integer, value :: i
+    from_module = shared%v(i) + shared%shift
+  end function
+
   subroutine add_shift(item, i)
     !$acc routine seq
     type(patch) :: item
@@ -131,8 +138,49 @@ program clauses_on_components
   call through_class(b(2))
   !$acc end data
   if (b(2)%v(1) /= 42) error stop 'under other names'
+
+  shared%p => b(3)%p
+  !$acc data copy(shared%p) if(k < 0)
+  !$acc kernels
+  shared%p(:) = 8
+  !$acc end kernels
+  !$acc end data
+  if (any(b(3)%p /= 8)) error stop 'a data construct that does not run'
+  nullify(shared%p)
+
+  shared%v = [5, 6]
+  !$acc data copyin(shared%v)
+  !$acc serial copyout(k)
+  k = from_module(2)
+  !$acc end serial
+  !$acc end data
+  if (k /= 7) error stop 'of a record that only a routine names'
+
+  call strided(many(1:3:2))
+  if (any(many%a(1) /= [1, 2, 9])) error stop 'of an element of a strided array'
+  call if_there()
+  call if_there(b(1))
+  if (b(1)%v(1) /= 11) error stop 'of an optional record'
   print '(a)', 'PASS'
 contains
+  subroutine strided(y)
+    type(fields) :: y(:)
+    !$acc data copy(y(2)%a)
+    !$acc serial
+    y(2)%a(1) = y(1)%b(0) + y(2)%a(1) + y(2)%b(49) + 2
+    !$acc end serial
+    !$acc end data
+  end subroutine
+
+  subroutine if_there(item)
+    type(patch), optional :: item
+    !$acc data copy(item%v) if(present(item))
+    !$acc serial
+    if (present(item)) item%v(1) = item%v(1) + 1
+    !$acc end serial
+    !$acc end data
+  end subroutine
+
   subroutine accumulate(y)
     type(fields) :: y
     integer :: j

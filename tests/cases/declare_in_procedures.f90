@@ -14,6 +14,8 @@ program declare_in_procedures
   if (any(doubled(a) /= 2 * a)) error stop 'an array'
   if (any(counted(4) /= [1, 2, 3, 4])) error stop 'an allocatable'
 
+  if (with_block(a) /= 630) error stop 'a block with a declare of its own'
+
   call remember(a, .true.)
   a = 0
   call remember(a, .false.)
@@ -66,6 +68,22 @@ contains
     do j = 1, n
       r(j) = j
     end do
+  end function
+
+  function with_block(a) result(s)
+    integer :: a(20), s
+    !$acc declare copyin(a) copyout(s)
+    !$acc serial present(a)
+    s = sum(a)
+    !$acc end serial
+    block
+      integer :: twice(20)
+      !$acc declare create(twice)
+      !$acc serial present(twice)
+      twice = 2 * a
+      s = s + sum(twice)
+      !$acc end serial
+    end block
   end function
 
   subroutine remember(a, first)

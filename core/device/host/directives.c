@@ -146,9 +146,8 @@ static Value *emit_unless_skipped(Offload *offload, Builder *builder, Op *op)
     return directive;
 }
 
-static bool lower_data_directive(Offload *offload, Op *op)
+static bool lower_data_directive(Offload *offload, Builder builder, Op *op)
 {
-    Builder builder = builder_before(offload->context, op);
     Value *directive = emit_unless_skipped(offload, &builder, op);
     if (!directive)
         return false;
@@ -172,6 +171,37 @@ static bool lower_data_directive(Offload *offload, Op *op)
     if (op_is(op, OP_ACC_KERNEL_ENVIRONMENT))
         lower_launch(offload, directive, op);
     return true;
+}
+
+/* Whether a BLOCK begins between two clauses. */
+static bool are_in_two_scopes(const Op *earlier, const Op *later)
+{
+    if (!earlier || !later)
+        return false;
+    const Op *op = earlier;
+    while (op && op != later && !op_is(op, OP_LLVM_INTR_STACKSAVE))
+        op = op->next;
+    return op ? op != later : earlier->block != later->block;
+}
+
+/* When a BLOCK has a `declare`, flang enters those around it only there. They are entered apart,
+ * where their clauses stand, and end at the same place. */
+static bool lower_declare(Offload *offload, Op *op)
+{
+    Context *context = offload->context;
+    Values rest = values_of(offload->scratch, op_operands(op, SLOT_data));
+    bool succeeded = true;
+    for (uint32_t count = 1; count < rest.count; count++) {
+        Op *last = rest.items[count - 1]->def;
+        if (!are_in_two_scopes(last, rest.items[count]->def))
+            continue;
+        op_set_operands(context, op, SLOT_data, (Values){rest.items, count});
+        succeeded &= lower_data_directive(offload, builder_after(context, last), op);
+        rest = (Values){rest.items + count, rest.count - count};
+        op_set_operands(context, op, SLOT_data, rest);
+        count = 0;
+    }
+    return lower_data_directive(offload, builder_before(context, op), op) && succeeded;
 }
 
 /* init, shutdown and set */
@@ -234,8 +264,10 @@ bool lower_directive(Offload *offload, Op *op)
         lower_device_directive(offload, op);
     else if (op_is(op, OP_ACC_HOST_DATA))
         succeeded = lower_host_data(offload, op);
+    else if (op_is(op, OP_ACC_DECLARE_ENTER))
+        succeeded = lower_declare(offload, op);
     else if (!op_is(op, OP_ACC_DECLARE_EXIT))
-        succeeded = lower_data_directive(offload, op);
+        succeeded = lower_data_directive(offload, builder_before(offload->context, op), op);
     /* The condition of a launch has become a branch around it. */
     if (op_is(region->op, OP_SCF_IF) && region == op_region(region->op, 0))
         sink_into_branch(offload->context, offload->scratch, region->op);

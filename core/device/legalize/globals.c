@@ -12,6 +12,7 @@
 #include "core/pass/emit/pointer.h"
 #include "core/pass/query/routines.h"
 #include "core/pass/query/symbol_uses.h"
+#include "core/pass/query/used_components.h"
 
 typedef struct Linked {
     Op *pointer;
@@ -116,8 +117,11 @@ static void map_for_launch(Linker *linker, Op *environment, Linked *linked)
         return;
     linked->mapped_by = environment;
     Value *variable = op_result(build_clone(&builder, model, &(Map){.arena = linker->scratch}), 0);
-    add_data_clause(context, environment, OP_ACC_COPYIN,
-                    linked->is_written ? ACC_DATA_CLAUSE_COPY : 0, variable, NO_VALUES);
+    Op *entry = add_data_clause(context, environment, OP_ACC_COPYIN,
+                                linked->is_written ? ACC_DATA_CLAUSE_COPY : 0, variable, NO_VALUES)
+                    ->def;
+    entry->extra = dict_set(context, entry->extra, ACC_COMPONENTS,
+                            attachable_components(context, linker->scratch, variable->type));
 }
 
 static void map_for_launches(Linker *linker)

@@ -17,6 +17,7 @@ typedef struct Node {
 } Node;
 
 typedef struct Survey {
+    Context *context;
     VisibleData *visible;
     Arena *scratch;
     Value *variable;
@@ -122,17 +123,16 @@ static Str action_on(const Survey *survey, const Node *node, FirField field)
 {
     if (!fir_is_box(field.type))
         return STR("");
-    /* A pointer may dangle, unless a clause has gone through it. */
-    bool is_safe = field.type->type->kind == KIND_FIR_HEAP ||
-                   visible_names_part(survey->visible, survey->variable, field.name);
-    if (!node->is_used || !is_safe)
+    /* A pointer may dangle, unless a clause names it. */
+    if (!node->is_used || (field.type->type->kind != KIND_FIR_HEAP &&
+                           !visible_names_part(survey->visible, survey->variable, field.name)))
         return STR("attach");
     return node->is_written || survey->has_calls ? STR("copy") : STR("copyin");
 }
 
 static Attr *items_of(const Survey *survey, const Node *node)
 {
-    Context *context = survey->visible->context;
+    Context *context = survey->context;
     VEC(Attr *) items = {0};
     for (uint32_t i = 0; node->fields && i < field_count(node->element); i++) {
         FirField field = fir_field(node->element, i);
@@ -148,13 +148,23 @@ static Attr *items_of(const Survey *survey, const Node *node)
     return attr_array(context, (Attrs){items.items, items.count});
 }
 
+Attr *attachable_components(Context *context, Arena *scratch, Type *type)
+{
+    Node root = {.element = fir_scalar_type(type)};
+    Survey survey = {.context = context, .scratch = scratch, .fields_left = MOST_UNSEEN_FIELDS};
+    pass_on(&survey, &root, 0);
+    Attr *items = items_of(&survey, &root);
+    return items->count ? items : NULL;
+}
+
 UsedComponents used_components(VisibleData *visible, Arena *scratch, const Capture *capture,
                                bool has_calls)
 {
     Node root = {.element = fir_scalar_type(capture->variable->type)};
     if (!field_count(root.element))
         return (UsedComponents){0};
-    Survey survey = {visible, scratch, capture->variable, has_calls, MOST_UNSEEN_FIELDS};
+    Survey survey = {visible->context,  visible,   scratch,
+                     capture->variable, has_calls, MOST_UNSEEN_FIELDS};
     VEC_FOR_EACH (use, &capture->uses)
         follow(&survey, (Location){&root, &root}, *use, MAX_STORAGE_STEPS);
     Attr *items = items_of(&survey, &root);

@@ -16,6 +16,9 @@ typedef struct UsedComponents {
     bool is_unchanged;
 } UsedComponents;
 
+/* The items for a variable of this type that only routines use, or NULL. */
+Attr *attachable_components(Context *context, Arena *scratch, Type *type);
+
 /* `has_calls` says that the construct may change what its own code does not. */
 UsedComponents used_components(VisibleData *visible, Arena *scratch, const Capture *capture,
                                bool has_calls);

@@ -62,7 +62,6 @@ static const void *variable_key(VisibleData *visible, Value *value)
 
 static void note_parts(VisibleData *visible, const Op *holder, Value *clause)
 {
-    bool is_last = true;
     Value *value = clause;
     for (int step = 0; step < MAX_STORAGE_STEPS && value; step++, value = storage_outer(value)) {
         const Attr *name =
@@ -70,9 +69,8 @@ static void note_parts(VisibleData *visible, const Op *holder, Value *clause)
         if (!name)
             continue;
         const void *variable = variable_key(visible, value);
-        set_clause(visible, pair_key(&visible->parts, variable, is_last ? NULL : name, true),
-                   holder, clause);
-        is_last = false;
+        set_clause(visible, pair_key(&visible->parts, variable, name, true), holder, clause);
+        set_clause(visible, pair_key(&visible->parts, variable, NULL, true), holder, clause);
     }
 }
 

@@ -38,7 +38,7 @@ typedef struct Mapping {
 Mapping visible_mapping(VisibleData *visible, Value *value);
 
 /* Whether a clause is on a component of the variable, through any subscripts and pointers. With a
- * `name`, on something within a component of that name. */
+ * `name`, on or within a component of that name. */
 bool visible_names_part(VisibleData *visible, Value *variable, const Attr *name);
 /* Whether all of this very component of the record is sure to be present. */
 bool visible_holds_component(VisibleData *visible, Value *record, const Attr *name);

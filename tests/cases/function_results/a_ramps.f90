@@ -21,6 +21,13 @@ contains
     r = ramp(8)
   end function
 
+  function in_place() result(r)
+    real :: r(8)
+    !$acc kernels default(present)
+    r = 4.5
+    !$acc end kernels
+  end function
+
   subroutine fill(a)
     real :: a(:)
     !$acc kernels

@@ -16,6 +16,8 @@ program function_results
   call expect(dynamic, 'an allocatable, from a subroutine that the function calls')
   columns(:, 2) = passed_on()
   call expect(columns(:, 2), 'a section, from another function')
+  columns(:, 1) = in_place()
+  call expect(columns(:, 1), 'a function that takes its result for present')
   !$acc end data
   plain = filled()
   if (any(plain /= 4.5)) error stop 'an array that is not present'
