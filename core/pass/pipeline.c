@@ -154,17 +154,21 @@ static bool read_pass(Reader *reader, const PassInfo *pass, PassScope scope)
     if (pass->needs && !has_needs_of(reader->pipeline, pass) &&
         !pipeline_append(reader->pipeline, str_from(pass->needs), reader->error))
         return false;
-    if (reader->pipeline->count == PIPELINE_MAX_STEPS)
-        return fail(reader, "a pipeline may have at most %d passes", PIPELINE_MAX_STEPS);
 
-    PipelineStep *step = &reader->pipeline->steps[reader->pipeline->count++];
-    step->pass = pass;
+    PipelineStep step = {.pass = pass};
     for (size_t i = 0; i < PASS_MAX_OPTIONS; i++)
-        step->options[i] = pass->options[i].default_value;
+        step.options[i] = pass->options[i].default_value;
     if (consume(reader, '{'))
         while (!consume(reader, '}'))
-            if (!read_option(reader, step))
+            if (!read_option(reader, &step))
                 return false;
+    const char *prelude = step_prelude(&step);
+    if (prelude && !pipeline_find(reader->pipeline, prelude) &&
+        !pipeline_append(reader->pipeline, str_from(prelude), reader->error))
+        return false;
+    if (reader->pipeline->count == PIPELINE_MAX_STEPS)
+        return fail(reader, "a pipeline may have at most %d passes", PIPELINE_MAX_STEPS);
+    reader->pipeline->steps[reader->pipeline->count++] = step;
     return true;
 }
 

@@ -60,6 +60,10 @@ typedef struct PipelineStep {
     int32_t options[PASS_MAX_OPTIONS];
 } PipelineStep;
 
+/* The pass that must have come at some point before the step, or NULL. Unlike what a pass `needs`,
+ * it leaves no mark on the module, and does no harm if it runs again. */
+const char *step_prelude(const PipelineStep *step);
+
 typedef struct Pipeline {
     size_t count;
     PipelineStep steps[PIPELINE_MAX_STEPS];

@@ -13,6 +13,7 @@ const PassInfo *const pass_registry[] = {
     &acc_lower_threads,
     &acc_lower_to_runtime,
     &acc_outline_kernels,
+    &acc_repair_flang,
     &acc_resolve_device_type,
     &acc_schedule_loops,
     &acc_specialize_for_device,
@@ -25,6 +26,14 @@ const PassInfo *const pass_registry[] = {
     NULL,
 };
 
+/* These decide which variables a construct has copies of. */
+const char *step_prelude(const PipelineStep *step)
+{
+    bool decides = step->pass == &acc_specialize_for_host || step->pass == &acc_implicit_data ||
+                   step->pass == &acc_if_clause_lowering;
+    return decides ? acc_repair_flang.name : NULL;
+}
+
 const Preset preset_registry[] = {
     {"host", "Convert orphan OpenACC ops, and keep compute and data constructs",
      "acc-specialize-for-host,convert-scf-to-fir"},
@@ -34,7 +43,8 @@ const Preset preset_registry[] = {
      "convert-scf-to-fir,acc-erase-declarations"},
     {"device",
      "Make data clauses and routines explicit, and specialize device code for NVIDIA GPUs",
-     "acc-resolve-device-type{device-type=nvidia},acc-implicit-routine,acc-specialize-routines,"
+     "acc-repair-flang,acc-resolve-device-type{device-type=nvidia},acc-implicit-routine,"
+     "acc-specialize-routines,"
      "acc-implicit-declare,acc-implicit-data,openacc-legalize-data-values,"
      "acc-specialize-for-device"},
     {"offload",

@@ -4,6 +4,10 @@
 
 #include "runtime/offload/present.h"
 
+enum {
+    WIDEST_NUMBER = 32 /* in bytes */
+};
+
 static bool is_empty(const Clause *clause)
 {
     return clause->section.start == clause->section.end;
@@ -50,6 +54,14 @@ static void await_scalar(const Directive *directive, const Clause *clause)
     acckiln_await_users(directive->site, NULL, accelerator, accelerator->scalar_queues,
                         accelerator->scalar_tick);
     accelerator->scalar_queues = 0;
+}
+
+/* An implicit clause on a number that is only read stands for such an argument, whose address the
+ * kernel needs. So it too takes the value of the moment. */
+static bool is_like_argument(const Clause *clause)
+{
+    uint32_t flags = CLAUSE_TAKES_PART | CLAUSE_COPIES_OUT | CLAUSE_IS_ARRAY | CLAUSE_IS_ADDED;
+    return (clause->flags & flags) == CLAUSE_TAKES_PART && clause->element_size <= WIDEST_NUMBER;
 }
 
 static void copy_to_host(const Directive *directive, const Clause *clause)
@@ -134,6 +146,8 @@ static bool find_or_allocate(Directive *directive)
         if (has_allocated && clause->flags & CLAUSE_ALLOCATES)
             look_up(directive, clause);
         if (is_waiting(clause) && clause->flags & CLAUSE_ALLOCATES) {
+            if (is_like_argument(clause))
+                await_scalar(directive, clause);
             allocate(directive, clause);
             has_allocated = true;
         }
@@ -160,7 +174,7 @@ static void fill(const Directive *directive)
         if (clause->mapping && clause->flags & CLAUSE_COPIES_IN &&
             (is_fresh(clause) || clause->flags & CLAUSE_ALWAYS_IN))
             acckiln_transfer(directive, clause->name, clause->mapping, &clause->section,
-                             COPY_TO_DEVICE);
+                             is_like_argument(clause) ? COPY_VALUE_TO_DEVICE : COPY_TO_DEVICE);
 }
 
 static void count_reference(const Directive *directive, Clause *clause, bool is_structured)

@@ -2,10 +2,12 @@
 
 #include "core/dialect/acc/acc.h"
 #include "core/dialect/fir/types.h"
+#include "core/memory/effects.h"
 #include "core/pass/emit/data_clause.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/scalar.h"
+#include "core/pass/emit/slot.h"
 #include "core/pass/query/fortran.h"
 #include "core/pass/query/routines.h"
 #include "core/pass/query/symbol_uses.h"
@@ -17,13 +19,16 @@ enum {
 
 /* An entry of the tuple that some procedure uses. */
 typedef struct Member {
-    Op *address;  /* how that procedure finds it */
-    Op *declared; /* the caller's declaration */
+    Op *address;     /* how that procedure finds it */
+    Op *declared;    /* the caller's declaration */
+    bool is_named;   /* by the construct itself */
+    bool is_written; /* by a procedure */
 } Member;
 
 typedef struct Link {
     Context *context;
     Arena *scratch;
+    Analysis analysis;
     Map by_name;
     VEC(Member *) members;
     Map visited; /* the procedures' tuples */
@@ -63,17 +68,41 @@ static bool has_effect(const Value *value, int *steps_left)
     return false;
 }
 
+/* The procedure that gets the tuple, by a call or along with its address; and as which argument. */
+static Op *receiver_of(Context *context, const Use *use, uint32_t *index)
+{
+    Op *op = use->op, *caller = op_is(op, OP_FIR_EMBOXPROC) ? op->operands[0].value->def : op;
+    Op *callee = op_is(op, OP_FIR_CALL) || op_is(caller, OP_FIR_ADDRESS_OF)
+                     ? symbol_used_by(context, caller)
+                     : NULL;
+    if (!op_is_function(callee) || !function_has_body(callee))
+        return NULL;
+    uint32_t count = op_region(callee, 0)->first->args.count;
+    *index = op == caller ? (uint32_t)(use - op->operands) : count - 1;
+    return *index < count ? callee : NULL;
+}
+
 static void follow_call(Link *link, const Use *argument)
 {
-    const Op *callee =
-        op_is(argument->op, OP_FIR_CALL) ? symbol_used_by(link->context, argument->op) : NULL;
-    uint32_t index = (uint32_t)(argument - argument->op->operands);
-    if (!callee || !function_has_body(callee) || index >= op_region(callee, 0)->first->args.count)
+    uint32_t index;
+    const Op *callee = receiver_of(link->context, argument, &index);
+    if (!callee)
         return;
     Value *tuple = block_arg(op_region(callee, 0)->first, index);
     if (!map_get(&link->visited, tuple))
         VEC_PUSH(link->scratch, &link->pending, tuple);
     map_put(&link->visited, tuple, tuple);
+}
+
+/* For a scalar. Another name for it counts as a write. */
+static bool may_be_written(Link *link, const Op *declare)
+{
+    for (uint32_t i = 0; i < declare->result_count; i++)
+        FOR_EACH_USE (use, &declare->results[i])
+            if (op_is_call(use->op) ? use_effect(&link->analysis, use) & EFFECT_WRITE
+                                    : !op_is_load(use->op))
+                return true;
+    return false;
 }
 
 /* Each procedure declares every member, whether it uses it or not. */
@@ -87,28 +116,49 @@ static void find_members(Link *link)
                 op_is(use->op, OP_FIR_COORDINATE_OF)
                     ? declaration_after(op_result(use->op, 0), MOST_STEPS_TO_DECLARATION)
                     : NULL;
-            if (!declare || !has_effect(op_result(use->op, 0), &(int){MOST_IDLE_OPS}) ||
-                map_get(&link->by_name, op_attr(declare, SLOT_uniq_name)))
+            if (!declare || !has_effect(op_result(use->op, 0), &(int){MOST_IDLE_OPS}))
                 continue;
-            Member *member = NEW(link->scratch, Member);
-            member->address = use->op;
-            map_put(&link->by_name, op_attr(declare, SLOT_uniq_name), member);
-            VEC_PUSH(link->scratch, &link->members, member);
-            link->undeclared++;
+            Member *member = map_get(&link->by_name, op_attr(declare, SLOT_uniq_name));
+            if (!member) {
+                member = NEW(link->scratch, Member);
+                member->address = use->op;
+                map_put(&link->by_name, op_attr(declare, SLOT_uniq_name), member);
+                VEC_PUSH(link->scratch, &link->members, member);
+                link->undeclared++;
+            }
+            member->is_written |= may_be_written(link, declare);
         }
     }
 }
 
-static void find_declarations(Link *link, const Value *tuple)
+static void note_declaration(Link *link, Op *op, bool is_named)
 {
-    for (Op *op = value_block(tuple)->first; op && link->undeclared; op = op->next) {
-        Member *member =
-            op_is_declare(op) ? map_get(&link->by_name, op_attr(op, SLOT_uniq_name)) : NULL;
-        if (member && !member->declared) {
-            member->declared = op;
-            link->undeclared--;
-        }
+    Member *member =
+        op_is_declare(op) ? map_get(&link->by_name, op_attr(op, SLOT_uniq_name)) : NULL;
+    if (!member || member->declared)
+        return;
+    member->declared = op;
+    member->is_named = is_named;
+    link->undeclared--;
+}
+
+/* flang declares a variable again at the start of each construct, loop and data region that has a
+ * clause for it. The call must have the innermost. */
+static void find_declarations(Link *link, const Op *construct, const Captures *named,
+                              const Use *argument)
+{
+    for (const Op *inner = argument->op; inner != construct; inner = op_parent(inner)) {
+        Op *op = op_is_acc(op_parent(inner)) ? inner->block->region->first->first : NULL;
+        for (; op && op != inner && !op_is_call(op) && !op_is(op, OP_ACC_LOOP); op = op->next)
+            note_declaration(link, op, true);
     }
+    FOR_EACH_OPERAND (use, op_all_operands(construct))
+        if (op_has(use->value->def, TRAIT_ACC_ENTRY))
+            note_declaration(link, acc_entry_var(use->value->def)->def, true);
+    VEC_FOR_EACH (capture, &named->list)
+        note_declaration(link, (*capture)->variable->def, true);
+    for (Op *op = value_block(argument->value)->first; op && link->undeclared; op = op->next)
+        note_declaration(link, op, false);
 }
 
 /* The tuple has a descriptor even for an absent array: one with no address. */
@@ -145,6 +195,8 @@ static Value *emit_member(Builder *builder, Op *declare, Type *type)
                        !fir_has_dynamic_size(variable.element)
                    ? emit_present_descriptor(builder, value)
                    : NULL;
+    if (fir_is_box(value->type) && declare->operands[0].value->type == type)
+        return emit_storage_as(builder, value, type);
     if (!fir_is_reference(value->type))
         return NULL;
     if (type->kind == KIND_FIR_BOXCHAR && lengths.count)
@@ -165,35 +217,29 @@ static Value *emit_member_address(Builder *builder, Arena *scratch, const Member
 }
 
 typedef struct Caller {
-    VisibleData *visible;
+    Context *context;
     Op *construct;
+    bool names_all;       /* even the variables that only the procedures use */
+    VisibleData *visible; /* NULL if those need no clauses */
     const Captures *named;
     Map copied;
-    bool for_device;
 } Caller;
-
-static bool is_named(const Caller *caller, Value *variable)
-{
-    if (capture_find(caller->named, variable))
-        return true;
-    FOR_EACH_OPERAND (use, op_all_operands(caller->construct))
-        if (op_has(use->value->def, TRAIT_ACC_ENTRY) &&
-            whole_declared(acc_entry_var(use->value->def)) == variable)
-            return true;
-    return false;
-}
 
 static void give_own_tuple(Caller *caller, Arena *scratch, Use *argument)
 {
-    Context *context = caller->visible->context;
+    Context *context = caller->context;
     Map empty = {.arena = scratch};
-    Link link = {context, scratch, .by_name = empty, .visited = empty};
+    Link link = {.context = context,
+                 .scratch = scratch,
+                 .analysis = analysis_in(context, scratch),
+                 .by_name = empty,
+                 .visited = empty};
     Value *shared = argument->value;
     follow_call(&link, argument);
     if (!link.pending.count)
         return;
     find_members(&link);
-    find_declarations(&link, shared);
+    find_declarations(&link, caller->construct, caller->named, argument);
 
     Builder builder = builder_before(context, argument->op);
     Value *own = emit_stack_slot(&builder, shared->type->type);
@@ -203,16 +249,16 @@ static void give_own_tuple(Caller *caller, Arena *scratch, Use *argument)
         const Member *member = *at;
         Type *type = member->address->results[0].type->type;
         Value *variable = member->declared ? op_result(member->declared, 0) : NULL;
-        bool named = variable && is_named(caller, variable);
-        Value *value = named || (variable && caller->for_device)
+        Value *value = member->is_named || (variable && caller->names_all)
                            ? emit_member(&builder, member->declared, type)
                            : NULL;
-        if (value && !named && is_scalar_variable(variable) &&
+        if (value && !member->is_named && caller->visible && is_scalar_variable(variable) &&
             !map_get(&caller->copied, variable) &&
             !visible_mapping(caller->visible, variable).access)
             map_put(&caller->copied, variable,
-                    add_data_clause(context, caller->construct, OP_ACC_COPYIN, ACC_DATA_CLAUSE_COPY,
-                                    variable, NO_VALUES));
+                    add_data_clause(context, caller->construct, OP_ACC_COPYIN,
+                                    member->is_written ? ACC_DATA_CLAUSE_COPY : 0, variable,
+                                    NO_VALUES));
         if (!value)
             value =
                 emit_load(&builder, emit_member_address(&builder, scratch, member, shared), type);
@@ -221,11 +267,11 @@ static void give_own_tuple(Caller *caller, Arena *scratch, Use *argument)
     use_set(argument, own);
 }
 
-Captures captures_with_host_variables(VisibleData *visible, Arena *scratch, Op *construct,
-                                      bool for_device)
+static Captures give_own_tuples(Caller caller, Arena *scratch)
 {
-    Captures captures = captures_of(scratch, construct);
-    Caller caller = {visible, construct, &captures, {.arena = scratch}, for_device};
+    Captures captures = captures_of(scratch, caller.construct);
+    caller.named = &captures;
+    caller.copied.arena = scratch;
     bool changed = false;
     VEC_FOR_EACH (capture, &captures.list) {
         if (!is_host_link((*capture)->variable->type))
@@ -234,5 +280,18 @@ Captures captures_with_host_variables(VisibleData *visible, Arena *scratch, Op *
         VEC_FOR_EACH (use, &(*capture)->uses)
             give_own_tuple(&caller, scratch, *use);
     }
-    return changed ? captures_of(scratch, construct) : captures;
+    return changed ? captures_of(scratch, caller.construct) : captures;
+}
+
+Captures captures_with_host_variables(VisibleData *visible, Arena *scratch, Op *construct,
+                                      bool for_device)
+{
+    return give_own_tuples((Caller){visible->context, construct, .names_all = for_device,
+                                    .visible = for_device ? visible : NULL},
+                           scratch);
+}
+
+void give_loop_own_links(Context *context, Arena *scratch, Op *loop)
+{
+    give_own_tuples((Caller){context, loop, .names_all = true}, scratch);
 }

@@ -7,6 +7,9 @@
 #include "core/pass/query/captures.h"
 
 /* The construct's captures after that. A variable that only the procedure names stays shared: with
- * `for_device` a scalar gets a `copy` clause, and otherwise its address stays as it was. */
+ * `for_device` a scalar gets a data clause, and otherwise its address stays as it was. */
 Captures captures_with_host_variables(VisibleData *visible, Arena *scratch, Op *construct,
                                       bool for_device);
+
+/* The same for the calls in a loop that is in no compute construct. */
+void give_loop_own_links(Context *context, Arena *scratch, Op *loop);

@@ -145,19 +145,9 @@ bool is_scalar_variable(const Value *value)
            op_is(op, OP_MEMREF_GET_GLOBAL);
 }
 
-/* The IR does not say whether a module in another file has a `declare` for its variable. Programs
- * rely on the results of writing to one that has, and hardly on losing those to one that has not.
- */
-static bool may_be_declared_elsewhere(Context *context, const Capture *capture)
-{
-    const Op *global = symbol_used_by(context, storage_root(capture->variable)->def);
-    return !capture->do_variable && op_is(global, OP_FIR_GLOBAL) && !global_has_value(global);
-}
-
 bool is_unshared_scalar(VisibleData *visible, const Op *construct, const Capture *capture)
 {
     return !capture->clause && (capture->do_variable || !op_is(construct, OP_ACC_KERNELS)) &&
            is_scalar_variable(capture->variable) &&
-           !visible_mapping(visible, capture->variable).access &&
-           !(capture->written && may_be_declared_elsewhere(visible->context, capture));
+           !visible_mapping(visible, capture->variable).access;
 }

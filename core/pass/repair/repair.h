@@ -1,0 +1,15 @@
+/* What the files of this folder share. Each puts right one thing that flang 22's IR gets wrong or
+ * leaves unsaid, and does nothing to IR that has had the repair or needs none. A test of the same
+ * name in tests/ir/flang shows the fault, and so fails once flang no longer has it. */
+#pragma once
+
+#include "core/pass/pass.h"
+
+/* self_condition.c */
+void repair_self_condition(Context *context, Op *construct);
+
+/* module_scalars.c: returns whether it has added constructs. */
+bool repair_module_scalars(Pass *pass, Op *module);
+
+/* saved_variables.c: takes the compute constructs, and the loops that are in none. */
+void repair_saved_variables(Pass *pass, Op *module, OpList constructs);
