@@ -10,7 +10,7 @@
 #include <sys/sendfile.h>
 #include <sysexits.h>
 
-#include "client/flang/lost_masks.h"
+#include "client/flang/front_end.h"
 #include "client/flang/offload_options.h"
 #include "client/flang/process.h"
 
@@ -40,16 +40,6 @@ static int run_stage(Words command, int input, int *output)
     else
         close(file);
     return status;
-}
-
-static int run_front_end(const Job *job, int *ir)
-{
-    const char *const options[] = {"-fopenacc", "-emit-hlfir",
-                                   "-o",        "-",
-                                   "-mmlir",    "--mlir-print-debuginfo",
-                                   "-mmlir",    "--mlir-print-op-generic",
-                                   NULL};
-    return run_stage(job_command(job, options), STDIN_FILENO, ir);
 }
 
 static Words remote_command(const char *pipeline, const char *architectures)
@@ -143,7 +133,7 @@ int compile_in_stages(const Job *job)
     int ir, result;
     int status = run_front_end(job, &ir);
     if (status == 0) {
-        status = report_lost_masks(ir) ? EXIT_FAILURE : specialize(ir, &result);
+        status = specialize(ir, &result);
         close(ir);
     }
     if (status == 0)

@@ -1,10 +1,11 @@
-#include "client/flang/lost_masks.h"
+#include "client/flang/concurrent_loops.h"
 
 #include <ctype.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "client/flang/support.h"
 
@@ -54,15 +55,21 @@ static bool holds_no_statement(const char *line)
     return fixed_comment || strchr("!#\r\n", line[strspn(line, " \t")]);
 }
 
-/* Each index has a range with a colon. A last item with none is the mask. */
-static bool has_mask(const char *statement)
+/* The parenthesis that opens the header of a DO CONCURRENT, or NULL for any other statement. */
+static const char *concurrent_header(const char *statement)
 {
     const char *word = strcasestr(statement, "concurrent");
     if (!word || word > statement + strcspn(statement, "!;=\n"))
-        return false;
+        return NULL;
     const char *at = word + strlen("concurrent");
     while (*at && *at != '(' && *at != '=')
         at += *at == '!' ? strcspn(at, "\n") : 1;
+    return *at == '(' ? at : NULL;
+}
+
+/* Each index has a range with a colon. A last item with none is the mask. */
+static bool has_mask(const char *at)
+{
     bool ranged = false;
     for (int depth = 0; *at && (depth || *at == '('); at++) {
         if (*at == '!' || *at == '"' || *at == '\'') {
@@ -79,7 +86,7 @@ static bool has_mask(const char *statement)
 }
 
 /* `line` is that of the DO statement, or of the directive before it. */
-static bool report_if_masked(Source *source, unsigned long line)
+static const char *find_header(Source *source, unsigned long line)
 {
     if (line < source->line) {
         source->at = source->text;
@@ -87,13 +94,15 @@ static bool report_if_masked(Source *source, unsigned long line)
     }
     while (*source->at && (source->line < line || holds_no_statement(source->at)))
         next_line(source);
-    if (!has_mask(source->at))
-        return false;
+    return concurrent_header(source->at);
+}
+
+static void report_mask(const Source *source)
+{
     fprintf(stderr,
             "%s:%lu:%zu: error: flang cannot compile the mask of a DO CONCURRENT in an OpenACC "
             "construct; test the condition with IF in the loop's body\n",
             source->path, source->line, strspn(source->at, " \t") + 1);
-    return true;
 }
 
 static bool skip_past(Str *text, Str part)
@@ -110,7 +119,19 @@ static Str up_to(Str text, char end)
     return found ? str_between(text.data, found) : text;
 }
 
-bool report_lost_masks(int ir)
+/* The index has its clause on the line before the loop. Stated, that makes it private in full. */
+static void make_index_private(int ir, Str text, const char *loop)
+{
+    static const char implicit[] = "implicit = true", stated[] = "implicit =false";
+    const char *end = memrchr(text.data, '\n', (size_t)(loop - text.data));
+    const char *start = end ? memrchr(text.data, '\n', (size_t)(end - text.data)) : NULL;
+    Str clause = start ? str_between(start, end) : STR("");
+    if (skip_past(&clause, STR("\"acc.private\"(")) && skip_past(&clause, str_from(implicit)) &&
+        pwrite(ir, stated, strlen(stated), clause.data - strlen(implicit) - text.data) < 0)
+        die("cannot write a file in memory");
+}
+
+bool repair_concurrent_loops(int ir)
 {
     Str text;
     map_file(ir, &text);
@@ -124,9 +145,16 @@ bool report_lost_masks(int ir)
         Str path = up_to(header, '"');
         if (!source.path || !str_equal(path, source.quoted_path))
             open_source(&source, path);
-        if (source.text && skip_past(&header, STR("\":")))
-            found |= report_if_masked(&source, strtoul(header.data, NULL, 10));
+        const char *indices = source.text && skip_past(&header, STR("\":"))
+                                  ? find_header(&source, strtoul(header.data, NULL, 10))
+                                  : NULL;
+        if (indices)
+            make_index_private(ir, text, rest.data - 1);
+        if (indices && has_mask(indices)) {
+            report_mask(&source);
+            found = true;
+        }
     }
     unmap_file(text);
-    return found;
+    return !found;
 }
