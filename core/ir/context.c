@@ -8,6 +8,7 @@ void context_init(Context *context)
     context->foreign_ops.arena = &context->arena;
     context->symbol_tables.arena = &context->arena;
     context->name_counts.arena = &context->arena;
+    context->advice.arena = &context->arena;
 
     context->unit = INTERN(context, .kind = KIND_UNIT);
     context->types[TYPE_I1] = type_integer(context, 1, SIGNLESS);

@@ -30,6 +30,7 @@ struct Context {
     void (*report)(void *user, const Diagnostic *diagnostic);
     void *user;
     uint32_t error_count, error_limit;
+    Map advice; /* the warnings and remarks so far */
 
     InternTable interned;
     Type *types[COMMON_TYPE_COUNT];

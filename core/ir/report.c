@@ -52,10 +52,24 @@ SourcePlace op_source_place(Context *context, const Op *op)
     return (SourcePlace){context->file_name, position.line, position.column};
 }
 
+/* The versions of a construct would each say the same. */
+static bool is_repeated(Context *context, uint32_t offset, const Attr *location, Str message)
+{
+    Attr *key = INTERN(context, .kind = KIND_STRING, .str = message, .value = offset,
+                       .type = (Attr *)location);
+    void **seen = map_slot(&context->advice, key);
+    bool is_seen = *seen;
+    *seen = key;
+    return is_seen;
+}
+
 void report_at(Context *context, Severity severity, uint32_t offset, const Attr *location,
                Str message)
 {
     if (severity == SEVERITY_ERROR && context->error_count++ >= context->error_limit)
+        return;
+    if ((severity == SEVERITY_WARNING || severity == SEVERITY_REMARK) &&
+        is_repeated(context, offset, location, message))
         return;
     if (message.size > MAX_MESSAGE) {
         Str kept =

@@ -225,11 +225,25 @@ static Value *chosen_value(const Value *value, bool condition)
                : NULL;
 }
 
+/* A stack slot that is only filled, and then chosen instead of a variable, has no other name. */
+static bool is_stand_in(Value *value)
+{
+    const Value *slot = strip_address_casts(value);
+    uint32_t others = 0;
+    if (!op_is(slot->def, OP_FIR_ALLOCA))
+        return false;
+    FOR_EACH_USE (use, slot)
+        if ((!op_is(use->op, OP_FIR_STORE) || use_slot(use) != SLOT_memref) && others++)
+            return false;
+    return !value->uses->next || value == slot;
+}
+
 /* flang chooses between an optional argument and nothing. */
 static Place chosen_place(Context *context, Value *value, int steps)
 {
     Place place = trace(context, chosen_value(value, true), steps / 2);
     Place other = trace(context, chosen_value(value, false), steps / 2);
+    other.is_constant |= !place.is_constant && is_stand_in(chosen_value(value, false));
     if (!place.is_constant && !other.is_constant)
         return place_at(value, ORIGIN_UNKNOWN);
     if (place.is_constant)

@@ -26,6 +26,13 @@ program main
   !$acc wait
   if (any(u /= 6.25)) error stop 'declared'
 
+  !$acc serial copyout(u)
+  u(1) = dt
+  call double_dt()
+  u(2) = dt
+  !$acc end serial
+  if (u(1) /= 0.25 .or. u(2) /= 0.5) error stop 'changed by a routine'
+
   !$acc parallel num_gangs(8) copyout(a) if(n > 0)
   other = other + 1
   !$acc loop gang vector
