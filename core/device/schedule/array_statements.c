@@ -273,6 +273,8 @@ static Value *emit_buffer(HostView *host, Type *element, Uses extents)
 
     builder = builder_after(context, host->construct);
     emit_data_exit(&builder, entry);
+    while (op_has(builder.before, TRAIT_ACC_EXIT))
+        builder.before = builder.before->next;
     emit_free(&builder, memory);
     return op_result(entry, 0);
 }
