@@ -202,8 +202,9 @@ static Place copy_place(Context *context, Value *copy, int steps)
 {
     Place place = place_at(copy, ORIGIN_COPY);
     place.declare = declaration_of(copy);
-    bool is_target = has_attribute(place.declare, FIR_VAR_ATTRS_TARGET) ||
-                     (steps && trace(context, acc_entry_var(copy->def), steps / 2).is_target);
+    Place original = trace(context, acc_entry_var(copy->def), steps / 2);
+    bool is_target =
+        place_is_target(&original) || has_attribute(place.declare, FIR_VAR_ATTRS_TARGET);
     bool is_captured =
         has_attribute(place.declare, FIR_VAR_ATTRS_INTERNAL_ASSOC | FIR_VAR_ATTRS_HOST_ASSOC);
     if ((is_target || is_captured) && may_be_kept(copy, is_target, &(int){MOST_USES})) {
@@ -266,7 +267,7 @@ static Place root_place(Context *context, Value *value, int steps)
         return place_at(value,
                         !block->prev && op_is_function(owner) ? ORIGIN_ARGUMENT : ORIGIN_UNKNOWN);
     }
-    if (acc_is_private_entry(op))
+    if (acc_is_private_entry(op) && steps)
         return copy_place(context, value, steps);
     if (steps && chosen_value(value, true) && chosen_value(value, false))
         return chosen_place(context, value, steps);

@@ -40,7 +40,7 @@ contains
     integer, allocatable, target :: a(:, :)
     integer, target :: fixed(n, 3)
     integer, pointer :: p(:, :)
-    integer :: plain(n, 3), bits(n, 3), other(n, 3), j, k, l
+    integer :: plain(n, 3), bits(n, 3), other(n, 3), own(2), i, j, k, l
     equivalence (bits, other)
     type(patch) :: x(2)
     a = counting()
@@ -62,6 +62,23 @@ contains
       call shift(a(:, j), p(:, j))
     end do
     call expect_shifted('between dummy targets', a)
+
+    a = counting()
+    associate (w => a)
+      !$acc kernels copy(a)
+      forall (i = 2:n, j = 1:3) a(i, j) = w(i - 1, j)
+      !$acc end kernels
+    end associate
+    call expect_shifted('in a forall', a)
+    a = counting()
+    !$acc kernels
+    !$acc loop seq private(own)
+    do j = 1, 3
+      own = j
+      a(2:n, own(2)) = p(1:n - 1, j)
+    end do
+    !$acc end kernels
+    call expect_shifted('through a buffer, in one launch', a)
 
     fixed = counting()
     p => fixed

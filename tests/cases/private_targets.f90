@@ -5,6 +5,9 @@ module storage
   type patch
     integer :: f(4)
   end type
+  type holder
+    integer, allocatable :: held(:)
+  end type
 contains
   subroutine private_arrays(m, dummy)
     integer :: m, last(n), i
@@ -60,6 +63,28 @@ contains
       end block
     end do
     if (last(n) /= n + 3) error stop 'a recurrence'
+  end subroutine
+
+  subroutine private_components(x)
+    class(holder), target :: x
+    type(patch), pointer :: y
+    integer, pointer :: q(:)
+    integer :: last(n), i
+    allocate (y)
+    allocate (x%held(4), source=0)
+    nullify (q)
+    !$acc parallel loop private(x%held, y%f, q)
+    do i = 1, n
+      x%held(:) = [1, 2, 3, 4]
+      q => x%held
+      x%held(2:4) = q(1:3)
+      y%f = [1, 2, 3, 4]
+      q => y%f
+      y%f(2:4) = q(1:3)
+      last(i) = x%held(4) + 10 * y%f(4)
+    end do
+    if (any(last /= 33)) error stop 'components'
+    deallocate (y)
   end subroutine
 
   subroutine firstprivate_scalar(v)
@@ -132,6 +157,8 @@ program main
   implicit none
   integer, target :: dummy(4)
   real, target :: v
+  type(holder), target :: x
+  call private_components(x)
   call private_arrays(4, dummy)
   call firstprivate_scalar(v)
   call firstprivate_array

@@ -215,10 +215,32 @@ static void unfold_scatter(Expander *expander, Op *op)
     op_erase(op);
 }
 
+/* flang misses some overlaps between two names, such as a pointer and a component. It takes an
+ * address that it cannot trace to overlap anything. */
+static void show_overlaps(Expander *expander, Op *statement)
+{
+    Effects effects = effects_of(&expander->analysis, statement, true);
+    VEC_FOR_EACH (access, &effects.accesses) {
+        Value *address = access->address;
+        if (!address || access->writes || !place_is_target(&access->place) ||
+            !effects_may_write(&effects, &access->place))
+            continue;
+        Builder builder = builder_before(expander->context, access->op);
+        FOR_EACH_OPERAND (use, op_all_operands(access->op))
+            if (use->value == address)
+                use_set(use,
+                        build_value(&builder, OP_FIR_NO_REASSOC, VALUES(address), address->type));
+    }
+}
+
 void unfold_statement(Expander *expander, Op *op)
 {
-    if (op_is(op, OP_HLFIR_WHERE) && !op_enclosing(op, TRAIT_HLFIR_STATEMENT))
+    if (!op_has(op, TRAIT_HLFIR_STATEMENT) || op_enclosing(op, TRAIT_HLFIR_STATEMENT))
+        return;
+    if (op_is(op, OP_HLFIR_WHERE))
         unfold_where(expander, op);
-    else if (op_is(op, OP_HLFIR_REGION_ASSIGN) && !op_enclosing(op, TRAIT_HLFIR_STATEMENT))
+    else if (op_is(op, OP_HLFIR_REGION_ASSIGN))
         unfold_scatter(expander, op);
+    if (op->block)
+        show_overlaps(expander, op);
 }

@@ -22,14 +22,14 @@ void bind_copy(Lowering *lowering, Value *variable, Value *copy)
     VEC_PUSH(lowering->scratch, &lowering->copied, variable);
 }
 
-static void note_redeclarations(Lowering *lowering, Op *user)
+/* flang does not say again that a component is a target, and a copy of it is part of none. */
+static void note_redeclaration(Lowering *lowering, Op *user, const Op *entry)
 {
-    if (op_is_declare(user))
-        map_put(&lowering->redeclared, user, user);
-    else if (op_is(user, OP_FIR_BOX_ADDR) || op_is(user, OP_FIR_CONVERT))
-        FOR_EACH_USE (use, op_result(user, 0))
-            if (op_is_declare(use->op))
-                map_put(&lowering->redeclared, use->op, use->op);
+    if (!op_is_declare(user))
+        return;
+    map_put(&lowering->redeclared, user, user);
+    if (acc_is_private_entry(entry) && address_is_target(lowering->context, acc_entry_var(entry)))
+        declare_as_target(lowering->context, user);
 }
 
 void replace_entry(Lowering *lowering, Op *entry, Value *replacement, const Op *within)
@@ -37,7 +37,10 @@ void replace_entry(Lowering *lowering, Op *entry, Value *replacement, const Op *
     FOR_EACH_USE (use, op_result(entry, 0)) {
         if (within && !op_contains(within, use->op))
             continue;
-        note_redeclarations(lowering, use->op);
+        note_redeclaration(lowering, use->op, entry);
+        if (op_is(use->op, OP_FIR_BOX_ADDR) || op_is(use->op, OP_FIR_CONVERT))
+            FOR_EACH_USE (further, op_result(use->op, 0))
+                note_redeclaration(lowering, further->op, entry);
         use_set(use, replacement);
     }
 }
