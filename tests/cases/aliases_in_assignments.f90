@@ -121,6 +121,20 @@ contains
     if (table(n) /= n - 1) error stop 'an array that a function names'
   end subroutine
 
+  subroutine mapped_and_private
+    integer :: v(0:3), last(n), i
+    v = 0
+    !$acc parallel loop copy(v) private(v)
+    do i = 1, n
+      associate (w => v)
+        v = [1, 2, 3, 4]
+        v(1:3) = w(0:2)
+        last(i) = w(3)
+      end associate
+    end do
+    if (any(last /= 3) .or. any(v /= 0)) error stop 'an associate name of a private array'
+  end subroutine
+
   subroutine strings
     character(4), target :: words(4)
     character(4), pointer :: p(:)
@@ -138,6 +152,7 @@ program main
   implicit none
   call mapped(2, 2)
   call through_function
+  call mapped_and_private
   call strings
   print '(a)', 'PASS'
 end program

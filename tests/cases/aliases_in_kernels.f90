@@ -60,6 +60,13 @@ contains
       end do
       !$acc end kernels
       call expect('an associate name that is read', seen(n) == 2 * n - 1 .and. plain == 2 * n)
+      !$acc serial
+      t = 7
+      seen(1) = plain
+      plain = 8
+      seen(2) = t
+      !$acc end serial
+      call expect('two names of a firstprivate scalar', all(seen(:2) == [7, 8]))
     end associate
 
     seen = 1

@@ -23,8 +23,10 @@ static OpList find_constructs(Arena *scratch, Op *module)
 static bool run(Pass *pass, Op *module)
 {
     OpList constructs = find_constructs(pass->scratch, module);
-    VEC_FOR_EACH (construct, &constructs)
+    VEC_FOR_EACH (construct, &constructs) {
         repair_self_condition(pass->context, *construct);
+        repair_second_names(pass->scratch, *construct);
+    }
     if (repair_module_scalars(pass, module))
         constructs = find_constructs(pass->scratch, module);
     repair_saved_variables(pass, module, constructs);

@@ -8,6 +8,9 @@
 /* self_condition.c */
 void repair_self_condition(Context *context, Op *construct);
 
+/* second_names.c */
+void repair_second_names(Arena *scratch, Op *construct);
+
 /* module_scalars.c: returns whether it has added constructs. */
 bool repair_module_scalars(Pass *pass, Op *module);
 

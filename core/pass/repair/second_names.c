@@ -1,0 +1,55 @@
+/* A private copy stands for one name of its variable. Where flang's code in a construct has a
+ * second name for that, it is given the first. */
+#include "core/dialect/acc/acc.h"
+#include "core/pass/query/captures.h"
+#include "core/pass/query/fortran.h"
+#include "core/pass/query/storage.h"
+#include "core/pass/repair/repair.h"
+
+/* A scalar and its associate name, with no clause, would each get a copy. */
+static void join_scalars(Arena *scratch, Op *construct)
+{
+    Captures captures = captures_of(scratch, construct);
+    Map by_storage = {.arena = scratch};
+    VEC_FOR_EACH (at, &captures.list) {
+        const Capture *capture = *at;
+        if (capture->clause || capture->privatized || !is_scalar_variable(capture->variable))
+            continue;
+        void **slot = map_slot(&by_storage, storage_root(capture->variable));
+        Value *first = *slot = *slot ? *slot : capture->variable;
+        VEC_FOR_EACH (use, &capture->uses)
+            if (first != capture->variable && (*use)->value->type == first->type)
+                use_set(*use, first);
+    }
+}
+
+/* If a combined construct has a data clause for a variable that is private to its loop, flang
+ * declares the copy, and then names the data clause's variable. */
+static void name_copy(Op *loop, Op *copy)
+{
+    Op *entry = strip_address_casts(copy->operands[0].value)->def;
+    Op *original = op_is(entry, OP_ACC_PRIVATE) ? acc_entry_var(entry)->def : NULL;
+    if (!original || op_operands(entry, SLOT_bounds).count || original->block != loop->block ||
+        !declares_same_variable(copy, original))
+        return;
+    for (uint32_t i = 0; i < original->result_count; i++)
+        FOR_EACH_USE (use, op_result(original, i))
+            if (op_contains(loop, use->op) && use->op != loop)
+                use_set(use, op_result(copy, i));
+}
+
+void repair_second_names(Arena *scratch, Op *construct)
+{
+    Block *body = op_region(construct, 0)->first;
+    if (!op_has(construct, TRAIT_ACC_COMPUTE) || !body)
+        return;
+    join_scalars(scratch, construct);
+    FOR_EACH_OP (loop, body) {
+        if (!op_is(loop, OP_ACC_LOOP) || !op_attr(loop, SLOT_combined) ||
+            op_attr(loop, SLOT_unstructured))
+            continue;
+        FOR_EACH_OP (op, op_region(loop, 0)->first)
+            if (op_is_declare(op))
+                name_copy(loop, op);
+    }
+}
