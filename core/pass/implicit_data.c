@@ -112,7 +112,7 @@ static void list_components(Mapper *mapper, const Construct *construct, const Ca
 
 static bool is_on_section(const VisibleClause *clause)
 {
-    return clause && clause->value && op_has(clause->value->def, TRAIT_ACC_ENTRY) &&
+    return clause->value && op_has(clause->value->def, TRAIT_ACC_ENTRY) &&
            op_operands(clause->value->def, SLOT_bounds).count;
 }
 
@@ -122,7 +122,7 @@ static void add_sections(Mapper *mapper, Construct *construct, const VisibleClau
                          ImplicitClause clause)
 {
     const VisibleClause *last = first;
-    while (is_on_section(last))
+    while (last && is_on_section(last))
         last = last->outer;
     /* Then all are within one copy. */
     if (last && last->value && !op_operand(last->holder, SLOT_if_cond) &&
@@ -147,7 +147,7 @@ static void add_outer_sections(Mapper *mapper, Construct *construct)
         Op *entry = use->value->def;
         if (!clause || clause->value != use->value || op_attr_value(entry, SLOT_implicit))
             continue;
-        while (is_on_section(clause) && clause->holder == construct->op)
+        while (clause && is_on_section(clause) && clause->holder == construct->op)
             clause = clause->outer;
         Value *variable = acc_entry_var(entry);
         add_sections(mapper, construct, clause && clause->holder != construct->op ? clause : NULL,
@@ -287,10 +287,11 @@ static bool add_clause(Mapper *mapper, Construct *construct, const Capture *capt
         clause.variable = op_result(emit_unboxchar(&builder, capture->variable), 0);
     if (mapping.entry && !clause.name.size && op_attr(mapping.entry, SLOT_name))
         clause.name = op_attr(mapping.entry, SLOT_name)->str;
-    if (mapping.clause)
+    if (mapping.clause) {
         clause.bounds = emit_visible_bounds(&builder, mapping.clause, clause.variable);
-    if (clause.bounds.count && (clause.code == OP_ACC_PRESENT || clause.code == OP_ACC_NOCREATE))
-        add_sections(mapper, construct, mapping.clause->outer, clause);
+        if (clause.bounds.count && clause.code != OP_ACC_COPYIN && clause.code != OP_ACC_DEVICEPTR)
+            add_sections(mapper, construct, mapping.clause->outer, clause);
+    }
     if (!clause.bounds.count && clause.code != OP_ACC_DEVICEPTR)
         clause.bounds = emit_whole_bounds(&builder, clause.variable);
 
@@ -318,11 +319,13 @@ static bool map_capture(Mapper *mapper, Construct *construct, const Capture *cap
     const Type *type = capture->variable->type;
     if (capture->clause) {
         Value *variable = acc_entry_var(capture->clause->def);
+        bool has_same_type = variable->type == capture->clause->type;
         bool is_same_form = variable == clause_variable(capture);
-        if (is_same_form && variable->type == capture->clause->type)
+        if (is_same_form && has_same_type)
             use_clause(context, construct->op, capture, capture->clause);
         /* flang names an optional array by its address, and code may use its descriptor. */
-        if (is_same_form || capture->privatized || !fir_is_box(type))
+        if (is_same_form || capture->privatized || !fir_is_box(type) ||
+            !op_has(capture->clause->def, TRAIT_ACC_ENTRY))
             return true;
     }
     if (!capture->accessed || op_has(capture->variable->def, TRAIT_ACC_ENTRY))

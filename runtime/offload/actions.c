@@ -319,6 +319,7 @@ void acckiln_exit_data_locked(Directive *directive, bool finalize)
             mapping->dynamic = finalize ? least : mapping->dynamic - 1;
     }
     release(directive, finalize);
+    free_added_clauses(directive);
 }
 
 void acckiln_exit_data(Directive *directive, int64_t finalize)

@@ -55,7 +55,7 @@ static Clause *add_piece(Directive *directive, Clause *whole, Section section)
 
 /* For what the clause has between the two addresses. That may be no more than padding, so it need
  * not be present. */
-static void add_gap(Directive *directive, Clause *whole, char *from, char *to)
+static void add_gap(Directive *directive, Clause *whole, const char *from, const char *to)
 {
     const Section *section = &whole->section;
     for (char *start; (start = acckiln_section_next(section, from)) && start < to;) {

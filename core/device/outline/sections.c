@@ -3,6 +3,8 @@
  * so each element's address is chosen between the copy and the original by its subscripts.
  *
  * Where the section is one of a component, flang's code names the record and never the clause. */
+#include <assert.h>
+
 #include "core/device/outline/outline.h"
 #include "core/dialect/acc/acc.h"
 #include "core/dialect/fir/types.h"
@@ -61,6 +63,7 @@ static bool reads_alike(Value *a, Value *b, int *steps_left)
  * or from the original that the one before left. */
 static bool is_pending_sibling(const Window *section, const Op *op)
 {
+    assert(section->construct);
     bool is_later = false;
     FOR_EACH_OPERAND (use, op_all_operands(section->construct)) {
         if (use->value->def == op)
@@ -334,7 +337,7 @@ static const Op *clause_behind(Value *original)
 {
     for (int step = 0; original && step < MAX_STORAGE_STEPS; step++) {
         const Op *op = original->def;
-        if (op_has(op, TRAIT_ACC_ENTRY))
+        if (op && op_has(op, TRAIT_ACC_ENTRY))
             return op_is(op, OP_ACC_PRESENT) ||
                            (!op_attr_value(op, SLOT_implicit) && !op_is(op, OP_ACC_NOCREATE))
                        ? op
