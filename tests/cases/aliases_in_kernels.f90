@@ -67,6 +67,18 @@ contains
       seen(2) = t
       !$acc end serial
       call expect('two names of a firstprivate scalar', all(seen(:2) == [7, 8]))
+      plain = 0
+      !$acc parallel loop reduction(+:plain)
+      do i = 1, 100 * n
+        t = t + 1
+      end do
+      !$acc parallel reduction(+:plain)
+      !$acc loop
+      do i = 1, 100 * n
+        t = t + 1
+      end do
+      !$acc end parallel
+      call expect('a reduction under another name', plain == 200 * n)
     end associate
 
     seen = 1

@@ -6,11 +6,27 @@
 #include "core/pass/query/storage.h"
 #include "core/pass/repair/repair.h"
 
-/* A scalar and its associate name, with no clause, would each get a copy. */
+/* Whether it is flang's declaration, at the start of the construct, of a data clause's variable. */
+static bool is_mapped_name(const Op *construct, const Value *variable)
+{
+    const Op *declare = variable->def;
+    return op_is_declare(declare) && declare->block == op_region(construct, 0)->first &&
+           op_has(declare->operands[0].value->def, TRAIT_ACC_ENTRY);
+}
+
+/* A scalar and its associate name would each get a copy, or only one would be reduced. */
 static void join_scalars(Arena *scratch, Op *construct)
 {
     Captures captures = captures_of(scratch, construct);
     Map by_storage = {.arena = scratch};
+    for (Op *op = construct; op; op = op_walk_next(op, construct))
+        FOR_EACH_OPERAND (use, op_operands(op, SLOT_reductions)) {
+            Value *variable =
+                op_is(use->value->def, OP_ACC_REDUCTION) ? acc_entry_var(use->value->def) : NULL;
+            if (variable && (op == construct || capture_find(&captures, variable) ||
+                             is_mapped_name(construct, variable)))
+                map_put(&by_storage, storage_root(variable), variable);
+        }
     VEC_FOR_EACH (at, &captures.list) {
         const Capture *capture = *at;
         if (capture->clause || capture->privatized || !is_scalar_variable(capture->variable))
