@@ -353,9 +353,28 @@ static void emit_exits(Builder *builder, ValueList clauses)
         emit_data_exit(builder, clauses.items[--clauses.count]->def);
 }
 
+/* If a variable is both private and in a data clause, flang's code may name the latter. */
+static void prefer_private_copies(Mapper *mapper, Op *op)
+{
+    FOR_EACH_OPERAND (use, op_all_operands(op)) {
+        const Op *entry = use->value->def;
+        if (!acc_is_private_entry(entry) || op_is(entry, OP_ACC_REDUCTION) ||
+            op_operands(entry, SLOT_bounds).count)
+            continue;
+        const VisibleClause *shared =
+            visible_mapping(&mapper->visible, acc_entry_var(entry)).clause;
+        if (!shared || shared->holder != op || shared->value->type != use->value->type)
+            continue;
+        FOR_EACH_USE (inner, shared->value)
+            if (inner->op != op && op_contains(op, inner->op))
+                use_set(inner, use->value);
+    }
+}
+
 static bool map_construct(Mapper *mapper, Op *op, const Attr *defaults)
 {
     Pass *pass = mapper->pass;
+    prefer_private_copies(mapper, op);
     Construct construct = {op, defaults, find_captures(mapper, op),
                            .first_part = {.arena = pass->scratch}};
     FOR_EACH_NESTED_OP (nested, op)

@@ -75,5 +75,12 @@ program private_section_passed_whole
   b(1) = b(1) + b(8)
   !$acc end parallel
   if (b(1) /= 14 .and. b(1) /= 11) error stop 'a reduction of the construct'
+
+  !$acc parallel num_gangs(1) copy(b, last) firstprivate(b) private(last) copyout(got)
+  last = 7
+  b(3) = b(4) + last
+  got = b(3)
+  !$acc end parallel
+  if (any(got /= 47) .or. b(3) /= 30 .or. last /= 5) error stop 'whole variables in two clauses'
   print *, 'PASS'
 end program
