@@ -15,7 +15,7 @@ set(module_object ${CMAKE_CURRENT_BINARY_DIR}/openacc.o)
 configure_file(include/openacc.h ${headers}/openacc.h COPYONLY)
 add_custom_command(
     OUTPUT ${module_object} ${headers}/openacc_lib.h
-    BYPRODUCTS ${headers}/openacc.mod
+    BYPRODUCTS ${headers}/openacc.mod ${headers}/accel_lib.mod
     COMMAND ${CMAKE_COMMAND} -Doutput=${headers}/openacc_lib.h
             -P ${sources}/fortran/openacc_lib.cmake
     COMMAND ${ACCKILN_FLANG} -c -fPIC -I${headers} -module-dir ${headers}
@@ -32,6 +32,8 @@ set_target_properties(acckiln_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON
                       ARCHIVE_OUTPUT_DIRECTORY ${support})
 
 install(TARGETS acckiln_runtime ARCHIVE DESTINATION ${ACCKILN_SUPPORT_DIR})
+configure_file(acckiln.cmake ${support}/acckiln.cmake COPYONLY)
+install(FILES acckiln.cmake DESTINATION ${ACCKILN_SUPPORT_DIR})
 install(DIRECTORY ${headers} DESTINATION ${ACCKILN_SUPPORT_DIR})
 
 add_subdirectory(kernel)

@@ -19,7 +19,7 @@ enum {
 /* Patterns for NAME=VALUE, without the prefix. */
 static const char *const others_variables[] = {
     /* acckiln-flang, and the programs that it builds */
-    "@(URL|TOKEN|CA_FILE|PIPELINE|OFFLOAD_ARCH|REMARKS)=*",
+    "@(URL|TOKEN|CA_FILE|PIPELINE|OFFLOAD_ARCH|REMARKS|STDPAR|MAX_REGISTERS|NO_OPENACC)=*",
     "@(TRACE|EMU_*|GPU_HEAP_SIZE|GPU_STACK_SIZE)=*",
     /* Kubernetes, for each Service whose name starts with acckiln */
     "?(*_)SERVICE_@(HOST|PORT|PORT_*)=*",

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "client/flang/offload_options.h"
 #include "client/flang/process.h"
 
 typedef struct Rule {
@@ -41,9 +42,10 @@ static char *prescan(const Job *job, const char *action, const char *option)
     for (size_t i = 0; i < job->options.count; i++)
         if (!is_one_of(job->options.items[i], (const char *const[]){"-E", "-fsyntax-only", NULL}))
             words_push(&scan.options, job->options.items[i]);
-    Words command =
-        job_command(&scan, (const char *const[]){"-fopenacc", "-fpreprocess-include-lines", action,
-                                                 option, NULL});
+    Words command = job_command(
+        &scan, (const char *const[]){"-fpreprocess-include-lines", action, option, NULL});
+    if (wants_openacc())
+        words_push(&command, "-fopenacc");
     int output = memory_file(), errors = memory_file(), own_errors = dup(STDERR_FILENO);
     dup2(errors, STDERR_FILENO);
     int status = process_run(&command, STDIN_FILENO, output);

@@ -1,5 +1,7 @@
 #include "client/flang/job.h"
 
+#include "client/flang/offload_options.h"
+
 static const char *const actions[] = {"-emit-obj", "-emit-llvm", "-emit-llvm-bc", "-S", NULL};
 static const char *const dependency_flags[] = {"-M", "-MM", "-MD", "-MMD", "-MP", NULL};
 static const char *const search_options[] = {"-I", "-module-dir", "-fintrinsic-modules-path", NULL};
@@ -117,7 +119,7 @@ Words job_command(const Job *job, const char *const extra[])
 {
     /* flang defines the macro only with -fopenacc. It comes first so that -U can undo it. */
     Words command = {0};
-    WORDS_ADD(&command, ACCKILN_FLANG, "-fc1", "-D_OPENACC=202211");
+    WORDS_ADD(&command, ACCKILN_FLANG, "-fc1", wants_openacc() ? "-D_OPENACC=202211" : NULL);
     words_append(&command, &job->options);
     WORDS_ADD(&command, "-fintrinsic-modules-path", beside_program(SUPPORT_DIR "/include"));
     if (job->language)

@@ -19,6 +19,8 @@ static const char help[] =
     "  --offload-arch=LIST   Run compute regions on GPUs (sm_90, say) or on the emulated\n"
     "                        device (emu). Without it they run on the host\n"
     "  -Minfo=accel          Tell how each loop is mapped, and what each kernel uses\n"
+    "  -stdpar               Run DO CONCURRENT loops on the device too\n"
+    "  -acc, -gpu=, -noacc   These and most other flags of nvfortran are understood\n"
     "\n"
     "ENVIRONMENT:\n"
     "  ACCKILN_URL           The acckiln service to use. Without it, compile locally\n"
@@ -40,7 +42,8 @@ static Words plain_command(const Job *job, bool with_openacc)
 static int compile_job(const Job *job)
 {
     /* Preprocessing and checking keep the directives, and have nothing to specialize. */
-    bool with_openacc = job_is_fortran(job) && (!job->action || may_use_openacc(job));
+    bool with_openacc =
+        wants_openacc() && job_is_fortran(job) && (!job->action || may_use_openacc(job));
     if (with_openacc && job->action)
         return compile_in_stages(job);
     Words command = plain_command(job, with_openacc);

@@ -3,11 +3,17 @@
 #include <stdlib.h>
 
 #include "client/flang/job.h"
+#include "client/flang/nvfortran_flags.h"
 #include "toolchain/target_list.h"
 
 #define ARCH_OPTION "--offload-arch"
 #define ARCH_VARIABLE "ACCKILN_OFFLOAD_ARCH"
 #define REMARKS_VARIABLE "ACCKILN_REMARKS"
+#define STDPAR_VARIABLE "ACCKILN_STDPAR"
+#define REGISTERS_VARIABLE "ACCKILN_MAX_REGISTERS"
+#define NO_OPENACC_VARIABLE "ACCKILN_NO_OPENACC"
+/* With the PTX of the last, these serve every GPU that we build for. */
+#define USUAL_GPUS "sm_75,sm_80,sm_90"
 
 static void check_architectures(const char *list)
 {
@@ -16,9 +22,26 @@ static void check_architectures(const char *list)
         die(ARCH_OPTION ": %s", error);
 }
 
-bool take_offload_options(Words *arguments)
+static const char *variable(const char *name)
 {
-    static const char *const remark_options[] = {"-Minfo", "-Minfo=accel", "-Minfo=all", NULL};
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static bool is_on(const char *name)
+{
+    return variable(name) && strcmp(variable(name), "1") == 0;
+}
+
+static void set_variable(const char *name, const char *value_or_null)
+{
+    if (value_or_null)
+        setenv(name, value_or_null, true);
+}
+
+/* Returns all that they list, or NULL. */
+static const char *take_architectures(Words *arguments)
+{
     const char *list = NULL;
     size_t kept = 0;
     for (size_t i = 0; i < arguments->count; i++) {
@@ -26,8 +49,6 @@ bool take_offload_options(Words *arguments)
         if (has_prefix(word, ARCH_OPTION "=")) {
             const char *more = word + strlen(ARCH_OPTION "=");
             list = list ? format("%s,%s", list, more) : more;
-        } else if (is_one_of(word, remark_options)) {
-            setenv(REMARKS_VARIABLE, "1", true);
         } else {
             arguments->items[kept++] = word;
             if (is_forwarder(word) && i + 1 < arguments->count)
@@ -35,24 +56,56 @@ bool take_offload_options(Words *arguments)
         }
     }
     if (list)
-        setenv(ARCH_VARIABLE, list, true);
-    list = list ? list : offload_architectures();
-    if (list)
-        check_architectures(list);
-    if (kept == arguments->count)
-        return false;
-    arguments->items[arguments->count = kept] = NULL;
-    return true;
+        arguments->items[arguments->count = kept] = NULL;
+    return list;
+}
+
+/* Empty for the host, and NULL to leave the choice to the environment. */
+static const char *implied_architectures(const NvfortranChoices *choices)
+{
+    if (choices->device != DEVICE_GPU)
+        return choices->device == DEVICE_HOST ? "" : NULL;
+    return choices->architectures    ? choices->architectures
+           : offload_architectures() ? NULL
+                                     : USUAL_GPUS;
+}
+
+bool take_offload_options(Words *arguments)
+{
+    NvfortranChoices choices = {0};
+    bool translated = translate_nvfortran_flags(arguments, &choices);
+    const char *list = take_architectures(arguments);
+    set_variable(ARCH_VARIABLE, list ? list : implied_architectures(&choices));
+    set_variable(REMARKS_VARIABLE, choices.remarks ? "1" : NULL);
+    set_variable(STDPAR_VARIABLE, choices.stdpar ? "1" : NULL);
+    set_variable(NO_OPENACC_VARIABLE, choices.no_openacc ? "1" : NULL);
+    set_variable(REGISTERS_VARIABLE, choices.max_registers);
+    if (list || offload_architectures())
+        check_architectures(getenv(ARCH_VARIABLE));
+    return translated || list;
 }
 
 const char *offload_architectures(void)
 {
-    const char *list = getenv(ARCH_VARIABLE);
-    return list && *list ? list : NULL;
+    return variable(ARCH_VARIABLE);
+}
+
+const char *pipeline_to_run(void)
+{
+    const char *pipeline = variable("ACCKILN_PIPELINE"), *registers = variable(REGISTERS_VARIABLE);
+    if (!offload_architectures())
+        return pipeline ? pipeline : "host-fallback";
+    return format("%s%s%s", is_on(STDPAR_VARIABLE) ? "acc-stdpar," : "",
+                  registers ? format("acc-limit-registers{count=%s},", registers) : "",
+                  pipeline ? pipeline : "offload");
+}
+
+bool wants_openacc(void)
+{
+    return !is_on(NO_OPENACC_VARIABLE);
 }
 
 bool wants_remarks(void)
 {
-    const char *value = getenv(REMARKS_VARIABLE);
-    return value && strcmp(value, "1") == 0;
+    return is_on(REMARKS_VARIABLE);
 }

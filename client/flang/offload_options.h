@@ -4,9 +4,13 @@
 
 #include "client/flang/support.h"
 
-/* Moves them from `arguments` to the environment. Returns whether there were any. */
+/* Moves them from `arguments` to the environment, and translates nvfortran's flags. Returns whether
+ * `arguments` has changed. */
 bool take_offload_options(Words *arguments);
 
 /* Such as "sm_80,sm_90", or NULL to compile for the host alone. */
 const char *offload_architectures(void);
+const char *pipeline_to_run(void);
+/* False under -noacc: then directives are comments. */
+bool wants_openacc(void);
 bool wants_remarks(void);

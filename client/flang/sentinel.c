@@ -37,13 +37,20 @@ static bool has_sentinel(Str text)
     return false;
 }
 
-/* A file that only calls the API must still tell the runtime which devices it is built for. */
-static bool names_api(Str text)
+static bool has_word(Str text, const char *word)
 {
-    for (size_t i = 0; i + 7 <= text.size; i++)
-        if ((text.data[i] | ' ') == 'o' && strncasecmp(text.data + i, "openacc", 7) == 0)
+    size_t size = strlen(word);
+    for (size_t i = 0; i + size <= text.size; i++)
+        if ((text.data[i] | ' ') == *word && strncasecmp(text.data + i, word, size) == 0)
             return true;
     return false;
+}
+
+/* A file that only calls the API must still tell the runtime which devices it is built for. A DO
+ * CONCURRENT becomes a kernel, or gets a warning. */
+static bool concerns_devices(Str text)
+{
+    return has_word(text, "openacc") || has_word(text, "accel_lib") || has_word(text, "concurrent");
 }
 
 /* Fixed form allows blanks anywhere. */
@@ -109,7 +116,7 @@ static bool search_line(Search *search, const char *path, Str line)
 
 static bool search_text(Search *search, const char *path, Str text)
 {
-    if (has_sentinel(text) || (offload_architectures() && names_api(text)))
+    if (has_sentinel(text) || (offload_architectures() && concerns_devices(text)))
         return true;
     for (const char *at = text.data, *end = at + text.size; at < end;) {
         const char *newline = memchr(at, '\n', (size_t)(end - at));

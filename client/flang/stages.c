@@ -68,10 +68,8 @@ static Words local_command(const char *pipeline, const char *architectures)
 
 static int specialize(int ir, int *result)
 {
-    const char *url = getenv("ACCKILN_URL"), *pipeline = getenv("ACCKILN_PIPELINE");
+    const char *url = getenv("ACCKILN_URL"), *pipeline = pipeline_to_run();
     const char *architectures = offload_architectures();
-    if (!pipeline || !*pipeline)
-        pipeline = architectures ? "offload" : "host-fallback";
     if (url && *url) {
         int status = run_stage(remote_command(pipeline, architectures), ir, result);
         if (status != EX_UNAVAILABLE)

@@ -102,3 +102,26 @@ int acckiln_wait_any_device(int count, const int wait_arg[], int dev_num)
 {
     return fortran_index(acc_wait_any_device(count, wait_arg, dev_num));
 }
+
+/* The rest are nvfortran's. */
+
+void *acckiln_devloc(void *variable)
+{
+    return variable;
+}
+
+static size_t current_property(acc_device_property_t property)
+{
+    acc_device_t type = acc_get_device_type();
+    return acc_get_property(acc_get_device_num(type), type, property);
+}
+
+size_t acckiln_get_memory(void)
+{
+    return current_property(acc_property_memory);
+}
+
+size_t acckiln_get_free_memory(void)
+{
+    return current_property(acc_property_free_memory);
+}

@@ -33,9 +33,14 @@ set(declare_int "integer(4), value ::")
 set(declare_long "integer(8), value ::")
 set(declare_ints "integer(4), dimension(*), intent(in) ::")
 set(declare_pointer "type(c_ptr), value ::")
-set(declare_array "type(*), dimension(*) ::")
+set(declare_array "type(*) ::")
 set(declare_any "type(*), dimension(..) ::")
 set(declare_string "character(len=*), intent(out) ::")
+# What flang is not to check. An integer is converted, as -i8 needs. An array may be given by any
+# element, which Fortran allows only of some arrays.
+set(ignore_int k)
+set(ignore_long k)
+set(ignore_array r)
 
 # Adds the interface body of `name`, which calls the C function `symbol`. `result` is a type, or
 # "" for a subroutine. The other arguments are the routine's, as name:kind, or name for an int.
@@ -56,6 +61,9 @@ function(body name symbol result)
         list(GET parts 0 dummy)
         list(GET parts 1 kind)
         statement("    ${declare_${kind}} ${dummy}")
+        if(DEFINED ignore_${kind} AND NOT (is_specific AND dummy STREQUAL "bytes"))
+            string(APPEND text "!dir$ ignore_tkr(${ignore_${kind}}) ${dummy}\n")
+        endif()
     endforeach()
     statement("  end ${unit}")
     set(text "${text}" PARENT_SCOPE)
@@ -74,6 +82,7 @@ endmacro()
 # A generic routine of bindings.c, with a form for each kind of `bytes`, and one without it
 # when `bytes` is `optional`.
 function(generic name result bytes)
+    set(is_specific TRUE)
     statement("interface acc_${name}")
     if(bytes STREQUAL optional)
         set(arguments ${ARGN})

@@ -2,8 +2,8 @@
 . "$(dirname "$0")/common.sh"
 
 for generator in 'Unix Makefiles' Ninja; do
-    succeeds env FC=acckiln-flang cmake -G "$generator" -B "$generator" -DCMAKE_BUILD_TYPE=Release \
-        -DOpenACC_Fortran_FLAGS=-fopenacc
+    succeeds cmake -G "$generator" -B "$generator" -DCMAKE_BUILD_TYPE=Release \
+        --toolchain "$build/lib/acckiln/acckiln.cmake"
     says 'Found OpenACC_Fortran'
     succeeds cmake --build "$generator"
     passes "$generator/main"

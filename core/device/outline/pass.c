@@ -100,12 +100,27 @@ static void add_exports(Outliner *outliner)
     }
 }
 
+/* The linker refuses a kernel that has fewer registers than a routine that it calls. */
+static void limit_registers(Outliner *outliner, const Outline *outline)
+{
+    Context *context = outliner->context;
+    const Attr *limit = dict_get(outliner->host->extra, ACCKILN_MAX_REGISTERS);
+    if (!limit || limit->kind != KIND_INTEGER || outline->kernel.calls_routines)
+        return;
+    Str count = arena_format(outliner->scratch, "%lld", (long long)limit->value);
+    Attr *pair = attr_array(
+        context, ATTRS(attr_string(context, STR("nvvm.maxnreg")), attr_string(context, count)));
+    outline->function->extra = dict_set(context, outline->function->extra, STR("passthrough"),
+                                        attr_array(context, ATTRS(pair)));
+}
+
 static void add_launches(Outliner *outliner)
 {
     Map levels = {.arena = outliner->scratch};
     VEC_FOR_EACH (outline, &outliner->outlines) {
         choose_block(outline, function_levels(outliner->context, &levels, outline->function));
         kernel_write(outliner->context, outline->function, &outline->kernel);
+        limit_registers(outliner, outline);
         replace_with_launch(outliner->context, outliner->scratch, outline);
     }
 }

@@ -6,6 +6,7 @@
  * variable varies fastest between threads. */
 #include "core/device/schedule/constructs.h"
 #include "core/device/schedule/scheduler.h"
+#include "core/device/stdpar/stdpar.h"
 #include "core/pass/if_clause_lowering.h"
 #include "core/pass/passes.h"
 #include "core/pass/query/device_code.h"
@@ -97,6 +98,7 @@ static bool run(Pass *pass, Op *module)
         .arena = &arena,
         .brief = &brief,
     };
+    warn_of_host_concurrent_loops(pass, module);
     simplify_constructs(pass->context, pass->scratch, module);
     bool succeeded = true;
     FOR_EACH_OP (op, op_region(module, 0)->first) {

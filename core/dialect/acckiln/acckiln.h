@@ -7,6 +7,8 @@
 #define KERNEL_MODULE_NAME STR("acckiln_kernels")
 /* On the host's module: the name of the last pass that needed others before it. */
 #define ACCKILN_STAGE STR("acckiln.stage")
+/* On the host's module: the most registers that a thread of a kernel may have. */
+#define ACCKILN_MAX_REGISTERS STR("acckiln.max_registers")
 /* On a kernel: see core/device/kernel.h. */
 #define ACCKILN_GRID STR("acckiln.grid")
 
