@@ -69,6 +69,15 @@ bool op_contains(const Op *ancestor, const Op *op)
     return op != NULL;
 }
 
+bool values_match(const Value *a, const Value *b)
+{
+    const Op *x = a->def, *y = b->def;
+    return x && y && x->info == y->info && a->type == b->type && a - x->results == b - y->results &&
+           x->operand_count == y->operand_count &&
+           memcmp(op_attr_array(x), op_attr_array(y),
+                  sizeof(Attr *) * (size_t)(x->info->first_region - x->info->first_attr)) == 0;
+}
+
 /* The first op at or after `block` in `region`, or in the later regions of the same op. */
 static Op *first_op_from(const Region *region, const Block *block)
 {

@@ -171,6 +171,8 @@ Op *op_enclosing(const Op *op, Trait trait);
 /* The op itself or the one around it that stands in `block`, or NULL. */
 Op *op_ancestor_in(const Block *block, Op *op);
 bool op_contains(const Op *ancestor, const Op *op);
+/* Whether the two are the same result of ops that differ at most in operands and regions. */
+bool values_match(const Value *a, const Value *b);
 
 /* Whether the custom form leaves out this op, which is the last of its block. */
 bool op_is_implied(const Op *terminator);

@@ -6,25 +6,13 @@ enum {
     MAX_COMPARED_OPS = 200
 };
 
-static bool have_same_attributes(const Op *ours, const Op *theirs)
-{
-    for (int i = 0; i < ours->info->first_region - ours->info->first_attr; i++)
-        if (op_attr_array(ours)[i] != op_attr_array(theirs)[i])
-            return false;
-    return true;
-}
-
 /* Whether two values of one statement are computed alike. */
 static bool are_equal(const Value *ours, const Value *theirs, int *budget)
 {
     if (ours == theirs)
         return true;
     const Op *op = ours->def, *other = theirs->def;
-    if (!op || !other || op->info != other->info || ours->type != theirs->type ||
-        ours - op->results != theirs - other->results ||
-        op->operand_count != other->operand_count ||
-        !(op_has(op, TRAIT_PURE) || op_is(op, OP_FIR_LOAD)) || !have_same_attributes(op, other) ||
-        --*budget < 0)
+    if (!values_match(ours, theirs) || !(op_only_computes(op) || op_is_load(op)) || --*budget < 0)
         return false;
     for (uint32_t i = 0; i < op->operand_count; i++)
         if (!are_equal(op->operands[i].value, other->operands[i].value, budget))
@@ -39,9 +27,8 @@ static bool are_aligned(const Value *ours, const Value *theirs)
     const Op *op = ours->def, *other = theirs->def;
     if (are_equal(ours, theirs, &budget))
         return true;
-    if (!op_is(op, OP_HLFIR_DESIGNATE) || !op_is(other, OP_HLFIR_DESIGNATE) ||
-        !have_same_attributes(op, other) || op_operand(op, SLOT_substring) ||
-        op_operand(other, SLOT_substring) ||
+    if (!op_is(op, OP_HLFIR_DESIGNATE) || !values_match(ours, theirs) ||
+        op_operand(op, SLOT_substring) ||
         !are_equal(op->operands[0].value, other->operands[0].value, &budget))
         return false;
     const Attr *is_triplet = op_attr(op, SLOT_is_triplet);

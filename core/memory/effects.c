@@ -40,30 +40,11 @@ Value *stored_scalar(const Op *op)
                : NULL;
 }
 
-/* A DO with no directive leaves its last value in the variable that flang calls private. */
-static unsigned clause_effect(const Op *entry)
-{
-    if (!op_is(entry, OP_ACC_PRIVATE))
-        return op_is(entry, OP_ACC_REDUCTION) ? EFFECT_ANY | EFFECT_ATOMIC : EFFECT_READ;
-    FOR_EACH_USE (use, &entry->results[0])
-        if (op_is(use->op, OP_ACC_LOOP) && is_plain_do_variable(use->op, entry))
-            return EFFECT_WRITE;
-    return 0;
-}
-
 unsigned use_effect(Analysis *analysis, const Use *use)
 {
     if (op_is_call(use->op))
         return argument_effect(analysis, callee_of(analysis, use->op), use);
-    return acc_is_private_entry(use->op) ? clause_effect(use->op) : listed_effect(use);
-}
-
-unsigned hidden_effect(Analysis *analysis, Op *op)
-{
-    if (!op_is_call(op))
-        return op_has_listed_effects(op) ? 0 : EFFECT_ANY;
-    const Callee *callee = callee_of(analysis, op);
-    return callee->outside | callee->pointed;
+    return listed_effect(use);
 }
 
 /* Its accesses */
@@ -176,7 +157,8 @@ Effects effects_of(Analysis *analysis, Op *root, bool with_root)
     Effects effects = {.written = {{.arena = arena}}};
     for (Op *op = with_root ? root : op_walk_next(root, root); op; op = op_walk_next(op, root)) {
         op_accesses(analysis, op, &effects.accesses);
-        /* Iterations do not depend on each other through a DO variable, so it is no access. */
+        /* A DO with no directive leaves its last value in the variable that flang calls private.
+         * Iterations do not depend on each other through that, so it is no access. */
         FOR_EACH_OPERAND (use, op_operands(op, SLOT_privates)) {
             if (!op_is(op, OP_ACC_LOOP) || !is_plain_do_variable(op, use->value->def))
                 continue;

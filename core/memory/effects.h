@@ -15,12 +15,8 @@ typedef struct Analysis {
 /* One whose results and summaries all stay in `arena`. */
 Analysis analysis_in(Context *context, Arena *arena);
 
-/* A mask of Effect: what the op does to the memory behind this operand. A private or reduction
- * clause does it to its variable. */
+/* A mask of Effect: what the op, which may be a call, does to the memory behind this operand. */
 unsigned use_effect(Analysis *analysis, const Use *use);
-
-/* The same for the memory that the op reaches by itself, or through the pointers that it finds. */
-unsigned hidden_effect(Analysis *analysis, Op *op);
 
 typedef struct Access {
     Op *op;
@@ -28,7 +24,7 @@ typedef struct Access {
     bool reads, writes, defines, atomic; /* as in Effect */
     bool ordered;                        /* the op may do more than use memory, such as print */
     Op *reduction;                       /* the clause, if that is what the access is */
-    Value *address;                      /* NULL for hidden effects */
+    Value *address;                      /* NULL for what the op reaches by itself */
 } Access;
 
 typedef VEC(Access) AccessList;

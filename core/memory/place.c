@@ -121,13 +121,12 @@ static bool is_only_viewed(const Place *place)
 /* Whether a declaration is the first of its variable, and not of a name for a part of another. */
 static bool starts_variable(const Place *place, const Op *declare)
 {
-    if (place->declare || place->origin == ORIGIN_COPY)
-        return has_attribute(declare, FIR_VAR_ATTRS_HOST_ASSOC) && place->origin != ORIGIN_COPY;
-    return !place->count || op_operand(declare, SLOT_storage) ||
-           op_operand(declare, SLOT_dummy_scope) ||
-           has_attribute(declare, FIR_VAR_ATTRS_HOST_ASSOC) ||
-           (is_only_viewed(place) && place->origin != ORIGIN_GLOBAL &&
-            place->origin != ORIGIN_LOCAL);
+    if (place->origin == ORIGIN_COPY || has_attribute(declare, FIR_VAR_ATTRS_HOST_ASSOC))
+        return place->origin != ORIGIN_COPY;
+    return !place->declare && (!place->count || op_operand(declare, SLOT_storage) ||
+                               op_operand(declare, SLOT_dummy_scope) ||
+                               (is_only_viewed(place) && place->origin != ORIGIN_GLOBAL &&
+                                place->origin != ORIGIN_LOCAL));
 }
 
 static void start_variable(Context *context, Place *place, Op *declare, int steps)
@@ -285,18 +284,12 @@ static Place root_place(Context *context, Value *value, int steps)
                    .is_constant = op_gives_no_address(op)};
 }
 
-/* The address from which the value is made, or NULL. A contiguous copy of an argument stands for
- * the argument. */
+/* The address from which the value is made, or NULL. */
 static Value *source_of(const Value *value)
 {
     const Op *op = value->def;
-    if (op_is(op, OP_ACC_USE_DEVICE) || op_is(op, OP_LLVM_GETELEMENTPTR) ||
-        op_is(op, OP_MEMREF_MEMORY_SPACE_CAST) || op_is(op, OP_HLFIR_COPY_IN) ||
-        op_is(op, OP_HLFIR_NO_REASSOC) || op_is(op, OP_FIR_NO_REASSOC) ||
-        op_is(op, OP_FIR_BOX_OFFSET) ||
-        ((op_is(op, OP_FIR_CONVERT) || op_is(op, OP_FIR_REBOX_ASSUMED_RANK)) &&
-         is_address_type(op->operands[0].value->type) &&
-         (op_is(op, OP_FIR_CONVERT) || fir_is_box(op->operands[0].value->type))))
+    if (op_is(op, OP_ACC_USE_DEVICE) ||
+        (op_is(op, OP_FIR_REBOX_ASSUMED_RANK) && fir_is_box(op->operands[0].value->type)))
         return op->operands[0].value;
     return storage_outer(value);
 }

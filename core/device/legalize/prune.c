@@ -2,16 +2,13 @@
  * descriptor that a procedure can see, and an unused one must neither be refused nor enter the key
  * of a device image. */
 #include "core/device/legalize/legalizer.h"
-#include "core/pass/query/fortran.h"
 #include "core/pass/query/routines.h"
 #include "core/pass/query/symbol_uses.h"
 
 void erase_unused(Legalizer *legalizer, Op *op)
 {
     (void)legalizer;
-    bool is_idle = op_has(op, TRAIT_PURE) || op_is_declare(op) || op_is(op, OP_FIR_ALLOCA) ||
-                   op_is(op, OP_FIR_DUMMY_SCOPE) || op_is(op, OP_HLFIR_SHAPE_OF) ||
-                   (op_is(op, OP_FIR_LOAD) && !op->operands[0].value->type->value);
+    bool is_idle = op_only_computes(op) || op_is_load(op) || op_is(op, OP_FIR_ALLOCA);
     if (!op_is(op, OP_FIR_USE_STMT) && (!is_idle || !op->result_count || op->region_count))
         return;
     for (uint32_t i = 0; i < op->result_count; i++)

@@ -46,13 +46,9 @@ static bool reads_alike(Value *a, Value *b, int *steps_left)
     a = source_of(a);
     b = source_of(b);
     const Op *x = a->def, *y = b->def;
-    if (a == b || !x || !y || --*steps_left < 0)
+    if (a == b || --*steps_left < 0 || !values_match(a, b) ||
+        !(op_only_computes(x) || op_is_load(x)))
         return a == b;
-    if (x->info != y->info || x->operand_count != y->operand_count || a->type != b->type ||
-        !(op_has(x, TRAIT_PURE) || op_is(x, OP_FIR_LOAD)) ||
-        memcmp(op_attr_array(x), op_attr_array(y),
-               sizeof(Attr *) * (size_t)(x->info->first_region - x->info->first_attr)) != 0)
-        return false;
     for (uint32_t i = 0; i < x->operand_count; i++)
         if (!reads_alike(x->operands[i].value, y->operands[i].value, steps_left))
             return false;

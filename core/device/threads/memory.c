@@ -292,7 +292,10 @@ void add_touches(Memory *memory, Op *op, Touches *touches)
     }
     if (op_is(op, OP_FIR_ALLOCMEM) || op_is(op, OP_MEMREF_ALLOC))
         VEC_PUSH(scratch, touches, (Touch){pool_of(memory, &op->results[0]), EFFECT_WRITE});
-    unsigned global = hidden_effect(memory->analysis, op);
+    const Callee *callee = op_is_call(op) ? callee_of(memory->analysis, op) : NULL;
+    unsigned global = callee                      ? callee->outside | callee->pointed
+                      : op_has_listed_effects(op) ? 0
+                                                  : EFFECT_ANY;
     if (global)
         VEC_PUSH(scratch, touches, (Touch){memory->globals, global});
 }

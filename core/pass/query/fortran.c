@@ -31,7 +31,7 @@ bool variable_of(Value *value, Variable *variable)
     if (!fir_is_reference(type) && !fir_is_box(type))
         return false;
 
-    variable->resizable = fir_is_reference(type) && fir_is_box(type->type);
+    variable->resizable = fir_is_box_address(type);
     type = variable->resizable ? type->type : type;
     variable->boxed = fir_is_box(type);
     variable->polymorphic = type->kind == KIND_FIR_CLASS;

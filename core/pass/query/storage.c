@@ -46,26 +46,10 @@ bool loses_address(const Op *op)
 Value *storage_alias(const Value *value)
 {
     const Op *op = value->def;
-    switch (op ? op->info->code : OP_UNKNOWN) {
-    case OP_FIR_CONVERT:
-        return acc_is_mappable(op->operands[0].value->type) ? op->operands[0].value : NULL;
-    case OP_FIR_EMBOX:
-    case OP_FIR_REBOX:
-        return op_operand(op, SLOT_slice) ? NULL : op->operands[0].value;
-    case OP_FIR_BOX_ADDR:
-    case OP_FIR_DECLARE:
-    case OP_FIR_EMBOXCHAR:
-    case OP_FIR_UNBOXCHAR:
-    case OP_FIR_VOLATILE_CAST:
-    case OP_HLFIR_DECLARE:
-    case OP_MEMREF_ASSUME_ALIGNMENT:
-    case OP_MEMREF_CAST:
-        return op->operands[0].value;
-    case OP_ACC_USE_DEVICE:
-        return NULL;
-    default:
-        return op_has(op, TRAIT_ACC_ENTRY) && !acc_is_private_entry(op) ? acc_entry_var(op) : NULL;
-    }
+    if (op_has(op, TRAIT_ACC_ENTRY))
+        return acc_is_private_entry(op) || op_is(op, OP_ACC_USE_DEVICE) ? NULL : acc_entry_var(op);
+    Value *source = op_has(op, TRAIT_RENAMES) ? op->operands[0].value : NULL;
+    return source && is_address_type(source->type) && !op_operand(op, SLOT_slice) ? source : NULL;
 }
 
 Value *storage_root(Value *value)
@@ -77,24 +61,7 @@ Value *storage_root(Value *value)
 
 Value *storage_whole(const Value *value)
 {
-    switch (value->def ? value->def->info->code : OP_UNKNOWN) {
-    case OP_FIR_ARRAY_COOR:
-    case OP_FIR_COORDINATE_OF:
-    case OP_FIR_EMBOX:
-    case OP_FIR_REBOX:
-    case OP_HLFIR_DESIGNATE:
-    case OP_HLFIR_PARENT_COMP:
-    case OP_MEMREF_COLLAPSE_SHAPE:
-    case OP_MEMREF_EXPAND_SHAPE:
-    case OP_MEMREF_REINTERPRET_CAST:
-    case OP_MEMREF_RESHAPE:
-    case OP_MEMREF_SUBVIEW:
-    case OP_MEMREF_TRANSPOSE:
-    case OP_MEMREF_VIEW:
-        return value->def->operands[0].value;
-    default:
-        return NULL;
-    }
+    return op_has(value->def, TRAIT_SELECTS) ? value->def->operands[0].value : NULL;
 }
 
 Value *storage_holder(const Value *value)

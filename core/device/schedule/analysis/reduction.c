@@ -153,15 +153,11 @@ static bool is_same_value(Analysis *analysis, const Value *before, const Value *
     const Op *a = before->def, *b = inside->def;
     if (before == inside)
         return true;
-    if (!a || !b || --*steps < 0 || a->info != b->info || a->operand_count != b->operand_count ||
-        before - a->results != inside - b->results || before->type != inside->type)
+    if (--*steps < 0 || !values_match(before, inside))
         return false;
     if (op_is_load(a) ? !op_contains(branch, b) || !nothing_written_between(analysis, a, branch)
                       : !op_only_computes(a))
         return false;
-    for (int i = 0; i < a->info->first_region - a->info->first_attr; i++)
-        if (op_attr_array(a)[i] != op_attr_array(b)[i])
-            return false;
     for (uint32_t i = 0; i < a->operand_count; i++)
         if (!is_same_value(analysis, a->operands[i].value, b->operands[i].value, branch, steps))
             return false;
