@@ -121,6 +121,27 @@ contains
     if (table(n) /= n - 1) error stop 'an array that a function names'
   end subroutine
 
+  subroutine forall_on_component
+    type record
+      integer :: tag, v(0:n)
+      character(2) :: s(n)
+    end type
+    type(record), target :: x
+    integer, pointer :: w(:)
+    character(:), pointer :: t(:)
+    integer :: i
+    x%v = [(i, i = 0, n)]
+    x%s = 'aa'
+    x%s(1) = 'bb'
+    w => x%v
+    t => x%s
+    !$acc kernels copy(x)
+    forall (i = 1:n) x%v(i) = w(n + 1 - i)
+    !$acc end kernels
+    forall (i = 1:n) x%s(i) = t(n + 1 - i)
+    if (x%v(n) /= 1 .or. x%s(n) /= 'bb') error stop 'a pointer to a component, in a forall'
+  end subroutine
+
   subroutine mapped_and_private
     integer :: v(0:3), last(n), i
     v = 0
@@ -153,6 +174,7 @@ program main
   call mapped(2, 2)
   call through_function
   call mapped_and_private
+  call forall_on_component
   call strings
   print '(a)', 'PASS'
 end program

@@ -4,6 +4,7 @@
 #include "core/device/arrays/entities.h"
 #include "core/device/arrays/expand.h"
 #include "core/device/arrays/records.h"
+#include "core/pass/emit/overlaps.h"
 #include "core/pass/emit/scalar.h"
 
 static Op *yield_of(const Op *op, SlotName region)
@@ -215,24 +216,6 @@ static void unfold_scatter(Expander *expander, Op *op)
     op_erase(op);
 }
 
-/* flang misses some overlaps between two names, such as a pointer and a component. It takes an
- * address that it cannot trace to overlap anything. */
-static void show_overlaps(Expander *expander, Op *statement)
-{
-    Effects effects = effects_of(&expander->analysis, statement, true);
-    VEC_FOR_EACH (access, &effects.accesses) {
-        Value *address = access->address;
-        if (!address || access->writes || !place_is_target(&access->place) ||
-            !effects_may_write(&effects, &access->place))
-            continue;
-        Builder builder = builder_before(expander->context, access->op);
-        FOR_EACH_OPERAND (use, op_all_operands(access->op))
-            if (use->value == address)
-                use_set(use,
-                        build_value(&builder, OP_FIR_NO_REASSOC, VALUES(address), address->type));
-    }
-}
-
 void unfold_statement(Expander *expander, Op *op)
 {
     if (!op_has(op, TRAIT_HLFIR_STATEMENT) || op_enclosing(op, TRAIT_HLFIR_STATEMENT))
@@ -242,5 +225,5 @@ void unfold_statement(Expander *expander, Op *op)
     else if (op_is(op, OP_HLFIR_REGION_ASSIGN))
         unfold_scatter(expander, op);
     if (op->block)
-        show_overlaps(expander, op);
+        show_overlaps(&expander->analysis, op);
 }

@@ -1,6 +1,7 @@
 /* Decides what becomes of each op. */
 #include "core/ir/symbol.h"
 #include "core/pass/emit/loop_control.h"
+#include "core/pass/emit/overlaps.h"
 #include "core/pass/emit/region.h"
 #include "core/pass/emit/scalar.h"
 #include "core/pass/emit/slot.h"
@@ -301,7 +302,12 @@ static bool lower_op(Lowering *lowering, Op *op)
         return lower_acc_op(lowering, op);
     if (op_has(op, TRAIT_ACC_COMPUTE) && lowering->rewrite != REWRITE_NOTHING)
         return true;
-    return !op->region_count || lower_regions(lowering, op, false);
+    if (op->region_count && !lower_regions(lowering, op, false))
+        return false;
+    if (op_is(op, OP_HLFIR_FORALL) && lowering->rewrite == REWRITE_FALLBACK &&
+        !op_enclosing(op, TRAIT_HLFIR_STATEMENT))
+        show_overlaps(&lowering->components.analysis, op);
+    return true;
 }
 
 /* Users come after what they use, so they go first. */
@@ -326,17 +332,18 @@ static bool rewrite_inside(Pass *pass, Op *root, AccRewrite rewrite, const Map *
                            ThreadHooks *threads)
 {
     Map empty = {.arena = pass->scratch};
-    Lowering lowering = {.context = pass->context,
-                         .scratch = pass->scratch,
-                         .rewrite = rewrite,
-                         .chosen = chosen,
-                         .threads = threads,
-                         .frame = op_region(root, 0)->first,
-                         .copies = empty,
-                         .redeclared = empty,
-                         .alone = empty,
-                         .components = {.scratch = pass->scratch},
-                         .visible = visible_data_empty(pass->context, pass->scratch)};
+    Lowering lowering = {
+        .context = pass->context,
+        .scratch = pass->scratch,
+        .rewrite = rewrite,
+        .chosen = chosen,
+        .threads = threads,
+        .frame = op_region(root, 0)->first,
+        .copies = empty,
+        .redeclared = empty,
+        .alone = empty,
+        .components = {pass->scratch, .analysis = analysis_in(pass->context, pass->scratch)},
+        .visible = visible_data_empty(pass->context, pass->scratch)};
     return lower_regions(&lowering, root, false) && remove_leftovers(&lowering);
 }
 
