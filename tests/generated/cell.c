@@ -19,8 +19,10 @@ static const struct {
      "it stops at a private or reduced optional array of variable size"},
     {"*construct=kernels* use=exit route=@(direct|*pointer|*associate) *",
      "it stops at a loop with EXIT in kernels"},
-    {"storage=@(associate*|common-*) use=forall route=pointer *",
-     "with no directives too, it overlooks the pointer and makes no temporary"},
+    {"storage=@(*allocatable|component-attached|component-of-c*) type=complex*=atomic-write *",
+     "it cannot convert an integer for an atomic write to a complex allocatable"},
+    {"*use=forall route=pointer *",
+     "it is no oracle: with no directives it overlooks the pointer, and makes no temporary"},
     {"storage=?(element-)component* clause=@(copy|present)-and-on-loops *",
      "it stops at a component in clauses of both a construct and its loop"},
 };
