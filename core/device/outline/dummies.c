@@ -10,6 +10,19 @@
 #include "core/pass/emit/slot.h"
 #include "core/pass/query/fortran.h"
 
+/* Whether Fortran has variables of the type, without length parameters of a derived type. */
+static bool can_declare(Type *type)
+{
+    const Type *object = acc_is_mappable(type) ? fir_object_type(type) : NULL;
+    return object &&
+           (object->kind != KIND_FIR_ARRAY ||
+            (object->int_count && object->int_count <= MAX_RANK)) &&
+           (fir_scalar_type(type)->kind != KIND_FIR_TYPE ||
+            !fir_length_parameter_count(fir_scalar_type(type))) &&
+           fir_scalar_type(type)->kind != KIND_FIR_BOXCHAR &&
+           (fir_is_box(type) || !fir_is_reference(type->type));
+}
+
 /* A size that the type does not give is in another value, which the code takes it from. */
 static Value *emit_bounds(Builder *builder, Value *value, const Type *array)
 {
@@ -74,7 +87,7 @@ void declare_dummies(Context *context, Arena *scratch, Outline *outline, Op *fun
     for (uint32_t i = 0; i < variables.count; i++) {
         Value *host = variables.items[i], *value = map_get(copies, host);
         addresses.items[i]->is_distinct = distinct[i];
-        if (!acc_is_mappable(value->type) || map_get(&outline->newest, host))
+        if (!can_declare(value->type) || map_get(&outline->newest, host))
             continue;
         if (op_is(value->def, OP_ARITH_SELECT)) /* between an optional argument and nothing */
             value = value->def->operands[1].value;
