@@ -154,7 +154,7 @@ bool op_only_reads(Analysis *analysis, Op *op)
 Effects effects_of(Analysis *analysis, Op *root, bool with_root)
 {
     Arena *arena = analysis->arena;
-    Effects effects = {.written = {{.arena = arena}}};
+    Effects effects = {.written = {.by_root = {.arena = arena}}};
     for (Op *op = with_root ? root : op_walk_next(root, root); op; op = op_walk_next(op, root)) {
         op_accesses(analysis, op, &effects.accesses);
         /* A DO with no directive leaves its last value in the variable that flang calls private.

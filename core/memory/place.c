@@ -36,8 +36,7 @@ static void add_part(Place *place, PlacePart part)
         /* What does not fit is somewhere in what does, unless a pointer leads out of that. */
         PlacePart *last = &place->parts[--place->count];
         bool leaves = last->kind == PART_POINTED || part.kind == PART_POINTED;
-        part = (PlacePart){leaves ? PART_POINTED : PART_VIEW,
-                           .value = part.value ? part.value : part.subscripts->operands[0].value};
+        part = (PlacePart){leaves ? PART_POINTED : PART_VIEW, .value = part.value};
     }
     place->parts[place->count++] = part;
 }
