@@ -179,11 +179,14 @@ static void run_once(Leveler *leveler, Op *loop)
 }
 
 /* Whether gangs would each do what they are to share. A DO with no directive looks just like `loop
- * auto`, and if it stores to shared memory it is no worse for running once. */
+ * auto`, and if it stores to shared memory it is no worse for a construct of one gang. In a routine
+ * the other gangs go on, and an argument may be private to each. */
 static bool is_left_to_all_gangs(Leveler *leveler, Op *loop, const LoopNote *note,
                                  bool was_parallel)
 {
-    bool is_shared = note->shares_work ? !was_parallel || note->writes_shared : note->stores_shared;
+    bool is_shared = note->shares_work
+                         ? !was_parallel || note->writes_shared
+                         : note->stores_shared && op_has(leveler->root, TRAIT_ACC_COMPUTE);
     if (!is_shared || !follows_directives(leveler))
         return false;
     Contents contents = contents_of(leveler, loop);
