@@ -11,6 +11,7 @@
 typedef enum HttpStatus {
     HTTP_OK = 200,
     HTTP_ACCEPTED = 202,
+    HTTP_NO_CONTENT = 204,
     HTTP_NOT_MODIFIED = 304,
     HTTP_BAD_REQUEST = 400,
     HTTP_UNAUTHORIZED = 401,

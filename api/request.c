@@ -310,7 +310,7 @@ bool request_complete(CompileRequest *request, const Digest *compiler, Digest *k
     KeyKind kind = request->artifact == ARTIFACT_CUBIN      ? KEY_BINARY
                    : request->artifact == ARTIFACT_MANIFEST ? KEY_JSON
                                                             : KEY_TEXT;
-    *key = key_make(parts, COUNT_OF(parts), kind, request->targets.count > 0);
+    *key = key_make(request->team, parts, COUNT_OF(parts), kind, request->targets.count > 0);
     return true;
 }
 

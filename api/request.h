@@ -27,6 +27,7 @@ typedef struct CompileRequest {
     char *pipeline;     /* in normal form; NULL for no pass */
     char *file_name;    /* NULL for the default */
     bool embeds_images; /* the pipeline does */
+    Team team;          /* of the caller */
     Artifact artifact;
     TargetList targets; /* once the request is complete, what the tools must build */
     bool generic;

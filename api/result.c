@@ -46,7 +46,8 @@ static bool append_output(Blob *json, Str artifact, KeyKind kind)
     return blob_append(json, STR(",\"output\":")) && json_append_string(json, artifact);
 }
 
-static Reply json_reply(Str artifact, Str diagnostics, const Digest *key, CacheState cache)
+static Reply json_reply(Str artifact, Str diagnostics, const Digest *key, KeyKind kind,
+                        CacheState cache)
 {
     char start[ENVELOPE_SIZE];
     snprintf(start, sizeof start,
@@ -54,7 +55,7 @@ static Reply json_reply(Str artifact, Str diagnostics, const Digest *key, CacheS
              cache == CACHE_STATE_HIT ? "true" : "false");
     Blob *json = blob_new(ENVELOPE_SIZE + diagnostics.size + artifact.size + artifact.size / 8);
     if (json && blob_append(json, str_from(start)) && blob_append(json, diagnostics) &&
-        append_output(json, artifact, key_kind(key)) && blob_append(json, STR("}\n")))
+        append_output(json, artifact, kind) && blob_append(json, STR("}\n")))
         return reply_blob(MEDIA_TYPE_JSON, json);
     blob_release(json);
     return reply_out_of_memory();
@@ -67,7 +68,7 @@ static const char *media_type(KeyKind kind)
                               : MEDIA_TYPE_TEXT;
 }
 
-Reply result_reply(Blob *result, const Digest *key, CacheState cache, ResultForm form)
+Reply result_reply(Blob *result, const Digest *key, KeyKind kind, CacheState cache, ResultForm form)
 {
     Str artifact = blob_str(result), diagnostics = {0};
     if (form != RESULT_ZSTD && !result_divide(result, &artifact, &diagnostics))
@@ -75,9 +76,9 @@ Reply result_reply(Blob *result, const Digest *key, CacheState cache, ResultForm
 
     Reply reply;
     if (form == RESULT_JSON) {
-        reply = json_reply(artifact, diagnostics, key, cache);
+        reply = json_reply(artifact, diagnostics, key, kind, cache);
     } else {
-        reply = reply_blob(media_type(key_kind(key)), blob_retain(result));
+        reply = reply_blob(media_type(kind), blob_retain(result));
         reply.body = artifact;
         reply.coding = form == RESULT_ZSTD ? CODING_ZSTD : CODING_IDENTITY;
     }

@@ -18,7 +18,8 @@ bool result_complete(Blob *artifact, const cJSON *diagnostics);
 /* What stands before and after the last NUL. Returns false if there is none. */
 bool result_divide(const Blob *result, Str *artifact, Str *diagnostics);
 
-Reply result_reply(Blob *result, const Digest *key, CacheState cache, ResultForm form);
+Reply result_reply(Blob *result, const Digest *key, KeyKind kind, CacheState cache,
+                   ResultForm form);
 
 /* The problem for a job that ended with errors; takes over the diagnostics. */
 Reply result_failure(HttpStatus status, cJSON *diagnostics);

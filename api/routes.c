@@ -1,16 +1,16 @@
 #include "api/routes.h"
 
 const Route service_routes[] = {
-    {"/v1/compile", OPERATION_LOOK_UP, OPERATION_COMPILE},
-    {"/v1/results/{key}", OPERATION_GET_RESULT, OPERATION_NONE},
-    {"/v1/info", OPERATION_GET_INFO, OPERATION_NONE},
-    {"/healthz", OPERATION_GET_HEALTH, OPERATION_NONE},
-    {"/readyz", OPERATION_GET_READINESS, OPERATION_NONE},
-    {"/metrics", OPERATION_GET_METRICS, OPERATION_NONE},
-    {"/openapi.json", OPERATION_GET_DESCRIPTION, OPERATION_NONE},
-    {"/", OPERATION_GET_PAGE, OPERATION_NONE},
-    {"/page/{name}", OPERATION_GET_PAGE, OPERATION_NONE},
-    {NULL, OPERATION_NONE, OPERATION_NONE},
+    {"/v1/compile", .get = OPERATION_LOOK_UP, .post = OPERATION_COMPILE},
+    {"/v1/results/{key}", .get = OPERATION_GET_RESULT, .delete = OPERATION_DELETE_JOB},
+    {"/v1/info", .get = OPERATION_GET_INFO},
+    {"/healthz", .get = OPERATION_GET_HEALTH},
+    {"/readyz", .get = OPERATION_GET_READINESS},
+    {"/metrics", .get = OPERATION_GET_METRICS},
+    {"/openapi.json", .get = OPERATION_GET_DESCRIPTION},
+    {"/", .get = OPERATION_GET_PAGE},
+    {"/page/{name}", .get = OPERATION_GET_PAGE},
+    {0},
 };
 
 static bool match_method(const char *method, RouteMatch *match, Reply *problem)
@@ -20,10 +20,15 @@ static bool match_method(const char *method, RouteMatch *match, Reply *problem)
         match->operation = route->get;
     else if (strcmp(method, "POST") == 0)
         match->operation = route->post;
+    else if (strcmp(method, "DELETE") == 0)
+        match->operation = route->delete;
     if (match->operation)
         return true;
 
-    const char *allow = !route->get ? "POST" : route->post ? "GET, HEAD, POST" : "GET, HEAD";
+    const char *allow = !route->get     ? "POST"
+                        : route->post   ? "GET, HEAD, POST"
+                        : route->delete ? "GET, HEAD, DELETE"
+                                        : "GET, HEAD";
     *problem = reply_problem(HTTP_METHOD_NOT_ALLOWED, "%s takes %s", route->path, allow);
     problem->allow = allow;
     return false;

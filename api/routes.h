@@ -3,11 +3,15 @@
 
 #include "api/reply.h"
 
+/* In Prefer: asks for "100 Continue" each second while the request waits. */
+#define PREFER_HEARTBEAT "heartbeat"
+
 /* An operation is a number that indexes the server's handlers; 0 is none. */
 typedef struct Route {
     const char *path; /* may end in a `{name}`; NULL ends a table */
     int get;          /* HEAD too */
     int post;
+    int delete;
 } Route;
 
 typedef enum Operation {
@@ -15,6 +19,7 @@ typedef enum Operation {
     OPERATION_COMPILE,
     OPERATION_LOOK_UP,
     OPERATION_GET_RESULT,
+    OPERATION_DELETE_JOB,
     OPERATION_GET_INFO,
     OPERATION_GET_HEALTH,
     OPERATION_GET_READINESS,

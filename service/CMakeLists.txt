@@ -1,7 +1,7 @@
 pkg_check_modules(seccomp REQUIRED IMPORTED_TARGET libseccomp)
 
 # What every command of `acckiln` may use.
-add_library(acckiln_command STATIC flags.c log.c metrics.c pool.c secret.c)
+add_library(acckiln_command STATIC flags.c line.c log.c metrics.c pool.c secret.c)
 target_link_libraries(acckiln_command PUBLIC acckiln_storage acckiln_core)
 
 add_subdirectory(builders)

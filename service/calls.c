@@ -13,6 +13,7 @@ static Call *begin_call(Exchange *exchange)
     Call *call = exchange->state;
     /* Only the exact type counts: many clients list JSON among others by default. */
     call->form = header_is(exchange->headers.accept, MEDIA_TYPE_JSON) ? RESULT_JSON : RESULT_RAW;
+    call->request.team = exchange->caller.team;
     return call;
 }
 
@@ -49,7 +50,9 @@ static void reply_with_outcome(Exchange *exchange)
     const Call *call = exchange->state;
     const Outcome *outcome = &call->waiter.outcome;
     if (outcome->result) {
-        exchange->reply = result_reply(outcome->result, &outcome->key, outcome->cache, call->form);
+        KeyKind kind = call->is_of_version_1 ? KEY_TEXT : key_kind(&outcome->key);
+        exchange->reply =
+            result_reply(outcome->result, &outcome->key, kind, outcome->cache, call->form);
         name_tools(exchange);
     } else {
         exchange->reply = reply_copy(&outcome->problem);
@@ -66,6 +69,11 @@ static void answer_outcome(Exchange *exchange)
                   reply_with_outcome);
 }
 
+static bool is_callers(const Exchange *exchange, Team team)
+{
+    return team_equal(team, exchange->caller.team);
+}
+
 /* Answers from the cache, or goes on with the call's `on_miss`. */
 static void consult_cache(Exchange *exchange)
 {
@@ -76,8 +84,14 @@ static void consult_cache(Exchange *exchange)
     if (exchange->is_in_pool || service->catalog.has_looked || !key_lacks_toolchain(&call->key))
         found = catalog_find(&service->catalog, &call->key, takes_zstd ? CACHE_ZSTD : CACHE_PLAIN,
                              exchange->is_in_pool ? SIZE_MAX : EXCHANGE_LIGHT_WORK);
+    if (found.value &&
+        !is_callers(exchange, found.is_of_version_1 ? (Team){0} : key_team(&found.key))) {
+        blob_release(found.value);
+        found.value = NULL;
+    }
     if (found.value) {
         service->hits++;
+        call->is_of_version_1 = found.is_of_version_1;
         call->form = takes_zstd ? RESULT_ZSTD : call->form;
         call->waiter.outcome =
             (Outcome){.result = found.value, .key = found.key, .cache = CACHE_STATE_HIT};
@@ -128,7 +142,9 @@ static void poll_job(Exchange *exchange)
 {
     const Service *service = exchange->user;
     Call *call = exchange->state;
-    JobState state = jobs_poll(service->jobs, &call->key, &call->waiter.outcome);
+    JobState state = is_callers(exchange, key_team(&call->key))
+                         ? jobs_poll(service->jobs, &call->key, &call->waiter.outcome)
+                         : JOB_UNKNOWN;
     if (state == JOB_IN_FLIGHT)
         answer_accepted(exchange);
     else if (state == JOB_ENDED)
@@ -147,6 +163,17 @@ bool call_begin_get_result(Exchange *exchange)
 void call_get_result(Exchange *exchange)
 {
     find_or(exchange, poll_job);
+}
+
+void call_delete_job(Exchange *exchange)
+{
+    const Service *service = exchange->user;
+    const Call *call = exchange->state;
+    exchange->reply =
+        is_callers(exchange, key_team(&call->key)) &&
+                jobs_delete(service->jobs, &call->key, exchange->caller.client)
+            ? (Reply){.status = HTTP_NO_CONTENT}
+            : reply_problem(HTTP_NOT_FOUND, "this client has no such job waiting or running");
 }
 
 bool call_begin_look_up(Exchange *exchange)
@@ -201,10 +228,10 @@ static bool read_source(Exchange *exchange)
 static Submission take_submission(Exchange *exchange)
 {
     Call *call = exchange->state;
-    Submission submission = {call->key, call->request, exchange->upload.budget,
-                             exchange->upload.charged};
+    Submission submission = {call->key, call->request, exchange->caller.client,
+                             exchange->upload.charge};
     call->request = (CompileRequest){.has_digest = true, .digest = call->request.digest};
-    exchange->upload.charged = 0;
+    exchange->upload.charge.size = 0;
     return submission;
 }
 
@@ -218,8 +245,12 @@ static void submit_and_wait(Exchange *exchange)
     const Service *service = exchange->user;
     Call *call = exchange->state;
     Submission submission = take_submission(exchange);
-    call->waiter = (Waiter){.wake = wake, .user = exchange};
     jobs_submit(service->jobs, &submission, &call->waiter);
+}
+
+static void stop_waiting(Exchange *exchange)
+{
+    jobs_leave(((Service *)exchange->user)->jobs, &((Call *)exchange->state)->waiter);
 }
 
 static void start_job(Exchange *exchange)
@@ -229,6 +260,8 @@ static void start_job(Exchange *exchange)
     if (!exchange_require(exchange, ACCESS_WRITE))
         return;
     if (header_weight(exchange->headers.prefer, "respond-async") <= 0) {
+        ((Call *)exchange->state)->waiter = (Waiter){.wake = wake, .user = exchange};
+        exchange->on_leave = stop_waiting;
         exchange_wait(exchange, submit_and_wait, answer_outcome);
         return;
     }

@@ -11,6 +11,7 @@ typedef struct Call {
     ResultForm form;
     CompileRequest request;
     Digest key;
+    bool is_of_version_1; /* the result is */
     Step *on_miss;
     Waiter waiter;
     KnownTools tools; /* for the headers of the reply */
@@ -24,5 +25,6 @@ bool call_begin_get_result(Exchange *exchange);
 void call_compile(Exchange *exchange);
 void call_look_up(Exchange *exchange);
 void call_get_result(Exchange *exchange);
+void call_delete_job(Exchange *exchange);
 
 void call_release(Exchange *exchange);

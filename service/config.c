@@ -21,7 +21,7 @@ const Flag serve_flags[] = {
     {"workers", FLAG_COUNT(Config, workers, "1", "1024"), NULL,
      "Jobs that run at once; by default one for each processor"},
     {"queue", FLAG_COUNT(Config, queue, "0", "1000000"), "1024",
-     "Jobs that may wait for a worker, and as many for a device build"},
+     "Jobs that one client may have waiting, and as many for device builds; all, twice that"},
     {"max-output", FLAG_SIZE(Config, max_output, "1", "4G"), "1G", "The largest result"},
     {"job-memory", FLAG_SIZE(Config, job_memory, "1M", "1T"), "4G",
      "Memory for one job, beside its source"},
@@ -60,6 +60,7 @@ bool config_read(Config *config, int argc, char **argv, int *exit_status)
 void config_release(Config *config)
 {
     flag_list_release(&config->nodes);
+    flag_list_release(&config->http.trusted_proxies);
 }
 
 bool config_cache_path(const char *named, char path[static PATH_MAX])

@@ -29,6 +29,7 @@ static const Handler handlers[OPERATION_COUNT] = {
     [OPERATION_COMPILE] = {ACCESS_READ, call_begin_compile, call_compile},
     [OPERATION_LOOK_UP] = {ACCESS_READ, call_begin_look_up, call_look_up},
     [OPERATION_GET_RESULT] = {ACCESS_READ, call_begin_get_result, call_get_result},
+    [OPERATION_DELETE_JOB] = {ACCESS_WRITE, call_begin_get_result, call_delete_job},
     [OPERATION_GET_INFO] = {ACCESS_READ, NULL, status_get_info},
     [OPERATION_GET_HEALTH] = {ACCESS_PUBLIC, NULL, probe_health},
     [OPERATION_GET_READINESS] = {ACCESS_PUBLIC, NULL, probe_readiness},
@@ -40,6 +41,11 @@ static const Handler handlers[OPERATION_COUNT] = {
 static bool is_busy(void *service)
 {
     return jobs_count(((Service *)service)->jobs).in_flight > 0;
+}
+
+static uint64_t count_jobs(void *service, Client client)
+{
+    return jobs_count_of(((Service *)service)->jobs, client);
 }
 
 static void stop(void *service)
@@ -56,6 +62,7 @@ Application handlers_application(Service *service)
         .state_size = sizeof(Call),
         .release = call_release,
         .write_metrics = status_write_metrics,
+        .count_jobs = count_jobs,
         .is_busy = is_busy,
         .stop = stop,
     };

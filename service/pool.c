@@ -7,43 +7,44 @@
 #include "service/log.h"
 
 struct Pool {
-    size_t most_threads;
+    size_t width, most_threads;
     pthread_mutex_t lock; /* for the rest */
     pthread_cond_t changed;
-    STAILQ_HEAD(, Task) line;
-    PoolCounts counts;
+    Line line;
+    size_t running;
+    unsigned running_for[CLIENT_COUNT];
     bool is_closed;
     size_t thread_count;
     pthread_t threads[];
 };
 
-/* Call with the lock. */
-static Task *take_next(Pool *pool)
+static bool has_none_running(const Place *place, const void *pool)
 {
-    Task *task = STAILQ_FIRST(&pool->line);
-    if (task) {
-        STAILQ_REMOVE_HEAD(&pool->line, in_line);
-        pool->counts.queued--;
-    }
-    return task;
+    return !((const Pool *)pool)->running_for[place->client];
 }
 
 static void *run_tasks(void *user)
 {
     Pool *pool = user;
     pthread_mutex_lock(&pool->lock);
-    while (pool->counts.queued || !pool->is_closed) {
-        Task *task = take_next(pool);
-        if (!task) {
+    while (pool->line.length || !pool->is_closed) {
+        Place *next =
+            line_next(&pool->line, pool->running < pool->width ? NULL : has_none_running, pool);
+        if (!next) {
             pthread_cond_wait(&pool->changed, &pool->lock);
             continue;
         }
-        pool->counts.running++;
+        Client client = next->client;
+        Task *task = line_serve(&pool->line, next);
+        pool->running++;
+        pool->running_for[client]++;
         pthread_mutex_unlock(&pool->lock);
         task->run(task->user);
         pthread_mutex_lock(&pool->lock);
-        pool->counts.running--;
+        pool->running--;
+        pool->running_for[client]--;
     }
+    pthread_cond_broadcast(&pool->changed); /* a spare thread may still wait */
     pthread_mutex_unlock(&pool->lock);
     return NULL;
 }
@@ -55,17 +56,17 @@ static bool add_thread(Pool *pool)
     return !error || LOG_FAILURE("cannot start a thread: %s", strerror(error));
 }
 
-Pool *pool_start(size_t most_threads)
+Pool *pool_start(size_t width, size_t spare)
 {
-    Pool *pool = calloc(1, sizeof *pool + most_threads * sizeof(pthread_t));
+    Pool *pool = calloc(1, sizeof *pool + (width + spare) * sizeof(pthread_t));
     if (!pool) {
         log_line("out of memory");
         return NULL;
     }
-    pool->most_threads = most_threads;
+    pool->width = width;
+    pool->most_threads = width + spare;
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->changed, NULL);
-    STAILQ_INIT(&pool->line);
     if (add_thread(pool)) /* with one thread, every task is sure to run */
         return pool;
     free(pool);
@@ -77,8 +78,8 @@ void pool_submit(Pool *pool, Task *task)
     pthread_mutex_lock(&pool->lock);
     bool is_closed = pool->is_closed;
     if (!is_closed) {
-        STAILQ_INSERT_TAIL(&pool->line, task, in_line);
-        size_t wanted = ++pool->counts.queued + pool->counts.running;
+        line_add(&pool->line, &task->place, task, task->client);
+        size_t wanted = pool->line.length + pool->running;
         if (wanted > pool->thread_count && pool->thread_count < pool->most_threads)
             add_thread(pool);
         pthread_cond_signal(&pool->changed);
@@ -91,16 +92,30 @@ void pool_submit(Pool *pool, Task *task)
 PoolCounts pool_count(Pool *pool)
 {
     pthread_mutex_lock(&pool->lock);
-    PoolCounts counts = pool->counts;
+    PoolCounts counts = {pool->line.length, pool->running};
     pthread_mutex_unlock(&pool->lock);
     return counts;
+}
+
+void pool_promote(Pool *pool, Task *task, Client client)
+{
+    pthread_mutex_lock(&pool->lock);
+    if (task->place.number && line_is_shorter(&pool->line, &task->place, client)) {
+        line_move(&pool->line, &task->place, client);
+        pthread_cond_signal(&pool->changed);
+    }
+    pthread_mutex_unlock(&pool->lock);
+}
+
+static bool is_due_task(const Place *place, const void *is_due)
+{
+    return (*(bool (*const *)(const void *))is_due)(((const Task *)place->user)->user);
 }
 
 Task *pool_withdraw(Pool *pool, bool (*is_due)(const void *user))
 {
     pthread_mutex_lock(&pool->lock);
-    Task *task = STAILQ_FIRST(&pool->line);
-    task = task && is_due(task->user) ? take_next(pool) : NULL;
+    Task *task = line_remove(&pool->line, line_next(&pool->line, is_due_task, &is_due));
     pthread_mutex_unlock(&pool->lock);
     return task;
 }

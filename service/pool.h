@@ -1,17 +1,18 @@
-/* Threads that run tasks in the order of their coming. A thread starts when it is first needed. */
+/* Threads that run tasks while their clients take turns. A thread starts when it is first needed.
+ */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <sys/queue.h>
+#include "service/line.h"
 
 typedef struct Pool Pool;
 
-/* The caller keeps it alive until `run` is called. */
+/* The caller sets the first three fields, zeros the rest, and keeps it alive until `run` is called.
+ */
 typedef struct Task {
     void (*run)(void *user);
     void *user;
-    STAILQ_ENTRY(Task) in_line;
+    Client client;
+    Place place;
 } Task;
 
 typedef struct PoolCounts {
@@ -19,15 +20,19 @@ typedef struct PoolCounts {
     size_t running;
 } PoolCounts;
 
-/* Logs why it fails. */
-Pool *pool_start(size_t most_threads);
+/* `width` tasks run at once, and `spare` more for clients that have none running. Logs why it
+ * fails. */
+Pool *pool_start(size_t width, size_t spare);
 
 /* After `pool_stop`, this runs the task itself. */
 void pool_submit(Pool *pool, Task *task);
 
 PoolCounts pool_count(Pool *pool);
 
-/* Takes the next task out of the line if `is_due` says so of its `user`; else returns NULL. */
+/* If the task still waits, lets it take this client's turns where that shortens its wait. */
+void pool_promote(Pool *pool, Task *task, Client client);
+
+/* Takes a task out of the line if `is_due` says so of its `user`; else returns NULL. */
 Task *pool_withdraw(Pool *pool, bool (*is_due)(const void *user));
 
 /* Both accept NULL. `pool_stop` returns when every task has run. */

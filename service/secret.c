@@ -2,28 +2,33 @@
  * other format must not pass for one. A list in which that may have happened is refused whole. */
 #include "service/secret.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <regex.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "service/log.h"
 
-#define COMMENT_ADVICE "put a label in a comment, as in 'TOKEN # label'"
+#define LABEL_ADVICE "write a label as 'TOKEN name=LABEL' or 'TOKEN # label'"
+#define ALPHANUMERICS "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 enum {
     MAX_SECRET = 1 << 20,
     LONG_TOKEN = 16, /* characters */
+    FEW = 4,
 };
 
 /* Words that are part of another format. Case is ignored. */
 static const struct {
     const char *pattern, *fault;
 } foreign_words[] = {
-    {"[^ -~]", "has a character that is not ASCII, such as a no-break space or a curly quote"},
-    {"^[^[:alnum:]]+$", "has punctuation that stands alone, such as '='; write only the token"},
+    {"\x7f|\xc2[\x80-\xa0]|\xe2\x80|\xe3\x80\x80|" BYTE_ORDER_MARK "|^\xa0|[ -~]\xa0",
+     "has a space, dash or quote that is not ASCII"},
+    {"^[[:punct:]]+$", "has punctuation that stands alone, such as '='; write only the token"},
     {"^([$][{(].*|[$][[:alpha:]_]+|%.*%|<.*>)$", "has a placeholder that was never filled in"},
     {"^(none|null|nil|undefined|true|false)$", "has a word that stands for no value"},
     {"^([\"'`].*[\"'`]|[[{][\"'].*|\\[.*])$", "has quotes or brackets; write only the token"},
@@ -45,13 +50,14 @@ typedef struct Checker {
     bool has_random;
 } Checker;
 
-/* As in hexadecimal or base64, and unlike a phrase. */
+/* As in hexadecimal, base64 or a UUID, and unlike a phrase, whose dashes come with few numbers. */
 static bool looks_random(const char *word)
 {
-    static const char alphabet[] =
-        "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ+/=";
-    return strlen(word) >= LONG_TOKEN && !word[strspn(word, alphabet)] &&
-           strpbrk(word, "0123456789");
+    size_t numbers = 0;
+    for (const char *at = word; *at; at++)
+        numbers += isdigit((unsigned char)at[0]) && !isdigit((unsigned char)at[1]);
+    return strlen(word) >= LONG_TOKEN && !word[strspn(word, ALPHANUMERICS "+/=-_.")] &&
+           numbers >= (strpbrk(word, "-_.") ? FEW : 1);
 }
 
 static const char *read_text(FILE *file, Blob *text)
@@ -119,10 +125,19 @@ static bool refuse(const TokenSource *source, Word word, const char *fault)
                            : LOG_FAILURE("%s %s", source->name, fault);
 }
 
-/* Tokens that one command made have one length. */
+/* As `secret-one` and `secret-three` do, or `ci-token` and `dev-token`. */
+static bool differ_in_a_part(Str a, Str b)
+{
+    return MIN(a.size, b.size) > FEW && MAX(a.size, b.size) <= MIN(a.size, b.size) + FEW &&
+           (memcmp(a.data, b.data, FEW) == 0 ||
+            memcmp(a.data + a.size - FEW, b.data + b.size - FEW, FEW) == 0);
+}
+
+/* Tokens that one command made have one length, and those that one person made up have a pattern.
+ * A label beside a token has neither. */
 static bool are_alike(Word a, Word b)
 {
-    return (a.is_random && b.is_random) ||
+    return (a.is_random && b.is_random) || differ_in_a_part(a.text, b.text) ||
            (a.text.size == b.text.size && a.text.size >= LONG_TOKEN);
 }
 
@@ -132,7 +147,7 @@ static const char *fault_of(const Checker *checker, Word word, const char *text)
         if (regexec(&checker->patterns[i], text, 0, NULL, 0) == 0)
             return foreign_words[i].fault;
     if (word.follows_blank && !are_alike(checker->previous, word))
-        return "has two words side by side, and each would be a token; " COMMENT_ADVICE
+        return "has two words side by side, and each would be a token; " LABEL_ADVICE
                ", and a comma between tokens";
     struct stat status;
     if (!checker->source.is_file && stat(text, &status) == 0 && S_ISREG(status.st_mode))
@@ -155,15 +170,61 @@ static bool check_word(Checker *checker, Word word)
     return !fault || refuse(&checker->source, word, fault);
 }
 
-static bool check_words(Checker *checker, Word first)
+/* The field that a word such as `name=nightly` sets, or NULL. Such a word is never a token. */
+static Str *field_of(ListedToken *token, Word word)
 {
-    for (Word word = first; word.text.size; word = next_word(word))
-        if (!check_word(checker, word))
+    return str_starts_with(word.text, STR("name="))   ? &token->name
+           : str_starts_with(word.text, STR("team=")) ? &token->team
+                                                      : NULL;
+}
+
+/* Reads the token at `*word` with its name and team, and moves on. Returns a fault, or NULL. */
+static const char *read_token(Word *word, ListedToken *token)
+{
+    *token = (ListedToken){word->text, STR(""), STR("")};
+    Str *field = field_of(token, *word);
+    for (bool has_token = !field;
+         !has_token || (field = field_of(token, *word = next_word(*word)));) {
+        if (!has_token || !word->follows_blank)
+            return "has name= or team= with no token before it; " LABEL_ADVICE;
+        if (field->size)
+            return "gives a token two names or two teams";
+        const char *start = strchr(word->text.data, '=') + 1;
+        *field = str_between(start, word->text.data + word->text.size);
+        if (!field->size || field->size > SECRET_MAX_LABEL ||
+            strspn(start, ALPHANUMERICS "-_.@") < field->size)
+            return "has a name or a team that is not 1 to 64 letters, digits and '-_.@'";
+    }
+    return NULL;
+}
+
+/* A short token may be on its way out, or be a heading. */
+static void warn_of_short_token(const Checker *checker)
+{
+    const TokenSource *source = &checker->source;
+    if (!checker->has_random || checker->shortest.text.size >= LONG_TOKEN)
+        return;
+    char line[16] = "";
+    if (source->is_file)
+        snprintf(line, sizeof line, ":%u", checker->shortest.line);
+    log_line("warning: %s%s has a short token among long random ones; if it is not meant as "
+             "one, " LABEL_ADVICE,
+             source->is_file ? source->value : source->name, line);
+}
+
+static bool check_words(Checker *checker, Word word)
+{
+    while (word.text.size) {
+        Word first = word;
+        ListedToken token;
+        const char *fault = read_token(&word, &token);
+        if (fault)
+            return refuse(&checker->source, word, fault);
+        if (!check_word(checker, first))
             return false;
-    return !checker->has_random || checker->shortest.text.size >= LONG_TOKEN ||
-           refuse(&checker->source, checker->shortest,
-                  "has a short word among long random tokens, and it would be a token "
-                  "too; " COMMENT_ADVICE);
+    }
+    warn_of_short_token(checker);
+    return true;
 }
 
 static bool check_list(TokenSource source, Word first)
@@ -188,8 +249,8 @@ static bool read_list(TokenSource source, const char *text, TokenTaker *take, vo
         return LOG_FAILURE("%s holds no token", source.is_file ? source.value : source.name);
     if (!check_list(source, word))
         return false;
-    for (; word.text.size; word = next_word(word))
-        if (!take(user, word.text))
+    for (ListedToken token; word.text.size && !read_token(&word, &token);)
+        if (!take(user, &token))
             return LOG_FAILURE("out of memory");
     return true;
 }

@@ -3,6 +3,10 @@
 
 #include "storage/blob.h"
 
+enum {
+    SECRET_MAX_LABEL = 64 /* characters of a name or a team */
+};
+
 /* The bytes of the file that `flag` names, and a NUL that the size does not count. Logs why it
  * fails. */
 Blob *secret_read(const char *flag, const char *path);
@@ -14,8 +18,14 @@ typedef struct TokenSource {
     bool is_file;
 } TokenSource;
 
+/* As in `TOKEN name=nightly team=solvers`. The name and the team may be empty, and need no escapes
+ * in JSON or in metrics. */
+typedef struct ListedToken {
+    Str text, name, team;
+} ListedToken;
+
 /* Returns false when memory has run out. */
-typedef bool TokenTaker(void *user, Str token);
+typedef bool TokenTaker(void *user, const ListedToken *token);
 
 /* Calls `take` for each token. Fails, and logs why, if a source that is set holds no token, or
  * holds a word that may not be meant as one. */

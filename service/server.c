@@ -56,11 +56,11 @@ static bool serve_from_cache(Service *service, Front *front, Builders *builders)
 }
 
 /* A node's own list will do, also while it holds an old token and a new one. */
-static bool keep_first(void *user, Str token)
+static bool keep_first(void *user, const ListedToken *token)
 {
     char **first = user;
     if (!*first)
-        *first = strndup(token.data, token.size);
+        *first = strndup(token->text.data, token->text.size);
     return *first != NULL;
 }
 

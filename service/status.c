@@ -77,6 +77,8 @@ static void write_job_metrics(const JobCounts *counts, FILE *out)
     metric_gauge(out, "jobs_running", "Jobs in a worker", workers->running);
     metric_gauge(out, "jobs_waiting_requests", "Requests that wait for a job", counts->waiters);
     metric_counter(out, "jobs_started_total", "Runs of a worker", workers->started);
+    metric_counter(out, "jobs_cancelled_total", "Jobs that nobody wanted any more",
+                   counts->cancelled);
     metric_counter(out, "worker_deaths_total", "Workers lost in mid-job", workers->deaths);
     metric_counter(out, "worker_timeouts_total", "Jobs past --job-timeout", workers->timeouts);
     metric_gauge(out, "device_builds_queued", "Builds that wait for their turn", builds->queued);

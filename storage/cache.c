@@ -182,12 +182,12 @@ static Found read_from_file(Cache *cache, const Digest *key, CacheForm form, siz
         cache->options.warn("cannot read cache entry %s: %s", digest_text(key).text,
                             found.is_damaged ? "it is damaged" : database_status_text(status));
     }
-    if (found.value)
+    if (found.value && !found.is_of_version_1) /* the memory would not know that */
         hot_offer(cache->hot, key, form, found.id, found.value);
     return found;
 }
 
-Blob *cache_get_as(Cache *cache, const Digest *key, CacheForm form, size_t limit, bool *is_larger)
+Blob *cache_get_as(Cache *cache, const Digest *key, CacheForm form, size_t limit, CacheNotes *notes)
 {
     Found found = {0};
     found.value = hot_get(cache->hot, key, form, &found.id);
@@ -195,8 +195,8 @@ Blob *cache_get_as(Cache *cache, const Digest *key, CacheForm form, size_t limit
         found = read_from_file(cache, key, form, limit);
     if (found.value && found.id)
         writer_note_use(&cache->writer, found.id);
-    if (is_larger)
-        *is_larger = found.is_larger;
+    if (notes)
+        *notes = (CacheNotes){found.is_larger, found.is_of_version_1};
     return found.value;
 }
 

@@ -36,6 +36,11 @@ typedef enum CacheForm {
     CACHE_FORM_COUNT,
 } CacheForm;
 
+typedef struct CacheNotes {
+    bool is_larger;
+    bool is_of_version_1;
+} CacheNotes;
+
 typedef struct CacheCounts {
     uint64_t entries;
     uint64_t disk_bytes;
@@ -49,9 +54,10 @@ typedef struct CacheCounts {
 Cache *cache_open(const CacheOptions *options, char error[static CACHE_MAX_ERROR]);
 void cache_close(Cache *cache);
 
-/* Returns NULL for a miss. Also returns NULL, and sets `*is_larger`, rather than read or inflate
- * more than `limit` bytes. `is_larger` may be NULL. */
-Blob *cache_get_as(Cache *cache, const Digest *key, CacheForm form, size_t limit, bool *is_larger);
+/* Returns NULL for a miss. Also returns NULL, and notes `is_larger`, rather than read or inflate
+ * more than `limit` bytes. `notes` may be NULL. */
+Blob *cache_get_as(Cache *cache, const Digest *key, CacheForm form, size_t limit,
+                   CacheNotes *notes);
 
 static inline Blob *cache_get(Cache *cache, const Digest *key)
 {

@@ -36,7 +36,8 @@ static int read_row(sqlite3_stmt *row, const Digest *key, size_t limit, Found *f
     found->is_damaged = value_checksum(digest_str(key), stored) != sqlite3_column_int64(row, 1);
     if (found->is_damaged)
         return SQLITE_OK;
-    found->value = value_is_packed(stored) ? blob_copy(stored) : value_pack(stored);
+    found->is_of_version_1 = !value_is_packed(stored);
+    found->value = found->is_of_version_1 ? value_pack(stored) : blob_copy(stored);
     return found->value ? SQLITE_OK : SQLITE_NOMEM;
 }
 

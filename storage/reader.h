@@ -16,6 +16,7 @@ typedef struct Found {
     Blob *value; /* NULL for a miss, and in the two cases below */
     bool is_larger;
     bool is_damaged; /* the entry alone; damage to the file is a status */
+    bool is_of_version_1;
 } Found;
 
 /* Call `reader_close` whether or not this succeeds. */

@@ -1,25 +1,34 @@
 #include "service/http/budget.h"
 
-static bool fits(const Budget *budget, uint64_t used, uint64_t held, uint64_t size)
+static bool fits(const Charge *charge, uint64_t used, uint64_t size)
 {
-    return used == held || used + size <= budget->limit;
+    uint64_t others = charge->budget->used_by[charge->client] - charge->size;
+    return used == charge->size || used + size + others <= charge->budget->limit;
 }
 
-bool budget_has_room(const Budget *budget, uint64_t held, uint64_t size)
+bool charge_has_room(const Charge *charge, uint64_t size)
 {
-    return fits(budget, budget->used, held, size);
+    return fits(charge, charge->budget->used, size);
 }
 
-bool budget_take(Budget *budget, uint64_t held, uint64_t size)
+bool charge_add(Charge *charge, uint64_t size)
 {
+    Budget *budget = charge->budget;
     uint64_t used = budget->used;
-    while (fits(budget, used, held, size))
-        if (atomic_compare_exchange_weak(&budget->used, &used, used + size))
-            return true;
-    return false;
+    do {
+        if (!fits(charge, used, size))
+            return false;
+    } while (!atomic_compare_exchange_weak(&budget->used, &used, used + size));
+    budget->used_by[charge->client] += size;
+    charge->size += size;
+    return true;
 }
 
-void budget_return(Budget *budget, uint64_t size)
+void charge_subtract(Charge *charge, uint64_t size)
 {
-    budget->used -= size;
+    if (!size)
+        return;
+    charge->budget->used_by[charge->client] -= size;
+    charge->budget->used -= size;
+    charge->size -= size;
 }

@@ -13,6 +13,8 @@ const Flag http_flags[] = {
     {"tls-cert", FLAG_TEXT(HttpConfig, tls_certificate, "FILE"), NULL,
      "Serve HTTPS with this certificate chain, in PEM"},
     {"tls-key", FLAG_TEXT(HttpConfig, tls_key, "FILE"), NULL, "Its private key, in PEM"},
+    {"trusted-proxy", FLAG_LIST(HttpConfig, trusted_proxies, "NETWORK"), NULL,
+     "An address or network whose X-Forwarded-For names the client; may be repeated"},
     {"request-log", FLAG_TEXT(HttpConfig, request_log, "FILE"), "-",
      "Where to write a line of JSON for each request: - for standard output, or off"},
     {"max-connections", FLAG_COUNT(HttpConfig, max_connections, "1", "1000000"), "4096",

@@ -11,6 +11,7 @@ typedef struct HttpConfig {
     const char *tokens, *tokens_file;
     const char *read_tokens, *read_tokens_file;
     const char *tls_certificate, *tls_key;
+    FlagList trusted_proxies;
     const char *request_log;
     uint64_t max_connections;
     uint64_t max_body;

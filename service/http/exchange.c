@@ -22,8 +22,7 @@ bool exchange_accept_body(Exchange *exchange, bool is_hashed)
 
 bool exchange_require(Exchange *exchange, Access needed)
 {
-    return tokens_check(&exchange->front->tokens, exchange->headers.authorization, needed,
-                        &exchange->reply);
+    return caller_check(&exchange->caller, needed, &exchange->reply);
 }
 
 void exchange_add_header(Exchange *exchange, const char *name, const char *value)
@@ -41,6 +40,8 @@ void exchange_wait(Exchange *exchange, Step *start, Step *next)
 
 void exchange_wake(Exchange *exchange)
 {
+    if (exchange->has_vigil)
+        watchdog_end_vigil(exchange->front->watchdog, exchange->watch);
     MHD_resume_connection(exchange->connection);
 }
 
@@ -61,7 +62,8 @@ static void work_in_pool(void *user)
 
 static void submit_work(Exchange *exchange)
 {
-    exchange->task = (Task){.run = work_in_pool, .user = exchange};
+    exchange->task =
+        (Task){.run = work_in_pool, .user = exchange, .client = exchange->caller.client};
     pool_submit(exchange->front->pool, &exchange->task);
 }
 
@@ -109,13 +111,24 @@ static const Handler *handler_of(const Exchange *exchange)
     return &exchange->front->application->handlers[exchange->route.operation];
 }
 
-/* A crowded server is still alive, and that is when its metrics matter. */
-static bool check_connection_count(Exchange *exchange)
+/* A crowded server is still alive, and that is when its metrics matter. It is ready if a client
+ * that has no connection yet would get one. */
+static bool take_connection(Exchange *exchange)
 {
+    Watchdog *watchdog = exchange->front->watchdog;
     Step *run = handler_of(exchange)->run;
-    return !exchange->is_one_too_many || run == probe_health || run == probe_metrics ||
-           REFUSE(&exchange->reply, HTTP_UNAVAILABLE,
-                  "the server has too many connections (--max-connections)");
+    Client client = exchange->caller.client;
+    bool may_write = exchange->caller.access == ACCESS_WRITE;
+    if (run == probe_health || run == probe_metrics)
+        return true;
+    if (exchange->is_one_too_many &&
+        !(run == probe_readiness ? watchdog_could_displace(watchdog, client)
+                                 : watchdog_displace(watchdog, client, may_write)))
+        return REFUSE(&exchange->reply, HTTP_UNAVAILABLE,
+                      "the server has too many connections (--max-connections)");
+    if (run != probe_readiness)
+        watch_occupy(exchange->watch, client, may_write);
+    return true;
 }
 
 static void inflate_and_run(Exchange *exchange)
@@ -138,16 +151,30 @@ static bool admit(Exchange *exchange, const char *method, const char *path)
     const Headers *headers = &exchange->headers;
     Reply *problem = &exchange->reply;
     /* A stranger's page has no token to send. */
-    bool trusts_loopback = !front->tokens.count && !front->config->allow_anonymous;
-    if ((trusts_loopback && !guard_host(headers, front->listener.host, problem)) ||
+    if ((front_trusts_loopback(front) && !guard_host(headers, front->listener.host, problem)) ||
         !guard_origin(headers, problem) ||
         !route_match(front->application->routes, method, path, &exchange->route, problem))
         return false;
     const Handler *handler = handler_of(exchange);
     exchange->accepted = header_best_coding(headers->accept_encoding);
     exchange->next = run_handler;
-    return check_connection_count(exchange) && exchange_require(exchange, handler->access) &&
+    return exchange_require(exchange, handler->access) && take_connection(exchange) &&
            (!handler->begin || handler->begin(exchange));
+}
+
+static void identify_caller(Exchange *exchange)
+{
+    Front *front = exchange->front;
+    const Headers *headers = &exchange->headers;
+    const struct sockaddr *peer =
+        MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
+            ->client_addr;
+    Caller *caller = &exchange->caller;
+    *caller = tokens_identify(&front->tokens, headers->authorization,
+                              address_of_request(&front->proxies, peer, headers->forwarded_for));
+    Budgets *budgets = caller->access == ACCESS_WRITE ? &front->writers : &front->readers;
+    exchange->upload.charge = (Charge){&budgets->uploads, caller->client, 0};
+    exchange->reply_charge = (Charge){&budgets->replies, caller->client, 0};
 }
 
 static enum MHD_Result take_headers(Exchange *exchange, const char *method, const char *path)
@@ -156,9 +183,11 @@ static enum MHD_Result take_headers(Exchange *exchange, const char *method, cons
     const Headers *headers = &exchange->headers;
     watch_allow(exchange->watch, config->request_timeout);
     watch_limit(exchange->watch, config->total_timeout);
+    watch_vacate(exchange->watch); /* until the request is admitted */
     exchange->headers = headers_read(exchange->connection);
     record_begin(exchange, method);
-    exchange->is_one_too_many = watchdog_count(exchange->front->watchdog) > config->max_connections;
+    identify_caller(exchange);
+    exchange->is_one_too_many = exchange->front->exchanges > config->max_connections;
     if (!guard_framing(headers, &exchange->reply))
         return send_reply_and_close(exchange);
     if (admit(exchange, method, path))
@@ -179,6 +208,26 @@ static enum MHD_Result take_body(Exchange *exchange, Str bytes)
     return exchange->received <= upload->limit + MAX_DROPPED ? MHD_YES : MHD_NO;
 }
 
+static void tell_of_leaving(void *user)
+{
+    Exchange *exchange = user;
+    if (exchange->on_leave)
+        exchange->on_leave(exchange);
+}
+
+static void keep_vigil(Exchange *exchange)
+{
+    bool wants_heartbeat = header_weight(exchange->headers.prefer, PREFER_HEARTBEAT) > 0;
+    exchange->has_vigil = exchange->on_leave || wants_heartbeat;
+    if (!exchange->has_vigil)
+        return;
+    const union MHD_ConnectionInfo *tls =
+        MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_GNUTLS_SESSION);
+    watchdog_begin_vigil(exchange->front->watchdog, exchange->watch,
+                         (Vigil){tell_of_leaving, exchange, tls ? tls->tls_session : NULL,
+                                 exchange->takes_interim, wants_heartbeat});
+}
+
 /* Suspends first: the wait may end, on another thread, before `start` returns. */
 static enum MHD_Result begin_waiting(Exchange *exchange)
 {
@@ -186,6 +235,7 @@ static enum MHD_Result begin_waiting(Exchange *exchange)
     exchange->start = NULL;
     watch_pause(exchange->watch);
     MHD_suspend_connection(exchange->connection);
+    keep_vigil(exchange);
     start(exchange);
     return MHD_YES;
 }
@@ -201,7 +251,7 @@ static enum MHD_Result answer(Exchange *exchange)
     return exchange->start ? MHD_YES : send_reply(exchange);
 }
 
-static Exchange *begin(Front *front, struct MHD_Connection *connection)
+static Exchange *begin(Front *front, struct MHD_Connection *connection, const char *version)
 {
     Watch *watch =
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
@@ -212,7 +262,7 @@ static Exchange *begin(Front *front, struct MHD_Connection *connection)
     exchange->front = front;
     exchange->user = front->application->user;
     exchange->state = exchange + 1;
-    exchange->upload.budget = &front->uploads;
+    exchange->takes_interim = strcmp(version, MHD_HTTP_VERSION_1_0) != 0;
     exchange->upload.limit = front->config->max_body;
     exchange->connection = connection;
     exchange->watch = watch;
@@ -224,9 +274,8 @@ enum MHD_Result exchange_advance(void *user, struct MHD_Connection *connection, 
                                  const char *method, const char *version, const char *bytes,
                                  size_t *size, void **state)
 {
-    (void)version;
     if (!*state) {
-        *state = begin(user, connection);
+        *state = begin(user, connection, version);
         return *state ? take_headers(*state, method, path) : MHD_NO;
     }
     Str piece = {bytes, *size};
@@ -244,10 +293,12 @@ void exchange_end(void *user, struct MHD_Connection *connection, void **state,
         return;
     watch_allow(exchange->watch, front->config->request_timeout);
     watch_limit(exchange->watch, 0);
+    watch_vacate(exchange->watch);
     record_end(exchange, reason == MHD_REQUEST_TERMINATED_COMPLETED_OK);
     release_request(exchange);
     reply_release(&exchange->reply);
-    budget_return(&front->replies, exchange->reply_charge);
+    charge_release(&exchange->reply_charge);
+    headers_release(&exchange->headers);
     free(exchange);
     *state = NULL;
     front->exchanges--;

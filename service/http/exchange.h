@@ -19,12 +19,16 @@ struct Exchange {
     void *user;  /* the application's */
     void *state; /* the application's for this request; starts as zeros */
     Headers headers;
+    Caller caller;
     RouteMatch route;
     Coding accepted; /* the reply will get this coding, unless it has one */
     Upload upload;   /* a handler may take its body, and leave NULL */
     bool is_in_pool; /* the step may take its time */
     Reply reply;
     bool is_routine; /* a check that comes every few seconds: it is logged only if it fails */
+    /* If set before a wait, it is called from another thread once the client has gone, and again
+     * until the exchange is woken. It must not block. */
+    Step *on_leave;
 
     struct MHD_Connection *connection;
     Watch *watch;
@@ -35,9 +39,11 @@ struct Exchange {
     Step *start, *next, *work;
     Task task;
     bool is_one_too_many; /* its connection is */
+    bool takes_interim;   /* replies, which came with HTTP/1.1 */
+    bool has_vigil;
     bool is_released;
     bool is_sent;
-    uint64_t reply_charge; /* to the budget for replies */
+    Charge reply_charge;
     struct {
         const char *name, *value;
     } added[EXCHANGE_MAX_HEADERS];

@@ -20,6 +20,7 @@ enum {
     CONNECTION_MEMORY = 128 << 10, /* half of it is the buffer for uploads */
     /* At its own limit the library lets new clients hang. These get a 503 instead. */
     SPARE_CONNECTIONS = 128,
+    READERS_SHARE = 4, /* they get this fraction of the memory again */
     DESCRIPTORS_FOR_A_THREAD = 4,
     OWN_DESCRIPTORS = 128,
     DRAIN_POLL_MILLISECONDS = 5,
@@ -73,20 +74,26 @@ static bool load_certificate(Front *front)
             (front->key = secret_read("--tls-key", config->tls_key)));
 }
 
+bool front_trusts_loopback(const Front *front)
+{
+    return front->tokens.anonymous == ACCESS_WRITE && !front->config->allow_anonymous;
+}
+
 static bool open_parts(Front *front)
 {
     const HttpConfig *config = front->config;
-    if (!tokens_load(&front->tokens, config) || !load_certificate(front))
+    if (!tokens_load(&front->tokens, config) || !load_certificate(front) ||
+        !proxies_read(&front->proxies, &config->trusted_proxies))
         return false;
     if (strcmp(config->request_log, "off") != 0 &&
         !(front->log = request_log_open(config->request_log)))
         return false;
-    front->watchdog = watchdog_start();
+    front->watchdog = watchdog_start(config->max_connections);
     if (!front->watchdog || getrandom(&front->first_id, sizeof front->first_id, 0) < 0)
         return LOG_FAILURE("cannot start the HTTP server: %s", strerror(errno));
-    front->pool = pool_start(http_threads());
-    return front->pool && listener_open(&front->listener, config->listen,
-                                        !config->allow_anonymous && !front->tokens.count);
+    front->pool = pool_start(http_threads(), 0);
+    return front->pool &&
+           listener_open(&front->listener, config->listen, front_trusts_loopback(front));
 }
 
 Front *front_open(HttpConfig *config, uint64_t other_descriptors)
@@ -103,8 +110,10 @@ Front *front_open(HttpConfig *config, uint64_t other_descriptors)
         return NULL;
     }
     front->config = config;
-    front->uploads.limit = config->upload_memory;
-    front->replies.limit = config->reply_memory;
+    front->writers.uploads.limit = config->upload_memory;
+    front->writers.replies.limit = config->reply_memory;
+    front->readers.uploads.limit = config->upload_memory / READERS_SHARE;
+    front->readers.replies.limit = config->reply_memory / READERS_SHARE;
     front->listener.socket = -1;
     if (open_parts(front))
         return front;

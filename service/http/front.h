@@ -40,6 +40,7 @@ typedef struct Application {
 
     const char *(*why_not_ready)(void *user); /* NULL when it is ready */
     void (*write_metrics)(void *user, FILE *out);
+    uint64_t (*count_jobs)(void *user, Client client);
     bool (*is_busy)(void *user); /* with work that no request waits for, but a drain should */
     /* Wakes every waiting exchange, and sees that later ones wake at once. */
     void (*stop)(void *user);
@@ -51,18 +52,23 @@ typedef struct Traffic {
     _Atomic uint64_t received, sent; /* bytes of bodies */
 } Traffic;
 
+typedef struct Budgets {
+    Budget uploads, replies;
+} Budgets;
+
 typedef struct Front {
     HttpConfig *config;
     const Application *application;
     Listener listener;
     Tokens tokens;
+    Proxies proxies;
     Blob *certificate, *key; /* NULL without TLS */
     RequestLog *log;         /* NULL when it is off */
     Watchdog *watchdog;
     Pool *pool; /* for steps that would hold up an HTTP thread */
 
-    Budget uploads;
-    Budget replies;
+    Budgets writers,
+        readers; /* apart, so that those who may not compile take nothing from the rest */
     Traffic traffic;
     uint64_t first_id; /* random */
     _Atomic uint64_t begun;
@@ -79,6 +85,9 @@ bool front_serve(Front *front, const Application *application);
 
 /* Accepts NULL. */
 void front_close(Front *front);
+
+/* It has no tokens, and so serves whoever is on its own machine. */
+bool front_trusts_loopback(const Front *front);
 
 /* How many threads may be in handlers at once. */
 unsigned front_thread_count(void);

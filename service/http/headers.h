@@ -7,7 +7,7 @@
 
 #define HEADER_REQUEST_ID "X-Request-Id"
 
-/* A header that is missing is NULL. */
+/* A header that is missing is NULL. One that is a list may come in several lines. */
 typedef struct Headers {
     const char *accept;
     const char *accept_encoding;
@@ -16,6 +16,7 @@ typedef struct Headers {
     const char *content_length;
     const char *content_type;
     const char *expect;
+    const char *forwarded_for;
     const char *host;
     const char *if_none_match;
     const char *origin;
@@ -23,9 +24,11 @@ typedef struct Headers {
     const char *request_id;
     const char *transfer_encoding;
     const char *conflict; /* the name of a header that came with two different values */
+    struct Joined *joined;
 } Headers;
 
 Headers headers_read(struct MHD_Connection *connection);
+void headers_release(Headers *headers);
 
 /* 0 when the request does not declare one. */
 uint64_t headers_body_size(const Headers *headers);

@@ -15,10 +15,10 @@ enum {
 };
 
 /* Built by hand, since printf would be a tenth of the cost of a hit. */
-typedef struct Line {
+typedef struct LogLine {
     char *end;
     char text[MAX_LINE];
-} Line;
+} LogLine;
 
 static const char *known_method(const char *method)
 {
@@ -44,19 +44,19 @@ void record_begin(Exchange *exchange, const char *method)
         exchange->id[digit] = "0123456789abcdef"[id & 15];
 }
 
-static void put(Line *line, const char *text)
+static void put(LogLine *line, const char *text)
 {
     line->end = stpcpy(line->end, text);
 }
 
-static void put_number(Line *line, uint64_t number, int least_digits)
+static void put_number(LogLine *line, uint64_t number, int least_digits)
 {
     if (number > 9 || least_digits > 1)
         put_number(line, number / 10, least_digits - 1);
     *line->end++ = (char)('0' + number % 10);
 }
 
-static void put_time(Line *line)
+static void put_time(LogLine *line)
 {
     static _Thread_local time_t second;
     static _Thread_local char text[sizeof "YYYY-MM-DDTHH:MM:SS."];
@@ -70,17 +70,15 @@ static void put_time(Line *line)
     put_number(line, (uint64_t)now.tv_nsec / 1000000, 3);
 }
 
-static void put_client(Line *line, struct MHD_Connection *connection)
+static void put_address(LogLine *line, const Address *address)
 {
-    const struct sockaddr *address =
-        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)->client_addr;
-    if (address->sa_family == AF_INET6) {
+    if (!IN6_IS_ADDR_V4MAPPED(address)) {
         char text[INET6_ADDRSTRLEN] = "";
-        inet_ntop(AF_INET6, &((const struct sockaddr_in6 *)address)->sin6_addr, text, sizeof text);
+        inet_ntop(AF_INET6, address, text, sizeof text);
         put(line, text);
         return;
     }
-    const uint8_t *bytes = (const uint8_t *)&((const struct sockaddr_in *)address)->sin_addr;
+    const uint8_t *bytes = address->s6_addr + sizeof *address - sizeof(struct in_addr);
     for (size_t i = 0; i < sizeof(struct in_addr); i++) {
         put(line, i ? "." : "");
         put_number(line, bytes[i], 1);
@@ -90,14 +88,23 @@ static void put_client(Line *line, struct MHD_Connection *connection)
 /* No part needs escaping, and together they fit the line. */
 static void log_request(const Exchange *exchange, unsigned status, uint64_t sent, uint64_t duration)
 {
-    Line line;
+    LogLine line;
     line.end = line.text;
     put(&line, "{\"time\":\"");
     put_time(&line);
     put(&line, "Z\",\"id\":\"");
     put(&line, exchange->id);
     put(&line, "\",\"client\":\"");
-    put_client(&line, exchange->connection);
+    put_address(&line, &exchange->caller.address);
+    const Account *account = exchange->caller.account;
+    if (account && *account->name) {
+        put(&line, "\",\"name\":\"");
+        put(&line, account->name);
+    }
+    if (account && *account->team) {
+        put(&line, "\",\"team\":\"");
+        put(&line, account->team);
+    }
     put(&line, "\",\"method\":\"");
     put(&line, exchange->method);
     put(&line, "\",\"route\":\"");
@@ -124,6 +131,18 @@ static void log_request(const Exchange *exchange, unsigned status, uint64_t sent
     request_log_add(exchange->front->log, str_between(line.text, line.end));
 }
 
+static void tally(const Exchange *exchange, unsigned status, Account *account)
+{
+    const Reply *reply = &exchange->reply;
+    account->tallies[TALLY_REQUESTS]++;
+    if (reply->cache)
+        account->tallies[reply->cache == CACHE_STATE_HIT ? TALLY_HITS : TALLY_MISSES]++;
+    if (status == HTTP_UNAVAILABLE)
+        account->tallies[TALLY_REFUSALS]++;
+    if (exchange->received)
+        account->tallies[TALLY_RECEIVED] += exchange->received;
+}
+
 void record_end(const Exchange *exchange, bool is_complete)
 {
     Front *front = exchange->front;
@@ -141,6 +160,8 @@ void record_end(const Exchange *exchange, bool is_complete)
     front->traffic.received += exchange->received;
     front->traffic.sent += sent;
     histogram_add(&front->traffic.durations[reply->cache], duration);
+    if (exchange->caller.account && *exchange->caller.account->name)
+        tally(exchange, status, exchange->caller.account);
     if (front->log && !(exchange->is_routine && status == HTTP_OK))
         log_request(exchange, status, sent, duration);
 }
@@ -172,8 +193,12 @@ void record_write_metrics(Front *front, FILE *out)
     metric_counter(out, "http_received_bytes_total", "Request bodies", traffic->received);
     metric_counter(out, "http_sent_bytes_total", "Reply bodies", traffic->sent);
     metric_gauge(out, "http_connections", "Open connections", watchdog_count(front->watchdog));
-    metric_gauge(out, "http_upload_bytes", "Held against --upload-memory", front->uploads.used);
-    metric_gauge(out, "http_reply_bytes", "Held against --reply-memory", front->replies.used);
+    metric_gauge(out, "http_upload_bytes", "Held against --upload-memory",
+                 front->writers.uploads.used + front->readers.uploads.used);
+    metric_gauge(out, "http_reply_bytes", "Held against --reply-memory",
+                 front->writers.replies.used + front->readers.replies.used);
     metric_counter(out, "request_log_dropped_total", "Lines that the log had no room for",
                    request_log_dropped(front->log));
+    accounts_write_metrics(&front->tokens.accounts, front->application->count_jobs,
+                           front->application->user, out);
 }

@@ -21,12 +21,8 @@ static bool client_has_result(const Exchange *exchange)
 static void charge_reply(Exchange *exchange)
 {
     size_t size = exchange->reply.body.size;
-    if (size <= SMALL_REPLY)
+    if (size <= SMALL_REPLY || charge_add(&exchange->reply_charge, size))
         return;
-    if (budget_take(&exchange->front->replies, 0, size)) {
-        exchange->reply_charge = size;
-        return;
-    }
     reply_release(&exchange->reply);
     exchange->reply = reply_problem(HTTP_UNAVAILABLE,
                                     "other requests hold the memory for replies (--reply-memory)");
@@ -43,10 +39,8 @@ static void compress_reply(Exchange *exchange)
     reply->owner = compressed;
     reply->body = blob_str(compressed);
     reply->coding = exchange->accepted;
-    if (exchange->reply_charge > compressed->size) {
-        budget_return(&exchange->front->replies, exchange->reply_charge - compressed->size);
-        exchange->reply_charge = compressed->size;
-    }
+    if (exchange->reply_charge.size > compressed->size)
+        charge_subtract(&exchange->reply_charge, exchange->reply_charge.size - compressed->size);
 }
 
 void response_prepare(Exchange *exchange)

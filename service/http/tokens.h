@@ -1,7 +1,12 @@
 /* Who may do what. Only the digests of tokens are kept. */
 #pragma once
 
+#include <pthread.h>
+
+#include "api/key.h"
 #include "api/reply.h"
+#include "service/http/accounts.h"
+#include "service/http/address.h"
 #include "service/http/config.h"
 
 typedef enum Access {
@@ -10,21 +15,36 @@ typedef enum Access {
     ACCESS_WRITE,
 } Access;
 
-typedef struct Token {
-    Digest digest;
+/* Who has sent a request. */
+typedef struct Caller {
+    Address address;
     Access access;
-} Token;
+    Client client;
+    Team team;
+    Account *account; /* NULL without a token that the server accepts */
+    bool has_token;   /* perhaps a wrong one */
+} Caller;
 
-typedef struct Tokens {
-    Token *items;
+typedef struct TokenList {
+    struct Token *items;
     size_t count;
-    Access anonymous; /* of a request with no token */
+} TokenList;
+
+/* Starts as zeros. */
+typedef struct Tokens {
+    Access anonymous; /* of a request with no token; ACCESS_WRITE if the server has none */
+    Accounts accounts;
+    pthread_rwlock_t lock; /* for the list */
+    TokenList list;
 } Tokens;
 
-/* Logs why it fails. Release the tokens either way. */
+/* These log why they fail. Release the tokens either way. A reload that fails changes nothing. */
 bool tokens_load(Tokens *tokens, const HttpConfig *config);
+bool tokens_reload(Tokens *tokens, const HttpConfig *config);
 void tokens_release(Tokens *tokens);
 
-/* Sets `*problem` and returns false unless the Authorization header, which may be NULL, gives the
- * access. The time taken says nothing of the tokens' text. */
-bool tokens_check(const Tokens *tokens, const char *authorization, Access needed, Reply *problem);
+/* The Authorization header may be NULL. The time taken says nothing of the tokens' text. */
+Caller tokens_identify(Tokens *tokens, const char *authorization, Address address);
+
+/* Sets `*problem` and returns false unless the caller has the access. */
+bool caller_check(const Caller *caller, Access needed, Reply *problem);

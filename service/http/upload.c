@@ -28,13 +28,6 @@ static bool refuse_for_memory(Reply *problem)
     return false;
 }
 
-static bool charge(Upload *upload, uint64_t size)
-{
-    bool taken = budget_take(upload->budget, upload->charged, size);
-    upload->charged += taken ? size : 0;
-    return taken;
-}
-
 bool upload_begin(Upload *upload, const Headers *headers, bool is_hashed, Reply *problem)
 {
     if (!header_coding(headers->content_encoding, &upload->coding))
@@ -45,7 +38,7 @@ bool upload_begin(Upload *upload, const Headers *headers, bool is_hashed, Reply 
     if (declared > upload->limit)
         return refuse_size(upload, "body", problem);
     /* Bytes are charged as they come, so that a client cannot hold memory with a mere promise. */
-    if (!budget_has_room(upload->budget, 0, declared))
+    if (!charge_has_room(&upload->charge, declared))
         return refuse_for_now(problem);
     upload->is_hashed = is_hashed;
     upload->hasher = hasher_start();
@@ -57,7 +50,7 @@ bool upload_add(Upload *upload, Str bytes, Reply *problem)
 {
     if (upload->body->size + bytes.size > upload->limit)
         return refuse_size(upload, "body", problem);
-    if (!charge(upload, bytes.size))
+    if (!charge_add(&upload->charge, bytes.size))
         return refuse_for_now(problem);
     if (upload->is_hashed && !upload->coding)
         hasher_add(&upload->hasher, bytes);
@@ -72,12 +65,11 @@ static InflateStatus inflate_into(Upload *upload, uint64_t room, uint64_t limit,
         return INFLATE_OUT_OF_MEMORY;
     InflateStatus status =
         coding_inflate(upload->coding, blob_str(upload->body), inflated, limit, size);
-    if (status != INFLATE_OK || *size > room || !charge(upload, *size)) {
+    if (status != INFLATE_OK || *size > room || !charge_add(&upload->charge, *size)) {
         blob_release(inflated);
         return status;
     }
-    budget_return(upload->budget, upload->body->size);
-    upload->charged -= upload->body->size;
+    charge_subtract(&upload->charge, upload->body->size);
     blob_release(upload->body);
     upload->body = inflated;
     upload->coding = CODING_IDENTITY;
@@ -103,8 +95,7 @@ bool upload_inflate(Upload *upload, Reply *problem)
 {
     uint64_t size = 0;
     InflateStatus status = inflate_into(upload, guess_size(upload), upload->limit, &size);
-    if (status == INFLATE_OK && upload->coding &&
-        budget_has_room(upload->budget, upload->charged, size))
+    if (status == INFLATE_OK && upload->coding && charge_has_room(&upload->charge, size))
         status = inflate_into(upload, size, upload->limit, &size);
     switch (status) {
     case INFLATE_OK:
@@ -125,8 +116,6 @@ bool upload_inflate(Upload *upload, Reply *problem)
 void upload_release(Upload *upload)
 {
     blob_release(upload->body);
-    if (upload->charged)
-        budget_return(upload->budget, upload->charged);
+    charge_release(&upload->charge);
     upload->body = NULL;
-    upload->charged = 0;
 }

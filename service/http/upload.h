@@ -6,15 +6,14 @@
 #include "service/http/budget.h"
 #include "service/http/headers.h"
 
-/* Starts as zeros, a budget and a limit. */
+/* Starts as zeros, a charge and a limit. */
 typedef struct Upload {
-    Budget *budget;
+    Charge charge;
     uint64_t limit;
     Blob *body;    /* NULL when there is none, or it is being dropped */
     Coding coding; /* that `body` still has */
     bool is_hashed;
     Hasher hasher;
-    uint64_t charged; /* to the budget */
 } Upload;
 
 /* A body is hashed as it comes, while each piece is still in the processor's cache. */

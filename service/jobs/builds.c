@@ -1,8 +1,10 @@
 #include "service/jobs/builds.h"
 
-#include <poll.h>
+#include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
 
 #include "service/log.h"
 #include "service/pool.h"
@@ -14,7 +16,9 @@ typedef struct Build {
     const BuildOrder *first; /* whose kernels and targets are used */
     Digest kernels;
     Milliseconds start_by;
-    BuildOrder *orders; /* under the lock */
+    atomic_bool is_cancelled;
+    BuildOrder *orders; /* under the lock, as are the next two */
+    int cancel;         /* -1 until the tools run */
     LIST_ENTRY(Build) in_flight;
 
     Task task;
@@ -28,13 +32,13 @@ struct Builds {
     const Config *config;
     Catalog *catalog;
     Keeper *keeper;
-    int cancel;
     Pool *pool;
     _Atomic uint64_t started, failed, spared;
     Histogram durations;
 
     pthread_mutex_t lock; /* for the rest */
     LIST_HEAD(, Build) in_flight;
+    bool is_stopping;
 };
 
 static void finish(void *user)
@@ -51,6 +55,8 @@ static void finish(void *user)
     for (size_t i = 0; i < build->deposit.count; i++)
         blob_release(build->values[i]);
     build_result_release(&build->result);
+    if (build->cancel >= 0)
+        close(build->cancel);
     free(build);
 }
 
@@ -64,7 +70,8 @@ static void store(Build *build)
         if (!build->values[i])
             break;
         build->entries[build->deposit.count++] =
-            (CacheEntry){image_key(&build->kernels, targets->names[i], &build->result.identity),
+            (CacheEntry){image_key(build->first->ticket->team, &build->kernels, targets->names[i],
+                                   &build->result.identity),
                          blob_str(build->values[i])};
     }
     if (build->deposit.count)
@@ -79,7 +86,7 @@ static void run_tools(Build *build)
     Str targets[BUILD_MAX_TARGETS];
     target_list_names(build->first->targets, targets);
     BuildRequest request = {build->first->kernels, targets, build->first->targets->count,
-                            builds->config->device_timeout, builds->cancel};
+                            builds->config->device_timeout, build->cancel};
     uint64_t start = clock_microseconds();
     builds->started++;
     build->result = builders_build(builds->catalog->builders, &request);
@@ -87,32 +94,60 @@ static void run_tools(Build *build)
     size_t size = strlen(build->result.message);
     if (build->result.status == BUILD_TIMED_OUT)
         snprintf(build->result.message + size, BUILD_MAX_MESSAGE - size, " (--device-timeout)");
-    builds->failed += build->result.status != BUILD_OK;
+    builds->failed += build->result.status != BUILD_OK && build->result.status != BUILD_CANCELLED;
     if (build->result.status == BUILD_FAILED || build->result.status == BUILD_TIMED_OUT)
         log_line("a device build failed: %.200s", build->result.message);
 }
 
-static bool is_overdue(const void *build)
+static bool is_due(const void *user)
 {
-    return clock_now() > ((const Build *)build)->start_by;
+    const Build *build = user;
+    return build->is_cancelled || clock_now() > build->start_by;
 }
 
+static bool open_cancel(Build *build)
+{
+    pthread_mutex_lock(&build->builds->lock);
+    int cancel = build->cancel = eventfd(build->is_cancelled, EFD_CLOEXEC);
+    pthread_mutex_unlock(&build->builds->lock);
+    return cancel >= 0 || build_fail(&build->result, BUILD_UNAVAILABLE, "cannot start a build: %s",
+                                     strerror(errno));
+}
+
+/* Unless the server is stopping, nobody hears of a build that is cancelled. */
 static void run(void *user)
 {
     Build *build = user;
-    if (poll(&(struct pollfd){build->builds->cancel, POLLIN, 0}, 1, 0) > 0)
+    if (build->is_cancelled)
         build_fail(&build->result, BUILD_CANCELLED, "the server is stopping");
-    else if (is_overdue(build))
+    else if (is_due(build))
         build_fail(&build->result, BUILD_UNAVAILABLE,
                    "the job waited too long for a device build (--request-timeout)");
-    else
+    else if (open_cancel(build))
         run_tools(build);
     store(build);
 }
 
+/* Follows the tickets of the build's orders. Call with the lock. */
+static void review(Build *build)
+{
+    bool is_wanted = false;
+    for (const BuildOrder *order = build->orders; order; order = order->next) {
+        is_wanted |= !order->ticket->is_cancelled;
+        if (!order->ticket->is_cancelled && order->ticket->client != build->task.client)
+            pool_promote(build->builds->pool, &build->task, order->ticket->client);
+    }
+    if (is_wanted && !build->builds->is_stopping)
+        return;
+    build->is_cancelled = true;
+    if (build->cancel >= 0)
+        eventfd_write(build->cancel, 1);
+}
+
 static bool is_same(const Build *build, const Build *other)
 {
-    return digest_equal(&build->kernels, &other->kernels) &&
+    return digest_equal(&build->kernels, &other->kernels) && !build->is_cancelled &&
+           team_equal(build->first->ticket->team, other->first->ticket->team) &&
            str_equal(target_list_bytes(build->first->targets),
                      target_list_bytes(other->first->targets));
 }
@@ -130,6 +165,7 @@ static bool take_off(Builds *builds, Build *build, BuildOrder *order)
     }
     order->next = flying->orders;
     flying->orders = order;
+    review(flying);
     pthread_mutex_unlock(&builds->lock);
     return flying == build;
 }
@@ -148,11 +184,13 @@ void builds_submit(Builds *builds, BuildOrder *order)
                      .first = order,
                      .kernels = digest_of(order->kernels),
                      .start_by = clock_now() + builds->config->http.request_timeout,
-                     .task = {.run = run, .user = build}};
+                     .cancel = -1,
+                     .task = {.run = run, .user = build, .client = order->ticket->client}};
     if (!take_off(builds, build, order)) {
         builds->spared++;
         free(build);
-    } else if (images_find(builds->catalog, &build->kernels, order->targets, &build->result)) {
+    } else if (images_find(builds->catalog, order->ticket->team, &build->kernels, order->targets,
+                           &build->result)) {
         builds->spared++;
         finish(build);
     } else {
@@ -160,9 +198,13 @@ void builds_submit(Builds *builds, BuildOrder *order)
     }
 }
 
-void builds_expire(Builds *builds)
+void builds_sweep(Builds *builds)
 {
-    for (Task *task; (task = pool_withdraw(builds->pool, is_overdue));)
+    pthread_mutex_lock(&builds->lock);
+    for (Build *build = LIST_FIRST(&builds->in_flight); build; build = LIST_NEXT(build, in_flight))
+        review(build);
+    pthread_mutex_unlock(&builds->lock);
+    for (Task *task; (task = pool_withdraw(builds->pool, is_due));)
         run(task->user);
 }
 
@@ -173,16 +215,17 @@ BuildCounts builds_count(Builds *builds)
                          builds->failed, builds->spared, &builds->durations};
 }
 
-Builds *builds_start(const Config *config, Catalog *catalog, Keeper *keeper, int cancel)
+Builds *builds_start(const Config *config, Catalog *catalog, Keeper *keeper)
 {
     Builds *builds = malloc(sizeof *builds);
     if (!builds) {
         log_line("out of memory");
         return NULL;
     }
-    *builds = (Builds){.config = config, .catalog = catalog, .keeper = keeper, .cancel = cancel};
+    *builds = (Builds){.config = config, .catalog = catalog, .keeper = keeper};
     pthread_mutex_init(&builds->lock, NULL);
-    builds->pool = pool_start(config->device_builds);
+    /* A client that waited for a thread here would then wait once more, on the node. */
+    builds->pool = pool_start(config->device_builds, config->nodes.count ? 1 : 0);
     if (builds->pool)
         return builds;
     free(builds);
@@ -191,8 +234,13 @@ Builds *builds_start(const Config *config, Catalog *catalog, Keeper *keeper, int
 
 void builds_stop(Builds *builds)
 {
-    if (builds)
-        pool_stop(builds->pool);
+    if (!builds)
+        return;
+    pthread_mutex_lock(&builds->lock);
+    builds->is_stopping = true;
+    pthread_mutex_unlock(&builds->lock);
+    builds_sweep(builds);
+    pool_stop(builds->pool);
 }
 
 void builds_free(Builds *builds)

@@ -1,10 +1,12 @@
-/* Device builds in flight. Orders for the same kernels and targets share one; the cache is asked
- * before the tools are; and a build waits on a thread of its own, so it holds no worker. */
+/* Device builds in flight. A team's orders for the same kernels and targets share one; the cache is
+ * asked before the tools are; clients take turns; and a build waits on a thread of its own, so it
+ * holds no worker. */
 #pragma once
 
 #include "service/config.h"
 #include "service/jobs/images.h"
 #include "service/jobs/keeper.h"
+#include "service/jobs/ticket.h"
 #include "service/metrics.h"
 
 typedef struct Builds Builds;
@@ -16,6 +18,7 @@ typedef struct BuildOrder {
     /* Called from any thread. The result lasts only for the call. */
     void (*done)(void *user, const BuildResult *result);
     void *user;
+    const Ticket *ticket;
     struct BuildOrder *next;
 } BuildOrder;
 
@@ -28,16 +31,16 @@ typedef struct BuildCounts {
     const Histogram *durations;
 } BuildCounts;
 
-/* `cancel` becomes readable when running builds should be given up. Logs why it fails. */
-Builds *builds_start(const Config *config, Catalog *catalog, Keeper *keeper, int cancel);
+/* Logs why it fails. */
+Builds *builds_start(const Config *config, Catalog *catalog, Keeper *keeper);
 
 /* Reads the cache in the caller's thread. */
 void builds_submit(Builds *builds, BuildOrder *order);
 
-/* Refuses the builds that have waited too long. */
-void builds_expire(Builds *builds);
+/* Ends the builds whose orders are all cancelled, and those that have waited too long. */
+void builds_sweep(Builds *builds);
 BuildCounts builds_count(Builds *builds);
 
-/* Both accept NULL. Stop the builds after `cancel` has fired, and before the keeper. */
+/* Both accept NULL. Stopping ends the builds; do it before the keeper is stopped. */
 void builds_stop(Builds *builds);
 void builds_free(Builds *builds);

@@ -10,7 +10,7 @@ enum {
 
 static Digest note_key(void)
 {
-    return key_make(&STR("the tools of the nodes"), 1, KEY_BINARY, false);
+    return key_make((Team){0}, &STR("the tools of the nodes"), 1, KEY_BINARY, false);
 }
 
 static Str bytes_of(const Identities *identities)
@@ -54,8 +54,9 @@ Identities catalog_identities(Catalog *catalog)
 
 static bool find_under(Catalog *catalog, Digest key, CacheForm form, size_t limit, Lookup *found)
 {
-    *found = (Lookup){.key = key};
-    found->value = cache_get_as(catalog->cache, &key, form, limit, &found->is_larger);
+    CacheNotes notes;
+    Blob *value = cache_get_as(catalog->cache, &key, form, limit, &notes);
+    *found = (Lookup){value, key, notes.is_larger, notes.is_of_version_1};
     return found->value || found->is_larger;
 }
 

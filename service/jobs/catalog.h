@@ -32,6 +32,7 @@ typedef struct Lookup {
     Blob *value; /* NULL for a miss, or if it is larger than the limit */
     Digest key;
     bool is_larger;
+    bool is_of_version_1; /* then it is text, and of no team, whatever its key seems to say */
 } Lookup;
 
 void catalog_init(Catalog *catalog, Cache *cache, Builders *builders, bool has_nodes);

@@ -4,11 +4,11 @@
 #include "core/base/build_identity.h"
 #include "service/builders/wire.h"
 
-Digest image_key(const Digest *kernels, const char *target, const Digest *identity)
+Digest image_key(Team team, const Digest *kernels, const char *target, const Digest *identity)
 {
     const Str parts[] = {STR("image"), str_from(build_identity), digest_str(kernels),
                          str_from(target), digest_str(identity)};
-    return key_make(parts, COUNT_OF(parts), KEY_BINARY, false);
+    return key_make(team, parts, COUNT_OF(parts), KEY_BINARY, false);
 }
 
 Blob *image_pack(const BuiltImage *image)
@@ -37,7 +37,7 @@ static bool find_image(Cache *cache, Digest key, BuiltImage *image)
     return found;
 }
 
-bool images_find(Catalog *catalog, const Digest *kernels, const TargetList *targets,
+bool images_find(Catalog *catalog, Team team, const Digest *kernels, const TargetList *targets,
                  BuildResult *result)
 {
     Identities identities = catalog_identities(catalog);
@@ -46,7 +46,7 @@ bool images_find(Catalog *catalog, const Digest *kernels, const TargetList *targ
         size_t found = 0;
         while (found < targets->count &&
                find_image(catalog->cache,
-                          image_key(kernels, targets->names[found], &result->identity),
+                          image_key(team, kernels, targets->names[found], &result->identity),
                           &result->images[found]))
             found++;
         if (found == targets->count)

@@ -1,10 +1,8 @@
 #include "service/jobs/jobs.h"
 
-#include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <sys/eventfd.h>
-#include <unistd.h>
+#include <sys/param.h>
 
 #include "service/log.h"
 
@@ -12,26 +10,43 @@ enum {
     BUCKET_COUNT = 256 /* by the first byte of the key */
 };
 
+/* Counts the jobs of one kind, whatever stage they are in. Those that need the tools have their
+ * own, so they cannot crowd out the rest. */
+typedef struct Queue {
+    const char *name;
+    uint64_t slots; /* jobs that can run at once */
+    uint64_t count;
+    uint32_t count_of[CLIENT_COUNT];
+} Queue;
+
+typedef struct Poller {
+    Client client;
+    struct Poller *next;
+} Poller;
+
 typedef struct Job {
     Jobs *jobs;
+    Ticket ticket;
     Stages stages;
-    Budget *budget;
-    uint64_t charge;
+    Queue *queue;
+    Client submitter;
+    Charge charge;
 
     Waiter *waiters; /* under the lock, as are the rest */
-    bool is_polled;
-    LIST_ENTRY(Job) in_bucket;
+    Poller *pollers;
+    LIST_ENTRY(Job) in_bucket; /* until it is cancelled */
 } Job;
 
 struct Jobs {
     const Config *config;
     Plant plant;
-    int cancel;
+    atomic_bool has_started; /* the keeper's first tick may come sooner */
 
     pthread_mutex_t lock; /* for the rest */
     LIST_HEAD(, Job) buckets[BUCKET_COUNT];
-    uint64_t in_flight;
+    Queue for_workers, for_tools;
     uint64_t waiters;
+    uint64_t cancelled;
     Leftovers leftovers;
 };
 
@@ -48,23 +63,34 @@ static void land(Jobs *jobs, Job *job)
 {
     const Stages *stages = &job->stages;
     pthread_mutex_lock(&jobs->lock);
-    if (job->is_polled) {
+    if (job->pollers) {
         pthread_mutex_unlock(&jobs->lock);
         bool is_stored = is_in_cache(jobs, &stages->outcome);
         pthread_mutex_lock(&jobs->lock);
         leftovers_set(&jobs->leftovers, &stages->key, is_stored ? NULL : &stages->outcome);
     }
-    LIST_REMOVE(job, in_bucket);
-    jobs->in_flight--;
-    for (const Waiter *waiter = job->waiters; waiter; waiter = waiter->next)
+    if (!job->ticket.is_cancelled)
+        LIST_REMOVE(job, in_bucket);
+    job->queue->count--;
+    job->queue->count_of[job->submitter]--;
+    for (Waiter *waiter = job->waiters; waiter; waiter = waiter->next) {
+        waiter->job = NULL;
         jobs->waiters--;
+    }
     pthread_mutex_unlock(&jobs->lock);
+}
+
+static void drop_poller(Poller **link)
+{
+    Poller *poller = *link;
+    *link = poller->next;
+    free(poller);
 }
 
 static void finish(void *user)
 {
     Job *job = user;
-    budget_return(job->budget, job->charge);
+    charge_release(&job->charge);
     land(job->jobs, job);
     while (job->waiters) {
         Waiter *waiter = job->waiters;
@@ -72,6 +98,8 @@ static void finish(void *user)
         waiter->outcome = outcome_copy(&job->stages.outcome);
         waiter->wake(waiter->user);
     }
+    while (job->pollers)
+        drop_poller(&job->pollers);
     stages_release(&job->stages);
     free(job);
 }
@@ -84,69 +112,175 @@ static Job *find(Jobs *jobs, const Digest *key)
     return job;
 }
 
-/* Jobs that wait for device builds have a queue of their own, so they cannot crowd out the rest. */
-static bool has_room(const Jobs *jobs, const Submission *submission, Reply *problem)
+/* There are twice --queue places, and a client may take one while it holds fewer than are free. So
+ * one client alone gets --queue of them, and however many crowd in, some are left for the next. */
+static bool has_room(const Jobs *jobs, const Queue *queue, Client client, Reply *problem)
 {
-    const Config *config = jobs->config;
-    uint64_t building = jobs->plant.awaiting_builds;
-    if (submission->request.targets.count && building >= config->device_builds + config->queue)
-        return REFUSE(problem, HTTP_UNAVAILABLE, "the queue of device builds is full (--queue)");
-    return jobs->in_flight - building < config->workers + config->queue ||
-           REFUSE(problem, HTTP_UNAVAILABLE, "the queue of jobs is full (--queue)");
+    if (queue->count < queue->slots)
+        return true;
+    uint64_t waiting = queue->count - queue->slots, held = MIN(queue->count_of[client], waiting);
+    return waiting + held < 2 * jobs->config->queue ||
+           REFUSE(problem, HTTP_UNAVAILABLE, "%sthe queue of %s is full (--queue)",
+                  held ? "this client's share of " : "", queue->name);
 }
 
 static Job *add(Jobs *jobs, const Submission *submission, Reply *problem)
 {
-    if (!has_room(jobs, submission, problem))
+    Queue *queue = key_lacks_toolchain(&submission->key) ? &jobs->for_tools : &jobs->for_workers;
+    if (!has_room(jobs, queue, submission->client, problem))
         return NULL;
     Job *job = malloc(sizeof *job);
     if (!job) {
         *problem = reply_out_of_memory();
         return NULL;
     }
-    *job =
-        (Job){.jobs = jobs,
-              .stages = {&jobs->plant, submission->request, submission->key, finish, .user = job},
-              .budget = submission->budget,
-              .charge = submission->charge};
+    *job = (Job){.jobs = jobs,
+                 .ticket = {.team = key_team(&submission->key), .client = submission->client},
+                 .stages = {&jobs->plant, submission->request, submission->key, finish, .user = job,
+                            .ticket = &job->ticket},
+                 .queue = queue,
+                 .submitter = submission->client,
+                 .charge = submission->charge};
     LIST_INSERT_HEAD(&jobs->buckets[submission->key.bytes[0]], job, in_bucket);
-    jobs->in_flight++;
+    queue->count++;
+    queue->count_of[job->submitter]++;
     return job;
 }
 
-/* `waiter` is NULL for a client that will poll. */
-static bool submit(Jobs *jobs, Submission *submission, Waiter *waiter, Reply *problem)
+static void sweep(Jobs *jobs)
+{
+    workers_sweep(jobs->plant.workers);
+    builds_sweep(jobs->plant.builds);
+}
+
+/* Whoever joins a job should not wait behind the backlog of the client that submitted it. */
+static bool promote(Job *job, Client client)
+{
+    const uint32_t *count_of = job->queue->count_of;
+    bool is_better = count_of[client] + 1 < count_of[job->ticket.client];
+    if (is_better)
+        job->ticket.client = client;
+    return is_better;
+}
+
+/* The link to the client's poller, or the end of the list. */
+static Poller **find_poller(Job *job, Client client)
+{
+    Poller **link = &job->pollers;
+    while (*link && (*link)->client != client)
+        link = &(*link)->next;
+    return link;
+}
+
+/* Takes over the poller. Either that or the waiter is NULL. */
+static void attach(Job *job, Waiter *waiter, Poller *poller)
+{
+    if (waiter) {
+        waiter->job = job;
+        waiter->next = job->waiters;
+        job->waiters = waiter;
+        job->jobs->waiters++;
+        return;
+    }
+    Poller **link = find_poller(job, poller->client);
+    if (*link)
+        free(poller);
+    else
+        *link = poller;
+}
+
+static void drop_submission(Submission *submission)
+{
+    request_release(&submission->request);
+    charge_release(&submission->charge);
+}
+
+static bool submit(Jobs *jobs, Submission *submission, Waiter *waiter, Poller *poller,
+                   Reply *problem)
 {
     pthread_mutex_lock(&jobs->lock);
     Job *job = find(jobs, &submission->key);
+    bool is_promoted = job && promote(job, submission->client);
     Job *added = job ? NULL : (job = add(jobs, submission, problem));
-    if (job && waiter) {
-        waiter->next = job->waiters;
-        job->waiters = waiter;
-        jobs->waiters++;
-    } else if (job) {
-        job->is_polled = true;
-    }
+    if (job)
+        attach(job, waiter, poller);
+    else
+        free(poller);
     pthread_mutex_unlock(&jobs->lock);
 
-    if (added) {
+    if (added)
         stages_begin(&added->stages);
-    } else {
-        request_release(&submission->request);
-        budget_return(submission->budget, submission->charge);
-    }
+    else
+        drop_submission(submission);
+    if (is_promoted)
+        sweep(jobs);
     return job != NULL;
 }
 
 void jobs_submit(Jobs *jobs, Submission *submission, Waiter *waiter)
 {
-    if (!submit(jobs, submission, waiter, &waiter->outcome.problem))
+    if (!submit(jobs, submission, waiter, NULL, &waiter->outcome.problem))
         waiter->wake(waiter->user);
 }
 
 bool jobs_submit_detached(Jobs *jobs, Submission *submission, Reply *problem)
 {
-    return submit(jobs, submission, NULL, problem);
+    Poller *poller = malloc(sizeof *poller);
+    if (!poller) {
+        drop_submission(submission);
+        *problem = reply_out_of_memory();
+        return false;
+    }
+    *poller = (Poller){submission->client, NULL};
+    return submit(jobs, submission, NULL, poller, problem);
+}
+
+/* The next request for the same result starts a new job. Call with the lock, and sweep after it. */
+static void cancel_if_unwanted(Job *job)
+{
+    if (job->waiters || job->pollers)
+        return;
+    job->ticket.is_cancelled = true;
+    job->jobs->cancelled++;
+    LIST_REMOVE(job, in_bucket);
+}
+
+void jobs_leave(Jobs *jobs, Waiter *waiter)
+{
+    pthread_mutex_lock(&jobs->lock);
+    Job *job = waiter->job;
+    if (job) {
+        Waiter **link = &job->waiters;
+        while (*link != waiter)
+            link = &(*link)->next;
+        *link = waiter->next;
+        waiter->job = NULL;
+        jobs->waiters--;
+        cancel_if_unwanted(job);
+    }
+    pthread_mutex_unlock(&jobs->lock);
+    if (!job)
+        return;
+    waiter->outcome.problem = reply_problem(HTTP_UNAVAILABLE, "the client has left");
+    waiter->wake(waiter->user);
+    sweep(jobs);
+}
+
+bool jobs_delete(Jobs *jobs, const Digest *key, Client client)
+{
+    pthread_mutex_lock(&jobs->lock);
+    Job *job = find(jobs, key);
+    Poller **link = job ? find_poller(job, client) : NULL;
+    bool is_found = link && *link;
+    if (is_found) {
+        drop_poller(link);
+        leftovers_set(&jobs->leftovers, key, NULL); /* of an earlier job */
+        cancel_if_unwanted(job);
+    }
+    pthread_mutex_unlock(&jobs->lock);
+    if (is_found)
+        sweep(jobs);
+    return is_found;
 }
 
 JobState jobs_poll(Jobs *jobs, const Digest *key, Outcome *outcome)
@@ -165,18 +299,26 @@ JobCounts jobs_count(Jobs *jobs)
     JobCounts counts = {.workers = workers_count(jobs->plant.workers),
                         .builds = builds_count(jobs->plant.builds)};
     pthread_mutex_lock(&jobs->lock);
-    counts.in_flight = jobs->in_flight;
+    counts.in_flight = jobs->for_workers.count + jobs->for_tools.count;
+    counts.cancelled = jobs->cancelled;
     counts.waiters = jobs->waiters;
     pthread_mutex_unlock(&jobs->lock);
     return counts;
 }
 
+uint64_t jobs_count_of(Jobs *jobs, Client client)
+{
+    pthread_mutex_lock(&jobs->lock);
+    uint64_t count = jobs->for_workers.count_of[client] + jobs->for_tools.count_of[client];
+    pthread_mutex_unlock(&jobs->lock);
+    return count;
+}
+
 static void tidy(void *user)
 {
     Jobs *jobs = user;
-    workers_expire(jobs->plant.workers);
-    if (jobs->plant.awaiting_builds) /* the first tick may come before the builds have started */
-        builds_expire(jobs->plant.builds);
+    if (jobs->has_started)
+        sweep(jobs);
     catalog_note(jobs->plant.catalog);
     pthread_mutex_lock(&jobs->lock);
     leftovers_expire(&jobs->leftovers, clock_now());
@@ -200,12 +342,12 @@ Jobs *jobs_start(const Config *config, const WorkerImage *image, Catalog *catalo
     jobs->config = config;
     plant->catalog = catalog;
     pthread_mutex_init(&jobs->lock, NULL);
-    jobs->cancel = eventfd(0, EFD_CLOEXEC);
-    if (jobs->cancel < 0)
-        log_line("cannot create an eventfd: %s", strerror(errno));
-    else if ((plant->workers = workers_start(config, image, jobs->cancel)) &&
-             (plant->keeper = keeper_start(catalog->cache, tidy, jobs)) &&
-             (plant->builds = builds_start(config, catalog, plant->keeper, jobs->cancel)))
+    jobs->for_workers = (Queue){.name = "jobs", .slots = config->workers};
+    jobs->for_tools = (Queue){.name = "device builds", .slots = config->device_builds};
+    jobs->has_started = (plant->workers = workers_start(config, image)) &&
+                        (plant->keeper = keeper_start(catalog->cache, tidy, jobs)) &&
+                        (plant->builds = builds_start(config, catalog, plant->keeper));
+    if (jobs->has_started)
         return jobs;
     jobs_free(jobs);
     return NULL;
@@ -213,7 +355,6 @@ Jobs *jobs_start(const Config *config, const WorkerImage *image, Catalog *catalo
 
 void jobs_stop(Jobs *jobs)
 {
-    eventfd_write(jobs->cancel, 1);
     workers_stop(jobs->plant.workers);
     builds_stop(jobs->plant.builds);
     keeper_stop(jobs->plant.keeper);
@@ -228,7 +369,5 @@ void jobs_free(Jobs *jobs)
     keeper_free(jobs->plant.keeper);
     workers_free(jobs->plant.workers);
     leftovers_expire(&jobs->leftovers, UINT64_MAX);
-    if (jobs->cancel >= 0)
-        close(jobs->cancel);
     free(jobs);
 }

@@ -1,5 +1,6 @@
 /* The jobs in flight, within the bounds of the queue. Identical requests wait for one job, and its
- * result is in the cache before anyone is answered. */
+ * result is in the cache before anyone is answered. A job that nobody wants any more is cancelled.
+ */
 #pragma once
 
 #include "service/http/budget.h"
@@ -10,8 +11,8 @@ typedef struct Jobs Jobs;
 typedef struct Submission {
     Digest key;
     CompileRequest request;
-    Budget *budget; /* to which `charge` goes back when the source is freed */
-    uint64_t charge;
+    Client client;
+    Charge charge; /* is released when the source is freed */
 } Submission;
 
 typedef struct Waiter {
@@ -19,6 +20,7 @@ typedef struct Waiter {
     void (*wake)(void *user);
     void *user;
     Outcome outcome;
+    struct Job *job; /* while it waits */
     struct Waiter *next;
 } Waiter;
 
@@ -31,6 +33,7 @@ typedef enum JobState {
 typedef struct JobCounts {
     uint64_t in_flight;
     uint64_t waiters;
+    uint64_t cancelled; /* since the server started */
     WorkerCounts workers;
     BuildCounts builds;
 } JobCounts;
@@ -44,10 +47,17 @@ size_t jobs_cache_readers(const Config *config);
 void jobs_submit(Jobs *jobs, Submission *submission, Waiter *waiter);
 bool jobs_submit_detached(Jobs *jobs, Submission *submission, Reply *problem);
 
+/* Wakes the waiter with a problem, unless it does not wait yet or is about to wake. */
+void jobs_leave(Jobs *jobs, Waiter *waiter);
+
+/* Takes back the client's detached submission. Returns false if it has none in flight. */
+bool jobs_delete(Jobs *jobs, const Digest *key, Client client);
+
 /* For a detached job that has ended with something that the cache lacks, sets `*outcome`. */
 JobState jobs_poll(Jobs *jobs, const Digest *key, Outcome *outcome);
 
 JobCounts jobs_count(Jobs *jobs);
+uint64_t jobs_count_of(Jobs *jobs, Client client);
 
 /* Cancels what is left and wakes every waiter. Later submissions are refused. */
 void jobs_stop(Jobs *jobs);

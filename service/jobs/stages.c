@@ -51,7 +51,6 @@ static void add_remark(void *remarks, const Diagnostic *remark)
 static void take_images(void *user, const BuildResult *result)
 {
     Stages *stages = user;
-    stages->plant->awaiting_builds--;
     if (result->status != BUILD_OK) {
         fail(stages, wire_write_failure(result));
         return;
@@ -80,9 +79,9 @@ static void take_kernels(void *user, Product product)
                                    "the module has no device code: after the pipeline it has no "
                                    "compute construct, and defines no routine"));
     } else {
-        stages->order = (BuildOrder){stages->parts.kernels, &stages->request.targets, take_images,
-                                     stages, NULL};
-        stages->plant->awaiting_builds++;
+        stages->order = (BuildOrder){stages->parts.kernels, &stages->request.targets,
+                                     take_images,           stages,
+                                     stages->ticket,        NULL};
         builds_submit(stages->plant->builds, &stages->order);
     }
 }
@@ -124,7 +123,8 @@ void stages_begin(Stages *stages)
     stages->work = (Work){.assignment = assignment,
                           .is_still_wanted = is_still_missing,
                           .done = request->targets.count ? take_kernels : store,
-                          .user = stages};
+                          .user = stages,
+                          .ticket = stages->ticket};
     workers_submit(stages->plant->workers, &stages->work);
 }
 

@@ -19,10 +19,9 @@ typedef struct Plant {
     Workers *workers;
     Builds *builds;
     Keeper *keeper;
-    _Atomic uint64_t awaiting_builds; /* jobs */
 } Plant;
 
-/* The caller sets the first five fields, and zeros the rest. */
+/* The caller sets the first six fields, and zeros the rest. */
 typedef struct Stages {
     Plant *plant;
     CompileRequest request;
@@ -30,6 +29,7 @@ typedef struct Stages {
     /* Called once, from any thread, when the outcome is set. */
     void (*done)(void *user);
     void *user;
+    const Ticket *ticket;
     Outcome outcome;
 
     Work work;

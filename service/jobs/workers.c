@@ -1,7 +1,10 @@
 #include "service/jobs/workers.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
 
 #include "service/log.h"
 
@@ -9,12 +12,11 @@ enum {
     LARGE_SOURCE = 1 << 20 /* takes a worker some 5 ms */
 };
 
-typedef STAILQ_HEAD(, Work) Lane;
-
 typedef struct Slot {
     Workers *workers;
     bool is_express;
     bool has_large_work;
+    const Ticket *ticket; /* of the running work, until it is told to stop; under the lock */
     Runner runner;
     pthread_t thread;
 } Slot;
@@ -25,7 +27,7 @@ struct Workers {
 
     pthread_mutex_t lock; /* for the rest, but not the slots */
     pthread_cond_t has_work, has_express_work;
-    Lane small, large;
+    Line line;
     uint64_t large_running;
     WorkerCounts counts;
     bool is_closed;
@@ -43,29 +45,18 @@ static void refuse(Work *work, Reply problem)
     work->done(work->user, (Product){.problem = problem});
 }
 
-static Lane *oldest_lane(Workers *workers)
+static bool is_small(const Place *place, const void *context)
 {
-    const Work *small = STAILQ_FIRST(&workers->small), *large = STAILQ_FIRST(&workers->large);
-    return large && (!small || large->start_by < small->start_by) ? &workers->large
-                                                                  : &workers->small;
-}
-
-static Work *pop(Workers *workers, Lane *lane)
-{
-    Work *work = STAILQ_FIRST(lane);
-    if (work) {
-        STAILQ_REMOVE_HEAD(lane, in_line);
-        workers->counts.queued--;
-    }
-    return work;
+    (void)context;
+    return !is_large(place->user);
 }
 
 static Work *next_for(const Slot *slot)
 {
-    Workers *workers = slot->workers;
-    if (!slot->is_express)
-        return pop(workers, oldest_lane(workers));
-    return workers->large_running ? pop(workers, &workers->small) : NULL;
+    Line *line = &slot->workers->line;
+    if (slot->is_express && !slot->workers->large_running)
+        return NULL;
+    return line_serve(line, line_next(line, slot->is_express ? is_small : NULL, NULL));
 }
 
 /* Returns NULL once the line is closed. */
@@ -85,17 +76,33 @@ static Work *take_work(Slot *slot)
     return work;
 }
 
-static void note_start(Workers *workers)
+/* Call with the lock. */
+static void interrupt_if_unwanted(Slot *slot)
 {
+    if (slot->ticket && (slot->ticket->is_cancelled || slot->workers->is_closed)) {
+        eventfd_write(slot->runner.cancel, 1);
+        slot->ticket = NULL;
+    }
+}
+
+static void note_start(Slot *slot, const Work *work)
+{
+    Workers *workers = slot->workers;
     pthread_mutex_lock(&workers->lock);
+    slot->ticket = work->ticket;
+    interrupt_if_unwanted(slot);
     workers->counts.running++;
     workers->counts.started++;
     pthread_mutex_unlock(&workers->lock);
 }
 
-static void note_end(Workers *workers, const Product *product)
+static void note_end(Slot *slot, const Product *product)
 {
+    Workers *workers = slot->workers;
     pthread_mutex_lock(&workers->lock);
+    if (!slot->ticket)
+        eventfd_read(slot->runner.cancel, &(eventfd_t){0});
+    slot->ticket = NULL;
     workers->counts.running--;
     workers->counts.deaths += product->has_died;
     workers->counts.timeouts += product->problem.status == HTTP_TIMEOUT;
@@ -109,9 +116,9 @@ static void run(Slot *slot, Work *work)
         return;
     }
     bool is_spent;
-    note_start(slot->workers);
+    note_start(slot, work);
     Product product = runner_run(&slot->runner, &work->assignment, &is_spent);
-    note_end(slot->workers, &product);
+    note_end(slot, &product);
     work->done(work->user, product);
     if (is_spent)
         zygote_replace_worker(&slot->runner.zygote);
@@ -131,8 +138,7 @@ void workers_submit(Workers *workers, Work *work)
     pthread_mutex_lock(&workers->lock);
     bool is_closed = workers->is_closed;
     if (!is_closed) {
-        STAILQ_INSERT_TAIL(is_large(work) ? &workers->large : &workers->small, work, in_line);
-        workers->counts.queued++;
+        line_add(&workers->line, &work->place, work, work->ticket->client);
         pthread_cond_signal(&workers->has_work);
         if (workers->large_running)
             pthread_cond_signal(&workers->has_express_work);
@@ -142,18 +148,40 @@ void workers_submit(Workers *workers, Work *work)
         refuse(work, reply_stopping());
 }
 
+static bool is_due(const Place *place, const void *time)
+{
+    const Work *work = place->user;
+    return work->start_by < *(const Milliseconds *)time || work->ticket->is_cancelled;
+}
+
 static Work *take_due_before(Workers *workers, Milliseconds time)
 {
     pthread_mutex_lock(&workers->lock);
-    Lane *lane = oldest_lane(workers);
-    Work *work = STAILQ_FIRST(lane);
-    work = work && work->start_by < time ? pop(workers, lane) : NULL;
+    Work *work = line_remove(&workers->line, line_next(&workers->line, is_due, &time));
     pthread_mutex_unlock(&workers->lock);
     return work;
 }
 
-void workers_expire(Workers *workers)
+static bool has_new_client(const Place *place, const void *context)
 {
+    (void)context;
+    return place->client != ((const Work *)place->user)->ticket->client;
+}
+
+/* Call with the lock. */
+static void interrupt_unwanted(Workers *workers)
+{
+    for (size_t i = 0; i <= workers->config->workers; i++)
+        interrupt_if_unwanted(&workers->slots[i]);
+}
+
+void workers_sweep(Workers *workers)
+{
+    pthread_mutex_lock(&workers->lock);
+    interrupt_unwanted(workers);
+    for (Place *place; (place = line_next(&workers->line, has_new_client, NULL));)
+        line_move(&workers->line, place, ((Work *)place->user)->ticket->client);
+    pthread_mutex_unlock(&workers->lock);
     for (Work *work; (work = take_due_before(workers, clock_now()));)
         refuse(work, reply_problem(HTTP_UNAVAILABLE,
                                    "the job waited too long for a worker (--request-timeout)"));
@@ -163,6 +191,7 @@ WorkerCounts workers_count(Workers *workers)
 {
     pthread_mutex_lock(&workers->lock);
     WorkerCounts counts = workers->counts;
+    counts.queued = workers->line.length;
     pthread_mutex_unlock(&workers->lock);
     return counts;
 }
@@ -170,13 +199,22 @@ WorkerCounts workers_count(Workers *workers)
 /* The express slot starts its zygote when it first has work. */
 static bool start_slot(Slot *slot)
 {
+    if (slot->runner.cancel < 0)
+        return LOG_FAILURE("cannot create an eventfd: %s", strerror(errno));
     if (!slot->is_express && !zygote_ensure_worker(&slot->runner.zygote))
         return false;
     int error = pthread_create(&slot->thread, NULL, run_all, slot);
     return !error || LOG_FAILURE("cannot start a thread: %s", strerror(error));
 }
 
-Workers *workers_start(const Config *config, const WorkerImage *image, int cancel)
+static void close_slot(Slot *slot)
+{
+    zygote_stop(&slot->runner.zygote);
+    if (slot->runner.cancel >= 0)
+        close(slot->runner.cancel);
+}
+
+Workers *workers_start(const Config *config, const WorkerImage *image)
 {
     Workers *workers = calloc(1, sizeof *workers + (config->workers + 1) * sizeof(Slot));
     if (!workers) {
@@ -187,15 +225,13 @@ Workers *workers_start(const Config *config, const WorkerImage *image, int cance
     pthread_mutex_init(&workers->lock, NULL);
     pthread_cond_init(&workers->has_work, NULL);
     pthread_cond_init(&workers->has_express_work, NULL);
-    STAILQ_INIT(&workers->small);
-    STAILQ_INIT(&workers->large);
     for (; workers->thread_count <= config->workers; workers->thread_count++) {
         Slot *slot = &workers->slots[workers->thread_count];
         *slot = (Slot){.workers = workers,
                        .is_express = workers->thread_count == config->workers,
-                       .runner = {config, cancel, {.image = image}}};
+                       .runner = {config, eventfd(0, EFD_CLOEXEC), {.image = image}}};
         if (!start_slot(slot)) {
-            zygote_stop(&slot->runner.zygote);
+            close_slot(slot);
             workers_free(workers);
             return NULL;
         }
@@ -209,13 +245,14 @@ void workers_stop(Workers *workers)
         return;
     pthread_mutex_lock(&workers->lock);
     workers->is_closed = true;
+    interrupt_unwanted(workers);
     pthread_cond_broadcast(&workers->has_work);
     pthread_cond_broadcast(&workers->has_express_work);
     pthread_mutex_unlock(&workers->lock);
     while (workers->thread_count) {
         Slot *slot = &workers->slots[--workers->thread_count];
         pthread_join(slot->thread, NULL);
-        zygote_stop(&slot->runner.zygote);
+        close_slot(slot);
     }
     for (Work *work; (work = take_due_before(workers, UINT64_MAX));)
         refuse(work, reply_stopping());

@@ -1,14 +1,14 @@
-/* The sandboxed workers and the line for them. Work starts in the order of its coming. While large
- * work runs, one more worker takes only small work, so that never waits behind it. */
+/* The sandboxed workers and the line for them, in which clients take turns. While large work runs,
+ * one more worker takes only small work, so that never waits behind it. */
 #pragma once
 
-#include <sys/queue.h>
-
+#include "service/jobs/ticket.h"
+#include "service/line.h"
 #include "service/sandbox/runner.h"
 
 typedef struct Workers Workers;
 
-/* The caller sets the first four fields, and keeps it alive until `done`. */
+/* The caller sets the first five fields, zeros the rest, and keeps it alive until `done`. */
 typedef struct Work {
     Assignment assignment;
     /* Called just before the work starts; may be NULL. If it returns false, that is the end. */
@@ -16,9 +16,10 @@ typedef struct Work {
     /* Called from any thread. Takes over the product. */
     void (*done)(void *user, Product product);
     void *user;
+    const Ticket *ticket;
 
     Milliseconds start_by;
-    STAILQ_ENTRY(Work) in_line;
+    Place place;
 } Work;
 
 typedef struct WorkerCounts {
@@ -29,16 +30,16 @@ typedef struct WorkerCounts {
     uint64_t timeouts;
 } WorkerCounts;
 
-/* `cancel` becomes readable when running work should be given up. Logs why it fails. */
-Workers *workers_start(const Config *config, const WorkerImage *image, int cancel);
+/* Logs why it fails. */
+Workers *workers_start(const Config *config, const WorkerImage *image);
 
 void workers_submit(Workers *workers, Work *work);
 
-/* Refuses the work that has waited too long. */
-void workers_expire(Workers *workers);
+/* Ends the work that is cancelled or has waited too long, and moves what has a new client. */
+void workers_sweep(Workers *workers);
 
 WorkerCounts workers_count(Workers *workers);
 
-/* Both accept NULL. `workers_stop` refuses the waiting work, and all that comes later. */
+/* Both accept NULL. `workers_stop` ends the work there is, and refuses what comes later. */
 void workers_stop(Workers *workers);
 void workers_free(Workers *workers);

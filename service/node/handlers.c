@@ -142,7 +142,7 @@ static void submit_build(Exchange *exchange)
 {
     GpuNode *node = exchange->user;
     Build *build = exchange->state;
-    build->task = (Task){.run = run_build, .user = exchange};
+    build->task = (Task){.run = run_build, .user = exchange, .client = exchange->caller.client};
     pool_submit(node->pool, &build->task);
 }
 

@@ -45,7 +45,7 @@ static bool serve(Front *front, const NodeConfig *config)
     if (node.stop < 0)
         return LOG_FAILURE("cannot start the node: %s", strerror(errno));
     node.builders = builders_start(&(BuildersOptions){.local = config->tools});
-    node.pool = pool_start(config->workers);
+    node.pool = pool_start(config->workers, 0);
     Application application = node_application(&node);
     bool has_served =
         node.builders && node.pool && has_tools(node.builders) && front_serve(front, &application);
@@ -64,11 +64,12 @@ int node_main(int argc, char **argv)
         "gpu-node", "Builds kernels for `acckiln serve`, with flang and ptxas. Needs no GPU.",
         groups};
     int status;
-    if (!flags_read(&command, argc, argv, &status) ||
-        !environment_check(&command, &config.http, &status))
-        return status;
-    Front *front = front_open(&config.http, BUILDERS_DESCRIPTORS_FOR_A_BUILD * config.workers);
-    bool has_served = front && serve(front, &config);
-    front_close(front);
-    return has_served ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (flags_read(&command, argc, argv, &status) &&
+        environment_check(&command, &config.http, &status)) {
+        Front *front = front_open(&config.http, BUILDERS_DESCRIPTORS_FOR_A_BUILD * config.workers);
+        status = front && serve(front, &config) ? EXIT_SUCCESS : EXIT_FAILURE;
+        front_close(front);
+    }
+    flag_list_release(&config.http.trusted_proxies);
+    return status;
 }

@@ -25,7 +25,7 @@ typedef struct Product {
 
 typedef struct Runner {
     const Config *config;
-    int cancel; /* becomes readable when the server stops */
+    int cancel; /* becomes readable when the job should be given up */
     Zygote zygote;
 } Runner;
 

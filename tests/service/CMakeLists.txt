@@ -15,11 +15,13 @@ target_compile_definitions(acckiln_test_client PUBLIC
 add_dependencies(acckiln_test_client acckiln unruly_worker)
 
 foreach(name access api async caching coding description http jobs kernels monitoring sandbox
-             soak startup)
+             sharing soak startup teams)
     add_executable(${name}_test ${name}_test.c)
     target_link_libraries(${name}_test PRIVATE acckiln_test_client)
     add_test(NAME service/${name} COMMAND ${name}_test)
     set_tests_properties(service/${name} PROPERTIES TIMEOUT 120)
 endforeach()
 target_link_libraries(description_test PRIVATE acckiln_api)
+target_compile_definitions(teams_test PRIVATE
+    VERSION_1_SQL="${PROJECT_SOURCE_DIR}/tests/storage/version1.sql")
 target_link_libraries(kernels_test PRIVATE acckiln_test_node)

@@ -6,17 +6,6 @@
 #define RANDOM "9f8e7d6c5b4a39281706f5e4d3c2b1a09f8e7d6c5b4a3928"
 #define BASE64 "9f8e+Zq/Tr0ubadourXw4kLmNpQ1sV7yB2cD5eF8gH0="
 
-static Response ask(Server server, const char *token, const char *target, Str body)
-{
-    return http(server, (Request){target, body,
-                                  .headers = WORDS(text_of("Authorization: Bearer %s", token))});
-}
-
-static Response post_as(Server server, const char *token, Str ir)
-{
-    return ask(server, token, "/v1/compile", ir);
-}
-
 static void check_refused(Launch launch, const char *message)
 {
     Exit exit = launch_and_wait(launch);
@@ -63,14 +52,11 @@ static void a_reader_gets_hits_but_starts_no_job(void)
     CHECK_RESULT(first, "MISS", "@f1");
     CHECK_RESULT(post_as(server, "reader", ir), "HIT", "@f1");
 
-    const char *const private[] = {text_of("/v1/compile?sha256=%s", digest_hex(ir)),
+    const char *const targets[] = {text_of("/v1/compile?sha256=%s", digest_hex(ir)),
                                    text_of("/v1/results/%s", key_of(first)), "/metrics"};
-    for (size_t i = 0; i < COUNT_OF(private); i++) {
-        CHECK_EQUAL(get(server, private[i]).status, 401);
-        CHECK_EQUAL(ask(
-                        server, "reader", private [i], (Str) { 0 })
-                        .status,
-                    200);
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        CHECK_EQUAL(get(server, targets[i]).status, 401);
+        CHECK_EQUAL(get_as(server, "reader", targets[i]).status, 200);
     }
     server_stop(server);
 
@@ -110,6 +96,10 @@ static void lists_may_be_saved_in_any_way(void)
         "# the caf\xc3\xa9's farm\r" RANDOM "\t# nightly = yes\r" BASE64 "\r",
         "\t" RANDOM " , " BASE64 ",\n\n",
         RANDOM " \t" BASE64 "\n",
+        RANDOM " name=nightly " BASE64 "\tname=ci@example.test # new\n",
+        "old,\n" RANDOM "\n" BASE64 "\npass-w\xc3\xb6rter-sind-lang",
+        "secret-one secret-three\nci-token dev-token\n" RANDOM "\n" BASE64,
+        "0b9c2a54-77e1-4c3d-9a10-5f6e7d8c9b0a " RANDOM " " BASE64,
         "0b9c2a54-77e1-4c3d-9a10-5f6e7d8c9b0a 6f1d0c3e-2b4a-4d5e-8f90-a1b2c3d4e5f6\n" RANDOM
         "," BASE64,
     };
@@ -123,6 +113,15 @@ static void lists_may_be_saved_in_any_way(void)
     }
 }
 
+static void a_short_token_among_random_ones_works_and_is_pointed_out(void)
+{
+    write_file("list", STR(RANDOM "\nsecret-old\n"));
+    Server server = server_start(WORDS("--tokens-file=list"));
+    CHECK_RESULT(post_as(server, "secret-old", module_of(1, 1)), "MISS", "@f1");
+    server_stop(server);
+    CHECK_CONTAINS(server_log(), "warning: list:2 has a short token");
+}
+
 static void no_label_becomes_a_token(void)
 {
     static const struct {
@@ -133,8 +132,16 @@ static void no_label_becomes_a_token(void)
         {"nightly-builds-of-the-x86-64-fortran-team " RANDOM, "two words"},
         {"nightly secret-one", "two words"},
         {"Bearer " RANDOM, "two words"},
-        {"nightly," RANDOM, "list:1: this line has a short word"},
-        {RANDOM "\rnightly\r" BASE64, "list:2: this line has a short word"},
+        {"nightly nightly-" RANDOM, "two words"},
+        {"name=nightly " RANDOM, "no token before it"},
+        {RANDOM "\nteam=ocean", "list:2: this line has name= or team= with no token"},
+        {RANDOM ",team=ocean", "no token before it"},
+        {RANDOM " taem=ocean", "two words"},
+        {RANDOM " name=nightly builds", "two words"},
+        {RANDOM " name=a name=b", "two names"},
+        {RANDOM " team=", "1 to 64 letters"},
+        {RANDOM " name=\"a\"", "1 to 64 letters"},
+        {RANDOM " team=ocean\n" RANDOM " team=land", "listed twice"},
         {"TOKEN = " RANDOM, "punctuation"},
         {"- " RANDOM, "punctuation"},
         {RANDOM " // nightly", "punctuation"},
@@ -274,6 +281,7 @@ int main(int argc, char **argv)
         TEST(anonymous_clients_only_read_where_there_are_tokens),
         TEST(a_missing_secret_does_not_leave_the_server_open),
         TEST(lists_may_be_saved_in_any_way),
+        TEST(a_short_token_among_random_ones_works_and_is_pointed_out),
         TEST(no_label_becomes_a_token),
         TEST(every_source_of_tokens_is_checked),
         TEST(tokens_that_went_astray_do_not_open_the_server),

@@ -63,6 +63,20 @@ static void an_error_waits_for_the_poller_but_is_not_cached(void)
     server_stop(server);
 }
 
+static void a_list_header_may_come_in_several_lines(void)
+{
+    Server server = server_start(NULL);
+    Request request = {
+        "/v1/compile", module_of(1, 100),
+        .headers = WORDS("Prefer: wait=0", "Prefer: return=minimal", "Prefer: respond-async")};
+    const char *key = key_of(poll_until_ended(server, http(server, request)));
+    request.headers = WORDS("Accept-Encoding: br", "Accept-Encoding: zstd");
+    CHECK_CONTAINS(header(http(server, request), "Content-Encoding"), "zstd");
+    request.headers = WORDS("If-None-Match: \"other\"", text_of("If-None-Match: \"%s\"", key));
+    CHECK_EQUAL(http(server, request).status, 304);
+    server_stop(server);
+}
+
 static void a_result_too_large_to_cache_is_still_delivered(void)
 {
     Server server = server_start(WORDS("--cache-size=1M"));
@@ -94,6 +108,7 @@ int main(int argc, char **argv)
     static const Test tests[] = {
         TEST(a_miss_is_accepted_and_polled),
         TEST(an_error_waits_for_the_poller_but_is_not_cached),
+        TEST(a_list_header_may_come_in_several_lines),
         TEST(a_result_too_large_to_cache_is_still_delivered),
         TEST(stopping_lets_an_accepted_job_reach_the_cache),
     };

@@ -33,6 +33,9 @@ static Pending *prepare(Server server, Request request)
     *pending = (Pending){.curl = curl, .headers = blob_new(0), .body = blob_new(0)};
     for (const char *const *line = request.headers; line && *line; line++)
         pending->header_list = curl_slist_append(pending->header_list, *line);
+    if (request.token)
+        pending->header_list = curl_slist_append(
+            pending->header_list, text_of("Authorization: Bearer %s", request.token));
 
     curl_easy_setopt(curl, CURLOPT_URL, text_of("%s%s", server.url, request.target));
     curl_easy_setopt(curl, CURLOPT_PROXY, "");
@@ -97,6 +100,16 @@ Response post(Server server, const char *query, Str ir)
 Response post_json(Server server, const char *json)
 {
     return http(server, (Request){"/v1/compile", str_from(json), .headers = AS_JSON});
+}
+
+Response post_as(Server server, const char *token, Str ir)
+{
+    return http(server, (Request){"/v1/compile", ir, .token = token});
+}
+
+Response get_as(Server server, const char *token, const char *target)
+{
+    return http(server, (Request){target, .token = token});
 }
 
 Pending *http_later(Server server, Request request)
@@ -236,6 +249,8 @@ Response raw_receive(int socket)
     for (size_t size = 0; !strstr(headers, "\r\n\r\n"); size++)
         if (size == MAX_HEADERS || recv(socket, headers + size, 1, 0) != 1)
             return response;
+    if (strstr(headers, " 100 Continue"))
+        return raw_receive(socket);
 
     size_t size = strtoul(header(response, "Content-Length"), NULL, 10);
     char *body = test_alloc(size + 1);

@@ -18,6 +18,7 @@ typedef struct Request {
     const char *const *headers;
     const char *accept_encoding; /* libcurl then inflates the reply */
     const char *ca_file;
+    const char *token;
 } Request;
 
 /* Lasts until the test ends. A NUL follows the body. */
@@ -33,6 +34,9 @@ Response http(Server server, Request request);
 Response get(Server server, const char *target);
 Response post(Server server, const char *query, Str ir);
 Response post_json(Server server, const char *json);
+
+Response post_as(Server server, const char *token, Str ir);
+Response get_as(Server server, const char *token, const char *target);
 
 /* These send a request from another thread. */
 Pending *http_later(Server server, Request request);
@@ -70,5 +74,5 @@ Str noise_of(int number, size_t size);
 int raw_connect(Server server);
 bool raw_send(int socket, Str bytes);
 
-/* Reads one reply, or gives a status of 0 if the connection ends first. */
+/* Reads one reply, past any interim ones, or gives a status of 0 if the connection ends first. */
 Response raw_receive(int socket);

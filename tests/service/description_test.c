@@ -51,13 +51,15 @@ static void it_has_the_routes_of_the_table_and_no_other(void)
     cJSON *root = cJSON_Parse(get(server, "/openapi.json").body.data);
     CHECK(root);
     check_references(root, root);
+    CHECK(strcmp(json_at(get(server, "/openapi.json"), "servers/0/url"), "/") == 0);
     const cJSON *paths = member(root, "paths");
     int count = 0;
     for (const Route *route = service_routes; route->path; route++, count++) {
         const cJSON *path = member(paths, route->path);
         check_operation(server, route->path, "GET", route->get, member(path, "get"));
         check_operation(server, route->path, "POST", route->post, member(path, "post"));
-        CHECK_EQUAL(cJSON_GetArraySize(path), !!route->get + !!route->post);
+        check_operation(server, route->path, "DELETE", route->delete, member(path, "delete"));
+        CHECK_EQUAL(cJSON_GetArraySize(path), !!route->get + !!route->post + !!route->delete);
     }
     CHECK_EQUAL(cJSON_GetArraySize(paths), count);
     cJSON_Delete(root);

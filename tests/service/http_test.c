@@ -199,7 +199,8 @@ static void clients_beyond_the_connection_limit_are_told(void)
     int sockets[2];
     for (size_t i = 0; i < COUNT_OF(sockets); i++) {
         sockets[i] = raw_connect(server);
-        CHECK_EQUAL(raw_request(sockets[i], HEALTH_CHECK).status, 200);
+        CHECK(raw_send(sockets[i], post_headers(2)) && raw_send(sockets[i], STR("x")));
+        WAIT_UNTIL(metric(server, "http_upload_bytes") == (long)i + 1);
     }
     CHECK_PROBLEM(post(server, "", module_of(1, 1)), 503, "--max-connections");
     CHECK_PROBLEM(get(server, "/readyz"), 503, "--max-connections");

@@ -162,20 +162,6 @@ static void a_zygote_that_dies_in_mid_job_costs_one_request(void)
     server_stop(server);
 }
 
-static void a_job_outlives_its_client(void)
-{
-    Server server = server_start(NULL);
-    pid_t worker = server_freeze_worker(server);
-    int socket = raw_connect(server);
-    CHECK(raw_send(socket, STR("POST /v1/compile HTTP/1.1\r\nContent-Length: 9\r\n\r\nmodule {}")));
-    WAIT_UNTIL(job_count(server, "running") == 1);
-    close(socket);
-    kill(worker, SIGCONT);
-    WAIT_UNTIL(job_count(server, "waiting_requests") == 0);
-    CHECK_RESULT(post(server, "", STR("module {}")), "HIT", "module");
-    server_stop(server);
-}
-
 static void stopping_lets_jobs_finish(void)
 {
     Server server = server_start(WORDS("--stop-timeout=60"));
@@ -216,7 +202,6 @@ int main(int argc, char **argv)
         TEST(a_hung_worker_costs_one_request),
         TEST(idle_workers_and_zygotes_are_replaced_at_no_cost),
         TEST(a_zygote_that_dies_in_mid_job_costs_one_request),
-        TEST(a_job_outlives_its_client),
         TEST(stopping_lets_jobs_finish),
         TEST(stopping_gives_up_on_jobs_that_do_not_finish),
     };

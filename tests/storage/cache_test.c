@@ -146,11 +146,11 @@ static void text_is_stored_as_a_frame_for_clients(void)
     cache_put(cache, &entry, 1);
     CHECK(has_entry(cache, entry) && size_on_disk() < MEBIBYTE / 4);
 
-    bool is_larger = false;
-    CHECK(!cache_get_as(cache, &entry.key, CACHE_ZSTD, 10, &is_larger) && is_larger);
-    CHECK(!cache_get_as(cache, &entry.key, CACHE_PLAIN, 1000, &is_larger) && is_larger);
-    Blob *frame = cache_get_as(cache, &entry.key, CACHE_ZSTD, 1000, &is_larger);
-    CHECK(frame && !is_larger);
+    CacheNotes notes;
+    CHECK(!cache_get_as(cache, &entry.key, CACHE_ZSTD, 10, &notes) && notes.is_larger);
+    CHECK(!cache_get_as(cache, &entry.key, CACHE_PLAIN, 1000, &notes) && notes.is_larger);
+    Blob *frame = cache_get_as(cache, &entry.key, CACHE_ZSTD, 1000, &notes);
+    CHECK(frame && !notes.is_larger);
     char *inflated = test_alloc(MEBIBYTE);
     CHECK_EQUAL(ZSTD_decompress(inflated, MEBIBYTE, frame->data, frame->size), MEBIBYTE - 3);
     CHECK(memcmp(inflated, text, MEBIBYTE - 3) == 0);
