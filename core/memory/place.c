@@ -368,6 +368,31 @@ Place data_place(Context *context, Value *address)
     return is_pointer(address->type) ? place_behind(place) : place;
 }
 
+static bool may_be_associated(const Value *pointer, int *budget)
+{
+    FOR_EACH_USE (use, pointer) {
+        const Op *op = use->op;
+        if (--*budget < 0)
+            return true;
+        if (op_is_declare(op)) {
+            for (uint32_t i = 0; i < op->result_count; i++)
+                if (may_be_associated(&op->results[i], budget))
+                    return true;
+        } else if (!op_has(op, TRAIT_LOADS) && !op_in_dialect(op, DIALECT_ACC)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool place_may_leave_copy(const Place *place)
+{
+    if (place->origin != ORIGIN_COPY || !place_has_part(place, PART_POINTED))
+        return false;
+    return !is_pointer(place->variable->type) ||
+           may_be_associated(place->variable, &(int){MOST_USES});
+}
+
 bool address_is_target(Context *context, Value *address)
 {
     Place place = data_place(context, address);

@@ -72,6 +72,10 @@ bool place_is_scalar(const Place *place);
 
 bool place_has_part(const Place *place, PartKind kind);
 
+/* Whether the place starts from a private copy, but may lie outside it. A private pointer has a
+ * target of its own only until the code points it elsewhere, and one in a record has none. */
+bool place_may_leave_copy(const Place *place);
+
 /* Whether a pointer may lead to that. */
 bool address_is_target(Context *context, Value *address);
 /* Whether the program may not change it, so that it may lie in read-only memory. */

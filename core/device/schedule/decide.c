@@ -106,6 +106,7 @@ static const char *explain(Judgement *judgement, Dependence dependence)
 
 static void note_result(Judgement *judgement, LoopNote *note, const Place *variable)
 {
+    note->writes_shared |= place_may_leave_copy(variable);
     if (!may_be_private(judgement, variable))
         note->writes_shared = true;
     else if (!place_is_scalar(variable))
@@ -150,8 +151,9 @@ static const char *make_parallel(Scheduler *scheduler, Op *loop, const Setting *
 
     VEC_FOR_EACH (access, &judgement.view.effects.accesses)
         note->stores_shared |=
-            access->writes && !access->atomic && access->place.origin != ORIGIN_COPY &&
-            access->place.root != access->op && !is_private(&judgement, &access->place);
+            access->writes && !access->atomic && access->place.root != access->op &&
+            (place_may_leave_copy(&access->place) ||
+             (access->place.origin != ORIGIN_COPY && !is_private(&judgement, &access->place)));
     bool is_asserted = loop_is_parallel(loop);
     judgement.plans = plan_scalars(scheduler, setting->root, &judgement.view, is_asserted);
     Dependence dependence = {0};
