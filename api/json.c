@@ -158,6 +158,16 @@ bool json_append_string(Blob *json, Str text)
     return fits && blob_append(json, STR("\""));
 }
 
+void json_append_text(cJSON *array, Str text)
+{
+    cJSON *holder = cJSON_CreateObject();
+    json_add_text(holder, "", text);
+    cJSON *item = cJSON_DetachItemFromArray(holder, 0);
+    if (!cJSON_AddItemToArray(array, item))
+        cJSON_Delete(item);
+    cJSON_Delete(holder);
+}
+
 cJSON *json_append_object(cJSON *array)
 {
     cJSON *object = array ? cJSON_CreateObject() : NULL;

@@ -22,6 +22,9 @@ void json_add_text(cJSON *object, const char *name, Str text);
 /* Appends UTF-8 text, quoted. Returns false when memory has run out. */
 bool json_append_string(Blob *json, Str text);
 
+/* Appends a string to the array, as `json_add_text` would write it. */
+void json_append_text(cJSON *array, Str text);
+
 /* Appends an empty object to the array and returns it. */
 cJSON *json_append_object(cJSON *array);
 

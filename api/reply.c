@@ -71,19 +71,26 @@ Reply reply_json(cJSON *value)
     return reply_blob(MEDIA_TYPE_JSON, json_finish(value));
 }
 
-Reply reply_diagnostics(HttpStatus status, const char *detail, cJSON *diagnostics)
+Reply reply_with_list(HttpStatus status, const char *detail, const char *name, cJSON *list)
 {
     cJSON *problem = cJSON_CreateObject();
     cJSON_AddStringToObject(problem, "type", "about:blank");
     cJSON_AddStringToObject(problem, "title", title_of(status));
     cJSON_AddNumberToObject(problem, "status", status);
     json_add_text(problem, "detail", str_from(detail));
-    if (!cJSON_AddItemToObjectCS(problem, "diagnostics", diagnostics))
-        cJSON_Delete(diagnostics);
+    if (!cJSON_AddItemToObjectCS(problem, name, list))
+        cJSON_Delete(list);
+    if (strcmp(name, "diagnostics") != 0)
+        cJSON_AddArrayToObject(problem, "diagnostics");
     Reply reply = reply_blob(MEDIA_TYPE_PROBLEM, json_finish(problem));
     if (reply.owner)
         reply.status = status;
     return reply;
+}
+
+Reply reply_diagnostics(HttpStatus status, const char *detail, cJSON *diagnostics)
+{
+    return reply_with_list(status, detail, "diagnostics", diagnostics);
 }
 
 Reply reply_problem(HttpStatus status, const char *format, ...)

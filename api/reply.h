@@ -54,6 +54,7 @@ Reply reply_blob(const char *content_type, Blob *body);
 /* These take over the JSON value. */
 Reply reply_json(cJSON *value);
 Reply reply_diagnostics(HttpStatus status, const char *detail, cJSON *diagnostics);
+Reply reply_with_list(HttpStatus status, const char *detail, const char *name, cJSON *list);
 
 /* The arguments may hold any bytes. A long message is cut. */
 Reply reply_problem(HttpStatus status, const char *format, ...)

@@ -4,7 +4,10 @@
 #include <sys/param.h>
 
 #include "api/coding.h"
+#include "api/source_request.h"
 #include "core/pass/pipeline.h"
+#include "toolchain/source_flags.h"
+#include "toolchain/source_job.h"
 
 #define REFUSE_FIELD(...) REFUSE(problem, HTTP_BAD_REQUEST, __VA_ARGS__)
 
@@ -12,7 +15,9 @@ enum {
     TELLING_SIZE = 4096 /* of the start of a body, which shows what it is */
 };
 
-const char *const artifact_names[ARTIFACT_COUNT] = {"mlir", "kernels", "manifest", "ptx", "cubin"};
+const char *const artifact_names[ARTIFACT_COUNT] = {"mlir", "kernels", "manifest",
+                                                    "ptx",  "cubin",   "obj"};
+static const char *const language_names[LANGUAGE_COUNT] = {"mlir", "fortran", "job"};
 
 typedef struct Field {
     const char *name;
@@ -44,8 +49,21 @@ static bool set_emit(CompileRequest *request, Str value, Reply *problem)
     for (request->artifact = 0; request->artifact < ARTIFACT_COUNT; request->artifact++)
         if (str_is(value, artifact_names[request->artifact]))
             return true;
-    return REFUSE_FIELD("'emit' takes mlir, kernels, manifest, ptx or cubin, not '%.*s'",
+    return REFUSE_FIELD("'emit' takes mlir, kernels, manifest, ptx, cubin or obj, not '%.*s'",
                         QUOTED_ARGS(value));
+}
+
+static bool set_language(CompileRequest *request, Str value, Reply *problem)
+{
+    for (request->language = 0; request->language < LANGUAGE_COUNT; request->language++)
+        if (str_is(value, language_names[request->language]))
+            return true;
+    return REFUSE_FIELD("'lang' takes mlir, fortran or job, not '%.*s'", QUOTED_ARGS(value));
+}
+
+static bool set_flags(CompileRequest *request, Str value, Reply *problem)
+{
+    return source_check_flags(value, problem) && keep_text(&request->flags, value, problem);
 }
 
 static bool set_arch(CompileRequest *request, Str value, Reply *problem)
@@ -88,7 +106,8 @@ static const Field fields[] = {
     {"pipeline", false, set_pipeline},  {"emit", false, set_emit},
     {"arch", false, set_arch},          {"generic", true, set_generic},
     {"debuginfo", true, set_debuginfo}, {"filename", false, set_file_name},
-    {"sha256", false, set_digest},
+    {"sha256", false, set_digest},      {"lang", false, set_language},
+    {"flags", false, set_flags},
 };
 
 const char *request_field_name(size_t index)
@@ -194,10 +213,13 @@ static bool looks_like_json(Str text)
 /* What curl sends for `--data-binary FILE`, and for `--data-raw @FILE`. */
 static bool looks_like_file_name(Str text)
 {
-    Str suffix = STR(".mlir");
-    return text.size >= suffix.size && text.size <= REQUEST_MAX_FILE_NAME &&
-           str_equal((Str){text.data + text.size - suffix.size, suffix.size}, suffix) &&
-           !memchr(text.data, '\n', text.size) && !str_contains(text, STR("//"));
+    char name[REQUEST_MAX_FILE_NAME + 1];
+    if (text.size > REQUEST_MAX_FILE_NAME || memchr(text.data, '\n', text.size) ||
+        str_contains(text, STR("//")))
+        return false;
+    *(char *)mempcpy(name, text.data, text.size) = '\0';
+    const char *suffix = strrchr(name, '.');
+    return suffix && (strcmp(suffix, ".mlir") == 0 || is_fortran_name(suffix));
 }
 
 /* `curl -d @FILE` drops the line ends, so the first comment swallows the ops after it, and what is
@@ -221,8 +243,19 @@ static bool looks_like_joined_lines(Str text)
 bool request_set_source(CompileRequest *request, Blob *source, Digest digest, Reply *problem)
 {
     request->source = source;
+    bool is_ir = request->language == LANGUAGE_MLIR;
     if (!source->size)
-        return REFUSE_FIELD("the IR is empty; with curl, send a file as --data-binary @FILE");
+        return REFUSE_FIELD("the %s is empty; with curl, send a file as --data-binary @FILE",
+                            is_ir ? "IR" : "source");
+    if (request->language == LANGUAGE_JOB) {
+        Str job;
+        if (!source_check_job(blob_str(source), &job, problem))
+            return false;
+        request->job_size = job.size;
+        digest = digest_of(job);
+    } else if (!is_ir && source->size > SOURCE_MAX_BYTES) {
+        return REFUSE(problem, HTTP_TOO_LARGE, "a source may have %d MiB", SOURCE_MAX_BYTES >> 20);
+    }
     if (looks_like_json(blob_str(source)))
         return REFUSE_FIELD(
             "this is JSON, not IR; a JSON request needs the header 'Content-Type: " MEDIA_TYPE_JSON
@@ -233,7 +266,7 @@ bool request_set_source(CompileRequest *request, Blob *source, Digest digest, Re
     if (coding_detect(blob_str(source)))
         return REFUSE_FIELD("this is compressed; name the format, as in 'Content-Encoding: gzip' "
                             "or 'Content-Encoding: zstd'");
-    if (looks_like_joined_lines(blob_str(source)))
+    if (is_ir && looks_like_joined_lines(blob_str(source)))
         return REFUSE_FIELD("the IR has no line end, so a comment hides the rest of it; with curl, "
                             "send a file as --data-binary @FILE, not -d");
     if (request->has_digest && !digest_equal(&digest, &request->digest))
@@ -251,7 +284,15 @@ Str request_pipeline(const CompileRequest *request)
 
 Str request_file_name(const CompileRequest *request)
 {
-    return str_from(request->file_name ? request->file_name : "input.mlir");
+    return str_from(request->file_name                      ? request->file_name
+                    : request->language == LANGUAGE_FORTRAN ? "input.f90"
+                                                            : "input.mlir");
+}
+
+bool request_needs_tools(const CompileRequest *request)
+{
+    return request->targets.count || request->language != LANGUAGE_MLIR ||
+           request->artifact == ARTIFACT_OBJECT;
 }
 
 /* For PTX or a cubin. */
@@ -278,7 +319,7 @@ static bool choose_targets(CompileRequest *request, Reply *problem)
     TargetList *targets = &request->targets;
     if (request->artifact == ARTIFACT_PTX || request->artifact == ARTIFACT_CUBIN)
         return choose_one_target(request, problem);
-    if (request->artifact != ARTIFACT_MLIR) {
+    if (request->artifact != ARTIFACT_MLIR && request->artifact != ARTIFACT_OBJECT) {
         targets->count = 0; /* one kernel module serves every architecture */
         return true;
     }
@@ -291,9 +332,31 @@ static bool choose_targets(CompileRequest *request, Reply *problem)
                                           "architectures, as in arch=sm_80,sm_90 or arch=emu");
 }
 
+/* flang's back end takes no OpenACC, so an object has passes by default. */
+static bool complete_for_flang(CompileRequest *request, Reply *problem)
+{
+    const char *name = request_file_name(request).data;
+    if (request->language == LANGUAGE_JOB &&
+        (request->artifact != ARTIFACT_OBJECT || request->flags))
+        return REFUSE_FIELD("lang=job needs emit=obj, and has its flags in the body");
+    if (request->language == LANGUAGE_FORTRAN &&
+        (!is_fortran_name(name) || strchr(name, '\n') || strlen(name) > SOURCE_MAX_WORD))
+        return REFUSE_FIELD("with lang=fortran, 'filename' must end in a suffix such as .f90, .F90 "
+                            "or .f, which gives the form of the source");
+    if (request->flags && request->language == LANGUAGE_MLIR &&
+        request->artifact != ARTIFACT_OBJECT)
+        return REFUSE_FIELD("'flags' has no effect here; add lang=fortran or emit=obj");
+    if (request->artifact != ARTIFACT_OBJECT)
+        return true;
+    request->generic = request->debuginfo = true;
+    return request->pipeline ||
+           set_pipeline(request, request->targets.count ? STR("offload") : STR("host-fallback"),
+                        problem);
+}
+
 bool request_complete(CompileRequest *request, const Digest *compiler, Digest *key, Reply *problem)
 {
-    if (!choose_targets(request, problem))
+    if (!complete_for_flang(request, problem) || !choose_targets(request, problem))
         return false;
     /* The file name always counts: it is in the stored warnings and in printed locations. */
     const Str parts[] = {
@@ -305,12 +368,15 @@ bool request_complete(CompileRequest *request, const Digest *compiler, Digest *k
         request->generic ? STR("generic") : STR(""),
         request->debuginfo ? STR("debuginfo") : STR(""),
         str_from(artifact_names[request->artifact]),
+        str_from(language_names[request->language]),
+        str_from(request->flags ? request->flags : ""),
         target_list_bytes(&request->targets),
     };
-    KeyKind kind = request->artifact == ARTIFACT_CUBIN      ? KEY_BINARY
+    KeyKind kind = request->artifact == ARTIFACT_CUBIN || request->artifact == ARTIFACT_OBJECT
+                       ? KEY_BINARY
                    : request->artifact == ARTIFACT_MANIFEST ? KEY_JSON
                                                             : KEY_TEXT;
-    *key = key_make(request->team, parts, COUNT_OF(parts), kind, request->targets.count > 0);
+    *key = key_make(request->team, parts, COUNT_OF(parts), kind, request_needs_tools(request));
     return true;
 }
 
@@ -318,6 +384,8 @@ void request_release(CompileRequest *request)
 {
     free(request->pipeline);
     free(request->file_name);
+    free(request->flags);
+    blob_release(request->order);
     blob_release(request->source);
     *request = (CompileRequest){0};
 }

@@ -17,10 +17,19 @@ typedef enum Artifact {
     ARTIFACT_MANIFEST,
     ARTIFACT_PTX,
     ARTIFACT_CUBIN,
+    ARTIFACT_OBJECT,
     ARTIFACT_COUNT,
 } Artifact;
 
 extern const char *const artifact_names[ARTIFACT_COUNT];
+
+/* The values of `lang`. */
+typedef enum Language {
+    LANGUAGE_MLIR,
+    LANGUAGE_FORTRAN,
+    LANGUAGE_JOB, /* a whole compilation: toolchain/source_job.h */
+    LANGUAGE_COUNT,
+} Language;
 
 /* Starts as zeros. */
 typedef struct CompileRequest {
@@ -28,14 +37,18 @@ typedef struct CompileRequest {
     char *file_name;    /* NULL for the default */
     bool embeds_images; /* the pipeline does */
     Team team;          /* of the caller */
+    char *flags;        /* for flang; NULL for none */
+    Language language;
     Artifact artifact;
     TargetList targets; /* once the request is complete, what the tools must build */
     bool generic;
     bool debuginfo;
     bool has_digest;
-    Digest digest;  /* of the source */
-    Blob *source;   /* NULL in a lookup by digest */
-    unsigned given; /* a bit for each field already set */
+    Digest digest;   /* of the source */
+    Blob *source;    /* NULL in a lookup by digest */
+    size_t job_size; /* of a job, without its uploads, which the digest leaves out too */
+    Blob *order;     /* for flang, with the files of a job */
+    unsigned given;  /* a bit for each field already set */
 } CompileRequest;
 
 /* The names of the parameters, and NULL past the last. */
@@ -52,6 +65,9 @@ bool request_set_source(CompileRequest *request, Blob *source, Digest digest, Re
 
 Str request_pipeline(const CompileRequest *request);
 Str request_file_name(const CompileRequest *request);
+
+/* Whether flang or the device tools may have a part in it. */
+bool request_needs_tools(const CompileRequest *request);
 
 /* Call once, when every field is set. Checks them against each other, and gives a key that covers
  * everything but the device tools. `compiler` is the fingerprint of the build. */

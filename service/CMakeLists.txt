@@ -9,7 +9,8 @@ add_subdirectory(http)
 
 add_executable(acckiln
     cache_command.c calls.c config.c environment.c handlers.c main.c server.c status.c
-    jobs/builds.c jobs/catalog.c jobs/images.c jobs/jobs.c jobs/keeper.c jobs/outcome.c
+    jobs/builds.c jobs/catalog.c jobs/files.c jobs/source.c
+    jobs/images.c jobs/jobs.c jobs/keeper.c jobs/outcome.c
     jobs/stages.c jobs/workers.c
     node/handlers.c node/node.c
     sandbox/channel.c sandbox/filter.c sandbox/runner.c sandbox/worker_image.c sandbox/zygote.c)

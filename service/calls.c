@@ -2,6 +2,7 @@
 
 #include "api/tool_headers.h"
 #include "service/http/query.h"
+#include "service/jobs/files.h"
 
 static bool read_parameter(void *request, Str name, Str value, Reply *problem)
 {
@@ -253,12 +254,9 @@ static void stop_waiting(Exchange *exchange)
     jobs_leave(((Service *)exchange->user)->jobs, &((Call *)exchange->state)->waiter);
 }
 
-static void start_job(Exchange *exchange)
+static void submit_job(Exchange *exchange)
 {
     Service *service = exchange->user;
-    service->misses++;
-    if (!exchange_require(exchange, ACCESS_WRITE))
-        return;
     if (header_weight(exchange->headers.prefer, "respond-async") <= 0) {
         ((Call *)exchange->state)->waiter = (Waiter){.wake = wake, .user = exchange};
         exchange->on_leave = stop_waiting;
@@ -268,6 +266,42 @@ static void start_job(Exchange *exchange)
     Submission submission = take_submission(exchange);
     if (jobs_submit_detached(service->jobs, &submission, &exchange->reply))
         answer_accepted(exchange);
+}
+
+static bool compiles_source(Catalog *catalog)
+{
+    ToolchainInfo list[BUILDERS_MAX_TOOLCHAINS];
+    for (size_t count = catalog_toolchains(catalog, list); count--;)
+        if (list[count].compiles_source)
+            return true;
+    return false;
+}
+
+/* A service that cannot do the job says so before it asks for the files. */
+static void gather_files(Exchange *exchange)
+{
+    Service *service = exchange->user;
+    CompileRequest *request = &((Call *)exchange->state)->request;
+    if (!compiles_source(&service->catalog)) {
+        exchange->reply = reply_problem(HTTP_UNAVAILABLE, "the service has no flang to run");
+    } else if (files_gather(&service->catalog, request, &exchange->reply)) {
+        if (charge_add(&exchange->upload.charge, request->order->size))
+            submit_job(exchange);
+        else
+            exchange->reply = reply_problem(HTTP_UNAVAILABLE, "the server holds too many files");
+    }
+}
+
+static void start_job(Exchange *exchange)
+{
+    Service *service = exchange->user;
+    service->misses++;
+    if (!exchange_require(exchange, ACCESS_WRITE))
+        return;
+    if (((Call *)exchange->state)->request.language == LANGUAGE_JOB)
+        exchange_work(exchange, EXCHANGE_HEAVY_WORK, gather_files);
+    else
+        submit_job(exchange);
 }
 
 static void read_and_find(Exchange *exchange)

@@ -87,6 +87,8 @@ static void write_job_metrics(const JobCounts *counts, FILE *out)
     metric_counter(out, "device_build_failures_total", "Builds that gave no image", builds->failed);
     metric_counter(out, "device_builds_spared_total",
                    "Jobs whose images came from the cache or from another job", builds->spared);
+    metric_counter(out, "source_stages_total", "Runs of flang's front and back stages",
+                   builds->source_stages);
     metric_describe(out, "device_build_duration_seconds", "histogram", "Time with the tools");
     metric_histogram(out, "device_build_duration_seconds", NULL, NULL, builds->durations);
 }

@@ -9,12 +9,27 @@ target_link_libraries(acckiln-confine PRIVATE PkgConfig::confine_libraries)
 set_target_properties(acckiln-confine PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${ACCKILN_SUPPORT_DIR})
 
+# These are preloaded into flang, which has no sanitizer runtime.
+add_library(acckiln-directory MODULE view/directory.c)
+add_library(acckiln-view MODULE view/directory.c view/files.c)
+set(flang_paths ACCKILN_FLANG="${ACCKILN_FLANG}" ACCKILN_FLANG_INCLUDE="${ACCKILN_FLANG_INCLUDE}")
+foreach(library acckiln-directory acckiln-view)
+    target_compile_definitions(${library} PRIVATE ${flang_paths})
+    target_compile_options(${library} PRIVATE -fno-sanitize=all)
+    target_link_options(${library} PRIVATE -fno-sanitize=all)
+    set_target_properties(${library} PROPERTIES PREFIX ""
+                          LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${ACCKILN_SUPPORT_DIR})
+endforeach()
+
 add_library(acckiln_toolchain STATIC
+    flang_build.c source.c source_flags.c source_job.c
     build.c commands.c instrument.c locate.c offload.c process.c program.c route.c snapshot.c survey.c target.c
     target_list.c tool.c toolchain.c usage.c)
-target_link_libraries(acckiln_toolchain PUBLIC acckiln_storage PkgConfig::toolchain_libraries)
-target_compile_definitions(acckiln_toolchain PRIVATE ACCKILN_FLANG="${ACCKILN_FLANG}"
+target_link_libraries(acckiln_toolchain PUBLIC acckiln_storage acckiln_build_identity
+                                               PkgConfig::toolchain_libraries)
+target_compile_definitions(acckiln_toolchain PRIVATE ${flang_paths}
                            SUPPORT_DIR="${ACCKILN_SUPPORT_DIR}")
-add_dependencies(acckiln_toolchain acckiln-confine acckiln_device_libraries)
+add_dependencies(acckiln_toolchain acckiln-confine acckiln-directory acckiln-view
+                 acckiln_device_libraries)
 
-install(TARGETS acckiln-confine DESTINATION ${ACCKILN_SUPPORT_DIR})
+install(TARGETS acckiln-confine acckiln-directory acckiln-view DESTINATION ${ACCKILN_SUPPORT_DIR})

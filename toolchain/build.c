@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "toolchain/source_job.h"
 #include "toolchain/target.h"
 
 void build_result_release(BuildResult *result)
@@ -33,8 +34,15 @@ bool build_out_of_memory(BuildResult *result)
     return build_fail(result, BUILD_FAILED, "out of memory");
 }
 
+bool build_is_for_source(const BuildRequest *request)
+{
+    return request->target_count == 1 && str_is(request->targets[0], SOURCE_TARGET);
+}
+
 bool toolchain_offers(const ToolchainInfo *info, Str name)
 {
+    if (str_is(name, SOURCE_TARGET))
+        return info->compiles_source;
     Target target;
     if (!target_parse(name, &target))
         return false;
@@ -46,6 +54,8 @@ bool toolchain_offers(const ToolchainInfo *info, Str name)
 
 static bool refuse_target(const ToolchainInfo *info, Str name, BuildResult *result)
 {
+    if (str_is(name, SOURCE_TARGET))
+        return build_fail(result, BUILD_UNAVAILABLE, "cannot run flang: %s", info->shortfall);
     char offered[TOOLCHAIN_MAX_ARCHITECTURES * (TOOLCHAIN_MAX_NAME + 2)] = "nothing";
     char *end = offered;
     for (size_t i = 0; i < info->architecture_count; i++)

@@ -18,6 +18,7 @@ typedef struct ToolchainInfo {
     /* "sm_80"... and "emu". Each sm_N stands for the targets sm_N and compute_N. */
     char architectures[TOOLCHAIN_MAX_ARCHITECTURES][TOOLCHAIN_MAX_NAME];
     size_t architecture_count;
+    bool compiles_source; /* it offers SOURCE_TARGET */
     /* Versions, each empty if the tool is missing. */
     char flang[TOOLCHAIN_MAX_VERSION];
     char mlir[TOOLCHAIN_MAX_VERSION];
@@ -28,7 +29,8 @@ typedef struct ToolchainInfo {
 typedef struct BuildRequest {
     Str kernels;
     /* "sm_90" for a cubin, "compute_90" for PTX, or "emu". Targets share what work they can:
-     * compute_90 is free beside sm_90. An image does not depend on what else was asked for. */
+     * compute_90 is free beside sm_90. An image does not depend on what else was asked for.
+     * SOURCE_TARGET (toolchain/source_job.h) comes alone. */
     const Str *targets;
     size_t target_count;
     uint64_t timeout; /* milliseconds for all of it; 0 for no limit */
@@ -75,6 +77,8 @@ void build_result_release(BuildResult *result);
 bool build_fail(BuildResult *result, BuildStatus status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 bool build_out_of_memory(BuildResult *result);
+
+bool build_is_for_source(const BuildRequest *request);
 
 bool toolchain_offers(const ToolchainInfo *info, Str name);
 

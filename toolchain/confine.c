@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/landlock.h>
+#include <sched.h>
 #include <seccomp.h>
 #include <signal.h>
 #include <stdio.h>
@@ -20,7 +21,6 @@
 enum {
     FIRST_FILE = 5, /* among the arguments */
     STACK_SIZE = 64 << 20,
-    MAX_DESCRIPTORS = 32,
 };
 
 /* The rights that Landlock's first version knows. Later ones guard calls that the filter bars. */
@@ -86,6 +86,13 @@ static const int allowed_calls[] = {
     SCMP_SYS(clock_gettime), SCMP_SYS(getrusage), SCMP_SYS(restart_syscall), SCMP_SYS(exit_group),
     SCMP_SYS(execve), /* ours; whatever the tool might become is as confined */
 };
+
+/* What a driver needs beside those. No process can leave the group, which ends with the job. */
+static const int job_calls[] = {
+    SCMP_SYS(wait4), SCMP_SYS(waitid), SCMP_SYS(getppid), SCMP_SYS(pipe2), SCMP_SYS(dup),
+    SCMP_SYS(dup2), SCMP_SYS(dup3), SCMP_SYS(sendfile), SCMP_SYS(memfd_create),
+    SCMP_SYS(ftruncate), SCMP_SYS(faccessat2), SCMP_SYS(madvise), SCMP_SYS(exit),
+};
 /* clang-format on */
 
 static void allow_call(scmp_filter_ctx filter, int call, unsigned count, struct scmp_arg_cmp test)
@@ -94,9 +101,24 @@ static void allow_call(scmp_filter_ctx filter, int call, unsigned count, struct 
     require(errno == 0, "build", "the seccomp filter");
 }
 
+static void allow_job_calls(scmp_filter_ctx filter)
+{
+    for (size_t i = 0; i < COUNT_OF(job_calls); i++)
+        allow_call(filter, job_calls[i], 0, (struct scmp_arg_cmp){0});
+    /* As fork and posix_spawn call it. */
+    const uint64_t flags =
+        CSIGNAL | CLONE_VM | CLONE_VFORK | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID;
+    allow_call(filter, SCMP_SYS(clone), 1, SCMP_A0(SCMP_CMP_MASKED_EQ, ~flags, 0));
+    static const int controls[] = {F_GETFD, F_SETFD, F_GETFL, F_DUPFD_CLOEXEC, F_SETPIPE_SZ};
+    for (size_t i = 0; i < COUNT_OF(controls); i++)
+        allow_call(filter, SCMP_SYS(fcntl), 1, SCMP_A1(SCMP_CMP_EQ, controls[i]));
+    allow_call(filter, SCMP_SYS(prctl), 1, SCMP_A0(SCMP_CMP_EQ, PR_SET_PDEATHSIG));
+    allow_call(filter, SCMP_SYS(prctl), 1, SCMP_A0(SCMP_CMP_EQ, PR_SET_SECCOMP));
+}
+
 /* Other calls fail rather than kill, since the C library and the tools, whose versions we do not
  * choose, try some that they can do without. */
-static void restrict_calls(void)
+static void restrict_calls(bool is_job)
 {
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(ENOSYS));
     require(filter, "build", "the seccomp filter");
@@ -110,8 +132,19 @@ static void restrict_calls(void)
     allow_call(filter, SCMP_SYS(prlimit64), 1, SCMP_A2(SCMP_CMP_EQ, 0)); /* only to read */
     allow_call(filter, SCMP_SYS(tgkill), 1, SCMP_A0(SCMP_CMP_EQ, getpid()));
     allow_call(filter, SCMP_SYS(rt_tgsigqueueinfo), 1, SCMP_A0(SCMP_CMP_EQ, getpid()));
+    if (is_job)
+        allow_job_calls(filter);
     errno = -seccomp_load(filter);
     require(errno == 0, "apply", "the seccomp filter");
+}
+
+/* A job's processes give the standard streams to each other, so what one prints is a message. */
+static void move_streams(void)
+{
+    require(dup2(STDIN_FILENO, CONFINE_ORDER) >= 0 && dup2(STDOUT_FILENO, CONFINE_REPORT) >= 0 &&
+                fcntl(CONFINE_REPORT, F_SETFL, O_APPEND) == 0 &&
+                dup2(STDERR_FILENO, STDOUT_FILENO) >= 0,
+            "move", "the standard streams");
 }
 
 int main(int argc, char **argv)
@@ -121,23 +154,29 @@ int main(int argc, char **argv)
         divider++;
     errno = EINVAL;
     require(divider + 1 < argc, "read", "the arguments of " CONFINE_NAME);
-    char **command = argv + divider + 1;
+    char **command = argv + divider + 1, **files_end = argv + FIRST_FILE;
+    argv[divider] = NULL;
+    while (*files_end && strcmp(*files_end, CONFINE_JOB) != 0)
+        files_end++;
+    bool is_job = *files_end;
 
     require(prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == (pid_t)number(argv[1]), "follow",
             "the parent process");
     closefrom(STDERR_FILENO + 1);
+    if (is_job)
+        move_streams();
     require(chdir("/") == 0, "enter", "/");
     require(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0, "give up", "privileges");
-    restrict_files(argv + FIRST_FILE, argv + divider, command[0]);
+    restrict_files(argv + FIRST_FILE, files_end, command[0]);
 
     limit(RLIMIT_AS, number(argv[2]));
     limit(RLIMIT_FSIZE, number(argv[3]));
     limit(RLIMIT_CPU, number(argv[4]) ? number(argv[4]) : RLIM_INFINITY);
     limit(RLIMIT_STACK, STACK_SIZE);
-    limit(RLIMIT_NOFILE, MAX_DESCRIPTORS);
+    limit(RLIMIT_NOFILE, CONFINE_MAX_DESCRIPTORS);
     limit(RLIMIT_CORE, 0);
-    restrict_calls();
+    restrict_calls(is_job);
 
-    execve(command[0], command, (char *[]){NULL});
+    execve(command[0], command, files_end + is_job);
     require(false, "start, in a sandbox that admits no script,", command[0]);
 }

@@ -13,9 +13,12 @@ const char *const part_names[PART_COUNT] = {
     [PART_MLIR_OPT] = "mlir-opt",
     [PART_MLIR_TRANSLATE] = "mlir-translate",
     [PART_PTXAS] = "ptxas",
+    [PART_DRIVER] = "acckiln-flang",
     [PART_LIBDEVICE] = "libdevice.10.bc",
     [PART_GPU_LIBRARY] = "device-nvptx64.bc",
     [PART_EMU_LIBRARY] = "device-emu.bc",
+    [PART_DRIVER_CONFIGURATION] = "acckiln-flang.cfg",
+    [PART_VIEW] = "acckiln-view.so",
     [PART_CONFINE] = CONFINE_NAME,
 };
 
@@ -120,6 +123,7 @@ void locate_parts(const ToolchainOptions *options, Locations *locations)
         resolve_in(folder_of(paths[PART_FLANG]), part_names[part], paths[part]);
     locate_ptxas(options->ptxas, paths[PART_PTXAS]);
     locate_libdevice(options->libdevice, paths[PART_PTXAS], paths[PART_LIBDEVICE]);
+    resolve_in(str_from(options->support), "flang", paths[PART_DRIVER]); /* a link to it */
     for (Part part = PART_GPU_LIBRARY; part < PART_COUNT; part++)
         resolve_in(str_from(options->support), part_names[part], paths[part]);
 }

@@ -10,10 +10,13 @@ typedef enum Part {
     PART_MLIR_OPT,
     PART_MLIR_TRANSLATE,
     PART_PTXAS,
+    PART_DRIVER, /* acckiln-flang, for source jobs */
     PROGRAM_COUNT,
     PART_LIBDEVICE = PROGRAM_COUNT,
     PART_GPU_LIBRARY,
     PART_EMU_LIBRARY,
+    PART_DRIVER_CONFIGURATION,
+    PART_VIEW,
     PART_CONFINE,
     PART_COUNT,
 } Part;

@@ -89,8 +89,7 @@ static bool run_with(const Invocation *invocation, int streams[static PROGRAM_ST
                           errno == EACCES || errno == ENOEXEC ? BUILD_UNAVAILABLE : BUILD_FAILED,
                           "cannot start %s: %s", invocation->name, strerror(errno));
     bool has_exited = await_exit(invocation, child, result);
-    if (!has_exited)
-        kill(child, SIGKILL);
+    kill(-child, SIGKILL); /* and whatever it has started */
     bool is_reaped = TEMP_FAILURE_RETRY(waitpid(child, &finished->wait_status, 0)) == child;
     if (!has_exited)
         return false;

@@ -1,7 +1,9 @@
 #include "toolchain/snapshot.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -53,6 +55,37 @@ static bool add_libraries(Snapshot *snapshot, Part part, const Deadline *deadlin
     return is_added;
 }
 
+/* The modules and headers that every source may use. */
+static bool add_headers(Snapshot *snapshot, const char *folder, const char *below,
+                        BuildResult *result)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s%s", folder, below);
+    struct dirent **entries;
+    int count = scandir(path, &entries, NULL, alphasort);
+    bool is_added = true;
+    for (int i = 0; i < count; free(entries[i++])) {
+        const char *suffix = strrchr(entries[i]->d_name, '.');
+        if (is_added && suffix && (strcmp(suffix, ".mod") == 0 || strcmp(suffix, ".h") == 0) &&
+            snprintf(path, sizeof path, "%s%s/%s", folder, below, entries[i]->d_name) < PATH_MAX)
+            is_added = add_file(snapshot, path, PART_DRIVER, result);
+    }
+    if (count >= 0)
+        free(entries);
+    return is_added;
+}
+
+static bool add_part(Snapshot *snapshot, Part part, const ToolchainOptions *options,
+                     const Deadline *deadline, BuildResult *result)
+{
+    return add_file(snapshot, snapshot->locations.paths[part], part, result) &&
+           (part >= PROGRAM_COUNT || add_libraries(snapshot, part, deadline, result)) &&
+           (part != PART_DRIVER ||
+            (add_headers(snapshot, ACCKILN_FLANG_INCLUDE, "", result) &&
+             add_headers(snapshot, ACCKILN_FLANG_INCLUDE, "/OpenMP", result) &&
+             add_headers(snapshot, options->support, "/include", result)));
+}
+
 Snapshot *snapshot_take(const ToolchainOptions *options, const Deadline *deadline,
                         BuildResult *result)
 {
@@ -68,8 +101,7 @@ Snapshot *snapshot_take(const ToolchainOptions *options, const Deadline *deadlin
         /* The sandbox shapes no result, so a new build of it keeps the identity. */
         if (!*path || part == PART_CONFINE)
             continue;
-        if (!add_file(snapshot, path, part, result) ||
-            (part < PROGRAM_COUNT && !add_libraries(snapshot, part, deadline, result))) {
+        if (!add_part(snapshot, part, options, deadline, result)) {
             snapshot_release(snapshot);
             return NULL;
         }

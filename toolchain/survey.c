@@ -114,6 +114,8 @@ bool survey_tools(const Session *session, ToolchainInfo *info)
             offer(info, "emu");
         else
             note_shortfall(&survey);
+        if (!(info->compiles_source = tool_require(session, JOB_PARTS)))
+            note_shortfall(&survey);
         ask_version(&survey, (Command){PART_MLIR_OPT, {"--version"}}, label, info->mlir);
     } else {
         note_shortfall(&survey);

@@ -27,6 +27,8 @@ bool target_parse(Str name, Target *target)
 bool targets_parse(const BuildRequest *request, Target targets[static BUILD_MAX_TARGETS],
                    BuildResult *result)
 {
+    if (build_is_for_source(request))
+        return true;
     if (!request->target_count || request->target_count > BUILD_MAX_TARGETS)
         return build_fail(result, BUILD_UNSUPPORTED, "a build takes from 1 to %d targets",
                           BUILD_MAX_TARGETS);

@@ -17,6 +17,7 @@ typedef struct Target {
 
 bool target_parse(Str name, Target *target);
 
-/* Fails the result if a name is malformed, or there are none or too many. */
+/* Fails the result if a name is malformed, or there are none or too many. It leaves
+ * `targets` alone for a source job. */
 bool targets_parse(const BuildRequest *request, Target targets[static BUILD_MAX_TARGETS],
                    BuildResult *result);

@@ -12,8 +12,15 @@ enum {
     LOADER_FAILED = 127,
 };
 
+/* Then acckiln-flang reserves terabytes, and reads its own memory map. */
+#ifdef ACCKILN_SANITIZE
+#define IS_SANITIZED true
+#else
+#define IS_SANITIZED false
+#endif
+
 typedef struct CommandLine {
-    const char *words[1 + LIMIT_COUNT + CONFINE_MAX_FILES + 2 + COMMAND_MAX_WORDS];
+    const char *words[1 + LIMIT_COUNT + CONFINE_MAX_FILES + 3 + JOB_MAX_WORDS];
     size_t count;
     char limits[LIMIT_COUNT][24];
 } CommandLine;
@@ -26,35 +33,51 @@ static Part part_named(const char *word)
     return part;
 }
 
-static void add_limits(CommandLine *line, const Session *session)
+static void add_limits(CommandLine *line, const Session *session, uint64_t address_space)
 {
     /* The deadline is enforced from outside. CPU time backs it up, should we be stopped. */
     uint64_t timeout = session->deadline->timeout;
-    const uint64_t limits[LIMIT_COUNT] = {
-        (uint64_t)getpid(), session->options->memory + MAPPED_CODE, session->options->max_output,
-        timeout ? timeout / 1000 + 2 : 0};
+    const uint64_t limits[LIMIT_COUNT] = {(uint64_t)getpid(), address_space,
+                                          session->options->max_output,
+                                          timeout ? timeout / 1000 + 2 : 0};
     for (size_t i = 0; i < LIMIT_COUNT; i++) {
         snprintf(line->limits[i], sizeof line->limits[i], "%" PRIu64, limits[i]);
         line->words[line->count++] = line->limits[i];
     }
 }
 
-static bool write_command_line(CommandLine *line, const Session *session, const Command *command)
+bool tool_require(const Session *session, unsigned parts)
+{
+    for (Part part = 0; part < PART_COUNT; part++)
+        if (parts & 1U << part && !snapshot_require(session->snapshot, part, session->result))
+            return false;
+    return true;
+}
+
+static bool add_sandbox(CommandLine *line, const Session *session, unsigned parts)
 {
     const Snapshot *snapshot = session->snapshot;
-    const Locations *locations = &snapshot->locations;
-    unsigned parts = 1U << command->program | 1U << PART_CONFINE;
-    for (const char *const *word = command->words; *word; word++)
-        parts |= 1U << part_named(*word);
-    for (Part part = 0; part < PART_COUNT; part++)
-        if (parts & 1U << part && !snapshot_require(snapshot, part, session->result))
-            return false;
-
-    line->words[line->count++] = locations->paths[PART_CONFINE];
-    add_limits(line, session);
+    if (!tool_require(session, parts))
+        return false;
+    line->words[line->count++] = snapshot->locations.paths[PART_CONFINE];
+    bool is_sanitized = IS_SANITIZED && parts & 1U << PART_DRIVER;
+    add_limits(line, session, is_sanitized ? UINT64_MAX : session->options->memory + MAPPED_CODE);
     for (size_t i = 0; i < snapshot->file_count; i++)
         if (snapshot->files[i].parts & parts)
             line->words[line->count++] = snapshot->files[i].path;
+    if (is_sanitized)
+        line->words[line->count++] = "/proc";
+    return true;
+}
+
+static bool write_command_line(CommandLine *line, const Session *session, const Command *command)
+{
+    const Locations *locations = &session->snapshot->locations;
+    unsigned parts = 1U << command->program | 1U << PART_CONFINE;
+    for (const char *const *word = command->words; *word; word++)
+        parts |= 1U << part_named(*word);
+    if (!add_sandbox(line, session, parts))
+        return false;
     line->words[line->count++] = "--";
     line->words[line->count++] = locations->paths[command->program];
     for (const char *const *word = command->words; *word; word++) {
@@ -146,6 +169,35 @@ bool tool_run(const Session *session, Command command, Str input, Finished *fini
     if (write_command_line(&line, session, &command) &&
         process_complete(&invocation, finished, session->result) &&
         judge(session, invocation.name, finished))
+        return true;
+    finished_release(finished);
+    return false;
+}
+
+/* acckiln-flang gives the status 1 for errors in the source, and also after a crash of flang. */
+static bool has_found_errors(const Finished *finished)
+{
+    static const char *const troubles[] = {"ended with a signal", "out of memory",
+                                           " in the sandbox: ", "acckiln-flang: error: cannot"};
+    for (size_t i = 0; i < COUNT_OF(troubles); i++)
+        if (strstr(finished->messages->data, troubles[i]))
+            return false;
+    return WIFEXITED(finished->wait_status) && WEXITSTATUS(finished->wait_status) == 1;
+}
+
+bool tool_run_job(const Session *session, const char *const *words, Str order, Finished *finished)
+{
+    CommandLine line = {0};
+    Invocation invocation = {part_names[PART_FLANG], line.words, (const char *[]){NULL}, order,
+                             session->deadline};
+    *finished = (Finished){0};
+    if (!add_sandbox(&line, session, JOB_PARTS))
+        return false;
+    line.words[line.count++] = CONFINE_JOB;
+    while (*words)
+        line.words[line.count++] = *words++;
+    if (process_complete(&invocation, finished, session->result) &&
+        (has_found_errors(finished) || judge(session, invocation.name, finished)))
         return true;
     finished_release(finished);
     return false;

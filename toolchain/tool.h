@@ -3,6 +3,13 @@
 
 #include "toolchain/commands.h"
 #include "toolchain/snapshot.h"
+#include "toolchain/source_job.h"
+
+enum {
+    JOB_MAX_WORDS = SOURCE_MAX_ARGUMENTS + 128,
+    JOB_PARTS = 1U << PART_DRIVER | 1U << PART_DRIVER_CONFIGURATION | 1U << PART_VIEW |
+                1U << PART_FLANG | 1U << PART_CONFINE,
+};
 
 /* What the runs of one job share. */
 typedef struct Session {
@@ -14,3 +21,10 @@ typedef struct Session {
 
 /* Returns true, with `finished` to release, only if the tool succeeded. Else fails the result. */
 bool tool_run(const Session *session, Command command, Str input, Finished *finished);
+
+/* The same for acckiln-flang, which also returns true if it has found errors in the source. `words`
+ * is its environment, "--" and its command. */
+bool tool_run_job(const Session *session, const char *const *words, Str order, Finished *finished);
+
+/* Fails the result unless every part whose bit is set is there. */
+bool tool_require(const Session *session, unsigned parts);

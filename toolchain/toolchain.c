@@ -7,6 +7,7 @@
 
 #include "toolchain/program.h"
 #include "toolchain/route.h"
+#include "toolchain/source.h"
 #include "toolchain/survey.h"
 
 #define DEFAULT_MEMORY ((uint64_t)4 << 30)
@@ -113,8 +114,12 @@ static bool attempt(Toolchain *toolchain, const BuildRequest *request, bool is_i
     if (!snapshot)
         return true;
     result->identity = info.identity;
-    if (!is_identified || toolchain_check_targets(&info, request, result))
-        route_build(&(Session){&toolchain->options, snapshot, deadline, result}, request);
+    Session session = {&toolchain->options, snapshot, deadline, result};
+    bool is_offered = !is_identified || toolchain_check_targets(&info, request, result);
+    if (is_offered && build_is_for_source(request))
+        source_run(&session, request->kernels);
+    else if (is_offered)
+        route_build(&session, request);
     bool is_steady = result->status == BUILD_TIMED_OUT || result->status == BUILD_CANCELLED ||
                      snapshot_is_current(snapshot, &toolchain->options);
     snapshot_release(snapshot);

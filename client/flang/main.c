@@ -5,11 +5,13 @@
 #include <stdio.h>
 
 #include "client/flang/dependencies.h"
+#include "client/flang/lone_stage.h"
 #include "client/flang/offload_options.h"
 #include "client/flang/process.h"
 #include "client/flang/response_file.h"
 #include "client/flang/sentinel.h"
 #include "client/flang/stages.h"
+#include "toolchain/source_job.h"
 
 static const char help[] =
     "acckiln-flang " ACCKILN_VERSION ": flang with OpenACC.\n"
@@ -39,13 +41,13 @@ static Words plain_command(const Job *job, bool with_openacc)
     return command;
 }
 
-static int compile_job(const Job *job)
+static int compile_job(const Job *job, const Words *arguments)
 {
     /* Preprocessing and checking keep the directives, and have nothing to specialize. */
-    bool with_openacc =
-        wants_openacc() && job_is_fortran(job) && (!job->action || may_use_openacc(job));
+    bool with_openacc = wants_openacc() && job_is_fortran(job) &&
+                        (!job->action || is_lone_stage(STAGE_IR) || may_use_openacc(job));
     if (with_openacc && job->action)
-        return compile_in_stages(job);
+        return is_in_source_job() ? run_front_stage(job, arguments) : compile_in_stages(job);
     Words command = plain_command(job, with_openacc);
     if (!job->dependencies.wanted)
         process_become(&command);
@@ -58,8 +60,11 @@ static int run_job(const Words *arguments)
 {
     process_follow_parent();
     Job job = job_parse(arguments);
-    int status = job.dependencies.only ? 0 : compile_job(&job);
-    if (status == 0 && job.dependencies.wanted && job_is_fortran(&job))
+    bool is_back = is_lone_stage(STAGE_BACK);
+    int status = is_back                 ? run_back_stage(&job)
+                 : job.dependencies.only ? 0
+                                         : compile_job(&job, arguments);
+    if (status == 0 && !is_back && job.dependencies.wanted && job_is_fortran(&job))
         status = write_dependencies(&job);
     job_free(&job);
     return status;

@@ -123,6 +123,14 @@ static int back_end_finish(BackEnd *back, int ir)
     return process_wait(back->process, &back->command);
 }
 
+int run_back_end(const Job *job, int ir)
+{
+    BackEnd back = back_end_start(job);
+    int status = back_end_finish(&back, ir);
+    words_free(&back.command);
+    return status;
+}
+
 int compile_in_stages(const Job *job)
 {
     if (!job->output)

@@ -62,6 +62,7 @@ static void add_status(cJSON *object, const NodeStatus *status)
     cJSON *architectures = cJSON_AddArrayToObject(object, "architectures");
     for (size_t i = 0; architectures && i < info->architecture_count; i++)
         cJSON_AddItemToArray(architectures, cJSON_CreateString(info->architectures[i]));
+    cJSON_AddBoolToObject(object, "compiles_source", info->compiles_source);
     json_add_text(object, "flang", str_from(info->flang));
     json_add_text(object, "mlir", str_from(info->mlir));
     json_add_text(object, "ptxas", str_from(info->ptxas));
@@ -84,6 +85,7 @@ static bool read_status(const cJSON *object, NodeStatus *status)
             memcpy(info->architectures[info->architecture_count++], target.architecture,
                    sizeof target.architecture);
     }
+    info->compiles_source = cJSON_IsTrue(json_field(object, "compiles_source"));
     snprintf(info->flang, sizeof info->flang, "%s", json_text_field(object, "flang"));
     snprintf(info->mlir, sizeof info->mlir, "%s", json_text_field(object, "mlir"));
     snprintf(info->ptxas, sizeof info->ptxas, "%s", json_text_field(object, "ptxas"));

@@ -8,6 +8,7 @@
 
 #include "service/log.h"
 #include "service/pool.h"
+#include "toolchain/source_job.h"
 
 _Static_assert((int)BUILD_MAX_TARGETS <= (int)DEPOSIT_MAX_ENTRIES, "a build is one deposit");
 
@@ -33,7 +34,7 @@ struct Builds {
     Catalog *catalog;
     Keeper *keeper;
     Pool *pool;
-    _Atomic uint64_t started, failed, spared;
+    _Atomic uint64_t started, failed, spared, source_stages;
     Histogram durations;
 
     pthread_mutex_t lock; /* for the rest */
@@ -60,12 +61,25 @@ static void finish(void *user)
     free(build);
 }
 
+static bool is_for_source(const Build *build)
+{
+    return strcmp(build->first->targets->names[0], SOURCE_TARGET) == 0;
+}
+
+static bool is_worth_keeping(const Build *build)
+{
+    return build->result.status == BUILD_OK &&
+           (!is_for_source(build) ||
+            report_is_worth_keeping(build->first->kernels,
+                                    blob_str(build->result.images[0].bytes)));
+}
+
 /* Only images are stored: a failure may be a passing one. */
 static void store(Build *build)
 {
     const TargetList *targets = build->first->targets;
     build->deposit = (Deposit){.entries = build->entries, .done = finish, .user = build};
-    for (size_t i = 0; build->result.status == BUILD_OK && i < targets->count; i++) {
+    for (size_t i = 0; is_worth_keeping(build) && i < targets->count; i++) {
         build->values[i] = image_pack(&build->result.images[i]);
         if (!build->values[i])
             break;
@@ -88,15 +102,19 @@ static void run_tools(Build *build)
     BuildRequest request = {build->first->kernels, targets, build->first->targets->count,
                             builds->config->device_timeout, build->cancel};
     uint64_t start = clock_microseconds();
-    builds->started++;
+    ++*(is_for_source(build) ? &builds->source_stages : &builds->started);
     build->result = builders_build(builds->catalog->builders, &request);
-    histogram_add(&builds->durations, clock_microseconds() - start);
+    if (!is_for_source(build))
+        histogram_add(&builds->durations, clock_microseconds() - start);
     size_t size = strlen(build->result.message);
     if (build->result.status == BUILD_TIMED_OUT)
         snprintf(build->result.message + size, BUILD_MAX_MESSAGE - size, " (--device-timeout)");
-    builds->failed += build->result.status != BUILD_OK && build->result.status != BUILD_CANCELLED;
+    builds->failed += build->result.status != BUILD_OK && build->result.status != BUILD_CANCELLED &&
+                      !is_for_source(build);
     if (build->result.status == BUILD_FAILED || build->result.status == BUILD_TIMED_OUT)
-        log_line("a device build failed: %.200s", build->result.message);
+        log_line("a %s failed: %.200s",
+                 is_for_source(build) ? "stage of a source job" : "device build",
+                 build->result.message);
 }
 
 static bool is_due(const void *user)
@@ -186,12 +204,13 @@ void builds_submit(Builds *builds, BuildOrder *order)
                      .start_by = clock_now() + builds->config->http.request_timeout,
                      .cancel = -1,
                      .task = {.run = run, .user = build, .client = order->ticket->client}};
+    bool is_source = is_for_source(build); /* once it has joined another, the order may end */
     if (!take_off(builds, build, order)) {
-        builds->spared++;
+        builds->spared += !is_source;
         free(build);
     } else if (images_find(builds->catalog, order->ticket->team, &build->kernels, order->targets,
                            &build->result)) {
-        builds->spared++;
+        builds->spared += !is_source;
         finish(build);
     } else {
         pool_submit(builds->pool, &build->task);
@@ -211,8 +230,8 @@ void builds_sweep(Builds *builds)
 BuildCounts builds_count(Builds *builds)
 {
     PoolCounts pool = pool_count(builds->pool);
-    return (BuildCounts){pool.queued,    pool.running,   builds->started,
-                         builds->failed, builds->spared, &builds->durations};
+    return (BuildCounts){pool.queued,    pool.running,          builds->started,   builds->failed,
+                         builds->spared, builds->source_stages, &builds->durations};
 }
 
 Builds *builds_start(const Config *config, Catalog *catalog, Keeper *keeper)

@@ -27,7 +27,8 @@ typedef struct BuildCounts {
     uint64_t running;
     uint64_t started; /* since the server started, as are the rest */
     uint64_t failed;
-    uint64_t spared; /* orders that the cache or another order's build answered */
+    uint64_t spared;        /* orders that the cache or another order's build answered */
+    uint64_t source_stages; /* which are not among the builds above */
     const Histogram *durations;
 } BuildCounts;
 

@@ -2,6 +2,7 @@
 
 #include "api/result.h"
 #include "service/builders/wire.h"
+#include "service/jobs/source.h"
 #include "toolchain/offload.h"
 
 static void fail(Stages *stages, Reply problem)
@@ -11,9 +12,8 @@ static void fail(Stages *stages, Reply problem)
 }
 
 /* Only results are stored: a failure may be a passing one. */
-static void store(void *user, Product product)
+void stages_store(Stages *stages, Product product)
 {
-    Stages *stages = user;
     if (product.problem.status) {
         fail(stages, product.problem);
         return;
@@ -32,15 +32,32 @@ static void store(void *user, Product product)
     keeper_submit(stages->plant->keeper, &stages->deposit);
 }
 
+static void take_product(void *stages, Product product)
+{
+    source_finish(stages, product);
+}
+
+static bool has_host_module(const CompileRequest *request)
+{
+    return request->artifact == ARTIFACT_MLIR || request->artifact == ARTIFACT_OBJECT;
+}
+
+void stages_build(Stages *stages, Str input, const TargetList *targets,
+                  void (*done)(void *stages, const BuildResult *result))
+{
+    stages->order = (BuildOrder){input, targets, done, stages, stages->ticket, NULL};
+    builds_submit(stages->plant->builds, &stages->order);
+}
+
 /* Makes the result of what the worker gave and the images, which are NULL with no device code. */
 static void finish_device_code(Stages *stages, const BuiltImage *images)
 {
     Product product = {.diagnostics = stages->device_code.diagnostics};
     stages->device_code.diagnostics = NULL;
-    product.output = stages->request.artifact == ARTIFACT_MLIR
+    product.output = has_host_module(&stages->request)
                          ? offload_embed(&stages->parts, &stages->request.targets, images)
                          : blob_copy(blob_str(images[0].bytes));
-    store(stages, product);
+    source_finish(stages, product);
 }
 
 static void add_remark(void *remarks, const Diagnostic *remark)
@@ -51,6 +68,7 @@ static void add_remark(void *remarks, const Diagnostic *remark)
 static void take_images(void *user, const BuildResult *result)
 {
     Stages *stages = user;
+    stages->source.device_time = clock_now() - stages->source.device_time;
     if (result->status != BUILD_OK) {
         fail(stages, wire_write_failure(result));
         return;
@@ -64,9 +82,9 @@ static void take_images(void *user, const BuildResult *result)
 static void take_kernels(void *user, Product product)
 {
     Stages *stages = user;
-    bool has_host = stages->request.artifact == ARTIFACT_MLIR;
+    bool has_host = has_host_module(&stages->request);
     if (product.problem.status) {
-        fail(stages, product.problem);
+        source_finish(stages, product);
         return;
     }
     stages->device_code = product;
@@ -79,10 +97,8 @@ static void take_kernels(void *user, Product product)
                                    "the module has no device code: after the pipeline it has no "
                                    "compute construct, and defines no routine"));
     } else {
-        stages->order = (BuildOrder){stages->parts.kernels, &stages->request.targets,
-                                     take_images,           stages,
-                                     stages->ticket,        NULL};
-        builds_submit(stages->plant->builds, &stages->order);
+        stages->source.device_time = clock_now();
+        stages_build(stages, stages->parts.kernels, &stages->request.targets, take_images);
     }
 }
 
@@ -101,35 +117,46 @@ static bool is_still_missing(void *user)
 static Emit emit_for(const CompileRequest *request)
 {
     if (request->targets.count)
-        return request->artifact == ARTIFACT_MLIR ? EMIT_OFFLOAD : EMIT_KERNELS_AND_MANIFEST;
+        return has_host_module(request) ? EMIT_OFFLOAD : EMIT_KERNELS_AND_MANIFEST;
     return request->artifact == ARTIFACT_KERNELS    ? EMIT_KERNELS
            : request->artifact == ARTIFACT_MANIFEST ? EMIT_MANIFEST
                                                     : EMIT_MODULE;
 }
 
-void stages_begin(Stages *stages)
+void stages_run_passes(Stages *stages, Str ir)
 {
     const CompileRequest *request = &stages->request;
     Emit emit = emit_for(request);
     Assignment assignment = {
-        .source = blob_str(request->source),
+        .source = ir,
         .pipeline = request_pipeline(request),
         .file_name = request_file_name(request),
         .emit = emit,
         .generic = request->generic && emit != EMIT_KERNELS_AND_MANIFEST,
         .debuginfo = request->debuginfo,
     };
-    stages->outcome.key = stages->key;
     stages->work = (Work){.assignment = assignment,
                           .is_still_wanted = is_still_missing,
-                          .done = request->targets.count ? take_kernels : store,
+                          .done = request->targets.count ? take_kernels : take_product,
                           .user = stages,
                           .ticket = stages->ticket};
     workers_submit(stages->plant->workers, &stages->work);
 }
 
+void stages_begin(Stages *stages)
+{
+    stages->outcome.key = stages->key;
+    if (stages->request.language == LANGUAGE_MLIR)
+        stages_run_passes(stages, blob_str(stages->request.source));
+    else
+        source_begin(stages);
+}
+
 void stages_release(Stages *stages)
 {
+    blob_release(stages->source.front);
+    blob_release(stages->source.back);
+    cJSON_Delete(stages->source.diagnostics);
     request_release(&stages->request);
     outcome_release(&stages->outcome);
     product_release(&stages->device_code);

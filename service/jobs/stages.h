@@ -4,6 +4,9 @@
  *     PTX or cubin   worker (kernels) -> device build -> cache
  *     offload        worker (kernels and host module) -> device build -> embedding -> cache
  *
+ * Fortran first goes through flang's front stage, and an object last through its back stage
+ * (service/jobs/source.h). Both are builds too, cached under their own inputs.
+ *
  * Each stage hands the job to the next one's thread, so none is held while another works. */
 #pragma once
 
@@ -20,6 +23,17 @@ typedef struct Plant {
     Builds *builds;
     Keeper *keeper;
 } Plant;
+
+/* What flang's stages keep. */
+typedef struct SourceStages {
+    Str uploads; /* that are still to be stored */
+    CacheEntry entries[DEPOSIT_MAX_ENTRIES];
+    Blob *values[DEPOSIT_MAX_ENTRIES];
+    Blob *front, *back; /* reports */
+    Digest identity;    /* of the tools of the front stage */
+    cJSON *diagnostics; /* of the passes */
+    Milliseconds device_time;
+} SourceStages;
 
 /* The caller sets the first six fields, and zeros the rest. */
 typedef struct Stages {
@@ -38,9 +52,16 @@ typedef struct Stages {
     BuildOrder order;
     CacheEntry entry;
     Deposit deposit;
+    SourceStages source;
 } Stages;
 
 void stages_begin(Stages *stages);
+
+/* For flang's stages. A product with a problem is stored nowhere, and ends the request too. */
+void stages_run_passes(Stages *stages, Str ir);
+void stages_build(Stages *stages, Str input, const TargetList *targets,
+                  void (*done)(void *stages, const BuildResult *result));
+void stages_store(Stages *stages, Product product);
 
 /* Also releases the request and the outcome. */
 void stages_release(Stages *stages);

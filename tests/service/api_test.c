@@ -140,7 +140,7 @@ static void bad_queries_are_explained(void)
         {"colour=red", "unknown parameter 'colour'"},
         {"generic&generic=0", "given twice"},
         {"generic=maybe", "true or false"},
-        {"emit=sass", "'emit' takes mlir, kernels, manifest, ptx or cubin, not 'sass'"},
+        {"emit=sass", "'emit' takes mlir, kernels, manifest, ptx, cubin or obj, not 'sass'"},
         {"emit=cubin", "needs one architecture"},
         {"emit=ptx&arch=sm_80,sm_90", "needs one architecture"},
         {"emit=cubin&arch=sm90", "unknown architecture 'sm90'; did you mean 'sm_90'?"},

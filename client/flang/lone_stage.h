@@ -1,0 +1,15 @@
+/* acckiln-flang on a build node, where it does one stage of a source job in the sandbox and the
+ * service does what lies between (toolchain/source_job.h). */
+#pragma once
+
+#include "client/flang/job.h"
+
+/* Whether this process is to do that stage. */
+bool is_lone_stage(const char *stage);
+
+/* Whether it is to do any. */
+bool is_in_source_job(void);
+
+/* Leaves the IR, and the arguments of the -fc1 command for the back stage. */
+int run_front_stage(const Job *job, const Words *arguments);
+int run_back_stage(const Job *job);
