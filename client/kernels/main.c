@@ -36,7 +36,6 @@ typedef struct Run {
     Options options;
     Toolchain *toolchain;
     Blob *compiled;
-    bool is_showing; /* the diagnostic that a note would add to */
 } Run;
 
 static Options read_options(int argc, char **argv)
@@ -125,15 +124,9 @@ static bool keep_output(void *user, Str bytes)
     return blob_append(((Run *)user)->compiled, bytes);
 }
 
-/* Only errors get notes, which quote the IR. */
 static void report(void *user, const Diagnostic *diagnostic)
 {
-    Run *run = user;
-    Severity severity = diagnostic->severity;
-    if (severity != SEVERITY_NOTE)
-        run->is_showing = severity == SEVERITY_ERROR;
-    if (run->is_showing || severity == SEVERITY_WARNING ||
-        (severity == SEVERITY_REMARK && run->options.is_verbose))
+    if (diagnostic->severity != SEVERITY_REMARK || ((Run *)user)->options.is_verbose)
         show_diagnostic(diagnostic);
 }
 

@@ -84,6 +84,8 @@ void report_at(Context *context, Severity severity, uint32_t offset, const Attr 
         diagnostic.line = (uint32_t)origin->value;
         diagnostic.column = (uint32_t)origin->high;
         context->report(context->user, &diagnostic);
+        if (severity == SEVERITY_WARNING || severity == SEVERITY_REMARK)
+            return;
         diagnostic.severity = SEVERITY_NOTE;
         diagnostic.message = STR("in this operation");
     }

@@ -5,8 +5,8 @@
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
-/* Reports at a place in the source. If `location` names a file and line, that comes first, and a
- * note gives the place in the source. */
+/* Reports at a place in the source. If `location` names a file and line, that comes first, and
+ * for an error a note gives the place in the source. */
 void report_at(Context *context, Severity severity, uint32_t offset, const Attr *location,
                Str message);
 

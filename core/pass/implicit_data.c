@@ -11,6 +11,7 @@
 #include "core/pass/emit/scalar_recipe.h"
 #include "core/pass/emit/section.h"
 #include "core/pass/emit/visible_bounds.h"
+#include "core/pass/flow/lost_sums.h"
 #include "core/pass/passes.h"
 #include "core/pass/query/captures.h"
 #include "core/pass/query/storage.h"
@@ -27,6 +28,7 @@ typedef struct Mapper {
     VisibleData visible;
     Map recipes;
     ComponentClauses components;
+    LostSums sums;
 } Mapper;
 
 typedef struct Construct {
@@ -37,6 +39,15 @@ typedef struct Construct {
     Map first_part; /* a capture, to the construct's first clause on a part of it */
     ValueList leading, trailing, firstprivates; /* data clauses to go before and after its own */
 } Construct;
+
+static Mapper new_mapper(Pass *pass, Op *module)
+{
+    return (Mapper){.pass = pass,
+                    .module = module,
+                    .visible = visible_data_empty(pass->context, pass->scratch),
+                    .recipes = {.arena = pass->scratch},
+                    .components = {.scratch = pass->scratch}};
+}
 
 static bool has_default(const Construct *construct, int64_t value)
 {
@@ -205,6 +216,8 @@ static bool choose_clause(Mapper *mapper, const Construct *construct, const Capt
         clause->code = OP_ACC_PRESENT;
     else
         clause->cause = ACC_DATA_CLAUSE_COPY;
+    if (clause->code == OP_ACC_FIRSTPRIVATE)
+        warn_if_sum_is_lost(context, mapper->pass->scratch, &mapper->sums, construct->op, capture);
     return true;
 }
 
@@ -426,11 +439,7 @@ static bool visit(Mapper *mapper, Op *op, const Attr *defaults)
     if (!op->region_count || op_is(op, OP_BUILTIN_MODULE))
         return true;
     if (op_has(op, TRAIT_ISOLATED) && (outer || defaults)) {
-        Mapper apart = {mapper->pass,
-                        mapper->module,
-                        visible_data_empty(mapper->pass->context, mapper->pass->scratch),
-                        {.arena = mapper->pass->scratch},
-                        {.scratch = mapper->pass->scratch}};
+        Mapper apart = new_mapper(mapper->pass, mapper->module);
         return visit_regions(&apart, op, NULL);
     }
     if (op_attr(op, SLOT_defaultAttr))
@@ -443,11 +452,7 @@ static bool visit(Mapper *mapper, Op *op, const Attr *defaults)
 
 static bool run(Pass *pass, Op *module)
 {
-    Mapper mapper = {pass,
-                     module,
-                     visible_data_empty(pass->context, pass->scratch),
-                     {.arena = pass->scratch},
-                     {.scratch = pass->scratch}};
+    Mapper mapper = new_mapper(pass, module);
     return visit_regions(&mapper, module, NULL);
 }
 

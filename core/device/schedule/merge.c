@@ -2,10 +2,10 @@
  * stays, and so runs for each iteration of both. */
 #include "core/device/schedule/merge.h"
 
-#include "core/device/schedule/analysis/reduction.h"
 #include "core/device/schedule/build.h"
 #include "core/dialect/acc/acc.h"
 #include "core/pass/emit/scalar.h"
+#include "core/pass/flow/accumulation.h"
 
 enum {
     MOST_LEADING_OPS = 256

@@ -2,7 +2,6 @@
 
 #include "core/device/parts.h"
 #include "core/device/schedule/analysis/dependence.h"
-#include "core/device/schedule/analysis/reduction.h"
 #include "core/device/schedule/build.h"
 #include "core/dialect/acc/acc.h"
 #include "core/pass/emit/control.h"
@@ -12,6 +11,7 @@
 #include "core/pass/emit/recast.h"
 #include "core/pass/emit/scalar.h"
 #include "core/pass/emit/scalar_recipe.h"
+#include "core/pass/flow/accumulation.h"
 #include "core/pass/query/fortran.h"
 
 enum {
@@ -286,7 +286,7 @@ static void add_clause(Scheduler *scheduler, Op *loop, ScalarPlan *plan)
     map_put(&scheduler->copy_owners, plan->copy, loop);
 }
 
-bool is_firstprivate_by_default(const Place *variable)
+static bool is_firstprivate_by_default(const Place *variable)
 {
     const Op *entry = variable->variable->def;
     return op_is(entry, OP_ACC_FIRSTPRIVATE) && op_attr_value(entry, SLOT_implicit);

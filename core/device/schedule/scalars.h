@@ -35,8 +35,6 @@ ScalarPlans plan_scalars(Scheduler *scheduler, const Op *root, LoopView *view, b
 /* Whether the gang, worker or lane that meets a loop of `root` has the place to itself. */
 bool is_private_outside(Context *context, const Op *root, const Place *place);
 
-bool is_firstprivate_by_default(const Place *variable);
-
 /* Whether code may read what a scalar holds after the loop. */
 bool is_read_later(Scheduler *scheduler, const Place *variable, const Op *loop);
 

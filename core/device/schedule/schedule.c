@@ -52,10 +52,8 @@ static bool schedule_function(Scheduler *scheduler, Op *function, OpList roots)
             left[i] = expand_array_syntax(scheduler, roots.items[i]);
     }
     scheduler->flow = scalar_flow_of(&analysis, function);
-    VEC_FOR_EACH (root, &roots) {
-        warn_of_lost_sums(scheduler, *root);
+    VEC_FOR_EACH (root, &roots)
         succeeded &= decide_loops(scheduler, *root, open_levels(*root));
-    }
     for (uint32_t i = 0; succeeded && i < roots.count; i++) {
         buffer_array_assignments(scheduler, roots.items[i], left[i]);
         finish(scheduler, roots.items[i]);

@@ -131,9 +131,7 @@ Launches split_construct(Scheduler *scheduler, Op *construct);
 /* Names each loop's levels, and reports them. */
 void assign_levels(Scheduler *scheduler, Op *root, Levels open, GangUse gangs);
 
-/* Before the loops are decided. */
-void warn_of_lost_sums(Scheduler *scheduler, Op *root);
-/* Once they have their levels. */
+/* Takes a construct whose loops have their levels. */
 void warn_of_races(Scheduler *scheduler, Op *construct);
 
 /* Such as "loop over 'j', 'i'". */

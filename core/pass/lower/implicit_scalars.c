@@ -12,11 +12,14 @@ void privatize_implicit_scalars(Lowering *lowering, Builder *builder, Op *constr
     VEC_FOR_EACH (capture, &captures.list) {
         Cleanup cleanup = {0};
         Value *value = (*capture)->variable;
-        if ((*capture)->written && op_is_declare(value->def) &&
-            current_copy(lowering, value) == value &&
-            is_unshared_scalar(&lowering->visible, construct, *capture) &&
-            variable_of(value, &cleanup.variable))
-            bind_fortran_copy(lowering, builder, &cleanup.variable,
-                              emit_fortran_copy(lowering, builder, &cleanup, true));
+        if (!(*capture)->written || !op_is_declare(value->def) ||
+            current_copy(lowering, value) != value ||
+            !is_unshared_scalar(&lowering->visible, construct, *capture) ||
+            !variable_of(value, &cleanup.variable))
+            continue;
+        warn_if_sum_is_lost(lowering->context, lowering->scratch, &lowering->sums, construct,
+                            *capture);
+        bind_fortran_copy(lowering, builder, &cleanup.variable,
+                          emit_fortran_copy(lowering, builder, &cleanup, true));
     }
 }

@@ -4,6 +4,7 @@
 
 #include "core/dialect/acc/acc.h"
 #include "core/pass/emit/component_clause.h"
+#include "core/pass/flow/lost_sums.h"
 #include "core/pass/lower/lower.h"
 #include "core/pass/query/fortran.h"
 #include "core/pass/query/visible_data.h"
@@ -37,6 +38,7 @@ struct Lowering {
     Map alone;      /* a construct, to whether the host has only one thread when it starts */
     VisibleData visible;
     ComponentClauses components;
+    LostSums sums;
     OpList leftovers; /* clauses and bounds, to go once their constructs have */
 };
 

@@ -1,6 +1,9 @@
 ! RUN: flang-22 -fc1 -fopenacc -emit-hlfir -w -mmlir --mlir-print-debuginfo %s -o %t.mlir
 ! RUN: acckiln-opt --pipeline=device,acc-schedule-loops %t.mlir -o /dev/null 2>&1 | FileCheck %s --implicit-check-not=warning:
 ! RUN: acckiln-flang --offload-arch=emu -c %s -o %t.o 2>&1 | FileCheck %s --implicit-check-not=warning:
+! The host loses the sums too, but has no races.
+! RUN: acckiln-flang -c %s -o %t.o 2>%t.host
+! RUN: acckiln-flang --offload-arch=emu -c %s -o %t.o 2>&1 | grep 'is lost' | cmp - %t.host
 
 subroutine lost_sums(a, n, total, most)
   integer :: n, a(n), total, most, unused, kept, i

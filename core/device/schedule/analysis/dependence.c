@@ -2,8 +2,8 @@
  * induction variable some subscript is equal only where that variable is. */
 #include "core/device/schedule/analysis/dependence.h"
 
-#include "core/device/schedule/analysis/reduction.h"
 #include "core/dialect/acc/acc.h"
+#include "core/pass/flow/accumulation.h"
 #include "core/pass/query/fortran.h"
 
 enum {

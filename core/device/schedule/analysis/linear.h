@@ -2,7 +2,7 @@
  * and values that stay the same while it runs. Fortran's arithmetic does not overflow. */
 #pragma once
 
-#include "core/device/schedule/analysis/scalar_flow.h"
+#include "core/pass/flow/scalar_flow.h"
 
 /* Two values that do not vary and are computed alike have one symbol. */
 typedef struct Symbol {

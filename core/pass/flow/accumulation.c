@@ -1,6 +1,6 @@
 /* Follows the value that is loaded from the variable. It must go through one operator, which may
  * be applied several times, to a store of the same variable and nowhere else. */
-#include "core/device/schedule/analysis/reduction.h"
+#include "core/pass/flow/accumulation.h"
 
 #include "core/dialect/acc/acc.h"
 #include "core/pass/emit/reduction.h"

@@ -1,7 +1,7 @@
 /* Recognizes scalars that a loop only accumulates into. */
 #pragma once
 
-#include "core/device/schedule/analysis/scalar_flow.h"
+#include "core/pass/flow/scalar_flow.h"
 
 /* The case of acc.operator with which all uses of the variable update it; `none` if they do not. */
 int64_t reduction_operator(Analysis *analysis, const Scalar *scalar);

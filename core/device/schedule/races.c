@@ -1,9 +1,7 @@
-/* Warns of programs that are sure to get another result than their authors meant. What is in doubt
- * gets no warning. */
+/* Warns of gang loops that are sure to race with each other. What is in doubt gets no warning. */
 #include <stdlib.h>
 
 #include "core/device/schedule/analysis/dependence.h"
-#include "core/device/schedule/analysis/reduction.h"
 #include "core/device/schedule/scalars.h"
 #include "core/dialect/acc/acc.h"
 #include "core/pass/emit/scalar.h"
@@ -11,42 +9,6 @@
 enum {
     MOST_COMPARED = 32 /* of the earlier accesses to one variable */
 };
-
-/* Lost sums */
-
-static void warn_of_sums_in(Scheduler *scheduler, Op *loop)
-{
-    Context *context = scheduler->context;
-    Analysis analysis = begin_analysis(scheduler);
-    ScalarFlow flow = scalar_flow_of(&analysis, loop);
-    VEC_FOR_EACH (scalar, &flow.list) {
-        const Place *copy = &(*scalar)->place;
-        int64_t combiner =
-            is_firstprivate_by_default(copy) ? reduction_operator(&analysis, *scalar) : 0;
-        if (!combiner || is_live_after(&scheduler->flow, copy, loop))
-            continue;
-        Place original = place_of(context, acc_entry_var(copy->variable->def));
-        Str name = place_root_name(context, copy);
-        if (name.size && is_live_after(&scheduler->flow, &original, loop))
-            report_at_op(context, SEVERITY_WARNING, loop,
-                         "this loop's result in '%.*s' is lost, because a scalar with no clause is "
-                         "firstprivate; add reduction(%s:%.*s) to the construct",
-                         STR_ARGS(name), operator_text(combiner), STR_ARGS(name));
-    }
-}
-
-void warn_of_lost_sums(Scheduler *scheduler, Op *root)
-{
-    if (!op_operands(root, SLOT_firstprivates).count)
-        return;
-    for (Op *op = op_walk_next(root, root); op;) {
-        if (op_is(op, OP_ACC_LOOP))
-            warn_of_sums_in(scheduler, op);
-        op = op_is(op, OP_ACC_LOOP) ? op_walk_past(op, root) : op_walk_next(op, root);
-    }
-}
-
-/* Races between gang loops */
 
 typedef struct GangAccess {
     const Access *access;

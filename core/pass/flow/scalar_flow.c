@@ -1,4 +1,4 @@
-#include "core/device/schedule/analysis/scalar_flow.h"
+#include "core/pass/flow/scalar_flow.h"
 
 #include "core/analysis/dominance.h"
 #include "core/dialect/acc/acc.h"
