@@ -10,8 +10,10 @@ target_link_libraries(acckiln-remote PRIVATE acckiln_flang_support acckiln_build
 target_link_options(acckiln-remote PRIVATE LINKER:--as-needed)
 set_target_properties(acckiln-remote PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${support})
 
-add_executable(acckiln-flang concurrent_loops.c dependencies.c do_nests.c front_end.c job.c lone_stage.c main.c
-               nvfortran_flags.c offload_options.c process.c response_file.c sentinel.c source_repairs.c stages.c)
+file(GLOB repairs CONFIGURE_DEPENDS repair/*.c)
+add_executable(acckiln-flang dependencies.c front_end.c job.c lone_stage.c main.c
+               nvfortran_flags.c offload_options.c process.c response_file.c sentinel.c
+               stages.c ${repairs})
 # It takes only the names of architectures from the toolchain, and loads none of its libraries.
 target_link_libraries(acckiln-flang PRIVATE acckiln_flang_support acckiln_toolchain)
 target_link_options(acckiln-flang PRIVATE LINKER:--as-needed)

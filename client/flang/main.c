@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "client/flang/dependencies.h"
+#include "client/flang/front_end.h"
 #include "client/flang/lone_stage.h"
 #include "client/flang/offload_options.h"
 #include "client/flang/process.h"
@@ -48,6 +49,8 @@ static int compile_job(const Job *job, const Words *arguments)
                         (!job->action || is_lone_stage(STAGE_IR) || may_use_openacc(job));
     if (with_openacc && job->action)
         return is_in_source_job() ? run_front_stage(job, arguments) : compile_in_stages(job);
+    if (with_openacc && is_front_end_job(job))
+        return run_front_end_job(job);
     Words command = plain_command(job, with_openacc);
     if (!job->dependencies.wanted)
         process_become(&command);

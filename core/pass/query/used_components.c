@@ -6,7 +6,8 @@
 #include "core/pass/query/storage.h"
 
 enum {
-    MOST_UNSEEN_FIELDS = 4096 /* that are searched in the records that a construct passes on */
+    MOST_UNSEEN_FIELDS = 4096, /* that are searched in the records that a construct passes on */
+    MOST_COPIED_LEVELS = 8,    /* of records within records; a type may contain itself */
 };
 
 /* The variable, or a component of it that is a descriptor or holds records. */
@@ -51,6 +52,20 @@ static Node *field_node(const Survey *survey, Node *node, uint32_t index)
         node->fields[index]->element = fir_scalar_type(fir_field(node->element, index).type);
     }
     return node->fields[index];
+}
+
+/* The assignment of a record reads all its allocatable components. */
+static void read_whole(Survey *survey, Node *node, int depth)
+{
+    for (uint32_t i = 0; i < field_count(node->element) && depth < MOST_COPIED_LEVELS &&
+                         --survey->fields_left > 0;
+         i++) {
+        Type *field = fir_field(node->element, i).type;
+        if (!leads_on(field) || (fir_is_box(field) && field->type->kind != KIND_FIR_HEAP))
+            continue;
+        field_node(survey, node, i)->is_used = true;
+        read_whole(survey, node->fields[i], depth + 1);
+    }
 }
 
 /* Code that is out of sight may use any component. */
@@ -115,8 +130,11 @@ static void follow(Survey *survey, Location at, const Use *use, int steps_left)
     if (goes_on || op_is(op, OP_FIR_BOX_DIMS))
         return;
     at.owner->is_written |= !only_reads(use);
-    if (field_count(fir_scalar_type(use->value->type)))
-        pass_on(survey, at.node, 0);
+    if (!field_count(fir_scalar_type(use->value->type)))
+        return;
+    pass_on(survey, at.node, 0);
+    if (op_is(op, OP_HLFIR_ASSIGN) && only_reads(use))
+        read_whole(survey, at.node, 0);
 }
 
 static Str action_on(const Survey *survey, const Node *node, FirField field)

@@ -22,6 +22,7 @@ static OpList find_constructs(Arena *scratch, Op *module)
 
 static bool run(Pass *pass, Op *module)
 {
+    repair_external_routines(pass, module);
     OpList constructs = find_constructs(pass->scratch, module);
     VEC_FOR_EACH (construct, &constructs) {
         repair_self_condition(pass->context, *construct);

@@ -11,6 +11,9 @@ void repair_self_condition(Context *context, Op *construct);
 /* second_names.c */
 void repair_second_names(Arena *scratch, Op *construct);
 
+/* external_routines.c */
+void repair_external_routines(Pass *pass, Op *module);
+
 /* module_scalars.c: returns whether it has added constructs. */
 bool repair_module_scalars(Pass *pass, Op *module);
 

@@ -11,8 +11,8 @@
 subroutine loose_nests(a, b)
   implicit none
   integer :: a(9, 9), b(9), i, j
-  ! COLLAPSE: loose_nests.f90:[[@LINE+2]]:1: warning: the collapsed loops are not tightly nested
-  ! TILE: loose_nests.f90:[[@LINE+1]]:1: error: the loops of a tile clause must be tightly nested
+  ! COLLAPSE: loose_nests.f90:[[@LINE+2]]:9: warning: the collapsed loops are not tightly nested
+  ! TILE: loose_nests.f90:[[@LINE+1]]:9: error: the loops of a tile clause must be tightly nested
   !$acc parallel loop CLAUSE copyout(a) copyout(b) num_gangs(3) num_workers(2) vector_length(32)
   do i = 1, 9
     do j = 1, 9

@@ -1,0 +1,54 @@
+/* flang wants the variable of an atomic update to be an operand of the last operation, and so
+ * refuses `z = z + i + 1`. OpenACC asks only that the two be the same in mathematics. */
+#include "client/flang/repair/repairs.h"
+
+/* From the loosest. Those of one row can be taken in any order. */
+static const char *const operators[][3] = {
+    {".eqv.", ".neqv.", NULL}, {".or.", NULL}, {".and.", NULL}, {"+", "-", NULL}, {"*", NULL},
+};
+
+static const char *const *loosest_operators(Span expression)
+{
+    for (size_t i = 0; i < COUNT_OF(operators); i++)
+        for (const char *const *text = operators[i]; *text; text++)
+            if (find(expression, *text) != expression.end)
+                return operators[i];
+    return NULL;
+}
+
+static void regroup(Source *source, Statement *assignment)
+{
+    Span variable = {assignment->action, find(all_tokens(assignment), "=")};
+    Span value = {variable.end->next, &assignment->tail};
+    const char *const *row = loosest_operators(value);
+    if (!row || (*row[0] == '*' && find(value, "/") != value.end))
+        return;
+    for (Token *term = value.begin; term != value.end; term = past(term)) {
+        bool is_first = term == value.begin;
+        Token *end = match(term, variable);
+        /* As the last operand it needs no repair. */
+        if (!end || !is_one_of(end->text, row) || !(is_first || is_one_of(term->prev->text, row)))
+            continue;
+        bool is_sum = *row[0] == '+';
+        const char *symbol = !is_first ? term->prev->text : is_sum ? "+" : end->text;
+        Span before = {value.begin, is_first ? term : term->prev};
+        Span after = {is_first && !is_sum ? end->next : end, value.end};
+        replace(source, assignment, value, text_of(source, "(@ @) %s @", symbol),
+                SPANS(before, after, variable));
+        return;
+    }
+}
+
+void repair_atomics(Source *source)
+{
+    if (!flang_said(source, "atomic"))
+        return;
+    FOR_EACH_STATEMENT (directive, source) {
+        if (directive->kind != DIRECTIVE_ATOMIC)
+            continue;
+        Statement *statement = directive->next;
+        for (int left = is(directive->rest, "capture") ? 2 : 1;
+             left-- && statement->kind == STATEMENT_ASSIGNMENT; statement = statement->next)
+            regroup(source, statement);
+    }
+}

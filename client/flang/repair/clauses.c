@@ -1,0 +1,76 @@
+#include "client/flang/repair/edit.h"
+
+bool next_clause(Clause *clause)
+{
+    Token *name = clause->whole.end;
+    while (*name->text && !is_word(name))
+        name = past(name);
+    Span list = inside(name->next);
+    Token *colon = find(list, ":");
+    *clause = (Clause){.name = name->text,
+                       .whole = {name, is(name->next, "(") ? past(name->next) : name->next},
+                       .list = list,
+                       .items = {colon == list.end ? list.begin : colon->next, list.end}};
+    return *name->text;
+}
+
+Clause find_clause(Statement *directive, const char *name)
+{
+    FOR_EACH_ACC_CLAUSE (clause, directive)
+        if (strcmp(clause.name, name) == 0)
+            return clause;
+    return (Clause){0};
+}
+
+bool is_data_clause(const Statement *directive, const Clause *clause)
+{
+    static const char *const names[] = {"attach", "delete",     "detach",
+                                        "device", "deviceptr",  "device_resident",
+                                        "host",   "use_device", NULL};
+    return is_one_of(clause->name, names) || strstr(clause->name, "copy") ||
+           strstr(clause->name, "create") || strcmp(clause->name, "present") == 0 ||
+           (strcmp(clause->name, "self") == 0 && directive->kind == DIRECTIVE_MOVE);
+}
+
+bool is_private_clause(const Clause *clause)
+{
+    static const char *const names[] = {"private", "firstprivate", "reduction", "local_init", NULL};
+    return is_one_of(clause->name, names);
+}
+
+bool lists_variable(Statement *directive, const char *name)
+{
+    FOR_EACH_ACC_CLAUSE (clause, directive)
+        if (is_data_clause(directive, &clause) || is_private_clause(&clause))
+            FOR_EACH_PART (item, clause.items)
+                if (is(item.begin, name))
+                    return true;
+    return false;
+}
+
+void remove_clause(Source *source, Statement *directive, const Clause *clause)
+{
+    Span whole = clause->whole;
+    if (is(whole.begin->prev, ","))
+        whole.begin = whole.begin->prev;
+    else if (is(whole.end, ","))
+        remove_tokens(only(whole.end)), whole.end = whole.end->next;
+    replace(source, directive, whole, "", NULL);
+}
+
+void remove_item(Source *source, Statement *directive, const Clause *clause, Span item)
+{
+    if (is(item.end, ","))
+        replace(source, directive, (Span){item.begin, item.end->next}, "", NULL);
+    else if (is(item.begin->prev, ","))
+        replace(source, directive, (Span){item.begin->prev, item.end}, "", NULL);
+    else
+        remove_clause(source, directive, clause);
+}
+
+void add_clause(Source *source, Statement *directive, const char *text, const Span spans[])
+{
+    Token *first = directive->rest;
+    first->follows_blank = true;
+    replace(source, directive, (Span){first, first}, text_of(source, " %s", text), spans);
+}

@@ -1,0 +1,96 @@
+/* Directives that give data a lifetime. */
+#include "client/flang/repair/repairs.h"
+
+/* OpenACC 2 allowed a `data` with no clause. flang makes no op of it, and loses its branches. */
+void repair_bare_data(Source *source)
+{
+    FOR_EACH_STATEMENT (data, source) {
+        bool has_data = strcmp(data->keyword, "data") != 0 || data->kind != DIRECTIVE_DATA;
+        FOR_EACH_ACC_CLAUSE (clause, data)
+            if ((has_data |= is_data_clause(data, &clause) || strcmp(clause.name, "default") == 0))
+                break;
+        if (has_data)
+            continue;
+        if (!source->failure)
+            report(source, data->position,
+                   "warning: a data construct with no data clause does nothing");
+        remove_statement(source, data->end);
+        remove_statement(source, data);
+    }
+}
+
+static Statement *last_specification(Statement *block)
+{
+    for (Statement *last = block;; last = last->next->end) {
+        StatementKind kind = last->next->kind;
+        if ((kind < STATEMENT_USE || kind > STATEMENT_SPECIFICATION) &&
+            kind != STATEMENT_DEFINITION && kind != DIRECTIVE_DECLARE && kind != DIRECTIVE_ROUTINE)
+            return last;
+    }
+}
+
+/* Whether the BLOCK declares an allocatable or a pointer of this name. */
+static bool is_allocated_later(Statement *block, const char *name)
+{
+    FOR_EACH_WITHIN (statement, block) {
+        if (statement->parent != block || statement->kind != STATEMENT_DECLARATION)
+            continue;
+        Span entities = declared_entities(statement), type = {statement->action, entities.begin};
+        if (find(entities, name) != entities.end &&
+            (find(type, "allocatable") != type.end || find(type, "pointer") != type.end))
+            return true;
+    }
+    return false;
+}
+
+/* The runtime ends the copy when the variable is deallocated. */
+static void create_on_allocation(Source *source, Statement *block, Token *name)
+{
+    FOR_EACH_WITHIN (statement, block) {
+        Span objects = inside(statement->rest);
+        if (statement->kind != STATEMENT_ALLOCATE || find(objects, name->text) == objects.end)
+            continue;
+        Span guard = {statement->head.next, statement->action};
+        if (!is_empty(guard)) {
+            insert_before(source, statement, "@ then", &guard);
+            insert_after(source, statement, "end if", NULL);
+            replace(source, statement, guard, "", NULL);
+        }
+        insert_after(source, statement, text_of(source, "!$acc enter data create(%s)", name->text),
+                     NULL);
+    }
+}
+
+static void turn_into_data(Source *source, Statement *block, Statement *declare)
+{
+    FOR_EACH_ACC_CLAUSE (clause, declare) {
+        if (strcmp(clause.name, "device_resident") == 0)
+            clause.whole.begin->text = clause.name = "create";
+        FOR_EACH_PART (item, clause.items) {
+            if (strcmp(clause.name, "create") == 0 && is_allocated_later(block, item.begin->text)) {
+                create_on_allocation(source, block, item.begin);
+                remove_item(source, declare, &clause, item);
+            }
+        }
+    }
+    Span clauses = after_keyword(declare);
+    if (is_empty(clauses))
+        return;
+    insert_after(source, last_specification(block), "!$acc data @", &clauses)->position =
+        declare->position;
+    insert_at_end(source, block, "!$acc end data");
+}
+
+/* flang ends a BLOCK's `declare` with the procedure, when the variables are gone and whether or not
+ * the BLOCK ran. It becomes a data construct around the BLOCK's statements. */
+void repair_declare_in_block(Source *source)
+{
+    FOR_EACH_STATEMENT (declare, source) {
+        Statement *block = declare->parent;
+        if (declare->kind != DIRECTIVE_DECLARE || !block || block->kind != STATEMENT_BLOCK)
+            continue;
+        if (!enclosing(block, is_compute))
+            turn_into_data(source, block, declare);
+        remove_statement(source, declare);
+    }
+}

@@ -1,0 +1,150 @@
+#include "client/flang/repair/edit.h"
+
+const char *text_of(Source *source, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    Str text = arena_vformat(source->arena, format, args);
+    va_end(args);
+    return text.data;
+}
+
+const char *make_up_name(Source *source, const char *model)
+{
+    const char *suffix = strstr(model, MADE_UP);
+    int size = (int)(suffix ? (size_t)(suffix - model) : strlen(model));
+    return text_of(source, "%.*s" MADE_UP "%u", size, model, ++source->made_up_names);
+}
+
+static void copy_tokens(Source *source, Token *before, Span span, bool follows_blank)
+{
+    FOR_EACH_TOKEN (token, span) {
+        Token *copy = insert_token(source, before, *token);
+        if (token == span.begin)
+            copy->follows_blank = follows_blank;
+    }
+}
+
+/* Returns the spans that are left. */
+static const Span *fill_in(Source *source, Statement *statement, const Span *spans)
+{
+    FOR_EACH_TOKEN (token, all_tokens(statement)) {
+        if (spans && is(token, "@")) {
+            copy_tokens(source, token, *spans++, token->follows_blank);
+            remove_tokens(only(token));
+        }
+    }
+    return spans;
+}
+
+Span new_tokens(Source *source, const char *text, const Span spans[])
+{
+    /* After the `=`, a number is no label. */
+    Statement list = {.next = &list};
+    Statement *holder = add_text(source, &list, text_of(source, "=%s", text));
+    fill_in(source, holder, spans);
+    return (Span){holder->head.next->next, &holder->tail};
+}
+
+static Statement *insert(Source *source, Statement *after, Position position, const char *text,
+                         const Span *spans)
+{
+    Statement *last = add_text(source, after, text);
+    while (after != last) {
+        after = after->next;
+        after->position = position;
+        spans = fill_in(source, after, spans);
+        classify(source, after);
+    }
+    source->edits++;
+    return last;
+}
+
+Statement *insert_after(Source *source, Statement *at, const char *text, const Span spans[])
+{
+    return insert(source, at, at->position, text, spans);
+}
+
+Statement *insert_before(Source *source, Statement *at, const char *text, const Span spans[])
+{
+    if (at->label)
+        insert(source, at->prev, at->position, "continue", NULL)->label = at->label;
+    at->label = 0;
+    return insert(source, at->prev, at->position, text, spans);
+}
+
+void wrap(Source *source, Statement *construct, const char *text, const Span spans[])
+{
+    insert_before(source, construct, text, spans);
+    insert_after(source, construct->end, has_prefix(text, "block") ? "end block" : "end associate",
+                 NULL);
+}
+
+/* It keeps its own links, so a walk can go on from it. */
+void remove_statement(Source *source, Statement *statement)
+{
+    statement->prev->next = statement->next;
+    statement->next->prev = statement->prev;
+    source->edits++;
+}
+
+void replace(Source *source, Statement *statement, Span old, const char *text, const Span spans[])
+{
+    Span tokens = new_tokens(source, text, spans);
+    if (!is_empty(tokens) && !is_empty(old) && !tokens.begin->position.line)
+        tokens.begin->position = old.begin->position;
+    bool follows_blank = old.begin->follows_blank || *text == ' ';
+    if (!is_empty(old))
+        remove_tokens(old);
+    copy_tokens(source, old.end, tokens, follows_blank);
+    classify(source, statement);
+    source->edits++;
+}
+
+void append(Source *source, Statement *statement, const char *text, const Span spans[])
+{
+    replace(source, statement, (Span){&statement->tail, &statement->tail}, text, spans);
+}
+
+void substitute(Source *source, Statement *statement, Span variable, const char *name)
+{
+    FOR_EACH_TOKEN (token, all_tokens(statement)) {
+        Token *end = token->kind == TOKEN_NAME ? match(token, variable) : NULL;
+        /* Only the argument itself can tell whether it is there. */
+        if (!end || (!statement->sentinel && is(token->prev->prev, "present") && is(end, ")")))
+            continue;
+        if (token->next != end)
+            remove_tokens((Span){token->next, end});
+        token->text = name;
+        source->edits++;
+    }
+}
+
+/* Whether the statement declares components or dummy arguments. */
+static bool is_in_definition(const Statement *statement)
+{
+    return statement->parent && statement->parent->kind == STATEMENT_DEFINITION;
+}
+
+void substitute_within(Source *source, Statement *construct, Span variable, const char *name)
+{
+    variable = new_tokens(source, "@", &variable);
+    FOR_EACH_WITHIN (statement, construct) {
+        if (is_in_definition(statement) && statement->kind == STATEMENT_DECLARATION)
+            FOR_EACH_PART (entity, declared_entities(statement))
+                entity.begin->kind = is_word(entity.begin) ? TOKEN_KEYWORD : entity.begin->kind;
+        substitute(source, statement, variable, name);
+    }
+}
+
+void report(Source *source, Position position, const char *message)
+{
+    words_push(&source->reports, text_of(source, "%s:%u:%u: %s\n", position.file, position.line,
+                                         position.column ? position.column : 1, message));
+    source->has_error |= has_prefix(message, "error");
+}
+
+bool flang_said(const Source *source, const char *words)
+{
+    return source->failure && strstr(source->failure, words);
+}

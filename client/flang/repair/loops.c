@@ -1,0 +1,152 @@
+/* Nests of DO loops, and their directives. */
+#include <limits.h>
+
+#include "client/flang/repair/repairs.h"
+#include "client/flang/repair/symbols.h"
+
+enum {
+    ANY_DEPTH = INT_MAX /* of a `collapse` whose number is a named constant */
+};
+
+static bool is_idle(const Statement *statement)
+{
+    return statement->kind == STATEMENT_CONTINUE || statement->kind == STATEMENT_FOREIGN_DIRECTIVE;
+}
+
+static Statement *skip_idle(Statement *statement)
+{
+    while (is_idle(statement))
+        statement = statement->next;
+    return statement;
+}
+
+Statement *first_loop_in(Statement *construct)
+{
+    FOR_EACH_WITHIN (statement, construct)
+        if (statement->parent == construct && is_do(statement))
+            return statement;
+    return NULL;
+}
+
+Statement *only_loop_in(Statement *loop)
+{
+    Statement *inner = skip_idle(loop->next);
+    return is_do(inner) && skip_idle(inner->end->next) == loop->end ? inner : NULL;
+}
+
+unsigned count_indices(Statement *loop)
+{
+    if (loop->kind != STATEMENT_DO_CONCURRENT)
+        return 1;
+    unsigned count = 0;
+    FOR_EACH_PART (part, inside(loop->rest))
+        count += find(part, "=") != part.end;
+    return count;
+}
+
+static unsigned clause_depth(const Clause *clause)
+{
+    unsigned depth = 0;
+    if (strcmp(clause->name, "collapse") == 0)
+        return (depth = literal_value(clause->items)) ? depth : ANY_DEPTH;
+    if (strcmp(clause->name, "tile") == 0)
+        FOR_EACH_PART (size, clause->list)
+            depth++;
+    return depth;
+}
+
+Statement *directive_of(Statement *loop)
+{
+    unsigned outer_indices = 0;
+    bool is_tight = true;
+    for (; loop->parent && is_do(loop->parent); loop = loop->parent) {
+        if (first_loop_in(loop->parent) != loop)
+            return NULL;
+        is_tight &= only_loop_in(loop->parent) == loop;
+        outer_indices += count_indices(loop->parent);
+    }
+    Statement *directive = loop->parent;
+    if (!directive || !is_loop_directive(directive))
+        return NULL;
+    FOR_EACH_ACC_CLAUSE (clause, directive) {
+        unsigned depth = clause_depth(&clause);
+        if (depth > outer_indices && (is_tight || depth != ANY_DEPTH))
+            return directive;
+    }
+    return outer_indices ? NULL : directive;
+}
+
+Statement *innermost_shared_loop(Statement *loop)
+{
+    for (Statement *inner; (inner = only_loop_in(loop)) && directive_of(inner);)
+        loop = inner;
+    return loop;
+}
+
+Statement *outermost_in_scope(Statement *loop)
+{
+    Statement *outermost = loop;
+    for (Statement *around = loop->parent; around && !is_scope(around); around = around->parent)
+        if (is_compute(around) || is_loop_directive(around))
+            outermost = around;
+    return outermost;
+}
+
+/* Drops the `!dir$` lines between the loops, after which flang drops the body. A nest that is too
+ * shallow is for flang to report. */
+static bool tighten(Source *source, Statement *directive, unsigned depth)
+{
+    Statement *loop = first_loop_in(directive), *inner;
+    for (; loop && depth > 1 && (inner = first_loop_in(loop)); loop = inner, depth--) {
+        if (!only_loop_in(loop))
+            return false;
+        for (Statement *between = loop->next; between != inner; between = between->next)
+            if (between->kind == STATEMENT_FOREIGN_DIRECTIVE && depth < ANY_DEPTH / 2)
+                remove_statement(source, between);
+    }
+    return true;
+}
+
+/* Between the loops of a `tile`, or of a `collapse` without `force:`, flang drops the statements
+ * that follow the inner loop, and crashes on those before it. */
+void repair_loose_nests(Source *source)
+{
+    FOR_EACH_STATEMENT (directive, source) {
+        if (!is_loop_directive(directive))
+            continue;
+        FOR_EACH_ACC_CLAUSE (clause, directive) {
+            unsigned depth = clause_depth(&clause);
+            if (is(clause.list.begin, "force") || tighten(source, directive, depth))
+                continue;
+            if (strcmp(clause.name, "tile") == 0) {
+                report(source, directive->position,
+                       "error: the loops of a tile clause must be tightly nested");
+                continue;
+            }
+            if (depth != ANY_DEPTH)
+                report(source, directive->position,
+                       "warning: the collapsed loops are not tightly nested; assuming 'force:'");
+            replace(source, directive, clause.list, "force:@", SPANS(clause.list));
+        }
+    }
+}
+
+/* flang cannot make a private copy of a DO variable that is a pointer, an allocatable or an
+ * associate name. The loop counts in a plain variable, which gives the other its last value. */
+void repair_loop_variables(Source *source)
+{
+    FOR_EACH_STATEMENT (loop, source) {
+        Variable variable;
+        if (loop->kind != STATEMENT_DO || !find_variable(source, loop->rest, &variable) ||
+            !(variable.is_pointer || variable.is_allocatable || variable.is_associate_name))
+            continue;
+        const char *name = loop->rest->text, *own = make_up_name(source, name);
+        Statement *directive = directive_of(loop);
+        wrap(source, outermost_in_scope(loop),
+             text_of(source, "block; %s :: %s", variable.type, own), NULL);
+        substitute_within(source, loop, only(loop->rest), own);
+        replace(source, loop, only(loop->rest), own, NULL);
+        if (!directive)
+            insert_after(source, loop->end, text_of(source, "%s = %s", name, own), NULL);
+    }
+}

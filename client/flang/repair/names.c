@@ -1,0 +1,103 @@
+/* In an OpenACC construct flang looks each name up again, from the scope of the directive. A name
+ * of a BLOCK, ASSOCIATE, SELECT TYPE or SELECT RANK in there so becomes the outer one that it
+ * should hide. Only flang knows whether there is an outer one, so each gets a name that nothing
+ * else has.
+ */
+#include "client/flang/repair/repairs.h"
+
+static bool needs_new_name(const Token *token)
+{
+    return is_word(token) && !strstr(token->text, MADE_UP);
+}
+
+/* `name` is followed by `=>`, or else is about to be. */
+static void rename_local(Source *source, Statement *construct, Statement *statement, Token *name)
+{
+    const char *own = make_up_name(source, name->text);
+    substitute_within(source, construct, only(name), own);
+    if (is(name->next, "=>"))
+        replace(source, statement, only(name), own, NULL);
+    else
+        replace(source, statement, only(name), text_of(source, "%s => @", own), SPANS(only(name)));
+}
+
+static void rename_in_list(Source *source, Statement *construct, Statement *statement, Span list)
+{
+    FOR_EACH_PART (item, list)
+        if (needs_new_name(item.begin) &&
+            (is(item.begin->next, "=>") || item.begin->next == item.end))
+            rename_local(source, construct, statement, item.begin);
+}
+
+/* A scalar number that is followed by a parenthesis is a function, and must keep its name. */
+static bool is_procedure(Statement *block, Statement *declaration, const Token *entity)
+{
+    Span attributes = {declaration->action, declared_entities(declaration).begin};
+    if (find(attributes, "external") != attributes.end ||
+        find(attributes, "intrinsic") != attributes.end)
+        return true;
+    bool has_parts = is(entity->next, "(") || is(declaration->action, "character") ||
+                     find(attributes, "dimension") != attributes.end;
+    FOR_EACH_WITHIN (statement, block) {
+        FOR_EACH_TOKEN (token, all_tokens(statement)) {
+            if (token->kind != TOKEN_NAME || !is(token, entity->text))
+                continue;
+            if (statement->kind == STATEMENT_EXTERNAL)
+                return true;
+            /* A later statement may give it its shape. */
+            if (is(token->next, "(") && !has_parts)
+                return statement->kind != STATEMENT_DECLARATION;
+        }
+    }
+    return false;
+}
+
+static void rename_in_block(Source *source, Statement *block)
+{
+    FOR_EACH_WITHIN (statement, block) {
+        if (statement->parent != block)
+            continue;
+        if (statement->kind == STATEMENT_DECLARATION) {
+            FOR_EACH_PART (entity, declared_entities(statement))
+                if (needs_new_name(entity.begin) && !is_procedure(block, statement, entity.begin))
+                    substitute_within(source, block, only(entity.begin),
+                                      make_up_name(source, entity.begin->text));
+        } else if (statement->kind == STATEMENT_USE) {
+            Token *list = find(after_keyword(statement), "only")->next;
+            if (is(list, ":"))
+                rename_in_list(source, block, statement, (Span){list->next, &statement->tail});
+        }
+    }
+}
+
+/* An index with a type of its own has a scope of its own too. */
+static void rename_indices(Source *source, Statement *loop)
+{
+    Span header = inside(loop->rest);
+    if (!(header.begin = past_double_colon(header)))
+        return;
+    FOR_EACH_PART (index, header) {
+        if (needs_new_name(index.begin) && is(index.begin->next, "=")) {
+            const char *own = make_up_name(source, index.begin->text);
+            substitute_within(source, loop, only(index.begin), own);
+            substitute(source, loop, new_tokens(source, index.begin->text, NULL), own);
+        }
+    }
+}
+
+/* Inner constructs go first, so that a name is left only where it means the outer one. */
+void repair_hiding_names(Source *source)
+{
+    for (Statement *statement = source->edge.prev; statement != &source->edge;
+         statement = statement->prev) {
+        bool is_concurrent = statement->kind == STATEMENT_DO_CONCURRENT;
+        if (!(is_scope(statement) || is_concurrent) || !enclosing(statement, is_acc))
+            continue;
+        if (is_concurrent)
+            rename_indices(source, statement);
+        else if (statement->kind == STATEMENT_BLOCK)
+            rename_in_block(source, statement);
+        else
+            rename_in_list(source, statement, statement, inside(statement->rest));
+    }
+}

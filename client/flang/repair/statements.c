@@ -1,0 +1,390 @@
+#include <ctype.h>
+
+#include "client/flang/repair/source.h"
+
+typedef struct Keyword {
+    const char *text;
+    StatementKind kind;
+} Keyword;
+
+/* In fixed form a name may follow a keyword with no blank, so a keyword comes before any that it
+ * begins with. Those that only a parenthesis can follow need no row. */
+static const Keyword statement_keywords[] = {
+    {"abstractinterface", STATEMENT_DEFINITION},
+    {"allocatable", STATEMENT_DECLARATION},
+    {"allocate", STATEMENT_ALLOCATE},
+    {"associate", STATEMENT_ASSOCIATE},
+    {"asynchronous", STATEMENT_SPECIFICATION},
+    {"backspace", STATEMENT_OTHER},
+    {"blockdata", STATEMENT_OTHER},
+    {"block", STATEMENT_BLOCK},
+    {"call", STATEMENT_OTHER},
+    {"casedefault", STATEMENT_OTHER},
+    {"character", STATEMENT_DECLARATION},
+    {"classdefault", STATEMENT_OTHER},
+    {"classis", STATEMENT_OTHER},
+    {"class", STATEMENT_DECLARATION},
+    {"complex", STATEMENT_DECLARATION},
+    {"contiguous", STATEMENT_SPECIFICATION},
+    {"continue", STATEMENT_CONTINUE},
+    {"cycle", STATEMENT_CYCLE},
+    {"data", STATEMENT_SPECIFICATION},
+    {"dimension", STATEMENT_DECLARATION},
+    {"doublecomplex", STATEMENT_DECLARATION},
+    {"doubleprecision", STATEMENT_DECLARATION},
+    {"do", STATEMENT_DO},
+    {"elseif", STATEMENT_OTHER},
+    {"elsewhere", STATEMENT_OTHER},
+    {"endassociate", STATEMENT_END},
+    {"endblockdata", STATEMENT_OTHER},
+    {"endblock", STATEMENT_END},
+    {"enddo", STATEMENT_END},
+    {"endenum", STATEMENT_SPECIFICATION},
+    {"endfile", STATEMENT_OTHER},
+    {"endinterface", STATEMENT_END},
+    {"endselect", STATEMENT_END},
+    {"endtype", STATEMENT_END},
+    {"entry", STATEMENT_ENTRY},
+    {"enumerator", STATEMENT_DECLARATION},
+    {"enum", STATEMENT_SPECIFICATION},
+    {"errorstop", STATEMENT_OTHER},
+    {"exit", STATEMENT_EXIT},
+    {"external", STATEMENT_EXTERNAL},
+    {"flush", STATEMENT_OTHER},
+    {"format", STATEMENT_SPECIFICATION},
+    {"goto", STATEMENT_OTHER},
+    {"import", STATEMENT_SPECIFICATION},
+    {"integer", STATEMENT_DECLARATION},
+    {"interface", STATEMENT_DEFINITION},
+    {"intrinsic", STATEMENT_EXTERNAL},
+    {"logical", STATEMENT_DECLARATION},
+    {"parameter", STATEMENT_SPECIFICATION},
+    {"pointer", STATEMENT_DECLARATION},
+    {"print", STATEMENT_OTHER},
+    {"procedure", STATEMENT_SPECIFICATION},
+    {"rankdefault", STATEMENT_OTHER},
+    {"read", STATEMENT_OTHER},
+    {"real", STATEMENT_DECLARATION},
+    {"return", STATEMENT_RETURN},
+    {"rewind", STATEMENT_OTHER},
+    {"save", STATEMENT_SPECIFICATION},
+    {"selectcase", STATEMENT_SELECT_CASE},
+    {"selectrank", STATEMENT_SELECT_TYPE},
+    {"selecttype", STATEMENT_SELECT_TYPE},
+    {"stop", STATEMENT_OTHER},
+    {"target", STATEMENT_DECLARATION},
+    {"type", STATEMENT_DECLARATION},
+    {"use", STATEMENT_USE},
+    {"volatile", STATEMENT_SPECIFICATION},
+    {NULL, STATEMENT_OTHER},
+};
+
+static const Keyword directive_keywords[] = {
+    {"atomic", DIRECTIVE_ATOMIC},
+    {"data", DIRECTIVE_DATA},
+    {"declare", DIRECTIVE_DECLARE},
+    {"endatomic", DIRECTIVE_END_ATOMIC},
+    {"enddata", DIRECTIVE_END},
+    {"endhost_data", DIRECTIVE_END},
+    {"endkernelsloop", DIRECTIVE_END_LOOP},
+    {"endkernels", DIRECTIVE_END},
+    {"endloop", DIRECTIVE_END_LOOP},
+    {"endparallelloop", DIRECTIVE_END_LOOP},
+    {"endparallel", DIRECTIVE_END},
+    {"endserialloop", DIRECTIVE_END_LOOP},
+    {"endserial", DIRECTIVE_END},
+    {"enterdata", DIRECTIVE_MOVE},
+    {"exitdata", DIRECTIVE_MOVE},
+    {"host_data", DIRECTIVE_DATA},
+    {"kernelsloop", DIRECTIVE_COMBINED},
+    {"kernels", DIRECTIVE_COMPUTE},
+    {"loop", DIRECTIVE_LOOP},
+    {"parallelloop", DIRECTIVE_COMBINED},
+    {"parallel", DIRECTIVE_COMPUTE},
+    {"routine", DIRECTIVE_ROUTINE},
+    {"serialloop", DIRECTIVE_COMBINED},
+    {"serial", DIRECTIVE_COMPUTE},
+    {"update", DIRECTIVE_MOVE},
+    {NULL, DIRECTIVE_OTHER},
+};
+
+/* Leaves the token its first `size` characters, and makes a label and a name of the others. */
+static void split(Source *source, Token *token, size_t size)
+{
+    Token rest = {.text = token->text + size, .position = token->position, .kind = TOKEN_NAME};
+    rest.position.column += rest.position.column ? (unsigned)size : 0;
+    token->text = arena_format(source->arena, "%.*s", (int)size, token->text).data;
+    size_t digits = strspn(rest.text, "0123456789");
+    rest.kind = digits ? TOKEN_LITERAL : TOKEN_NAME;
+    token = insert_token(source, token->next, rest);
+    if (digits && rest.text[digits])
+        split(source, token, digits);
+}
+
+/* If the words from `first` on spell the keyword, returns the token after them. */
+static Token *take_keyword(Source *source, Token *first, const char *keyword)
+{
+    Token *token = first;
+    for (; *keyword; token = token->next) {
+        if (!is_word(token) || *token->text != *keyword)
+            return NULL;
+        if (has_prefix(keyword, token->text)) {
+            keyword += strlen(token->text);
+        } else if (source->is_fixed_form && has_prefix(token->text, keyword)) {
+            split(source, token, strlen(keyword));
+            keyword = "";
+        } else {
+            return NULL;
+        }
+    }
+    for (; first != token; first = first->next)
+        first->kind = TOKEN_KEYWORD;
+    return token;
+}
+
+static void look_up_keyword(Source *source, Statement *statement, const Keyword *keyword)
+{
+    Token *first = statement->action, *rest = NULL;
+    while (keyword->text && !(rest = take_keyword(source, first, keyword->text)))
+        keyword++;
+    statement->kind = keyword->kind;
+    statement->keyword = rest ? keyword->text : "";
+    statement->rest = rest ? rest : first->next;
+    if (is_word(first))
+        first->kind = TOKEN_KEYWORD;
+}
+
+static void mark_keywords(Span span)
+{
+    for (Token *token = span.begin; token != span.end && *token->text; token = past(token))
+        if (is_word(token))
+            token->kind = TOKEN_KEYWORD;
+}
+
+static void mark_labels(Span span)
+{
+    FOR_EACH_PART (part, span)
+        if (literal_value(part))
+            part.begin->kind = TOKEN_LABEL;
+}
+
+/* `name=` is the keyword of an argument, except in the header of a loop or an implied DO. */
+static void mark_arguments(const Statement *statement, Token *open)
+{
+    static const char *const headers[] = {"forall", "concurrent", "data", "parameter", NULL};
+    static const char *const branches[] = {"err", "end", "eor", NULL};
+    const Token *before = open->prev;
+    if (!is_word(before) || (before->kind == TOKEN_KEYWORD && !is(before->prev, "%") &&
+                             is_one_of(before->text, headers)))
+        return;
+    FOR_EACH_PART (part, inside(open)) {
+        Token *first = part.begin;
+        if (is(first, "*") && strcmp(statement->keyword, "call") == 0)
+            mark_labels((Span){first->next, part.end});
+        if (!is_word(first) || !is(first->next, "="))
+            continue;
+        first->kind = TOKEN_KEYWORD;
+        if (open == statement->rest && is_one_of(first->text, branches))
+            mark_labels((Span){first->next->next, part.end});
+    }
+}
+
+/* Only a comma tells `do10i=1,9` from an assignment. */
+static bool is_assignment(Span span)
+{
+    Token *token = span.begin->next;
+    while (is(token, "(") || is(token, "[") || is(token, "%"))
+        token = is(token, "%") ? token->next->next : past(token);
+    return (is(token, "=") || is(token, "=>")) && find((Span){token, span.end}, ",") == span.end;
+}
+
+static void classify_do(Source *source, Statement *statement)
+{
+    Token *rest = statement->rest;
+    rest = rest->kind == TOKEN_LITERAL ? rest->next : rest;
+    rest = is(rest, ",") ? rest->next : rest;
+    statement->rest = rest;
+    if (is(rest->next, "="))
+        return;
+    Token *header = take_keyword(source, rest, "concurrent");
+    statement->kind = header ? STATEMENT_DO_CONCURRENT : STATEMENT_DO_WHILE;
+    statement->rest = header ? header : rest;
+    mark_keywords(after_keyword(statement));
+}
+
+static void classify_declaration(Statement *statement)
+{
+    Token *rest = statement->rest, *entities = past_double_colon(after_keyword(statement));
+    if (entities)
+        mark_keywords((Span){rest, entities});
+    if (strcmp(statement->keyword, "type") != 0 || is(rest, "("))
+        return;
+    bool is_guard = is(rest, "is") && is(rest->next, "(");
+    statement->kind = is_guard ? STATEMENT_OTHER : STATEMENT_DEFINITION;
+    mark_keywords(after_keyword(statement));
+}
+
+/* Passes over the condition of an IF, WHERE or FORALL that has its action on the same line. */
+static void find_action(Statement *statement)
+{
+    static const char *const guards[] = {"if", "where", "forall", NULL};
+    Token *first;
+    while (is_one_of((first = statement->action)->text, guards) && is(first->next, "(") &&
+           !is_assignment((Span){first, &statement->tail}) && *past(first->next)->text) {
+        first->kind = TOKEN_KEYWORD;
+        statement->action = past(first->next);
+    }
+}
+
+static void classify_statement(Source *source, Statement *statement)
+{
+    Token *first = statement->action;
+    if (is_word(first) && is(first->next, ":") && !is(first->next->next, ":")) {
+        statement->name = first->text;
+        statement->action = first->next->next;
+    }
+    find_action(statement);
+    Span action = {statement->action, &statement->tail};
+    if (is_word(action.begin) && is_assignment(action)) {
+        statement->kind = STATEMENT_ASSIGNMENT;
+        statement->rest = action.end;
+        return;
+    }
+    look_up_keyword(source, statement, statement_keywords);
+    Span rest = after_keyword(statement);
+    if (statement->kind == STATEMENT_DO)
+        classify_do(source, statement);
+    else if (statement->kind == STATEMENT_DECLARATION)
+        classify_declaration(statement);
+    else if (strcmp(statement->keyword, "goto") == 0)
+        mark_labels(is(rest.begin, "(") ? inside(rest.begin) : rest);
+    else if (action.begin->kind == TOKEN_LITERAL) /* an arithmetic IF */
+        mark_labels(action);
+    else if (statement->kind == STATEMENT_USE || statement->kind == STATEMENT_END ||
+             has_prefix(action.begin->text, "end") != has_prefix(statement->keyword, "endfile") ||
+             has_prefix(statement->keyword, "else"))
+        mark_keywords(rest);
+    if (statement->kind == STATEMENT_BLOCK && !is_empty(rest))
+        statement->kind = STATEMENT_OTHER;
+}
+
+static void classify_directive(Source *source, Statement *statement)
+{
+    static const char *const with_keywords[] = {"default", "device_type", "dtype", NULL};
+    statement->kind = STATEMENT_FOREIGN_DIRECTIVE;
+    if (strcmp(statement->sentinel, "!$acc") == 0)
+        look_up_keyword(source, statement, directive_keywords);
+    mark_keywords(all_tokens(statement));
+    for (Token *token = statement->rest; *token->text; token = past(token)) {
+        if (is_one_of(token->prev->text, with_keywords))
+            mark_keywords(inside(token));
+        FOR_EACH_PART (part, inside(token))
+            if (is(part.begin->next, ":"))
+                mark_keywords(only(part.begin));
+    }
+}
+
+void classify(Source *source, Statement *statement)
+{
+    FOR_EACH_TOKEN (token, all_tokens(statement)) {
+        /* The letter of `z'ff'` is no name either. */
+        if (is_word(token))
+            token->kind = is(token->prev, "%") || (!token->text[1] && *token->next->text &&
+                                                   strchr("'\"", *token->next->text))
+                              ? TOKEN_KEYWORD
+                              : TOKEN_NAME;
+    }
+    statement->keyword = "";
+    statement->name = NULL;
+    statement->action = statement->rest = statement->head.next;
+    if (statement->sentinel)
+        classify_directive(source, statement);
+    else
+        classify_statement(source, statement);
+    FOR_EACH_TOKEN (token, all_tokens(statement))
+        if (is(token, "("))
+            mark_arguments(statement, token);
+}
+
+Span declared_entities(Statement *declaration)
+{
+    Token *first = past_double_colon(after_keyword(declaration));
+    if (!first) {
+        first = declaration->rest;
+        first = is(first, "*") ? past(first->next) : is(first, "(") ? past(first) : first;
+    }
+    return (Span){first, &declaration->tail};
+}
+
+Statement *enclosing(const Statement *statement, bool test(const Statement *))
+{
+    Statement *around = statement->parent;
+    while (around && !test(around))
+        around = around->parent;
+    return around;
+}
+
+/* Constructs */
+
+static bool begins_construct(const Statement *statement)
+{
+    return (statement->kind >= STATEMENT_DO && statement->kind <= STATEMENT_DEFINITION) ||
+           statement->kind >= DIRECTIVE_DATA;
+}
+
+static bool ends(const Statement *end, const Statement *construct)
+{
+    return is_acc(end) == is_acc(construct) &&
+           strstr(construct->keyword, end->keyword + strlen("end"));
+}
+
+/* The label of a DO's last statement, or NULL. */
+static Token *last_label(const Statement *construct)
+{
+    Token *label = construct && is_do(construct) ? construct->action->next : NULL;
+    return label && label->kind == TOKEN_LITERAL ? label : NULL;
+}
+
+/* Returns the construct that is still open. `*at` moves on to a loop's `end` directive. */
+static Statement *close_construct(Statement *open, Statement **at)
+{
+    open->end = *at;
+    Statement *around = open->parent, *next = (*at)->next;
+    if (!is_do(open) || !around || !is_loop_directive(around))
+        return around;
+    if ((next->kind == DIRECTIVE_END_LOOP || next->kind == DIRECTIVE_END) && ends(next, around)) {
+        next->parent = around;
+        *at = next;
+    }
+    around->end = *at;
+    return around->parent;
+}
+
+bool outline(Source *source)
+{
+    Statement *open = NULL;
+    unsigned label = 0; /* of the last statement that had one */
+    FOR_EACH_STATEMENT (statement, source) {
+        statement->parent = open;
+        statement->end = statement;
+        label = statement->label || statement->kind != STATEMENT_END ? statement->label : label;
+        Token *last = last_label(open);
+        if (statement->kind == STATEMENT_END || statement->kind == DIRECTIVE_END) {
+            if (!open || !ends(statement, open) || is_loop_directive(open))
+                return false;
+            if (last) {
+                remove_tokens((Span){last, is(last->next, ",") ? last->next->next : last->next});
+                classify(source, open);
+            }
+            open = close_construct(open, &statement);
+        } else if (begins_construct(statement)) {
+            open = statement;
+        }
+        if (label && (last = last_label(open)) && literal_value(only(last)) == label) {
+            Statement *end = add_text(source, statement, "end do");
+            end->position = statement->position;
+            classify(source, end);
+        }
+    }
+    return !open;
+}

@@ -1,0 +1,113 @@
+/* flang refuses a section with a stride in any clause. */
+#include "client/flang/repair/repairs.h"
+
+typedef struct Triplet {
+    Span whole, first, last, stride;
+} Triplet;
+
+static Span bound_or_default(Source *source, Span bound, const char *inquiry, Span array,
+                             unsigned dimension)
+{
+    return is_empty(bound)
+               ? new_tokens(source, text_of(source, "%s(@, %u)", inquiry, dimension), &array)
+               : new_tokens(source, "(@)", &bound);
+}
+
+/* Finds the item's first subscript that has a stride. */
+static bool find_triplet(Source *source, Span item, Triplet *triplet)
+{
+    for (Token *open = item.begin; open != item.end && *open->text; open = past(open)) {
+        unsigned dimension = 0;
+        FOR_EACH_PART (subscript, inside(open)) {
+            dimension++;
+            Token *colon = find(subscript, ":");
+            Token *second =
+                colon == subscript.end ? colon : find((Span){colon->next, subscript.end}, ":");
+            Span stride = {second->next, subscript.end}, array = {item.begin, open};
+            if (second == subscript.end || literal_value(stride) == 1)
+                continue;
+            *triplet = (Triplet){
+                subscript,
+                bound_or_default(source, (Span){subscript.begin, colon}, "lbound", array,
+                                 dimension),
+                bound_or_default(source, (Span){colon->next, second}, "ubound", array, dimension),
+                new_tokens(source, "(@)", &stride)};
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The elements between must stay as they are, so each index gets an `update` of its own. Any other
+ * stride of the item is found when the walk reaches that. */
+static void update_in_loop(Source *source, Statement *directive, const Clause *clause, Span item,
+                           const Triplet *triplet)
+{
+    const char *index = make_up_name(source, "index");
+    Statement *loop =
+        insert_after(source, directive,
+                     text_of(source, "block; integer(8) :: %s; do %s = @, @, @", index, index),
+                     SPANS(triplet->first, triplet->last, triplet->stride));
+    Statement *update = insert_after(
+        source, loop, text_of(source, "!$acc update %s(@%s:%s@)", clause->name, index, index),
+        SPANS({item.begin, triplet->whole.begin}, {triplet->whole.end, item.end}));
+    FOR_EACH_ACC_CLAUSE (other, directive)
+        if (!is_data_clause(directive, &other))
+            append(source, update, " @", &other.whole);
+    insert_after(source, update, "end do; end block", NULL);
+    remove_item(source, directive, clause, item);
+}
+
+static void widen(Source *source, Statement *directive, const Triplet *triplet)
+{
+    Span first = triplet->first, stride = triplet->stride;
+    Span last = new_tokens(source, "@ + (@ - @) / @ * @",
+                           SPANS(first, triplet->last, first, stride, stride));
+    if (literal_value(inside(stride.begin)))
+        replace(source, directive, triplet->whole, "@:@", SPANS(first, last));
+    else
+        replace(source, directive, triplet->whole, "min(@, @):max(@, @)",
+                SPANS(first, last, first, last));
+}
+
+/* A device copy is contiguous. The elements between go up too, so that they come back unchanged. */
+static void take_whole_range(Source *source, Statement *directive, const Clause *clause, Span item,
+                             Triplet *triplet)
+{
+    report(source, item.begin->position,
+           "warning: OpenACC allows no stride here; the clause takes the elements between too");
+    do
+        widen(source, directive, triplet);
+    while (find_triplet(source, item, triplet));
+    bool creates = strstr(clause->name, "create") && strcmp(clause->name, "no_create") != 0;
+    bool copies_out = strstr(clause->name, "copyout") && directive->kind != DIRECTIVE_MOVE;
+    if ((creates || copies_out) && clause->items.begin == clause->list.begin) {
+        add_clause(source, directive, creates ? "copyin(@)" : "copy(@)", &item);
+        remove_item(source, directive, clause, item);
+    }
+}
+
+void repair_strides(Source *source)
+{
+    FOR_EACH_STATEMENT (directive, source) {
+        if (!is_executable_directive(directive))
+            continue;
+        bool is_update = strcmp(directive->keyword, "update") == 0, is_needed = !is_update;
+        unsigned edits = source->edits;
+        FOR_EACH_ACC_CLAUSE (clause, directive) {
+            if (!is_data_clause(directive, &clause) && !is_private_clause(&clause))
+                continue;
+            FOR_EACH_PART (item, clause.items) {
+                Triplet triplet;
+                if (!find_triplet(source, item, &triplet))
+                    is_needed = true;
+                else if (is_update)
+                    update_in_loop(source, directive, &clause, item, &triplet);
+                else
+                    take_whole_range(source, directive, &clause, item, &triplet);
+            }
+        }
+        if (!is_needed && source->edits != edits)
+            remove_statement(source, directive);
+    }
+}

@@ -1,0 +1,121 @@
+! A branch out of `data` runs its exit actions; a BLOCK ends its `declare`; a section may have a
+! stride; a common block may be in any clause; and a procedure with ENTRY may have directives.
+program lenient_data
+  use openacc
+  implicit none
+  integer :: a(8), b(4, 6), i, way, z, step, ocean(4), salt(4)
+  common /sea/ ocean, salt
+  logical :: apart
+  apart = acc_get_device_type() /= acc_device_host
+
+  do way = 1, 5
+    call leave(a, b, way)
+    if (any(a /= way) .or. any(b /= -way)) error stop 'no copy back'
+    if (apart .and. (acc_is_present(a) .or. acc_is_present(b))) error stop 'still present'
+  end do
+
+  do way = 1, 3
+    if (way == 2) cycle
+    scratch: block
+      integer :: work(8)
+      integer, allocatable :: more(:)
+      !$acc declare create(work, more)
+      if (way > 0) allocate (more(8))
+      !$acc parallel loop present(work, more)
+      do i = 1, 8
+        work(i) = i
+        more(i) = way
+      end do
+      !$acc kernels present(work, more)
+      a = work * more
+      !$acc end kernels
+      if (way == 3) exit scratch
+      if (sum(a) /= 36) error stop 'declare in a block'
+    end block scratch
+  end do
+  if (sum(a) /= 108) error stop 'declare in a block that is left'
+
+  a = 0; b = 0; step = -3
+  !$acc data copyin(a, b)
+  a = 1; b = 1
+  !$acc update device(a(::2), b(1:4:3, 2::2)) async(1)
+  !$acc kernels async(1)
+  a = a + 10
+  b = b + 10
+  !$acc end kernels
+  !$acc update self(a(8:1:step), b) wait(1)
+  !$acc end data
+  if (apart .and. any(a /= [1, 10, 1, 1, 11, 1, 1, 10])) error stop 'a stride in update'
+  if (apart .and. (count(b == 11) /= 6 .or. b(4, 6) /= 11)) error stop 'two strides in update'
+  a = 5
+  !$acc parallel loop copyout(a(2:9:2))
+  do i = 2, 8, 2
+    a(i) = i
+  end do
+  if (any(a /= [5, 2, 5, 4, 5, 6, 5, 8])) error stop 'a stride in copyout'
+
+  !$acc enter data copyin(/sea/)
+  !$acc enter data copyin(/sea/)
+  !$acc exit data delete(/sea/)
+  if (.not. acc_is_present(salt)) error stop 'deleted twice'
+  !$acc exit data delete(/sea/)
+  if (apart .and. acc_is_present(ocean)) error stop 'not deleted'
+
+  call fill(a)
+  call bump(a)
+  if (any(a /= 3)) error stop 'entry'
+
+  z = 0; way = 1
+  !$acc parallel loop copy(z, way)
+  do i = 1, 8
+    !$acc atomic
+    z = z + i + 1
+    !$acc atomic update
+    z = 3 - i + z - 1
+    !$acc atomic capture
+    way = way * 2 * 1
+    a(i) = way
+    !$acc end atomic
+  end do
+  if (z /= 24 .or. sum(a) /= 510) error stop 'atomic'
+  print '(a)', 'PASS'
+contains
+  subroutine leave(x, y, way)
+    integer :: x(8), y(4, 6), way, turn
+    turns: do turn = 1, 1
+      !$acc data copyout(x)
+      !$acc data copyout(y)
+      !$acc kernels
+      x = way
+      y = -way
+      !$acc end kernels
+      if (way == 1) return
+      if (way == 2) goto 10
+      do i = 1, 2
+        if (way == 3) exit turns
+        if (i == 1) cycle
+      end do
+      !$acc end data
+      if (way == 4) cycle
+      !$acc end data
+      if (way /= 5) error stop 'a branch was lost'
+      return
+    end do turns
+    if (way /= 3 .and. way /= 4) error stop 'the wrong branch'
+10  continue
+  end subroutine
+end program
+
+subroutine fill(a)
+  integer :: a(8)
+  !$acc parallel loop
+  do i = 1, 8
+    a(i) = 1
+  end do
+  entry bump(a)
+  !$acc data copy(a)
+  !$acc kernels
+  a = a + 1
+  !$acc end kernels
+  !$acc end data
+end subroutine

@@ -1,0 +1,82 @@
+! flang refuses each of these, or stops at it. The programs in tests/cases run their like.
+! RUN: for n in $(seq 17); do not flang-22 -fc1 -fopenacc -emit-hlfir -DFAULT=$n %s -o /dev/null 2>/dev/null || { echo "flang takes $n" && exit 1; }; done
+! RUN: flang-22 -fc1 -fopenacc -emit-hlfir %s -o /dev/null
+subroutine refusals(a, n, word, p, spare, any)
+  type bag
+    integer :: count
+    integer, allocatable :: items(:)
+  end type
+  integer, parameter :: nine = 9
+  integer :: a(9), n, i, z
+  character(*) :: word
+  character(4) :: fixed
+  integer, pointer :: p
+  integer, optional :: spare(n)
+  class(*) :: any
+  type(bag) :: b
+  common /sea/ z
+#define LOOP do i = 1, nine; a(i) = i; end do
+#if FAULT == 1
+  !$acc kernels
+  do i = 1, 9
+    if (a(i) > 0) exit
+  end do
+  !$acc end kernels
+#elif FAULT == 2
+  !$acc serial
+  do p = 1, 9
+  end do
+  !$acc end serial
+#elif FAULT == 3
+  !$acc serial loop private(fixed)
+  LOOP
+#elif FAULT == 4
+  !$acc serial loop private(b)
+  LOOP
+#elif FAULT == 5
+  !$acc enter data copyin(word)
+#elif FAULT == 6
+  !$acc serial loop reduction(+:b%count)
+  LOOP
+#elif FAULT == 7
+  !$acc serial copy(b%count)
+  !$acc loop private(b%count)
+  LOOP
+  !$acc end serial
+#elif FAULT == 8
+  !$acc serial loop private(spare)
+  LOOP
+#elif FAULT == 9
+  select type (any)
+  type is (bag)
+    !$acc serial loop copy(any)
+    LOOP
+  end select
+#elif FAULT == 10
+  !$acc exit data delete(/sea/)
+#elif FAULT == 11
+  !$acc update self(a(1:9:2))
+#elif FAULT == 12
+  !$acc serial loop default(none) copy(a)
+  LOOP
+#elif FAULT == 13
+  !$acc serial loop
+  LOOP
+  entry second(a)
+#elif FAULT == 14
+  !$acc atomic
+  z = z + i + 1
+#elif FAULT == 15
+  !$acc data copy(a)
+  if (n > 0) return
+  !$acc end data
+#elif FAULT == 16
+  !$acc data
+  if (n > 0) stop
+  !$acc end data
+#elif FAULT == 17
+  !$acc serial loop
+  do concurrent (i = 1:9) local(z)
+  end do
+#endif
+end subroutine
