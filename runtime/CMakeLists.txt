@@ -23,15 +23,32 @@ add_custom_command(
     DEPENDS fortran/openacc_lib.cmake fortran/openacc.f90 include/openacc.h
     COMMENT "Building the openacc module" VERBATIM)
 
-file(GLOB runtime_sources CONFIGURE_DEPENDS api/*.c offload/*.c)
-add_library(acckiln_runtime STATIC ${runtime_sources} fortran/bindings.c ${module_object})
-target_include_directories(acckiln_runtime SYSTEM PRIVATE ${ACCKILN_FLANG_INCLUDE})
-# Users' programs link this library, and they have no sanitizer runtime.
-target_compile_options(acckiln_runtime PRIVATE -fno-sanitize=all)
-set_target_properties(acckiln_runtime PROPERTIES POSITION_INDEPENDENT_CODE ON
-                      ARCHIVE_OUTPUT_DIRECTORY ${support})
+# Users' programs link these, and they have no sanitizer runtime.
+function(add_runtime_objects name)
+    add_library(${name} OBJECT ${ARGN})
+    target_include_directories(${name} SYSTEM PRIVATE ${ACCKILN_FLANG_INCLUDE})
+    target_compile_options(${name} PRIVATE -fno-sanitize=all)
+    set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+endfunction()
 
-install(TARGETS acckiln_runtime ARCHIVE DESTINATION ${ACCKILN_SUPPORT_DIR})
+# What each program or library needs a copy of, since it calls that one's free or flang's runtime.
+set(own_sources ${sources}/offload/wrap_free.c ${sources}/fortran/output.c)
+file(GLOB common_sources CONFIGURE_DEPENDS api/*.c offload/*.c fortran/*.c)
+list(REMOVE_ITEM common_sources ${own_sources})
+add_runtime_objects(acckiln_runtime_own ${own_sources})
+add_runtime_objects(acckiln_runtime_common ${common_sources})
+
+add_library(acckiln_runtime STATIC $<TARGET_OBJECTS:acckiln_runtime_own>
+            $<TARGET_OBJECTS:acckiln_runtime_common> ${module_object})
+# For shared libraries, which then have one present table however they are opened.
+add_library(acckiln_shared_runtime SHARED $<TARGET_OBJECTS:acckiln_runtime_common>)
+target_link_options(acckiln_shared_runtime PRIVATE -fno-sanitize=all LINKER:-z,nodelete
+                    LINKER:--no-undefined)
+add_dependencies(acckiln_runtime acckiln_shared_runtime)
+set_target_properties(acckiln_runtime acckiln_shared_runtime PROPERTIES LINKER_LANGUAGE C
+                      ARCHIVE_OUTPUT_DIRECTORY ${support} LIBRARY_OUTPUT_DIRECTORY ${support})
+
+install(TARGETS acckiln_runtime acckiln_shared_runtime DESTINATION ${ACCKILN_SUPPORT_DIR})
 configure_file(acckiln.cmake ${support}/acckiln.cmake COPYONLY)
 install(FILES acckiln.cmake DESTINATION ${ACCKILN_SUPPORT_DIR})
 install(DIRECTORY ${headers} DESTINATION ${ACCKILN_SUPPORT_DIR})

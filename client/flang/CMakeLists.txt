@@ -23,8 +23,9 @@ target_compile_definitions(acckiln-flang PRIVATE ACCKILN_FLANG="${ACCKILN_FLANG}
 add_dependencies(acckiln-flang acckiln-kernels acckiln-opt acckiln-remote acckiln_runtime)
 
 configure_file(acckiln-flang.cfg ${support}/acckiln-flang.cfg COPYONLY)
+configure_file(shared.cfg ${support}/shared.cfg COPYONLY)
 file(CREATE_LINK ../../bin/acckiln-flang ${support}/flang SYMBOLIC)
 
 install(TARGETS acckiln-flang DESTINATION bin)
 install(TARGETS acckiln-remote DESTINATION ${ACCKILN_SUPPORT_DIR})
-install(FILES acckiln-flang.cfg ${support}/flang DESTINATION ${ACCKILN_SUPPORT_DIR})
+install(FILES acckiln-flang.cfg shared.cfg ${support}/flang DESTINATION ${ACCKILN_SUPPORT_DIR})

@@ -111,8 +111,10 @@ static int run_driver(const char *const given[], const Words *arguments, bool ha
         fputs(help, stdout);
 
     Words command = {0};
-    WORDS_ADD(&command, ACCKILN_FLANG,
-              format("--config=%s", beside_program(SUPPORT_DIR "/acckiln-flang.cfg")));
+    words_push(&command, ACCKILN_FLANG);
+    if (words_contain(arguments, "-shared") || words_contain(arguments, "--shared"))
+        words_push(&command, format("--config=%s", beside_program(SUPPORT_DIR "/shared.cfg")));
+    words_push(&command, format("--config=%s", beside_program(SUPPORT_DIR "/acckiln-flang.cfg")));
     size_t own_words = command.count;
     if (!forward_dependency_options(&command, arguments) && !has_own_options) {
         /* Response files stay folded: they may hold more than a command line can. */

@@ -9,6 +9,7 @@ add_dependencies(acckiln_devices acckiln-emu)
 target_compile_options(acckiln_devices PRIVATE -fno-sanitize=all)
 set_target_properties(acckiln_devices PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_sources(acckiln_runtime PRIVATE $<TARGET_OBJECTS:acckiln_devices>)
+target_sources(acckiln_shared_runtime PRIVATE $<TARGET_OBJECTS:acckiln_devices>)
 
 # Tests get the sanitizers, which users' programs cannot.
 if(ACCKILN_SANITIZE)

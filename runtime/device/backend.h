@@ -34,6 +34,8 @@ typedef struct Backend {
 
     void *(*allocate)(Device *device, size_t size);
     void (*release)(Device *device, void *address, size_t size);
+    /* Zeroed. `close` releases it. */
+    void *(*allocate_shared)(Device *device, size_t size);
     /* Called on memory each time that it is handed out or taken back. May be NULL. */
     bool (*spoil)(Device *device, void *address, size_t size);
     bool (*free_memory)(Device *device, size_t *size);
@@ -72,6 +74,7 @@ struct Device {
     void *_Atomic lock_word; /* of acckiln_lock, once a module needs it */
     pthread_mutex_t lock;    /* of all that follows; taken before any lock of the back end */
     Pool pool;
+    void *shared_memory;
     DeviceQueue *queues;
     DeviceModule *modules;
 };

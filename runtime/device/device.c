@@ -53,6 +53,16 @@ void acckiln_device_close(Device *device)
     free(device);
 }
 
+void *acckiln_device_shared_memory(Device *device, size_t size)
+{
+    pthread_mutex_lock(&device->lock);
+    if (!device->shared_memory)
+        device->shared_memory = device->backend->allocate_shared(device, size);
+    void *memory = device->shared_memory;
+    pthread_mutex_unlock(&device->lock);
+    return memory;
+}
+
 /* Even from pageable memory, a GPU that shares the host's page tables may read the source late. */
 static bool copy_from_snapshot(DeviceQueue *queue, DeviceCopy copy)
 {

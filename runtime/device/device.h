@@ -52,6 +52,10 @@ bool acckiln_device_free(Device *device, DeviceQueue *queue, void *address);
 /* What is not allocated. Memory that is kept for reuse counts as free. */
 bool acckiln_device_free_memory(Device *device, size_t *size);
 
+/* The device's one block of memory that the host and kernels both reach, at one address. It is slow
+ * for kernels, starts as zeros, and lasts until the device is closed. `size` is always the same. */
+void *acckiln_device_shared_memory(Device *device, size_t size);
+
 typedef enum CopyKind {
     COPY_TO_DEVICE,
     COPY_TO_HOST,

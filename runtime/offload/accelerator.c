@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "runtime/offload/output.h"
 #include "runtime/offload/present.h"
 #include "runtime/offload/trace.h"
 #include "runtime/offload/unit.h"
@@ -55,6 +56,9 @@ void acckiln_close(Site site, Selection selection)
     pthread_mutex_lock(&accelerator->lock);
     if (accelerator->device) {
         acckiln_await_users(site, NULL, accelerator, UINT64_MAX, UINT64_MAX);
+        acckiln_flush_output(site, accelerator);
+        accelerator->output = NULL;
+        accelerator->printing_queues = 0;
         acckiln_forget_mappings(accelerator);
         acckiln_forget_declared(accelerator);
         acckiln_forget_units(accelerator);

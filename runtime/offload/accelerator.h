@@ -41,6 +41,10 @@ typedef struct Accelerator {
     uint64_t generation; /* advances when the table changes */
     DeadWatches dead_mappings, dead_allocations;
 
+    /* These two need no lock: see output.h. */
+    struct OutputLog *_Atomic output;
+    _Atomic uint64_t printing_queues;
+
     size_t declarations_seen;
     struct {
         struct Followed **items;

@@ -22,6 +22,8 @@ void acckiln_add_unit(Unit **unit, const char *file, int64_t is_relocatable);
 void acckiln_add_images(Unit **unit, const char *table);
 /* Kernels are numbered from 0 in the order of these calls. */
 void acckiln_add_kernel(Unit **unit, const char *name, const char *signature, int64_t flags);
+/* Says that the file's device code prints. */
+void acckiln_add_output(void);
 /* Does nothing: naming the symbol has the linker fetch the file that defines a routine. */
 void acckiln_import(const void *symbol);
 /* With CLAUSE_ON_POINTER, `address` and `size` are those of the variable's descriptor. A common

@@ -8,6 +8,8 @@
 
 #include "runtime/device/device.h"
 
+void (*_Atomic acckiln_before_failing)(void);
+
 void acckiln_fail(Site site, const char *format, ...)
 {
     /* Only one thread may call exit. */
@@ -18,6 +20,8 @@ void acckiln_fail(Site site, const char *format, ...)
     while (atomic_flag_test_and_set(&is_failing))
         pause();
     is_this_thread = true;
+    if (acckiln_before_failing)
+        acckiln_before_failing();
 
     if (site.line)
         fprintf(stderr, "OpenACC error at %s:%d: ", site.name, site.line);

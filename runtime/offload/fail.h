@@ -33,3 +33,6 @@ __attribute__((returns_nonnull)) void *acckiln_new(size_t size);
                 acckiln_resize((list)->items, 2 * (list)->count + 1, sizeof *(list)->items);       \
         (list)->items[(list)->count++] = __VA_ARGS__;                                              \
     } while (0)
+
+/* If it is set, acckiln_fail calls it first. */
+extern void (*_Atomic acckiln_before_failing)(void);

@@ -2,6 +2,7 @@
 #include <limits.h>
 
 #include "runtime/offload/accelerator.h"
+#include "runtime/offload/output.h"
 #include "runtime/offload/trace.h"
 
 enum {
@@ -97,6 +98,8 @@ static void await(Site site, Queue *waiter, Accelerator *accelerator, uint64_t m
         queue->drained_at = tick;
         pthread_mutex_unlock(&accelerator->lock);
     }
+    if (!waiter)
+        acckiln_flush_output(site, accelerator);
 }
 
 static bool are_done(Site site, Accelerator *accelerator, uint64_t mask)
@@ -109,6 +112,8 @@ static bool are_done(Site site, Accelerator *accelerator, uint64_t mask)
                       acckiln_queue_test(accelerator->queues[__builtin_ctzll(mask)].handle, &done));
         all &= done;
     }
+    if (all)
+        acckiln_flush_output(site, accelerator);
     return all;
 }
 

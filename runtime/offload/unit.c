@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/offload/output.h"
 #include "runtime/offload/present.h"
 
 /* The dynamic linker runs one constructor at a time, but other threads may be loading meanwhile. */
@@ -107,6 +108,7 @@ static void load(Site site, Accelerator *accelerator, const Unit *unit)
     module->handle = acckiln_module_load(accelerator->device, codes, count);
     free(codes);
     acckiln_check(site, module->handle);
+    module->prints = acckiln_connect_output(site, accelerator, module->handle);
 
     while (accelerator->units.count < units.count)
         LIST_PUSH(&accelerator->units, NULL);

@@ -51,7 +51,7 @@ typedef struct Module {
         size_t count;
     } bindings;
     uint64_t generation; /* one past the present table's when they were last bound */
-    bool has_absent;
+    bool has_absent, prints;
 } Module;
 
 typedef struct LoadedUnit {

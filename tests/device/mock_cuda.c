@@ -206,6 +206,17 @@ CudaResult cuMemFree_v2(CudaAddress address)
     return mock_destroy(allocation, MEMORY);
 }
 
+CudaResult cuMemAllocHost_v2(void **address, size_t size)
+{
+    *address = mock_create(MEMORY, size)->bytes;
+    return CUDA_OK;
+}
+
+CudaResult cuMemFreeHost(void *address)
+{
+    return mock_destroy(allocation_at((uintptr_t)address | DEVICE_BIT), MEMORY);
+}
+
 CudaResult cuMemcpyHtoDAsync_v2(CudaAddress to, const void *from, size_t size, CudaStream stream)
 {
     memcpy(bytes_at(to, size), from, size);

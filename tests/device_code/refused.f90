@@ -74,7 +74,7 @@ subroutine refused(x, i, any, one, other, holders, chains, lists, words)
   forall (i=1:2) lists(i) = lists(3 - i)
 #else
   ! CHECK: refused.f90:[[@LINE+1]]:{{.*}} error: device code cannot use input or output
-  print *, x, i
+  read *, x, i
   ! CHECK-NOT: refused.f90:[[@LINE-1]]:
   ! CHECK: refused.f90:[[@LINE+1]]:{{.*}} input or output
   write (words(1), '(i4)') i

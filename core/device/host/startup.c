@@ -9,6 +9,7 @@
 #include "core/pass/emit/llvm.h"
 #include "core/pass/query/storage.h"
 #include "core/pass/query/symbol_uses.h"
+#include "runtime/kernel/output.h"
 
 enum {
     /* Before the program's own constructors, which may use OpenACC. */
@@ -230,6 +231,9 @@ bool emit_startup(Offload *offload)
     VEC_FOR_EACH (kernel, &offload->device.kernels)
         add_kernel(offload, &builder, unit, *kernel);
     link_routines(offload, &builder);
+    Op *kernels = kernel_module_of(context, offload->module);
+    if (kernels && symbol_find(context, kernels, attr_string(context, STR(OUTPUT_LOG_NAME))))
+        emit_runtime_call(&builder, "acckiln_add_output", NO_VALUES, NULL);
 
     bool succeeded = true;
     VEC_FOR_EACH (pointer, &offload->device.pointers)

@@ -1,14 +1,16 @@
 /* Leaves device code only what flang or mlir-opt, the device library and libdevice can supply. What
- * no device can run, such as I/O, gets an error. */
+ * no device can run, such as input, gets an error. */
 #include "core/device/call_graph.h"
 #include "core/device/kernel.h"
 #include "core/device/legalize/legalizer.h"
 #include "core/ir/symbol.h"
 #include "core/memory/calls.h"
+#include "core/pass/emit/llvm.h"
 #include "core/pass/passes.h"
 #include "core/pass/query/fortran.h"
 #include "core/pass/query/routines.h"
 #include "core/pass/query/symbol_uses.h"
+#include "runtime/kernel/output.h"
 
 /* Visits the ops that the module has now, in the order of the text or against it. */
 static bool rewrite_all(Legalizer *legalizer, Rewrite *rewrite, bool backwards)
@@ -66,6 +68,20 @@ static void mark_imports(const Legalizer *legalizer)
             op->extra = dict_set(context, op->extra, ACCKILN_IMPORT, attr_unit(context));
 }
 
+/* All files that print define the pointer, and the runtime sets the one that the linker keeps. */
+static void add_output_log(const Legalizer *legalizer)
+{
+    Context *context = legalizer->context;
+    Attr *name = attr_string(context, STR(OUTPUT_LOG_NAME));
+    Op *end = symbol_find(context, legalizer->module,
+                          attr_string(context, STR("_FortranAioEndIoStatement")));
+    if (end && !symbol_find(context, legalizer->module, name))
+        llvm_set_linkage(context,
+                         emit_llvm_global(context, legalizer->module, name, llvm_pointer(context),
+                                          OP_LLVM_MLIR_ZERO, end),
+                         LLVM_LINKAGE_WEAK);
+}
+
 /* No one tool lowers both FIR and memrefs. */
 static bool check_dialects(const Legalizer *legalizer)
 {
@@ -98,6 +114,7 @@ static bool run(Pass *pass, Op *host)
             return false;
     prune_symbols(&legalizer);
     mark_imports(&legalizer);
+    add_output_log(&legalizer);
     return link_globals(&legalizer) && check_dialects(&legalizer);
 }
 

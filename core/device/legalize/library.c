@@ -25,6 +25,11 @@ static const char *const entries[] = {
     "InitArrayConstructorVector", "PushArrayConstructorValue", "PushArrayConstructorSimpleScalar",
     "Transfer", "TransferSize", "Pack", "Unpack", REAL_KINDS("BesselJn_", ""),
     REAL_KINDS("BesselYn_", ""), REAL_KINDS("BesselJnX0_", ""), REAL_KINDS("BesselYnX0_", ""),
+    "ioBeginExternalListOutput", "ioBeginExternalFormattedOutput", "ioBeginFlush", "ioSetAdvance",
+    "ioOutputDescriptor", "ioOutputAscii", "ioOutputInteger8", "ioOutputInteger16",
+    "ioOutputInteger32", "ioOutputInteger64", "ioOutputInteger128", "ioOutputReal32",
+    "ioOutputReal64", "ioOutputComplex32", "ioOutputComplex64", "ioOutputLogical",
+    "ioEndIoStatement",
 };
 /* clang-format on */
 

@@ -15,7 +15,9 @@ typedef struct Description {
 static const char polymorphism[] = "the dynamic type of a polymorphic variable";
 
 static const Description entries[] = {
-    {"io", "input or output"},
+    {"ioOutputDerivedType", "output of a derived type; list its components"},
+    {"ioEnableHandlers", "IOSTAT=, IOMSG= or ERR= in input or output"},
+    {"io", "input or output other than PRINT and a formatted or list-directed WRITE to a unit"},
     {"Pause", "PAUSE"},
     {"RandomSeed", "RANDOM_SEED"},
     {"SystemClock", "SYSTEM_CLOCK"},

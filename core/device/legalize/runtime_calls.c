@@ -115,6 +115,19 @@ static void expand_destroy(Call *call)
     emit_destruction(&call->legalizer->expander, &call->builder, call->array);
 }
 
+/* The library has no descriptors of types, and an empty pointer needs none. */
+static void expand_nullify(Call *call)
+{
+    Builder *builder = &call->builder;
+    Type *box = call->result->type->type;
+    Tuple extents = {.rank = hlfir_rank(box)};
+    for (uint32_t i = 0; i < extents.rank; i++)
+        extents.at[i] = emit_index(builder, 0);
+    Value *null = build_value(builder, OP_FIR_ZERO_BITS, NO_VALUES, box->type);
+    emit_store(builder, emit_descriptor(builder, null, emit_shape(builder, &extents), NULL, box),
+               call->result);
+}
+
 /* A GPU keeps no IEEE flags. */
 static void expand_exception(Call *call)
 {
@@ -146,6 +159,7 @@ static const Entry entries[] = {
     {"Initialize", "a..", .expand = expand_initialize},
     {"Destroy", "a", .expand = expand_destroy},
     {"DestroyWithoutFinalization", "a", .expand = expand_destroy},
+    {"PointerNullifyDerived", "r...", .expand = expand_nullify},
     {"MapException", ".", .expand = expand_exception},
     {"feraiseexcept", ".", .expand = expand_exception},
 };
@@ -257,7 +271,8 @@ void expand_runtime_call(Legalizer *legalizer, Op *op)
     const Entry *entry = find_entry(name);
     Call call = {legalizer, builder_before(legalizer->context, op), .op = op};
     if (!entry) {
-        if (name.size)
+        /* The other calls of a statement of output have its cookie where a file would be. */
+        if (name.size && (!str_starts_with(name, STR("io")) || str_contains(name, STR("Begin"))))
             blank_position(&call.builder, op);
         provide_result(&call, name);
         complete_allocation(legalizer, op, name);

@@ -72,6 +72,8 @@ typedef struct CudaRectangle {
     X(cuMemGetInfo, _v2, (size_t *unused, size_t *total))                                          \
     X(cuMemAlloc, _v2, (CudaAddress *address, size_t size))                                        \
     X(cuMemFree, _v2, (CudaAddress address))                                                       \
+    X(cuMemAllocHost, _v2, (void **address, size_t size))                                          \
+    X(cuMemFreeHost, , (void *address))                                                            \
     X(cuMemcpyHtoDAsync, _v2, (CudaAddress to, const void *from, size_t size, CudaStream stream))  \
     X(cuMemcpyDtoHAsync, _v2, (void *to, CudaAddress from, size_t size, CudaStream stream))        \
     X(cuMemcpyDtoDAsync, _v2, (CudaAddress to, CudaAddress from, size_t size, CudaStream stream))  \

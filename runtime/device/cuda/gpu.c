@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MAX_WAVES = 32,
@@ -68,6 +69,8 @@ static bool configure(Gpu *gpu)
 
 static void close_device(Device *device)
 {
+    if (device->shared_memory && gpu_enter(device))
+        acckiln_cuda.cuMemFreeHost(device->shared_memory);
     acckiln_cuda.cuDevicePrimaryCtxRelease(((Gpu *)device)->handle);
 }
 
@@ -88,6 +91,14 @@ static void *allocate(Device *device, size_t size)
 {
     CudaAddress address;
     return gpu_enter(device) && CUDA_CALL(cuMemAlloc, &address, size) ? gpu_pointer(address) : NULL;
+}
+
+/* With unified addressing, kernels reach page-locked memory by the host's address. */
+static void *allocate_shared(Device *device, size_t size)
+{
+    void *address;
+    return gpu_enter(device) && CUDA_CALL(cuMemAllocHost, &address, size) ? memset(address, 0, size)
+                                                                          : NULL;
 }
 
 static void release(Device *device, void *address, size_t size)
@@ -221,6 +232,7 @@ const Backend acckiln_cuda_backend = {
     .open = open_device,
     .close = close_device,
     .allocate = allocate,
+    .allocate_shared = allocate_shared,
     .release = release,
     .free_memory = free_memory,
     .copy = copy_memory,

@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 
 /* Few gangs are quick to run, and make each go round its loops. */
 enum {
@@ -43,13 +45,20 @@ static Device *open_device(int number)
     emulator->base.processors = PROCESSORS;
     emulator->base.max_waves = MAX_WAVES;
     emulator->next_address = EMU_MEMORY_START;
+    const char *access = getenv("ACCKILN_EMU_HOST_ACCESS");
+    emulator->lets_host_in = access && *access && strcmp(access, "0") != 0;
     return &emulator->base;
 }
 
 static void close_device(Device *device)
 {
-    acckiln_emulator_stop((Emulator *)device);
-    pthread_mutex_destroy(&((Emulator *)device)->lock);
+    Emulator *emulator = (Emulator *)device;
+    if (emulator->lets_host_in)
+        munmap(emulated_pointer(EMU_MEMORY_START), emulator->next_address - EMU_MEMORY_START);
+    else if (device->shared_memory)
+        munmap(device->shared_memory, emulator->shared_size);
+    acckiln_emulator_stop(emulator);
+    pthread_mutex_destroy(&emulator->lock);
 }
 
 /* An object is linked even if it is whole. */
@@ -115,6 +124,7 @@ const Backend acckiln_emulated_backend = {
     .open = open_device,
     .close = close_device,
     .allocate = acckiln_emulator_allocate,
+    .allocate_shared = acckiln_emulator_allocate_shared,
     .release = acckiln_emulator_release,
     .spoil = acckiln_emulator_spoil,
     .free_memory = acckiln_emulator_free_memory,

@@ -16,7 +16,8 @@ typedef struct Emulator {
     char fault[EMU_MAX_MESSAGE];    /* as on a GPU, all work fails after one */
     uint64_t next_address;          /* that was never mapped: none is used twice */
     uint64_t next_small, small_end; /* in the region that small allocations share */
-    size_t allocated;
+    size_t allocated, shared_size;
+    bool lets_host_in; /* the host maps all of the memory too */
 } Emulator;
 
 /* process.c. The caller holds the lock. */
@@ -31,6 +32,7 @@ bool acckiln_emulator_ask(Emulator *emulator, EmuRequest request, const void *by
 
 size_t acckiln_emulator_capacity(void);
 void *acckiln_emulator_allocate(Device *device, size_t size);
+void *acckiln_emulator_allocate_shared(Device *device, size_t size);
 void acckiln_emulator_release(Device *device, void *address, size_t size);
 bool acckiln_emulator_spoil(Device *device, void *address, size_t size);
 bool acckiln_emulator_free_memory(Device *device, size_t *size);

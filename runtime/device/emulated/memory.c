@@ -1,8 +1,9 @@
-/* The emulated device's memory is a file, which only the emulator maps. So a device address faults
- * on the host, as a host address does on the device. */
+/* The emulated device's memory is a file, which by default only the emulator maps. So a device
+ * address faults on the host, as a host address does on the device. */
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "runtime/device/emulated/emulator.h"
@@ -28,8 +29,15 @@ static off_t offset_of(const void *address)
     return (off_t)((uintptr_t)address - EMU_MEMORY_START);
 }
 
+static bool map_on_host(const Emulator *emulator, void *address, size_t size)
+{
+    return mmap(address, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED_NOREPLACE,
+                emulator->memory, offset_of(address)) == address ||
+           acckiln_device_fail("cannot map the emulated device's memory: %s", strerror(errno));
+}
+
 /* Returns 0 on failure. */
-static uint64_t map_region(Emulator *emulator, size_t size)
+static uint64_t map_region(Emulator *emulator, size_t size, bool on_host_too)
 {
     uint64_t start = emulator->next_address + REGION;
     uint64_t end = start + (size + REGION - 1) / REGION * REGION;
@@ -41,7 +49,7 @@ static uint64_t map_region(Emulator *emulator, size_t size)
     if (!acckiln_emulator_ask(emulator, request, NULL, NULL, NULL))
         return 0;
     emulator->next_address = end;
-    return start;
+    return !on_host_too || map_on_host(emulator, emulated_pointer(start), size) ? start : 0;
 }
 
 static uint64_t place(Emulator *emulator, size_t size)
@@ -49,9 +57,9 @@ static uint64_t place(Emulator *emulator, size_t size)
     if (size > emulator->base.properties.memory - emulator->allocated)
         return acckiln_device_fail("out of memory");
     if (size >= REGION)
-        return map_region(emulator, size);
+        return map_region(emulator, size, emulator->lets_host_in);
     if (size > emulator->small_end - emulator->next_small) {
-        uint64_t start = map_region(emulator, REGION);
+        uint64_t start = map_region(emulator, REGION, emulator->lets_host_in);
         if (!start)
             return 0;
         emulator->next_small = start;
@@ -70,6 +78,14 @@ void *acckiln_emulator_allocate(Device *device, size_t size)
     return emulated_pointer(address);
 }
 
+void *acckiln_emulator_allocate_shared(Device *device, size_t size)
+{
+    Emulator *emulator = lock_emulator(device);
+    uint64_t address = map_region(emulator, emulator->shared_size = size, true);
+    unlock_emulator(emulator, true);
+    return emulated_pointer(address);
+}
+
 void acckiln_emulator_release(Device *device, void *address, size_t size)
 {
     Emulator *emulator = lock_emulator(device);
@@ -79,6 +95,8 @@ void acckiln_emulator_release(Device *device, void *address, size_t size)
     EmuRequest request = {.command = EMU_UNMAP, .target = (uintptr_t)address, .length = size};
     if (size >= REGION)
         acckiln_emulator_ask(emulator, request, NULL, NULL, NULL);
+    if (size >= REGION && emulator->lets_host_in)
+        munmap(address, size);
     unlock_emulator(emulator, true);
 }
 
