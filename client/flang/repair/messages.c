@@ -63,14 +63,15 @@ static const char *find_failure(const char *messages)
 {
     static const char *const signs[] = {"error: loc(",   UNFINISHED,   "fatal internal error",
                                         "PLEASE submit", "LLVM ERROR", "error: verification of"};
-    const char *first = messages + strlen(messages);
-    for (size_t i = 0; i < COUNT_OF(signs); i++) {
-        const char *found = strstr(messages, signs[i]);
-        first = found && found < first ? found : first;
+    for (const char *line = messages, *end;; line = end + (*end != '\0')) {
+        end = strchrnul(line, '\n');
+        bool quotes_source = *line == ' ';
+        for (size_t i = 0; i < COUNT_OF(signs) && !quotes_source; i++)
+            if (str_contains(str_between(line, end), str_from(signs[i])))
+                return line;
+        if (!*line)
+            return line;
     }
-    while (*first && first > messages && first[-1] != '\n')
-        first--;
-    return first;
 }
 
 /* Takes the first `"FILE":LINE:COLUMN` of a line, or its leading `FILE:LINE:COLUMN: `. */
@@ -96,6 +97,11 @@ static bool find_position(const char *line, bool is_quoted, Position *position)
 static const char *first_line(const char *text)
 {
     return format("%.*s", (int)strcspn(text, "\n"), text);
+}
+
+bool has_failed_inside(const char *messages)
+{
+    return *find_failure(messages);
 }
 
 bool is_unlocated_crash(const char *messages)

@@ -6,6 +6,8 @@
 /* Takes the made-up endings off the names in IR or in messages. */
 void write_with_own_names(Str text, int file);
 
+/* Whether flang has stopped at a fault or a gap of its own. */
+bool has_failed_inside(const char *messages);
 /* Whether flang has crashed without saying where. */
 bool is_unlocated_crash(const char *messages);
 

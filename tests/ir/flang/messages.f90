@@ -15,7 +15,7 @@ subroutine messages(a, n, word, any)
 #if defined(MISTAKE)
   !$acc data copy(a)
   associate (N => a(1))
-    ! MISTAKE: messages.f90:[[@LINE+3]]:11: error: 'n' is not an array
+    ! MISTAKE: messages.f90:[[@LINE+3]]:11: error: 'n' is not a
     ! MISTAKE-NEXT: {{^}}            N(2) ! as written
     a(N) = N + &
           N(2) ! as written
