@@ -83,8 +83,10 @@ static void consult_cache(Exchange *exchange)
     bool takes_zstd = call->form == RESULT_RAW && exchange->accepted == CODING_ZSTD;
     Lookup found = {.is_larger = true};
     if (exchange->is_in_pool || service->catalog.has_looked || !key_lacks_toolchain(&call->key))
-        found = catalog_find(&service->catalog, &call->key, takes_zstd ? CACHE_ZSTD : CACHE_PLAIN,
-                             exchange->is_in_pool ? SIZE_MAX : EXCHANGE_LIGHT_WORK);
+        found = (exchange->route.operation == OPERATION_GET_RESULT ? catalog_find_recent
+                                                                   : catalog_find)(
+            &service->catalog, &call->key, takes_zstd ? CACHE_ZSTD : CACHE_PLAIN,
+            exchange->is_in_pool ? SIZE_MAX : EXCHANGE_LIGHT_WORK);
     if (found.value &&
         !is_callers(exchange, found.is_of_version_1 ? (Team){0} : key_team(&found.key))) {
         blob_release(found.value);

@@ -40,6 +40,40 @@ static Cache *open_cache(const Config *config)
     return cache;
 }
 
+/* A node's own list will do, also while it holds an old token and a new one. */
+static bool keep_first(void *user, const ListedToken *token)
+{
+    NodeToken **first = user;
+    if (!*first && (*first = calloc(1, sizeof **first + token->text.size + 1)))
+        memcpy((*first)->text, token->text.data, token->text.size);
+    return *first != NULL;
+}
+
+static bool read_node_token(Service *service)
+{
+    const Config *config = service->config;
+    TokenSource file = {"--gpu-node-token-file", config->node_token_file, true};
+    TokenSource variable = {"ACCKILN_GPU_NODE_TOKEN", config->node_token, false};
+    NodeToken *token = NULL, *former = service->node_token;
+    bool is_read = secret_read_tokens(file.value ? file : variable, keep_first, &token);
+    if (token && !(former && strcmp(former->text, token->text) == 0)) {
+        token->former = former;
+        service->node_token = token;
+    } else {
+        free(token);
+    }
+    return is_read;
+}
+
+static bool reload(void *user)
+{
+    Service *service = user;
+    bool is_read = read_node_token(service);
+    if (service->node_token)
+        builders_set_token(service->catalog.builders, service->node_token->text);
+    return is_read;
+}
+
 static bool serve_from_cache(Service *service, Front *front, Builders *builders)
 {
     const Config *config = service->config;
@@ -49,37 +83,30 @@ static bool serve_from_cache(Service *service, Front *front, Builders *builders)
     catalog_init(&service->catalog, cache, builders, config->nodes.count > 0);
     service->jobs = jobs_start(config, &service->image, &service->catalog);
     Application application = handlers_application(service);
+    application.reload = reload;
     bool served = service->jobs && front_serve(front, &application);
     jobs_free(service->jobs);
     cache_close(cache);
     return served;
 }
 
-/* A node's own list will do, also while it holds an old token and a new one. */
-static bool keep_first(void *user, const ListedToken *token)
-{
-    char **first = user;
-    if (!*first)
-        *first = strndup(token->text.data, token->text.size);
-    return *first != NULL;
-}
-
 static bool serve_with_builders(Service *service, Front *front)
 {
     const Config *config = service->config;
-    TokenSource file = {"--gpu-node-token-file", config->node_token_file, true};
-    TokenSource variable = {"ACCKILN_GPU_NODE_TOKEN", config->node_token, false};
-    char *token = NULL;
-    if (!secret_read_tokens(file.value ? file : variable, keep_first, &token))
-        return false;
     BuildersOptions options = config->builders;
     options.nodes = config->nodes.items;
     options.node_count = config->nodes.count;
-    options.token = token;
-    Builders *builders = builders_start(&options);
+    Builders *builders = NULL;
+    if (read_node_token(service)) {
+        options.token = service->node_token ? service->node_token->text : NULL;
+        builders = builders_start(&options);
+    }
     bool served = builders && serve_from_cache(service, front, builders);
     builders_stop(builders);
-    free(token);
+    for (NodeToken *token; (token = service->node_token);) {
+        service->node_token = token->former;
+        free(token);
+    }
     return served;
 }
 

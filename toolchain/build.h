@@ -35,6 +35,7 @@ typedef struct BuildRequest {
     size_t target_count;
     uint64_t timeout; /* milliseconds for all of it; 0 for no limit */
     int cancel;       /* a descriptor that becomes readable when the build should stop, or -1 */
+    unsigned client;  /* whose turn it takes on a node */
 } BuildRequest;
 
 /* Only the first two depend on nothing but the request and the identity. Never cache the rest. */

@@ -95,7 +95,7 @@ static bool write_result(const Run *run, const Blob *result)
 
 static bool build(const Run *run, Str kernels, const Str *targets, size_t count, BuildResult *built)
 {
-    *built = toolchain_build(run->toolchain, &(BuildRequest){kernels, targets, count, 0, -1});
+    *built = toolchain_build(run->toolchain, &(BuildRequest){kernels, targets, count, 0, -1, 0});
     return built->status == BUILD_OK || complain("%s", built->message);
 }
 

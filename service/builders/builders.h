@@ -17,7 +17,7 @@ typedef struct Builders Builders;
 typedef struct BuildersOptions {
     const char *const *nodes; /* URLs */
     size_t node_count;
-    const char *token;   /* sent to the nodes; may be NULL */
+    const char *_Atomic token; /* sent to the nodes; may be NULL */
     const char *ca_file; /* who may sign the nodes' certificates; NULL for the system's list */
     /* How long a node may take over a check before its builds go elsewhere; 0 for the default. */
     Milliseconds patience;
@@ -36,6 +36,9 @@ typedef struct NodeHealth {
 Builders *builders_start(const BuildersOptions *options);
 /* Call when no build is running. Accepts NULL. */
 void builders_stop(Builders *builders);
+
+/* The old token too must outlast the builders. */
+void builders_set_token(Builders *builders, const char *token);
 
 /* The toolchains whose results may be served, without repeats and in a steady order: those of the
  * nodes that are up or, if none is, those last seen. Look in the cache under each identity. This

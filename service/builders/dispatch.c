@@ -1,11 +1,16 @@
 /* Sends a build to the best node, and on to the next best until one settles it. */
+#include <sys/param.h>
+
 #include "service/builders/roster.h"
 #include "service/log.h"
 #include "toolchain/target.h"
 
 enum {
-    /* A node whose connection broke gets a second try, since one URL may stand for a pool. */
-    MAX_TRIES = 2,
+    /* Any URL may stand for a pool whose other members have not been seen yet. */
+    FEW_TRIES = 3,
+    /* A balancer may pick at random, and other builds take its turns too. */
+    TRIES_FOR_A_MEMBER = 8,
+    MAX_TRIES = 64,
     /* A tool that crashes on two nodes would crash on all. */
     MAX_CRASHES = 2,
 };
@@ -15,23 +20,16 @@ typedef struct Dispatch {
     const BuildRequest *request;
     Milliseconds deadline; /* 0 for none */
     unsigned tries[BUILDERS_MAX_NODES];
+    bool is_spent[BUILDERS_MAX_NODES];
     unsigned crashes;
 } Dispatch;
-
-static bool offers_all(const Node *node, const BuildRequest *request)
-{
-    for (size_t i = 0; i < request->target_count; i++)
-        if (!toolchain_offers(&node->status.toolchain, request->targets[i]))
-            return false;
-    return true;
-}
 
 /* A node that was down a moment ago may be back, so it is worth a try when no other is. */
 static bool is_candidate(const Dispatch *dispatch, size_t index)
 {
     const Node *node = &dispatch->builders->nodes[index];
-    return dispatch->tries[index] < MAX_TRIES && node->state != NODE_SILENT &&
-           (!node->status.slots || offers_all(node, dispatch->request));
+    return !dispatch->is_spent[index] && node->state != NODE_SILENT &&
+           (!node->members.count || members_offer(&node->members, dispatch->request));
 }
 
 static bool is_better(const Dispatch *dispatch, size_t index, size_t other, Milliseconds now)
@@ -45,7 +43,7 @@ static bool is_better(const Dispatch *dispatch, size_t index, size_t other, Mill
         *rank++ = node->check_began && now - node->check_began > ROSTER_LATE;
         *rank++ = dispatch->tries[at];
         *rank++ = (double)(node->foreign_builds + node->health.running) /
-                  (double)(node->status.slots ? node->status.slots : 1);
+                  (double)MAX(members_slots(&node->members), 1);
         *rank = (double)node->last_turn;
     }
     for (size_t i = 0; i < COUNT_OF(ranks[0]); i++)
@@ -65,7 +63,8 @@ static Node *claim_node(Dispatch *dispatch)
             best = i;
     Node *node = best == SIZE_MAX ? NULL : &builders->nodes[best];
     if (node) {
-        dispatch->tries[best] += node->state == NODE_UP ? 1 : MAX_TRIES;
+        dispatch->tries[best]++;
+        dispatch->is_spent[best] = node->state != NODE_UP;
         node->health.running++;
         node->last_turn = ++builders->turns;
     }
@@ -73,20 +72,28 @@ static Node *claim_node(Dispatch *dispatch)
     return node;
 }
 
+/* The next try at a URL may reach another member. */
+static size_t most_tries(const Node *node, const BuildResult *result)
+{
+    if (node->members.count > 1)
+        return MIN(TRIES_FOR_A_MEMBER * node->members.count, MAX_TRIES);
+    return result->status == BUILD_UNAVAILABLE ? FEW_TRIES : 1;
+}
+
 static void release_node(Dispatch *dispatch, Node *node, Contact contact, const NodeStatus *status,
                          const BuildResult *result)
 {
     Builders *builders = dispatch->builders;
-    if (contact != CONTACT_LOST)
-        dispatch->tries[node - builders->nodes] = MAX_TRIES;
+    ptrdiff_t index = node - builders->nodes;
     pthread_mutex_lock(&builders->lock);
+    dispatch->is_spent[index] |= dispatch->tries[index] >= most_tries(node, result);
     node->health.running--;
     bool has_failed = result->status == BUILD_UNAVAILABLE || result->status == BUILD_FAILED;
     node->health.builds += contact == CONTACT_ANSWERED && !has_failed;
     node->health.failures += has_failed;
     if (result->status == BUILD_OK)
         roster_note_up(node, status);
-    else if (contact == CONTACT_LOST && node->state != NODE_SILENT)
+    else if (contact == CONTACT_LOST && node->state != NODE_SILENT && node->members.count <= 1)
         roster_note_trouble(node, NODE_DOWN, result->message);
     pthread_mutex_unlock(&builders->lock);
     if (result->status == BUILD_FAILED)
@@ -104,12 +111,10 @@ static BuildResult try_node(Dispatch *dispatch, Node *node)
     Milliseconds now = clock_now();
     if (dispatch->deadline)
         request.timeout = dispatch->deadline > now ? dispatch->deadline - now : 1;
-    /* A connection for each build lets a balancer in front of a pool spread them. */
-    Remote remote = {&dispatch->builders->options, node->health.url, NULL};
+    Remote remote = {&dispatch->builders->options, node->health.url};
     NodeStatus status;
     BuildResult result;
     Contact contact = remote_build(&remote, &request, &node->silences, &status, &result);
-    remote_close(&remote);
     release_node(dispatch, node, contact, &status, &result);
     return result;
 }
@@ -123,11 +128,11 @@ static void explain_unavailable(const Dispatch *dispatch, BuildResult *result)
     for (const Node *node = builders->nodes; node < builders->nodes + builders->node_count;
          node++) {
         up = node->state == NODE_UP ? node : up;
-        able = offers_all(node, dispatch->request) ? node : able;
+        able = members_offer(&node->members, dispatch->request) ? node : able;
     }
     BuildResult last = *result;
     if (up && !able)
-        toolchain_check_targets(&up->status.toolchain, dispatch->request, result);
+        toolchain_check_targets(&up->members.items[0].status.toolchain, dispatch->request, result);
     else
         build_fail(result, BUILD_UNAVAILABLE, "no GPU node %s: %.1024s",
                    up ? "can take the build now" : "is up",
@@ -162,7 +167,7 @@ static BuildResult build_here(Builders *builders, const BuildRequest *request)
 {
     BuildResult result = toolchain_build_identified(builders->local, request);
     pthread_mutex_lock(&builders->lock);
-    bool is_known = digest_equal(&builders->nodes[0].status.toolchain.identity, &result.identity);
+    bool is_known = members_have_tools(&builders->nodes[0].members, &result.identity);
     pthread_mutex_unlock(&builders->lock);
     if (result.status == BUILD_OK && !is_known)
         roster_check_local(builders);
@@ -178,5 +183,5 @@ BuildResult builders_build(Builders *builders, const BuildRequest *request)
     if (!targets_parse(request, targets, &result))
         return result;
     Milliseconds deadline = request->timeout ? clock_now() + request->timeout : 0;
-    return build_on_nodes(&(Dispatch){builders, request, deadline, {0}, 0});
+    return build_on_nodes(&(Dispatch){builders, request, .deadline = deadline});
 }

@@ -6,14 +6,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "api/routes.h"
 #include "core/base/build_identity.h"
 #include "service/log.h"
 
 enum {
     MAX_REPLY = 1 << 30,
     MAX_URL = 1024,
-    MAX_QUERY = 64 + BUILD_MAX_TARGETS * TOOLCHAIN_MAX_NAME,
+    MAX_QUERY = 96 + BUILD_MAX_TARGETS * TOOLCHAIN_MAX_NAME,
     CHECK_INTERVAL = 100, /* between looks at whether the node has fallen silent */
+    MISSED_BEATS = 3000,  /* the time for three */
     REPLY_TIME = 200,     /* the node gives up this much earlier, so that it can say why */
 };
 
@@ -90,9 +92,34 @@ static Contact lose(BuildResult *result, Contact contact, const char *reason)
     return contact;
 }
 
-static Contact await_reply(CURLM *connections, const Transfer *transfer, BuildResult *result)
+/* The last sign of life on a build's own connection. A check may reach another member of a pool. */
+typedef struct Pulse {
+    curl_off_t bytes;
+    Milliseconds time;
+    unsigned silences; /* until then */
+} Pulse;
+
+/* A proxy may drop the heartbeats, so until one has come only a check can tell. */
+static bool has_stopped(Pulse *pulse, CURL *curl, unsigned silences, Milliseconds patience)
 {
-    unsigned silences = transfer->silences ? *transfer->silences : 0;
+    long headers = 0;
+    curl_off_t sent = 0, received = 0;
+    curl_easy_getinfo(curl, CURLINFO_HEADER_SIZE, &headers);
+    curl_easy_getinfo(curl, CURLINFO_SIZE_UPLOAD_T, &sent);
+    curl_easy_getinfo(curl, CURLINFO_SIZE_DOWNLOAD_T, &received);
+    Milliseconds now = clock_now();
+    if (!pulse->time || headers + sent + received != pulse->bytes)
+        *pulse = (Pulse){headers + sent + received, now, silences};
+    /* The first interim reply may be the one that invites the upload. */
+    bool has_beaten = headers > 2 * (long)strlen("HTTP/1.1 100 Continue\r\n");
+    return now - pulse->time >= MISSED_BEATS &&
+           (silences != pulse->silences || (has_beaten && now - pulse->time >= patience));
+}
+
+static Contact await_reply(const Remote *remote, CURLM *connections, CURL *curl,
+                           const Transfer *transfer, BuildResult *result)
+{
+    Pulse pulse = {0};
     struct curl_waitfd cancel = {transfer->cancel, CURL_WAIT_POLLIN, 0};
     int count;
     CURLMcode trouble;
@@ -102,7 +129,8 @@ static Contact await_reply(CURLM *connections, const Transfer *transfer, BuildRe
         /* libcurl would not report a descriptor that has only hung up. */
         if (poll(&(struct pollfd){transfer->cancel, POLLIN, 0}, 1, 0) > 0)
             return lose(result, CONTACT_CANCELLED, "the build was cancelled");
-        if (transfer->silences && *transfer->silences != silences)
+        if (transfer->silences &&
+            has_stopped(&pulse, curl, *transfer->silences, remote->options->patience))
             return lose(result, CONTACT_SILENT, "the node stopped answering");
     }
     const CURLMsg *end = curl_multi_info_read(connections, &count);
@@ -134,21 +162,20 @@ static bool is_verdict_of_another_build(CURL *curl, const Transfer *transfer)
 }
 
 /* Fails the result unless a 200 comes. Release the transfer's body either way. */
-static Contact perform(Remote *remote, Transfer *transfer, BuildResult *result)
+static Contact perform(const Remote *remote, Transfer *transfer, BuildResult *result)
 {
     *result = (BuildResult){0};
-    if (!remote->connections)
-        remote->connections = curl_multi_init();
+    CURLM *connections = curl_multi_init();
     CURL *curl = curl_easy_init();
-    struct curl_slist *headers = curl_slist_append(NULL, "Content-Type: text/plain");
+    struct curl_slist heartbeat = {(char *)"Prefer: " PREFER_HEARTBEAT, NULL};
+    struct curl_slist headers = {(char *)"Content-Type: text/plain", &heartbeat};
     transfer->body = blob_new(0);
     Contact contact;
-    if (remote->connections && curl && headers && transfer->body &&
-        configure(curl, remote, transfer, headers) &&
-        curl_multi_add_handle(remote->connections, curl) == CURLM_OK) {
-        contact = await_reply(remote->connections, transfer, result);
+    if (connections && curl && transfer->body && configure(curl, remote, transfer, &headers) &&
+        curl_multi_add_handle(connections, curl) == CURLM_OK) {
+        contact = await_reply(remote, connections, curl, transfer, result);
         read_headers(curl, transfer, result);
-        curl_multi_remove_handle(remote->connections, curl);
+        curl_multi_remove_handle(connections, curl);
         if (contact == CONTACT_ANSWERED && is_verdict_of_another_build(curl, transfer))
             contact =
                 lose(result, CONTACT_LOST,
@@ -159,7 +186,7 @@ static Contact perform(Remote *remote, Transfer *transfer, BuildResult *result)
         contact = lose(result, CONTACT_LOST, "cannot set up a request");
     }
     curl_easy_cleanup(curl);
-    curl_slist_free_all(headers);
+    curl_multi_cleanup(connections);
     return contact;
 }
 
@@ -169,8 +196,8 @@ static Contact refuse_answer(BuildResult *result)
                 "the answer is damaged, or is not from this version of `acckiln gpu-node`");
 }
 
-Contact remote_get_status(Remote *remote, Milliseconds timeout, int cancel, NodeStatus *status,
-                          BuildResult *result)
+Contact remote_get_status(const Remote *remote, Milliseconds timeout, int cancel,
+                          NodeStatus *status, BuildResult *result)
 {
     Transfer transfer = {.target = WIRE_STATUS_PATH, .timeout = timeout, .cancel = cancel};
     Contact contact = perform(remote, &transfer, result);
@@ -186,12 +213,13 @@ static void write_target(char target[static MAX_QUERY], const BuildRequest *requ
     char *end = stpcpy(target, WIRE_BUILD_PATH "?targets=");
     for (size_t i = 0; i < request->target_count; i++)
         end += sprintf(end, "%s%.*s", i ? "," : "", STR_ARGS(request->targets[i]));
+    end += sprintf(end, "&client=%u", request->client);
     if (request->timeout)
         sprintf(end, "&timeout_ms=%" PRIu64,
                 request->timeout - (request->timeout > 2 * REPLY_TIME ? REPLY_TIME : 0));
 }
 
-Contact remote_build(Remote *remote, const BuildRequest *request, const atomic_uint *silences,
+Contact remote_build(const Remote *remote, const BuildRequest *request, const atomic_uint *silences,
                      NodeStatus *status, BuildResult *result)
 {
     Transfer transfer = {
@@ -209,11 +237,4 @@ Contact remote_build(Remote *remote, const BuildRequest *request, const atomic_u
         contact = refuse_answer(result);
     blob_release(transfer.body);
     return contact;
-}
-
-void remote_close(Remote *remote)
-{
-    if (remote->connections)
-        curl_multi_cleanup(remote->connections);
-    remote->connections = NULL;
 }

@@ -1,4 +1,5 @@
-/* Requests to one node. One thread uses a Remote at a time. */
+/* Requests to one node. Each has a connection of its own, so that a balancer in front of a pool
+ * spreads them. */
 #pragma once
 
 #include "service/builders/builders.h"
@@ -7,7 +8,6 @@
 typedef struct Remote {
     const BuildersOptions *options;
     const char *url;
-    void *connections; /* libcurl's; starts as NULL */
 } Remote;
 
 typedef enum Contact {
@@ -22,11 +22,10 @@ bool remote_prepare(void);
 bool remote_check_url(const char *url);
 
 /* Sets `status`, or fails the result. */
-Contact remote_get_status(Remote *remote, Milliseconds timeout, int cancel, NodeStatus *status,
-                          BuildResult *result);
+Contact remote_get_status(const Remote *remote, Milliseconds timeout, int cancel,
+                          NodeStatus *status, BuildResult *result);
 
-/* Sets the result, and for BUILD_OK `status`. Gives up, as for silence, if `*silences` changes. */
-Contact remote_build(Remote *remote, const BuildRequest *request, const atomic_uint *silences,
+/* Sets the result, and for BUILD_OK `status`. Gives up, as for silence, if the node's heartbeat
+ * stops for too long, or has stopped and `*silences` changes. */
+Contact remote_build(const Remote *remote, const BuildRequest *request, const atomic_uint *silences,
                      NodeStatus *status, BuildResult *result);
-
-void remote_close(Remote *remote);

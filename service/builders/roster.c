@@ -13,6 +13,7 @@
 enum {
     LOCAL_INTERVAL = 200,
     NODE_INTERVAL = 1000,
+    MAX_RECHECKS = 8,
     DEFAULT_PATIENCE = 10000,
     FIRST_LOOK_TIME = 2000, /* that callers wait for nodes after the start */
 };
@@ -30,14 +31,16 @@ static void log_toolchain(const Node *node, const ToolchainInfo *info)
 
 void roster_note_up(Node *node, const NodeStatus *status)
 {
-    if (node->state != NODE_UP ||
-        !digest_equal(&node->status.toolchain.identity, &status->toolchain.identity))
+    if (node->state != NODE_UP)
+        node->members.count = 0;
+    if (!members_have_tools(&node->members, &status->toolchain.identity))
         log_toolchain(node, &status->toolchain);
     node->state = NODE_UP;
     node->health.is_up = true;
-    node->status = *status;
-    uint64_t ours = node->health.running;
-    node->foreign_builds = status->builds > ours ? status->builds - ours : 0;
+    node->last_answer = clock_now();
+    members_note(&node->members, status);
+    uint64_t builds = members_builds(&node->members), ours = node->health.running;
+    node->foreign_builds = builds > ours ? builds - ours : 0;
     pthread_cond_broadcast(&node->builders->changed);
 }
 
@@ -59,31 +62,42 @@ void roster_check_local(Builders *builders)
     pthread_mutex_unlock(&builders->lock);
 }
 
-static void check_node(Node *node, Remote *remote)
+/* Behind a balancer, a member that fails says nothing of the others, so the URL is asked again. */
+static void check_node(Node *node)
 {
     Builders *builders = node->builders;
     Milliseconds began = clock_now();
     pthread_mutex_lock(&builders->lock);
     node->check_began = began;
     uint64_t running = node->health.running;
+    size_t rechecks =
+        node->state == NODE_DOWN ? 0 : MIN(2 * MAX(node->members.count, 1), MAX_RECHECKS);
     pthread_mutex_unlock(&builders->lock);
 
+    Remote remote = {&builders->options, node->health.url};
     NodeStatus status = {0};
     BuildResult result;
-    Contact contact =
-        remote_get_status(remote, builders->options.patience, builders->stop, &status, &result);
+    Contact contact;
+    bool was_silent = false;
+    Milliseconds patience = builders->options.patience;
+    do {
+        contact = remote_get_status(&remote, patience, builders->stop, &status, &result);
+        was_silent |= contact == CONTACT_SILENT;
+        patience = MIN(patience, ROSTER_LATE);
+    } while (result.status == BUILD_UNAVAILABLE && rechecks--);
 
     pthread_mutex_lock(&builders->lock);
     node->check_began = 0;
     /* A node that refuses connections may be draining, and will still finish what it has. */
-    node->silences += contact == CONTACT_SILENT;
-    bool was_slow = contact == CONTACT_SILENT || clock_now() - began > ROSTER_LATE;
+    node->silences += was_silent;
+    bool was_slow = was_silent || clock_now() - began > ROSTER_LATE;
+    bool has_live_member = node->members.count > 1 && node->last_answer > began;
     /* The status may still count builds of ours that have ended since. */
     if (running > node->health.running)
         status.builds -= MIN(status.builds, running - node->health.running);
     if (result.status == BUILD_OK)
         roster_note_up(node, &status);
-    else if (contact != CONTACT_CANCELLED)
+    else if (contact != CONTACT_CANCELLED && !has_live_member)
         roster_note_trouble(node, was_slow ? NODE_SILENT : NODE_DOWN, result.message);
     pthread_mutex_unlock(&builders->lock);
 }
@@ -98,11 +112,9 @@ static bool rest(const Builders *builders, int time)
 static void *watch_node(void *user)
 {
     Node *node = user;
-    Remote remote = {&node->builders->options, node->health.url, NULL};
     do
-        check_node(node, &remote);
+        check_node(node);
     while (rest(node->builders, NODE_INTERVAL));
-    remote_close(&remote);
     return NULL;
 }
 
@@ -217,24 +229,32 @@ static void await_first_look(Builders *builders)
             break;
 }
 
+static size_t add_toolchain(ToolchainInfo *list, size_t count, const ToolchainInfo *toolchain)
+{
+    for (size_t i = 0; i < count; i++)
+        if (digest_equal(&list[i].identity, &toolchain->identity))
+            return count;
+    if (count < BUILDERS_MAX_TOOLCHAINS)
+        list[count++] = *toolchain;
+    return count;
+}
+
 size_t builders_toolchains(Builders *builders, ToolchainInfo list[static BUILDERS_MAX_TOOLCHAINS])
 {
     pthread_mutex_lock(&builders->lock);
     await_first_look(builders);
     bool is_any_up = count_in_state(builders, NODE_UP);
     size_t count = 0;
-    for (size_t i = 0; i < builders->node_count && count < BUILDERS_MAX_TOOLCHAINS; i++) {
-        const Node *node = &builders->nodes[i];
-        if (is_any_up ? node->state != NODE_UP : !node->status.slots)
-            continue;
-        list[count] = node->status.toolchain;
-        size_t first = 0;
-        while (!digest_equal(&list[first].identity, &list[count].identity))
-            first++;
-        count += first == count;
-    }
+    for (const Node *node = builders->nodes; node < builders->nodes + builders->node_count; node++)
+        for (size_t i = 0; (!is_any_up || node->state == NODE_UP) && i < node->members.count; i++)
+            count = add_toolchain(list, count, &node->members.items[i].status.toolchain);
     pthread_mutex_unlock(&builders->lock);
     return count;
+}
+
+void builders_set_token(Builders *builders, const char *token)
+{
+    builders->options.token = token;
 }
 
 size_t builders_health(Builders *builders, NodeHealth list[static BUILDERS_MAX_NODES])

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 
+#include "service/builders/members.h"
 #include "service/builders/remote.h"
 
 enum {
@@ -18,16 +19,18 @@ typedef enum NodeState {
     NODE_SILENT, /* it keeps a caller waiting */
 } NodeState;
 
+/* One URL. It is up if any of its members is. */
 typedef struct Node {
     Builders *builders;
     NodeHealth health; /* `url` is NULL for this machine */
     NodeState state;
-    char trouble[256];        /* why it is not up */
-    NodeStatus status;        /* as last seen; zeros until then */
+    char trouble[256]; /* why it is not up */
+    Members members;
+    Milliseconds last_answer;
     uint64_t foreign_builds;  /* that other services had there */
     Milliseconds check_began; /* 0 between checks */
     uint64_t last_turn;
-    atomic_uint silences; /* checks that timed out; each ends the builds then running there */
+    atomic_uint silences; /* checks that timed out; each ends the builds that show no life */
     pthread_t thread;
 } Node;
 

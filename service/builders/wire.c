@@ -69,12 +69,14 @@ static void add_status(cJSON *object, const NodeStatus *status)
     json_add_text(object, "shortfall", str_from(info->shortfall));
     cJSON_AddNumberToObject(object, "slots", (double)status->slots);
     cJSON_AddNumberToObject(object, "builds", (double)status->builds);
+    cJSON_AddNumberToObject(object, "instance", status->instance);
 }
 
 static bool read_status(const cJSON *object, NodeStatus *status)
 {
     *status = (NodeStatus){.slots = json_number_field(object, "slots"),
-                           .builds = json_number_field(object, "builds")};
+                           .builds = json_number_field(object, "builds"),
+                           .instance = json_number_field(object, "instance")};
     ToolchainInfo *info = &status->toolchain;
     const cJSON *item, *architectures = json_field(object, "architectures");
     cJSON_ArrayForEach(item, architectures)

@@ -10,8 +10,9 @@
 
 typedef struct NodeStatus {
     ToolchainInfo toolchain;
-    uint64_t slots;  /* builds that can run at once */
-    uint64_t builds; /* running or waiting */
+    uint64_t slots;    /* builds that can run at once */
+    uint64_t builds;   /* running or waiting */
+    uint32_t instance; /* random; tells apart the processes behind one URL */
 } NodeStatus;
 
 /* The readers trust nothing, and return false for what a node would not have sent. */

@@ -9,9 +9,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "service/http/certificate.h"
 #include "service/http/exchange.h"
 #include "service/log.h"
-#include "service/secret.h"
 
 #define TLS_VERSIONS "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2"
 
@@ -64,14 +64,18 @@ static sigset_t stop_signals(void)
     return signals;
 }
 
-static bool load_certificate(Front *front)
+static sigset_t all_signals(void)
 {
-    const HttpConfig *config = front->config;
+    sigset_t signals = stop_signals();
+    sigaddset(&signals, SIGHUP);
+    return signals;
+}
+
+static bool load_certificate(const HttpConfig *config)
+{
     if (!config->tls_certificate != !config->tls_key)
         return LOG_FAILURE("TLS needs both --tls-cert and --tls-key");
-    return !config->tls_key ||
-           ((front->certificate = secret_read("--tls-cert", config->tls_certificate)) &&
-            (front->key = secret_read("--tls-key", config->tls_key)));
+    return !config->tls_key || certificate_load(config->tls_certificate, config->tls_key);
 }
 
 bool front_trusts_loopback(const Front *front)
@@ -82,7 +86,7 @@ bool front_trusts_loopback(const Front *front)
 static bool open_parts(Front *front)
 {
     const HttpConfig *config = front->config;
-    if (!tokens_load(&front->tokens, config) || !load_certificate(front) ||
+    if (!tokens_load(&front->tokens, config) || !load_certificate(config) ||
         !proxies_read(&front->proxies, &config->trusted_proxies))
         return false;
     if (strcmp(config->request_log, "off") != 0 &&
@@ -98,7 +102,7 @@ static bool open_parts(Front *front)
 
 Front *front_open(HttpConfig *config, uint64_t other_descriptors)
 {
-    sigset_t signals = stop_signals();
+    sigset_t signals = all_signals();
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
@@ -110,6 +114,7 @@ Front *front_open(HttpConfig *config, uint64_t other_descriptors)
         return NULL;
     }
     front->config = config;
+    front->start_time = time(NULL);
     front->writers.uploads.limit = config->upload_memory;
     front->writers.replies.limit = config->reply_memory;
     front->readers.uploads.limit = config->upload_memory / READERS_SHARE;
@@ -131,8 +136,7 @@ void front_close(Front *front)
     if (front->watchdog)
         watchdog_stop(front->watchdog);
     request_log_close(front->log);
-    blob_release(front->certificate);
-    blob_release(front->key);
+    certificate_release();
     tokens_release(&front->tokens);
     free(front);
 }
@@ -159,13 +163,8 @@ static struct MHD_Daemon *start_daemon(Front *front)
 {
     unsigned connections = (unsigned)front->config->max_connections + SPARE_CONNECTIONS;
     unsigned flags = MHD_USE_POLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME;
-    struct MHD_OptionItem tls[4] = {{MHD_OPTION_END, 0, NULL}};
-    if (front->key) {
+    if (front->config->tls_key)
         flags |= MHD_USE_TLS;
-        tls[0] = (struct MHD_OptionItem){MHD_OPTION_HTTPS_MEM_CERT, 0, front->certificate->data};
-        tls[1] = (struct MHD_OptionItem){MHD_OPTION_HTTPS_MEM_KEY, 0, front->key->data};
-        tls[2] = (struct MHD_OptionItem){MHD_OPTION_HTTPS_PRIORITIES, 0, (void *)TLS_VERSIONS};
-    }
     /* clang-format off */
     return MHD_start_daemon(flags, 0, NULL, NULL, exchange_advance, front,
                             MHD_OPTION_LISTEN_SOCKET, front->listener.socket,
@@ -174,7 +173,9 @@ static struct MHD_Daemon *start_daemon(Front *front)
                             MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_MEMORY,
                             MHD_OPTION_NOTIFY_CONNECTION, note_connection, front,
                             MHD_OPTION_NOTIFY_COMPLETED, exchange_end, front,
-                            MHD_OPTION_ARRAY, tls,
+                            /* Without TLS the list ends here. */
+                            flags & MHD_USE_TLS ? MHD_OPTION_HTTPS_PRIORITIES : MHD_OPTION_END, TLS_VERSIONS,
+                            MHD_OPTION_HTTPS_CERT_CALLBACK, certificate_retrieve,
                             MHD_OPTION_END);
     /* clang-format on */
 }
@@ -221,24 +222,34 @@ static void drain(Front *front, struct MHD_Daemon *daemon)
     MHD_stop_daemon(daemon);
 }
 
+/* Each part is taken or left by itself. */
+static void reload(Front *front)
+{
+    const Application *application = front->application;
+    bool is_whole = tokens_reload(&front->tokens, front->config);
+    is_whole &= load_certificate(front->config);
+    is_whole &= !front->log || request_log_reopen(front->log, front->config->request_log);
+    is_whole &= !application->reload || application->reload(application->user);
+    log_line(is_whole ? "reloaded" : "reloaded in part: what was refused above stays as it was");
+    front->failed_reloads += !is_whole;
+    front->reloads++;
+}
+
 bool front_serve(Front *front, const Application *application)
 {
     front->application = application;
     struct MHD_Daemon *daemon = start_daemon(front);
     if (!daemon) {
-        log_line("cannot start the HTTP server: %s",
-                 front->key ? "--tls-cert and --tls-key must be a PEM certificate and its own key, "
-                              "with no password"
-                            : strerror(errno));
+        log_line("cannot start the HTTP server: %s", strerror(errno));
         stop_work(front);
         return false;
     }
-    printf("acckiln listening on %s://%s\n", front->key ? "https" : "http",
+    printf("acckiln listening on %s://%s\n", front->config->tls_key ? "https" : "http",
            front->listener.address);
     fflush(stdout);
-    sigset_t signals = stop_signals();
-    int received;
-    sigwait(&signals, &received);
+    sigset_t signals = all_signals();
+    for (int received; sigwait(&signals, &received) == 0 && received == SIGHUP;)
+        reload(front);
     drain(front, daemon);
     return true;
 }

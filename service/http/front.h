@@ -1,5 +1,6 @@
 /* The HTTP server that `acckiln serve` and `acckiln gpu-node` share: it listens, checks tokens and
- * limits, moves each request through the application's handlers, and drains at a signal. */
+ * limits, moves each request through the application's handlers, and reloads or drains at a signal.
+ */
 #pragma once
 
 #include "api/routes.h"
@@ -42,6 +43,7 @@ typedef struct Application {
     void (*write_metrics)(void *user, FILE *out);
     uint64_t (*count_jobs)(void *user, Client client);
     bool (*is_busy)(void *user); /* with work that no request waits for, but a drain should */
+    bool (*reload)(void *user);  /* its own files, at SIGHUP; logs why it fails */
     /* Wakes every waiting exchange, and sees that later ones wake at once. */
     void (*stop)(void *user);
 } Application;
@@ -62,21 +64,22 @@ typedef struct Front {
     Listener listener;
     Tokens tokens;
     Proxies proxies;
-    Blob *certificate, *key; /* NULL without TLS */
-    RequestLog *log;         /* NULL when it is off */
+    RequestLog *log; /* NULL when it is off */
     Watchdog *watchdog;
     Pool *pool; /* for steps that would hold up an HTTP thread */
 
     Budgets writers,
         readers; /* apart, so that those who may not compile take nothing from the rest */
     Traffic traffic;
+    time_t start_time;
+    _Atomic uint64_t reloads, failed_reloads;
     uint64_t first_id; /* random */
     _Atomic uint64_t begun;
     atomic_size_t exchanges; /* requests that have begun and not ended */
     atomic_bool is_stopping;
 } Front;
 
-/* Takes over the stop signals, so call it before any thread starts. Lowers the config's
+/* Takes over the signals, so call it before any thread starts. Lowers the config's
  * `max_connections` if that would not leave `other_descriptors` free. Logs why it fails. */
 Front *front_open(HttpConfig *config, uint64_t other_descriptors);
 

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "service/http/certificate.h"
+#include "service/http/process_metrics.h"
 #include "service/http/record.h"
 
 void probe_health(Exchange *exchange)
@@ -23,6 +25,19 @@ void probe_readiness(Exchange *exchange)
         probe_health(exchange);
 }
 
+static void write_process_metrics(const Front *front, FILE *out)
+{
+    metric_describe(out, "build_info", "gauge", "The version, as a label");
+    metric_series(out, "build_info", "version", ACCKILN_VERSION, 1);
+    process_write_metrics(front->start_time, out);
+    metric_counter(out, "reloads_total", "SIGHUPs", front->reloads);
+    metric_counter(out, "reload_failures_total", "Those that met a bad file",
+                   front->failed_reloads);
+    if (front->config->tls_key)
+        metric_gauge(out, "tls_certificate_expiry_seconds", "When the chain expires, since 1970",
+                     (uint64_t)certificate_expiry());
+}
+
 void probe_metrics(Exchange *exchange)
 {
     const Application *application = exchange->front->application;
@@ -30,8 +45,7 @@ void probe_metrics(Exchange *exchange)
     size_t size;
     FILE *out = open_memstream(&text, &size);
     if (out) {
-        metric_describe(out, "build_info", "gauge", "The version, as a label");
-        metric_series(out, "build_info", "version", ACCKILN_VERSION, 1);
+        write_process_metrics(exchange->front, out);
         record_write_metrics(exchange->front, out);
         if (application->write_metrics)
             application->write_metrics(application->user, out);

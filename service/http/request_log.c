@@ -81,11 +81,31 @@ static void *write_batches(void *user)
     return NULL;
 }
 
+static int open_file(const char *path)
+{
+    return open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR | S_IRGRP);
+}
+
+static bool refuse_path(const char *path)
+{
+    return LOG_FAILURE("cannot write the request log to %s: %s", path, strerror(errno));
+}
+
+/* Opening a pipe could block. */
+bool request_log_reopen(RequestLog *log, const char *path)
+{
+    if (!log->is_regular || strcmp(path, "-") == 0)
+        return true;
+    int file = open_file(path);
+    bool is_open = (file >= 0 && dup3(file, log->file, O_CLOEXEC) >= 0) || refuse_path(path);
+    if (file >= 0)
+        close(file);
+    return is_open;
+}
+
 RequestLog *request_log_open(const char *path)
 {
-    int file = strcmp(path, "-") == 0 ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-                                      : open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC,
-                                             S_IRUSR | S_IWUSR | S_IRGRP);
+    int file = strcmp(path, "-") == 0 ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0) : open_file(path);
     struct stat status;
     RequestLog *log = file >= 0 && fstat(file, &status) == 0 ? calloc(1, sizeof *log) : NULL;
     if (log) {
@@ -97,7 +117,7 @@ RequestLog *request_log_open(const char *path)
         if (!errno)
             return log;
     }
-    log_line("cannot write the request log to %s: %s", path, strerror(errno));
+    refuse_path(path);
     if (file >= 0)
         close(file);
     free(log);

@@ -9,6 +9,9 @@ typedef struct RequestLog RequestLog;
 /* `path` is a file to append to, or "-" for standard output. Logs why it fails. */
 RequestLog *request_log_open(const char *path);
 
+/* Goes on in the file that is at the same `path` now. Logs why it fails. */
+bool request_log_reopen(RequestLog *log, const char *path);
+
 void request_log_add(RequestLog *log, Str line);
 
 /* These accept NULL. */

@@ -99,8 +99,9 @@ static void run_tools(Build *build)
     Builds *builds = build->builds;
     Str targets[BUILD_MAX_TARGETS];
     target_list_names(build->first->targets, targets);
-    BuildRequest request = {build->first->kernels, targets, build->first->targets->count,
-                            builds->config->device_timeout, build->cancel};
+    BuildRequest request = {
+        build->first->kernels,          targets,       build->first->targets->count,
+        builds->config->device_timeout, build->cancel, build->task.place.client};
     uint64_t start = clock_microseconds();
     ++*(is_for_source(build) ? &builds->source_stages : &builds->started);
     build->result = builders_build(builds->catalog->builders, &request);

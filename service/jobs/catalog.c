@@ -29,6 +29,8 @@ void catalog_init(Catalog *catalog, Cache *cache, Builders *builders, bool has_n
         memcpy(remembered->items, note->data, bytes_of(remembered).size);
     }
     blob_release(note);
+    pthread_mutex_init(&catalog->lock, NULL);
+    catalog->recent = catalog->remembered;
 }
 
 size_t catalog_toolchains(Catalog *catalog, ToolchainInfo list[static BUILDERS_MAX_TOOLCHAINS])
@@ -52,6 +54,24 @@ Identities catalog_identities(Catalog *catalog)
     return identities.count ? identities : catalog->remembered;
 }
 
+static Identities recent_identities(Catalog *catalog)
+{
+    Identities all = catalog_identities(catalog);
+    size_t current = all.count;
+    pthread_mutex_lock(&catalog->lock);
+    for (size_t i = 0; i < catalog->recent.count && all.count < BUILDERS_MAX_TOOLCHAINS; i++) {
+        const KnownTools *tools = &catalog->recent.items[i];
+        size_t same = 0;
+        while (same < current && !digest_equal(&all.items[same].identity, &tools->identity))
+            same++;
+        if (same == current)
+            all.items[all.count++] = *tools;
+    }
+    catalog->recent = all;
+    pthread_mutex_unlock(&catalog->lock);
+    return all;
+}
+
 static bool find_under(Catalog *catalog, Digest key, CacheForm form, size_t limit, Lookup *found)
 {
     CacheNotes notes;
@@ -61,13 +81,14 @@ static bool find_under(Catalog *catalog, Digest key, CacheForm form, size_t limi
 }
 
 /* A module with no device code needs no tools, and is filed under the request's own key. */
-Lookup catalog_find(Catalog *catalog, const Digest *key, CacheForm form, size_t limit)
+static Lookup find_among(Catalog *catalog, Identities (*list)(Catalog *), const Digest *key,
+                         CacheForm form, size_t limit)
 {
     Lookup found;
     Identities identities;
     identities.count = 0;
     if (key_lacks_toolchain(key))
-        identities = catalog_identities(catalog);
+        identities = list(catalog);
     for (size_t i = 0; i < identities.count; i++)
         if (find_under(catalog, key_with_toolchain(key, &identities.items[i].identity), form, limit,
                        &found))
@@ -76,9 +97,19 @@ Lookup catalog_find(Catalog *catalog, const Digest *key, CacheForm form, size_t 
     return found;
 }
 
+Lookup catalog_find(Catalog *catalog, const Digest *key, CacheForm form, size_t limit)
+{
+    return find_among(catalog, catalog_identities, key, form, limit);
+}
+
+Lookup catalog_find_recent(Catalog *catalog, const Digest *key, CacheForm form, size_t limit)
+{
+    return find_among(catalog, recent_identities, key, form, limit);
+}
+
 KnownTools catalog_tools_of(Catalog *catalog, const Digest *key, const Digest *made)
 {
-    Identities identities = catalog_identities(catalog);
+    Identities identities = recent_identities(catalog);
     for (size_t i = 0; i < identities.count; i++) {
         Digest theirs = key_with_toolchain(key, &identities.items[i].identity);
         if (digest_equal(&theirs, made))
@@ -89,7 +120,10 @@ KnownTools catalog_tools_of(Catalog *catalog, const Digest *key, const Digest *m
 
 void catalog_note(Catalog *catalog)
 {
-    if (!catalog->has_nodes || !catalog->has_looked)
+    if (!catalog->has_looked)
+        return;
+    recent_identities(catalog);
+    if (!catalog->has_nodes)
         return;
     Identities now = catalog_identities(catalog);
     Str bytes = bytes_of(&now);

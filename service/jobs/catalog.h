@@ -3,6 +3,8 @@
  * node up, of the ones noted in the cache before it. */
 #pragma once
 
+#include <pthread.h>
+
 #include "api/key.h"
 #include "service/builders/builders.h"
 #include "storage/cache.h"
@@ -26,6 +28,9 @@ typedef struct Catalog {
     Identities remembered;  /* from before the restart */
     Identities noted;       /* by `catalog_note`, at this time: */
     Milliseconds noted_at;
+
+    pthread_mutex_t lock; /* for the rest */
+    Identities recent;    /* those of now, and then those that have left */
 } Catalog;
 
 typedef struct Lookup {
@@ -43,8 +48,11 @@ Identities catalog_identities(Catalog *catalog);
 /* As `cache_get_as`, for any key. */
 Lookup catalog_find(Catalog *catalog, const Digest *key, CacheForm form, size_t limit);
 
+/* The same, but what tools made that have left since will also do. For a client that polls. */
+Lookup catalog_find_recent(Catalog *catalog, const Digest *key, CacheForm form, size_t limit);
+
 /* The tools that made the result with the key `made`, for the request with `key`. Their release of
- * flang is "unknown" if they have left the builders since. */
+ * flang is "unknown" if they left the builders long ago. */
 KnownTools catalog_tools_of(Catalog *catalog, const Digest *key, const Digest *made);
 
 /* Notes the nodes' identities in the cache if they are news. For the thread that writes. */

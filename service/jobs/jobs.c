@@ -2,22 +2,13 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <sys/param.h>
 
 #include "service/log.h"
+#include "service/quota.h"
 
 enum {
     BUCKET_COUNT = 256 /* by the first byte of the key */
 };
-
-/* Counts the jobs of one kind, whatever stage they are in. Those that need the tools have their
- * own, so they cannot crowd out the rest. */
-typedef struct Queue {
-    const char *name;
-    uint64_t slots; /* jobs that can run at once */
-    uint64_t count;
-    uint32_t count_of[CLIENT_COUNT];
-} Queue;
 
 typedef struct Poller {
     Client client;
@@ -28,7 +19,7 @@ typedef struct Job {
     Jobs *jobs;
     Ticket ticket;
     Stages stages;
-    Queue *queue;
+    Quota *quota;
     Client submitter;
     Charge charge;
 
@@ -44,7 +35,8 @@ struct Jobs {
 
     pthread_mutex_t lock; /* for the rest */
     LIST_HEAD(, Job) buckets[BUCKET_COUNT];
-    Queue for_workers, for_tools;
+    Quota for_workers,
+        for_tools; /* apart, so that jobs that need the tools cannot crowd out the rest */
     uint64_t waiters;
     uint64_t cancelled;
     Leftovers leftovers;
@@ -71,8 +63,7 @@ static void land(Jobs *jobs, Job *job)
     }
     if (!job->ticket.is_cancelled)
         LIST_REMOVE(job, in_bucket);
-    job->queue->count--;
-    job->queue->count_of[job->submitter]--;
+    quota_return(job->quota, job->submitter);
     for (Waiter *waiter = job->waiters; waiter; waiter = waiter->next) {
         waiter->job = NULL;
         jobs->waiters--;
@@ -112,25 +103,14 @@ static Job *find(Jobs *jobs, const Digest *key)
     return job;
 }
 
-/* There are twice --queue places, and a client may take one while it holds fewer than are free. So
- * one client alone gets --queue of them, and however many crowd in, some are left for the next. */
-static bool has_room(const Jobs *jobs, const Queue *queue, Client client, Reply *problem)
-{
-    if (queue->count < queue->slots)
-        return true;
-    uint64_t waiting = queue->count - queue->slots, held = MIN(queue->count_of[client], waiting);
-    return waiting + held < 2 * jobs->config->queue ||
-           REFUSE(problem, HTTP_UNAVAILABLE, "%sthe queue of %s is full (--queue)",
-                  held ? "this client's share of " : "", queue->name);
-}
-
 static Job *add(Jobs *jobs, const Submission *submission, Reply *problem)
 {
-    Queue *queue = key_lacks_toolchain(&submission->key) ? &jobs->for_tools : &jobs->for_workers;
-    if (!has_room(jobs, queue, submission->client, problem))
+    Quota *quota = key_lacks_toolchain(&submission->key) ? &jobs->for_tools : &jobs->for_workers;
+    if (!quota_take(quota, submission->client, problem))
         return NULL;
     Job *job = malloc(sizeof *job);
     if (!job) {
+        quota_return(quota, submission->client);
         *problem = reply_out_of_memory();
         return NULL;
     }
@@ -138,12 +118,10 @@ static Job *add(Jobs *jobs, const Submission *submission, Reply *problem)
                  .ticket = {.team = key_team(&submission->key), .client = submission->client},
                  .stages = {&jobs->plant, submission->request, submission->key, finish, .user = job,
                             .ticket = &job->ticket},
-                 .queue = queue,
+                 .quota = quota,
                  .submitter = submission->client,
                  .charge = submission->charge};
     LIST_INSERT_HEAD(&jobs->buckets[submission->key.bytes[0]], job, in_bucket);
-    queue->count++;
-    queue->count_of[job->submitter]++;
     return job;
 }
 
@@ -156,7 +134,7 @@ static void sweep(Jobs *jobs)
 /* Whoever joins a job should not wait behind the backlog of the client that submitted it. */
 static bool promote(Job *job, Client client)
 {
-    const uint32_t *count_of = job->queue->count_of;
+    const uint32_t *count_of = job->quota->count_of;
     bool is_better = count_of[client] + 1 < count_of[job->ticket.client];
     if (is_better)
         job->ticket.client = client;
@@ -342,8 +320,9 @@ Jobs *jobs_start(const Config *config, const WorkerImage *image, Catalog *catalo
     jobs->config = config;
     plant->catalog = catalog;
     pthread_mutex_init(&jobs->lock, NULL);
-    jobs->for_workers = (Queue){.name = "jobs", .slots = config->workers};
-    jobs->for_tools = (Queue){.name = "device builds", .slots = config->device_builds};
+    jobs->for_workers = (Quota){"the queue of jobs", config->workers, .places = config->queue};
+    jobs->for_tools =
+        (Quota){"the queue of device builds", config->device_builds, .places = config->queue};
     jobs->has_started = (plant->workers = workers_start(config, image)) &&
                         (plant->keeper = keeper_start(catalog->cache, tidy, jobs)) &&
                         (plant->builds = builds_start(config, catalog, plant->keeper));

@@ -1,5 +1,6 @@
 /* The routes of a node. */
 #include <errno.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
@@ -24,7 +25,10 @@ static NodeStatus current_status(GpuNode *node)
 {
     ToolchainInfo list[BUILDERS_MAX_TOOLCHAINS];
     builders_toolchains(node->builders, list);
-    return (NodeStatus){list[0], node->config->workers, node->builds};
+    pthread_mutex_lock(&node->lock);
+    NodeStatus status = {list[0], node->config->workers, node->quota.count, node->instance};
+    pthread_mutex_unlock(&node->lock);
+    return status;
 }
 
 static bool read_targets(Build *build, Str list, Reply *problem)
@@ -51,6 +55,16 @@ static bool read_timeout(Build *build, Str text, Reply *problem)
     return true;
 }
 
+/* The service numbers its clients, so that they take turns here too. */
+static bool read_client(Build *build, Str text, Reply *problem)
+{
+    unsigned long client = strtoul(text.data, NULL, 10);
+    build->request.client = (Client)client;
+    return (text.size && client < CLIENT_COUNT && strspn(text.data, "0123456789") == text.size) ||
+           REFUSE(problem, HTTP_BAD_REQUEST, "client is a number below %d, not '%.*s'",
+                  CLIENT_COUNT, QUOTED_ARGS(text));
+}
+
 static bool read_parameter(void *user, Str name, Str value, Reply *problem)
 {
     value = value.data ? value : STR("");
@@ -58,8 +72,10 @@ static bool read_parameter(void *user, Str name, Str value, Reply *problem)
         return read_targets(user, value, problem);
     if (str_is(name, "timeout_ms"))
         return read_timeout(user, value, problem);
+    if (str_is(name, "client"))
+        return read_client(user, value, problem);
     return REFUSE(problem, HTTP_BAD_REQUEST,
-                  "unknown parameter '%.*s'; there are 'targets' and 'timeout_ms'",
+                  "unknown parameter '%.*s'; there are 'targets', 'timeout_ms' and 'client'",
                   QUOTED_ARGS(name));
 }
 
@@ -67,7 +83,9 @@ static bool begin_build(Exchange *exchange)
 {
     const GpuNode *node = exchange->user;
     Build *build = exchange->state;
-    build->request = (BuildRequest){.targets = build->targets, .timeout = node->config->timeout};
+    build->request = (BuildRequest){.targets = build->targets,
+                                    .timeout = node->config->timeout,
+                                    .client = exchange->caller.client};
     if (!query_read(exchange, read_parameter, build))
         return false;
     Target targets[BUILD_MAX_TARGETS];
@@ -122,7 +140,9 @@ static void run_build(void *user)
     GpuNode *node = exchange->user;
     Build *build = exchange->state;
     BuildResult result = run_tools(exchange);
-    node->builds--;
+    pthread_mutex_lock(&node->lock);
+    quota_return(&node->quota, build->request.client);
+    pthread_mutex_unlock(&node->lock);
     node->outcomes[result.status]++;
     if (result.status == BUILD_FAILED || result.status == BUILD_TIMED_OUT)
         log_line("request %s: %s", exchange->id, result.message);
@@ -142,19 +162,33 @@ static void submit_build(Exchange *exchange)
 {
     GpuNode *node = exchange->user;
     Build *build = exchange->state;
-    build->task = (Task){.run = run_build, .user = exchange, .client = exchange->caller.client};
+    build->task = (Task){.run = run_build, .user = exchange, .client = build->request.client};
     pool_submit(node->pool, &build->task);
+}
+
+static bool is_abandoned(const void *exchange)
+{
+    return poll(&(struct pollfd){exchange_socket(exchange), POLLRDHUP, 0}, 1, 0) > 0;
+}
+
+/* A build that is running notices by itself. These end at once, and give up their places. */
+static void drop_abandoned(Exchange *exchange)
+{
+    Pool *pool = ((GpuNode *)exchange->user)->pool;
+    for (Task *task; (task = pool_withdraw(pool, is_abandoned));)
+        run_build(task->user);
 }
 
 static void queue_build(Exchange *exchange)
 {
     GpuNode *node = exchange->user;
     Build *build = exchange->state;
-    if (++node->builds > node->config->workers + node->config->queue) {
-        node->builds--;
-        exchange->reply = reply_problem(HTTP_UNAVAILABLE, "the node's queue is full");
+    pthread_mutex_lock(&node->lock);
+    bool has_place = quota_take(&node->quota, build->request.client, &exchange->reply);
+    pthread_mutex_unlock(&node->lock);
+    if (!has_place)
         return;
-    }
+    exchange->on_leave = drop_abandoned;
     build->request.kernels = blob_str(exchange->upload.body);
     build->deadline = clock_now() + build->request.timeout;
     exchange_wait(exchange, submit_build, NULL);

@@ -26,7 +26,7 @@ static const Flag flags[] = {
     {"workers", FLAG_COUNT(NodeConfig, workers, "1", "1024"), NULL,
      "Builds that run at once; by default one for each processor"},
     {"queue", FLAG_COUNT(NodeConfig, queue, "0", "1000000"), "256",
-     "Builds that may wait for a worker"},
+     "Builds that one client may have waiting; all together, twice that"},
     {"device-timeout", FLAG_TIME(NodeConfig, timeout, "1ms"), "10m",
      "Time for one build, if its service asks for no less"},
     {0},
@@ -41,7 +41,11 @@ static bool has_tools(Builders *builders)
 
 static bool serve(Front *front, const NodeConfig *config)
 {
-    GpuNode node = {.config = config, .stop = eventfd(0, EFD_CLOEXEC)};
+    GpuNode node = {.config = config,
+                    .instance = arc4random(),
+                    .stop = eventfd(0, EFD_CLOEXEC),
+                    .lock = PTHREAD_MUTEX_INITIALIZER,
+                    .quota = {"the node's queue", config->workers, .places = config->queue}};
     if (node.stop < 0)
         return LOG_FAILURE("cannot start the node: %s", strerror(errno));
     node.builders = builders_start(&(BuildersOptions){.local = config->tools});

@@ -3,6 +3,7 @@
 
 #include "service/builders/builders.h"
 #include "service/http/front.h"
+#include "service/quota.h"
 
 typedef struct NodeConfig {
     HttpConfig http;
@@ -15,10 +16,12 @@ typedef struct NodeConfig {
 typedef struct GpuNode {
     const NodeConfig *config;
     Builders *builders; /* of this machine */
+    uint32_t instance;
     Pool *pool;
     int stop; /* becomes readable when builds must end */
 
-    _Atomic uint64_t builds; /* running or waiting */
+    pthread_mutex_t lock; /* for the quota */
+    Quota quota;
     _Atomic uint64_t outcomes[BUILD_CANCELLED + 1];
     Histogram durations;
 } GpuNode;

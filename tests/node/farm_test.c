@@ -132,6 +132,154 @@ static void a_swapped_ptxas_is_noticed_with_no_node(void)
         server_start(WORDS("--ptxas=ptxas", text_of("--libdevice=%s", real_tools().libdevice))));
 }
 
+/* HAProxy in TCP round robin. It cannot pick a port, but a node's is free on another loopback
+ * address. */
+static Server start_balancer(Server first, Server second)
+{
+    write_file(
+        "haproxy.cfg",
+        str_from(text_of("listen nodes\n mode tcp\n balance roundrobin\n timeout connect 9s\n"
+                         " timeout client 2m\n timeout server 2m\n bind 127.0.0.2:%d\n"
+                         " server a 127.0.0.1:%d\n server b 127.0.0.1:%d\n",
+                         first.port, first.port, second.port)));
+    Server balancer = {
+        launch_program((Launch){"/usr/sbin/haproxy",
+                                .arguments = WORDS("-db", "-n", "100", "-f", "haproxy.cfg")}),
+        text_of("http://127.0.0.2:%d", first.port), first.port};
+    WAIT_UNTIL(get(balancer, "/healthz").status == 200);
+    return balancer;
+}
+
+static Response ask_async(Server service, const char *token, Str ir)
+{
+    Response accepted = http(service, (Request){"/v1/compile?" CUBIN, ir, .token = token,
+                                                .headers = WORDS("Prefer: respond-async")});
+    CHECK_EQUAL(accepted.status, 202);
+    return accepted;
+}
+
+static void a_build_finds_the_idle_node_behind_a_url(void)
+{
+    Server full = node_start(WORDS("--workers=1", "--queue=0")), idle = node_start(NULL);
+    Pending *blocker =
+        http_later(full, (Request){"/v1/build?targets=compute_90", .body = slow_kernels()});
+    freeze_flang(full.process);
+    Server balancer = start_balancer(full, idle), service = server_start(WORDS(use(balancer)));
+    for (int i = 0; i < 3; i++)
+        CHECK_RESULT(post(service, CUBIN, program_of(i, 1)), "MISS", ELFMAG);
+    CHECK(metric(full, "http_requests_total{route=\"/v1/build\",status=\"503\"}") > 0);
+    server_stop(service);
+    server_kill(balancer);
+    server_kill(full);
+    await(blocker);
+    server_stop(idle);
+}
+
+static void results_of_all_the_tools_behind_a_url_are_found(void)
+{
+    install_ptxas("old", "old");
+    install_ptxas("new", "new");
+    Server old = node_start(WORDS("--ptxas=old")), new = node_start(WORDS("--ptxas=new"));
+    Server balancer = start_balancer(old, new), service = server_start(WORDS(use(balancer)));
+    const char *locations[16];
+    int count = 0;
+    do {
+        CHECK(count < (int)COUNT_OF(locations));
+        const char *location = header(ask_async(service, NULL, program_of(count, 1)), "Location");
+        WAIT_UNTIL(get(service, location).status != 202);
+        locations[count++] = location;
+    } while (!metric(old, "builds_total{outcome=\"ok\"}") ||
+             !metric(new, "builds_total{outcome=\"ok\"}"));
+    for (int i = 0; i < count; i++) {
+        CHECK_RESULT(get(service, locations[i]), "HIT", ELFMAG);
+        CHECK(is_cached(service, program_of(i, 1)));
+    }
+
+    /* Once the update is over, the old tools' results are only for those who poll. */
+    const char *old_tools = json_at(get(old, "/v1/toolchain"), "identity");
+    install_ptxas("old", "new");
+    WAIT_UNTIL(!strstr(get(service, "/v1/info").body.data, old_tools));
+    int hits = 0;
+    for (int i = 0; i < count; i++) {
+        CHECK_RESULT(get(service, locations[i]), "HIT", ELFMAG);
+        hits += is_cached(service, program_of(i, 1));
+    }
+    CHECK(hits < count);
+    server_stop(service);
+    server_kill(balancer);
+    server_stop(old);
+    server_stop(new);
+}
+
+static void a_hung_node_behind_a_url_loses_only_its_own_builds(void)
+{
+    Server nodes[] = {node_start(NULL), node_start(NULL)};
+    Server balancer = start_balancer(nodes[0], nodes[1]);
+    Server service = server_start(WORDS(use(balancer), "--gpu-node-timeout=1s"));
+    WAIT_UNTIL(node_metric(service, "up", balancer));
+    Pending *pending = ask_later(service, program_of(1, SLOW_COUNT));
+    WAIT_UNTIL(metric(nodes[0], "builds_running") || metric(nodes[1], "builds_running"));
+    bool is_second = metric(nodes[1], "builds_running");
+    Server healthy = nodes[is_second], hung = nodes[!is_second];
+    pid_t flang = freeze_flang(healthy.process);
+    kill(hung.process, SIGSTOP);
+
+    /* Checks and builds take turns at the hung node meanwhile. */
+    for (int i = 0; !node_metric(service, "failures_total", balancer); i++) {
+        CHECK(i < 16);
+        CHECK_RESULT(post(service, CUBIN, program_of(i, 1)), "MISS", ELFMAG);
+    }
+    CHECK_EQUAL(metric(healthy, "builds_total{outcome=\"cancelled\"}"), 0);
+    kill(flang, SIGCONT);
+    CHECK_RESULT(await(pending), "MISS", ELFMAG);
+    server_stop(service);
+    server_kill(balancer);
+    server_kill(hung);
+    server_stop(healthy);
+}
+
+static void a_flood_of_builds_holds_up_nobody_and_can_be_deleted(void)
+{
+    write_file("tokens", STR("flood team=ocean\nsecond team=land\n"));
+    write_file("node-token", STR("old"));
+    Server node = node_start(WORDS("--workers=1", "--tokens-file=node-token", "--allow-anonymous"));
+    write_file("node-token", STR("new"));
+    server_reload(node);
+    write_file("own-token", STR("old"));
+    Server service = server_start(WORDS(use(node), "--tokens-file=tokens", "--allow-anonymous",
+                                        "--device-builds=3", "--gpu-node-token-file=own-token"));
+    write_file("own-token", STR("new"));
+    server_reload(service);
+
+    Response flood[6] = {ask_async(service, "flood", program_of(0, SLOW_COUNT))};
+    pid_t flang = freeze_flang(node.process);
+    for (int i = 1; i < (int)COUNT_OF(flood); i++)
+        flood[i] = ask_async(service, "flood", program_of(i, SLOW_COUNT));
+    WAIT_UNTIL(metric(node, "builds_queued") == 2 && metric(service, "device_builds_queued") == 3);
+    Request small = {"/v1/compile?" CUBIN, program_of(0, 1), .token = "second"};
+    Pending *pending = http_later(service, small);
+    WAIT_UNTIL(metric(node, "builds_queued") == 3);
+
+    Request give_up = {header(flood[0], "Location"), .method = "DELETE", .token = "flood"};
+    CHECK_EQUAL(http(service, give_up).status, 204);
+    CHECK_RESULT(await(pending), "MISS", ELFMAG);
+    CHECK_EQUAL(process_state(flang), 'Z');
+    freeze_flang(node.process);
+    CHECK_EQUAL(metric(node, "builds_total{outcome=\"ok\"}"), 1);
+    for (size_t i = 1; i < COUNT_OF(flood); i++) {
+        give_up.target = header(flood[i], "Location");
+        CHECK_EQUAL(http(service, give_up).status, 204);
+    }
+    WAIT_UNTIL(!metric(node, "builds_queued") && !metric(node, "builds_running"));
+
+    /* Teams share no images either. */
+    small.token = "flood";
+    CHECK_RESULT(http(service, small), "MISS", ELFMAG);
+    CHECK_EQUAL(metric(node, "builds_total{outcome=\"ok\"}"), 2);
+    server_stop(service);
+    server_stop(node);
+}
+
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
@@ -139,6 +287,10 @@ int main(int argc, char **argv)
         TEST(a_hung_node_fails_clearly_and_leaves_nothing_in_the_cache),
         TEST(a_swapped_ptxas_is_noticed_on_a_node),
         TEST(a_swapped_ptxas_is_noticed_with_no_node),
+        TEST(a_build_finds_the_idle_node_behind_a_url),
+        TEST(results_of_all_the_tools_behind_a_url_are_found),
+        TEST(a_hung_node_behind_a_url_loses_only_its_own_builds),
+        TEST(a_flood_of_builds_holds_up_nobody_and_can_be_deleted),
     };
     return run_tests(tests, COUNT_OF(tests), argc, argv);
 }

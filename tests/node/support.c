@@ -68,7 +68,7 @@ BuildRequest request_for(Str kernels, const char *targets)
     size_t count = 0;
     for (char *rest = text_of("%s", targets), *name; (name = strsep(&rest, ","));)
         names[count++] = str_from(name);
-    return (BuildRequest){kernels, names, count, PATIENCE, -1};
+    return (BuildRequest){kernels, names, count, PATIENCE, -1, 0};
 }
 
 static void *run_build(void *user)

@@ -1,4 +1,9 @@
-/* Tokens and TLS. */
+/* Tokens and TLS, and reloading them. */
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
 #include "tests/service/client.h"
 
 #define SERVE "serve", "--listen=127.0.0.1:0", "--cache=cache.db", "--workers=1"
@@ -238,20 +243,21 @@ static void a_server_that_is_open_on_purpose_starts(void)
                          "so the server asks for no token");
 }
 
-static void make_certificate(const char *name)
+static void make_certificate(const char *name, const char *days)
 {
-    Exit exit = launch_and_wait((Launch){
-        "/usr/bin/openssl",
-        .arguments = WORDS("req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
-                           "-noenc", "-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1",
-                           "-keyout", text_of("%s.key", name), "-out", text_of("%s.pem", name))});
+    Exit exit = launch_and_wait(
+        (Launch){"/usr/bin/openssl",
+                 .arguments = WORDS("req", "-x509", "-newkey", "ec", "-pkeyopt",
+                                    "ec_paramgen_curve:P-256", "-noenc", "-days", days, "-subj",
+                                    "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout",
+                                    text_of("%s.key", name), "-out", text_of("%s.pem", name))});
     CHECK_EQUAL(exit.status, 0);
 }
 
 static void tls_carries_requests_of_every_size(void)
 {
-    make_certificate("ours");
-    make_certificate("other");
+    make_certificate("ours", "1");
+    make_certificate("other", "1");
     Server server =
         server_start(WORDS("--tls-cert=ours.pem", "--tls-key=ours.key", "--max-body=2M"));
     CHECK_CONTAINS(server.url, "https://");
@@ -273,6 +279,74 @@ static void tls_carries_requests_of_every_size(void)
                   "its own key");
 }
 
+static void a_reload_takes_new_tokens_and_a_bad_file_leaves_the_old(void)
+{
+    for (int is_node = 0; is_node < 2; is_node++) {
+        write_file("list", STR("secret-old name=ada\n"));
+        Server server = launch_server((Launch){
+            .arguments = is_node ? WORDS(NODE, "--tokens-file=list", "--request-log=log")
+                                 : WORDS(SERVE, "--tokens-file=list", "--request-log=log")});
+        write_file("list", STR("secret-new name=ada team=ocean\n"));
+        CHECK_EQUAL(rename("log", "log.1"), 0);
+        server_reload(server);
+        CHECK_EQUAL(get_as(server, "secret-old", "/metrics").status, 401);
+
+        static const char *const bad[] = {"", "nightly " RANDOM, NULL};
+        for (size_t i = 0; i < COUNT_OF(bad); i++) {
+            if (bad[i])
+                write_file("list", str_from(bad[i]));
+            else
+                CHECK_EQUAL(remove("list"), 0);
+            server_reload(server);
+            CHECK_EQUAL(get(server, "/metrics").status, 401);
+            CHECK_EQUAL(get_as(server, RANDOM, "/metrics").status, 401);
+            CHECK_CONTAINS(get_as(server, "secret-new", "/metrics").body.data,
+                           text_of("\nacckiln_reload_failures_total %zu\n", i + 1));
+        }
+        server_stop(server);
+        CHECK_CONTAINS(server_log(), "list holds no token");
+        CHECK_CONTAINS(read_file("log").data, "\"team\":\"ocean\"");
+    }
+}
+
+static long days_left(Server server, const char *authority)
+{
+    const char *text = http(server, (Request){"/metrics", .ca_file = authority}).body.data;
+    const char *start = "\nacckiln_tls_certificate_expiry_seconds ";
+    CHECK_CONTAINS(text, start);
+    return (strtol(strstr(text, start) + strlen(start), NULL, 10) - time(NULL) + 3600) / 86400;
+}
+
+static void a_reload_takes_a_new_certificate_and_drops_no_request(void)
+{
+    make_certificate("old", "10");
+    make_certificate("new", "90");
+    write_file("chain", read_file("old.pem"));
+    write_file("key", read_file("old.key"));
+    Server server = server_start(WORDS("--tls-cert=chain", "--tls-key=key"));
+    pid_t worker = server_freeze_worker(server);
+    /* The heartbeat passes through TLS as well. */
+    Pending *pending =
+        http_later(server, (Request){"/v1/compile", module_of(1, 1),
+                                     .headers = WORDS("Prefer: heartbeat"), .ca_file = "old.pem"});
+    WAIT_UNTIL(strstr(http(server, (Request){"/metrics", .ca_file = "old.pem"}).body.data,
+                      "\nacckiln_jobs_running 1"));
+
+    write_file("chain", read_file("new.pem"));
+    server_reload(server);
+    CHECK_CONTAINS(server_log(), "its own key");
+    CHECK_EQUAL(days_left(server, "old.pem"), 10);
+    write_file("key", read_file("new.key"));
+    server_reload(server);
+    CHECK_EQUAL(days_left(server, "new.pem"), 90);
+    CHECK_EQUAL(http(server, (Request){"/healthz", .ca_file = "old.pem"}).status, 0);
+
+    sleep(1);
+    kill(worker, SIGCONT);
+    CHECK_RESULT(await(pending), "MISS", "@f1");
+    server_stop(server);
+}
+
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
@@ -287,6 +361,8 @@ int main(int argc, char **argv)
         TEST(tokens_that_went_astray_do_not_open_the_server),
         TEST(a_server_that_is_open_on_purpose_starts),
         TEST(tls_carries_requests_of_every_size),
+        TEST(a_reload_takes_new_tokens_and_a_bad_file_leaves_the_old),
+        TEST(a_reload_takes_a_new_certificate_and_drops_no_request),
     };
     return run_tests(tests, COUNT_OF(tests), argc, argv);
 }

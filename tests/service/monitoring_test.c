@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <regex.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "tests/service/client.h"
@@ -9,12 +10,12 @@
 static void check_exposition(const char *text)
 {
     regex_t form;
-    CHECK_EQUAL(
-        regcomp(&form,
-                "^(# HELP acckiln_[a-z_]+ .+|# TYPE acckiln_[a-z_]+ (counter|gauge|histogram)|"
-                "acckiln_[a-z_]+(\\{([a-z]+=\"[^\"]*\",?)+\\})? [0-9.]+)$",
-                REG_EXTENDED | REG_NOSUB),
-        0);
+    CHECK_EQUAL(regcomp(&form,
+                        "^(# HELP (acckiln|process)_[a-z_]+ .+|# TYPE (acckiln|process)_[a-z_]+ "
+                        "(counter|gauge|histogram)|"
+                        "(acckiln|process)_[a-z_]+(\\{([a-z]+=\"[^\"]*\",?)+\\})? [0-9.]+)$",
+                        REG_EXTENDED | REG_NOSUB),
+                0);
     for (char *rest = text_of("%s", text), *line; *(line = strsep(&rest, "\n"));)
         if (regexec(&form, line, 0, NULL, 0) != 0)
             test_fail(__FILE__, __LINE__, "not in Prometheus's format: %s", line);
@@ -40,6 +41,14 @@ static void metrics_count_what_happened(void)
     CHECK(metric(server, "cache_bytes") > 0);
     Response metrics = get(server, "/metrics");
     CHECK_CONTAINS(header(metrics, "Content-Type"), "version=0.0.4");
+    static const char *const usual[] = {
+        "cpu_seconds_total", "resident_memory_bytes", "virtual_memory_bytes", "threads", "open_fds",
+        "max_fds",           "start_time_seconds"};
+    for (size_t i = 0; i < COUNT_OF(usual); i++) {
+        const char *start = text_of("\nprocess_%s ", usual[i]);
+        CHECK_CONTAINS(metrics.body.data, start);
+        CHECK(strtod(strstr(metrics.body.data, start) + strlen(start), NULL) > 0);
+    }
     check_exposition(metrics.body.data);
     server_stop(server);
 }

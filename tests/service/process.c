@@ -33,7 +33,7 @@ static size_t append_words(const char **list, size_t count, const char *const *w
     return count;
 }
 
-static pid_t start(Launch launch)
+pid_t launch_program(Launch launch)
 {
     const char *arguments[MAX_WORDS] = {launch.program ? launch.program : SERVER_PROGRAM};
     const char *environment[MAX_WORDS] = {NULL};
@@ -71,13 +71,13 @@ static int await_exit(pid_t process)
 
 Exit launch_and_wait(Launch launch)
 {
-    int status = await_exit(start(launch));
+    int status = await_exit(launch_program(launch));
     return (Exit){status, server_log()};
 }
 
 Server launch_server(Launch launch)
 {
-    pid_t process = start(launch);
+    pid_t process = launch_program(launch);
     WAIT_UNTIL(strstr(server_log(), "listening on") || process_state(process) == 'Z');
     CHECK_CONTAINS(server_log(), "acckiln listening on http");
     const char *line = strstr(server_log(), "listening on ") + strlen("listening on ");
@@ -124,6 +124,13 @@ void server_stop(Server server)
 {
     kill(server.process, SIGTERM);
     server_await_exit(server);
+}
+
+void server_reload(Server server)
+{
+    size_t seen = file_size(LOG_FILE);
+    kill(server.process, SIGHUP);
+    WAIT_UNTIL(strstr(server_log() + seen, "acckiln: reloaded"));
 }
 
 void server_kill(Server server)

@@ -32,6 +32,7 @@ typedef struct Exit {
     const char *output; /* both streams */
 } Exit;
 
+pid_t launch_program(Launch launch);
 Exit launch_and_wait(Launch launch);
 Server launch_server(Launch launch);
 
@@ -46,6 +47,9 @@ void copy_program(const char *from, const char *to);
 void server_stop(Server server);
 void server_await_exit(Server server);
 void server_kill(Server server);
+
+/* Sends SIGHUP to the latest server, and waits until it has reloaded. */
+void server_reload(Server server);
 
 /* What the latest server has written. */
 const char *server_log(void);
