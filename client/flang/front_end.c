@@ -71,7 +71,7 @@ static Run run_flang(const FrontEnd *front, int text, const char *const action[]
     words_free(&command);
     if (text != AS_GIVEN)
         close(text);
-    /* After some errors of its own flang exits with 0, and has written nothing. */
+    /* After some errors of its own flang goes on, and exits with 0. */
     const char *said = read_file(messages);
     return (Run){status == 0 && !has_failed_inside(said), output, said};
 }
