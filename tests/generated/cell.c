@@ -12,11 +12,14 @@ static const struct {
 } left_out[] = {
     {"storage=common-block *clause=no_create *", "it finds no common block in no_create"},
     {"storage=common-block *mapping=enter-data-and-present *", "nor in delete"},
+    {"storage=common-block *clause=copyin-and-copyout *",
+     "it allows a common block in only one clause"},
     {"storage=*@(allocatable|pointer|pointer-to-local) *use=do-variable *",
      "it stores the index of a DO loop in a construct over the variable's descriptor"},
     {"storage=associate* use=do-variable *", "it crashes on an associate name as that index"},
-    {"storage=optional *=variable-extent *clause=@(*private|reduction|*-on-loops) *",
-     "it stops at a private or reduced optional array of variable size"},
+    {"storage=optional *shape=@(variable-extent|lower-bound|section) "
+     "*clause=@(*private|reduction|*-on-loops) *",
+     "it stops at a private or reduced optional array with such bounds"},
     {"*construct=kernels* use=exit route=@(direct|*pointer|*associate) *",
      "it stops at a loop with EXIT in kernels"},
     {"storage=@(*allocatable|component-attached|component-of-c*) type=complex*=atomic-write *",
@@ -27,12 +30,17 @@ static const struct {
      "it stops at a component in clauses of both a construct and its loop"},
 };
 
+static bool is_in_aggregate(const Storage *storage)
+{
+    return storage->is_component || storage->is_element;
+}
+
 /* 2.6.2, and the glossary: a pointer, an allocatable and a record are aggregates. */
 static bool is_implied_firstprivate(const Cell *cell)
 {
     const Clause *clause = cell->clause;
     bool is_scalar =
-        !cell->use->is_array && !cell->storage->is_indirect && !cell->storage->is_component;
+        !cell->use->is_array && !cell->storage->is_indirect && !is_in_aggregate(cell->storage);
     bool is_reduced = clause->is_reduction ||
                       (clause->is_on_loops && cell->use->reduction && cell->construct->is_combined);
     return is_scalar && !cell->construct->is_kernels && !cell->mapping->is_visible &&
@@ -75,12 +83,12 @@ static bool is_fortran(const Cell *cell)
     const Use *use = cell->use;
     const Route *route = cell->route;
     return use->is_array == (cell->shape->bounds != NULL) &&
-           !(use->is_array && storage->needs_scalar) &&
+           !(use->is_array ? storage->needs_scalar : storage->needs_array) &&
            (!storage->needs_section || (cell->shape->section && !route->other_name)) &&
            (!cell->shape->has_variable_extent || storage->takes_any_extent) &&
            (!use->needs_integer || cell->type->is_integer) &&
            !(use->needs_order && cell->type->is_complex) &&
-           !(use->is_do_variable && (storage->is_component || route->iteration)) &&
+           !(use->is_do_variable && (is_in_aggregate(storage) || route->iteration)) &&
            !(route->is_internal && storage->is_construct_entity) &&
            !(route->needs_target && storage->is_equivalenced) && (use->body || !route->iteration);
 }
@@ -92,7 +100,7 @@ static bool has_data(const Cell *cell)
     const Mapping *mapping = cell->mapping;
     const Clause *clause = cell->clause;
     bool is_named = mapping->is_visible || clause->is_data;
-    bool is_part = storage->is_component && !storage->item;
+    bool is_part = is_in_aggregate(storage) && !storage->item;
 
     if (mapping->declaration && !storage->is_declarable)
         return false;
@@ -110,6 +118,20 @@ static bool has_data(const Cell *cell)
                !cell->route->other_name && !cell->route->takes_argument;
     return !is_part || is_named || clause->is_private ||
            (mapping->enter ? storage->has_mapped_parent : !storage->is_indirect);
+}
+
+/* For a use whose body has one, which may have a reduction. */
+static bool has_room_for_vector_loop(const Cell *cell)
+{
+    for (int i = 0; i < MAX_DEPTH; i++)
+        if (cell->nest->levels[i] &&
+            fnmatch("@(*vector*|tile*)", cell->nest->levels[i], FNM_EXTMATCH) == 0)
+            return false;
+    if (cell->route->routine && cell->route->iteration)
+        return false;
+    return !strstr(cell->use->body, "reduction") ||
+           (!cell->storage->is_component &&
+            (cell->clause->is_on_loops || !(cell->route->code || is_implied_firstprivate(cell))));
 }
 
 /* Whether the directives may have these clauses, and mean the same for every name. */
@@ -143,7 +165,12 @@ static bool has_valid_clauses(const Cell *cell)
     if (cell->route->code && (construct->is_combined || construct->is_kernels ||
                               cell->storage->guarded || (use->reduction && clause->is_on_loops)))
         return false;
-    if (cell->route->names_original && clause->is_private && cell->storage->is_component)
+    if (cell->route->is_gang_pointer && (construct->is_combined || construct->is_kernels ||
+                                         clause->is_on_loops || use->is_do_variable))
+        return false;
+    if (use->has_vector_loop && !has_room_for_vector_loop(cell))
+        return false;
+    if (cell->route->names_original && clause->is_private && is_in_aggregate(cell->storage))
         return false;
     return !(cell->route->names_original && use->writes &&
              (cell_is_private(cell) || is_reduced || clause->is_on_loops || use->is_do_variable));

@@ -22,7 +22,7 @@ static const char check_module[] = HEADING "module module{number}\n"
                                            "{in_module}\n"
                                            "contains\n"
                                            "{routine_in_module}\n"
-                                           "subroutine work({dummies})\n"
+                                           "{heading}\n"
                                            "{in_procedure}\n"
                                            "{route_declaration}\n"
                                            "integer :: r(n), i, j, k, m\n"
@@ -31,25 +31,27 @@ static const char check_module[] = HEADING "module module{number}\n"
                                            "{clear}\n"
                                            "{initialize}\n"
                                            "{route_setup}\n"
-                                           "{enter_parent}\n"
-                                           "{enter}\n"
-                                           "{spoil}\n"
-                                           "{construct}\n"
-                                           "{wait}\n"
-                                           "{refresh}\n"
-                                           "{leave}\n"
-                                           "{last_wait}\n"
-                                           "{leave_parent}\n"
+                                           "{region}\n"
                                            "{route_teardown}\n"
                                            "{expect}\n"
                                            "{storage_teardown}\n"
                                            "{internal_routine}\n"
-                                           "end subroutine\n"
+                                           "end\n"
                                            "end module\n"
                                            "subroutine check{number}\n"
                                            "use module{number}\n"
                                            "{caller}\n"
                                            "end subroutine\n";
+
+static const char region[] = "{enter_parent}\n"
+                             "{enter}\n"
+                             "{spoil}\n"
+                             "{construct}\n"
+                             "{wait}\n"
+                             "{refresh}\n"
+                             "{leave}\n"
+                             "{last_wait}\n"
+                             "{leave_parent}";
 
 static const char model[] = "subroutine {model}(r, values)\n"
                             "use harness\n"
@@ -94,6 +96,7 @@ static void bind_shape(Bindings *names, const Shape *shape)
     bind_name(names, "deferred", shape->deferred);
     bind_name(names, "assumed", shape->assumed);
     bind_name(names, "assumed_size", shape->assumed_size);
+    bind_name(names, "remapped", shape->remapped);
     bind_name(names, "open", shape->open);
     bind_name(names, "close", shape->close);
     bind_name(names, "first", only_if(shape->bounds, "[1]"));
@@ -133,7 +136,9 @@ static void bind_storage(Bindings *names, const Cell *cell)
     bind_name(names, "in_procedure", only_if(storage->home == HOME_PROCEDURE, declaration));
     bind_name(names, "in_module", only_if(storage->home == HOME_MODULE, declaration));
     bind_name(names, "in_other_file", only_if(storage->home == HOME_OTHER_FILE, declaration));
+    bind_name(names, "heading", either(storage->heading, "subroutine work({dummies})"));
     bind_name(names, "dummies", storage->dummies);
+    bind_name(names, "renames", storage->renames);
     bind_name(names, "caller", either(storage->caller, "call work()"));
     bind_name(names, "storage_setup", storage->setup);
     bind_name(names, "storage_teardown", storage->teardown);
@@ -201,9 +206,13 @@ static void bind_loop_directives(Bindings *names, const Cell *cell)
 static void bind_construct(Bindings *names, const Cell *cell)
 {
     const Construct *construct = cell->construct;
-    bind_name(names, "construct",
-              construct->is_combined ? "{code}"
-                                     : "!$acc {compute} {clauses}\n{code}\n!$acc end {compute}");
+    bind_name(
+        names, "construct",
+        construct->is_combined
+            ? "{code}"
+            : "!$acc {compute} {clauses} {gang_pointer}\n{point}\n{code}\n!$acc end {compute}");
+    bind_name(names, "gang_pointer", only_if(cell->route->is_gang_pointer, "private(w)"));
+    bind_name(names, "point", only_if(cell->route->is_gang_pointer, "w => {v}"));
     bind_name(names, "first_loop",
               construct->is_combined ? "!$acc {compute} loop {clauses}" : "!$acc loop");
     bind_name(names, "compute", construct->directive);
@@ -229,7 +238,7 @@ static bool has_routine_in_other_file(const Cell *cell)
 /* Within a routine the index is its argument, and so may the variable be. */
 static char *expand_routine(Bindings names, const Route *route)
 {
-    if (!route->code)
+    if (route->iteration)
         bind_name(&names, "i", "i");
     if (route->takes_argument)
         bind_name(&names, "v", "v");
@@ -237,8 +246,10 @@ static char *expand_routine(Bindings names, const Route *route)
 }
 
 /* The second nest has no reduction, and sees only a name that is made outside the construct. */
-static char *expand_second_nest(Bindings names)
+static char *expand_second_nest(Bindings names, const Route *route)
 {
+    if (route->code)
+        bind_name(&names, "v", "v");
     bind_name(&names, "w", "{outer_w}");
     bind_name(&names, "reduced", NULL);
     return template_expand(&names, "{second_nest}");
@@ -251,14 +262,17 @@ static void bind_route(Bindings *names, const Cell *cell, Texts *texts)
     bind_name(names, "route_setup", route->setup);
     bind_name(names, "route_teardown", route->teardown);
     bind_name(names, "w", either(route->other_name, "{v}"));
-    bind_name(names, "outer_w", route->is_outer_alias ? "w" : "{v}");
+    bind_name(names, "outer_w", route->is_outer_alias || route->is_gang_pointer ? "w" : "{v}");
     bind_name(names, "iteration", "{route_iteration}\n{guarded}");
     bind_name(names, "route_iteration", either(route->iteration, "{statements}"));
 
-    texts->routine = expand_routine(*names, route);
-    texts->second_nest = expand_second_nest(*names);
-    bool is_elsewhere = has_routine_in_other_file(cell);
+    texts->second_nest = expand_second_nest(*names, route);
     bind_name(names, "second_nest", texts->second_nest);
+    bind_name(names, "region", region);
+    texts->routine = expand_routine(*names, route);
+    bool is_elsewhere = has_routine_in_other_file(cell);
+    if (route->region)
+        bind_name(names, "region", route->region);
     if (route->code)
         bind_name(names, "code", route->code);
     bind_name(names, "routine", texts->routine);
@@ -276,7 +290,8 @@ void write_check(FILE *file, FILE *other_file, const Cell *cell, unsigned long n
     snprintf(texts.number, sizeof texts.number, "%lu", number);
     bind_name(&names, "number", texts.number);
     bind_name(&names, "description", cell->description);
-    bind_name(&names, "use_other", only_if(has_other, "use other{number}"));
+    bind_name(&names, "use_other", only_if(has_other, "use other{number}{renames}"));
+    bind_name(&names, "acc", "!$acc");
     bind_shape(&names, cell->shape);
     bind_use(&names, cell->use, cell->nest->depth, &texts);
     bind_storage(&names, cell);
@@ -300,6 +315,7 @@ void write_model(FILE *file, const Use *use)
     bind_name(&names, "v", "v");
     bind_name(&names, "w", "v");
     bind_name(&names, "outer_w", "v");
+    bind_name(&names, "acc", "!");
     bind_name(&names, "directive0", NULL);
     bind_name(&names, "iteration", "{statements}");
     template_write(file, &names, model);

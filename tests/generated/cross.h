@@ -32,7 +32,8 @@ typedef enum Home {
 typedef struct Storage {
     const char *name;
     const char *types, *declaration;
-    const char *dummies, *caller; /* of the procedure that holds the construct */
+    const char *heading, *dummies, *caller; /* of the procedure that holds the construct */
+    const char *renames;                    /* of the other file's module */
     const char *setup, *teardown;
     const char *variable; /* if not `v` */
     const char *item;     /* in a data clause, if not the variable or its section */
@@ -42,7 +43,8 @@ typedef struct Storage {
     bool is_declarable, is_indirect, takes_any_extent;
     bool is_component, has_mapped_parent, is_equivalenced;
     bool is_construct_entity; /* which an internal procedure does not see */
-    bool needs_scalar, needs_section;
+    bool is_element;
+    bool needs_scalar, needs_array, needs_section;
 } Storage;
 
 typedef struct Type {
@@ -53,7 +55,7 @@ typedef struct Type {
 /* Whatever its bounds and rank, an array has n elements that the check uses. */
 typedef struct Shape {
     const char *name;
-    const char *bounds, *deferred, *assumed, *assumed_size;
+    const char *bounds, *deferred, *assumed, *assumed_size, *remapped;
     const char *open, *close; /* around the subscript that picks from those */
     const char *used;         /* the subscripts of them all, if it has others */
     const char *section;      /* in clauses */
@@ -106,7 +108,7 @@ typedef struct Use {
     bool is_array;
     bool writes, sets_first, is_temporary;
     bool has_result_in_variable; /* so the check is empty unless the variable comes back */
-    bool is_ordered, needs_one_gang;
+    bool is_ordered, needs_one_gang, has_vector_loop;
     bool needs_integer, needs_order, is_do_variable;
 } Use;
 
@@ -116,12 +118,13 @@ typedef struct Route {
     const char *declaration, *setup, *teardown;
     const char *iteration; /* around the {statements} */
     const char *code;      /* all that the construct holds, if the routine has the loops */
+    const char *region;    /* in place of all directives, if the routine has them */
     const char *routine;
     const char *other_name;
     bool takes_argument, is_internal, is_in_other_file;
     bool names_original; /* so it would not see a private copy */
     bool needs_target, needs_declare;
-    bool is_outer_alias, is_private_pointer;
+    bool is_outer_alias, is_private_pointer, is_gang_pointer;
 } Route;
 
 typedef struct Queue {

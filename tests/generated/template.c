@@ -44,13 +44,14 @@ static bool matches(const char *line, const char *pattern)
 
 static void write_line(FILE *file, const char *line, int *depth)
 {
-    *depth -= matches(line, "@(end *|contains)");
+    *depth -= matches(line, "@(end|end *|contains)");
     fprintf(file, "%*s", 2 * *depth, "");
     for (const char *next = line; *next; next++)
         if (*next != ' ' || (next[1] && next[1] != ' '))
             fputc(*next, file);
     fputc('\n', file);
-    *depth += matches(line, "@(contains|block|* then|@(module|subroutine|type|do|associate) *)");
+    *depth +=
+        matches(line, "@(contains|block|* then|@(module|subroutine|function|type|do|associate) *)");
 }
 
 char *template_expand(const Bindings *bindings, const char *text)

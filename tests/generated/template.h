@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 enum {
-    MAX_BINDINGS = 128,
+    MAX_BINDINGS = 160,
 };
 
 /* Copy one to bind names for a part of the text only. */
