@@ -68,9 +68,20 @@ static Op *emit_declaration(Context *context, Value *value, const Op *entry)
     return declare;
 }
 
+/* The copy of a component is a target through its record, which the kernel may not have. */
+static void declare_copies(Context *context, Op *construct, const Map *copies)
+{
+    FOR_EACH_NESTED_OP (op, construct) {
+        Place place = op_is_declare(op) ? place_of(context, op_result(op, 0)) : (Place){0};
+        if (place.origin == ORIGIN_COPY && place.is_target)
+            declare_as_target(context, value_copy(copies, op_result(op, 0))->def);
+    }
+}
+
 void declare_dummies(Context *context, Arena *scratch, Outline *outline, Op *function,
                      const Map *copies)
 {
+    declare_copies(context, outline->construct, copies);
     ValueList variables = {0};
     VEC(Parameter *) addresses = {0};
     VEC_FOR_EACH (input, &outline->inputs) {

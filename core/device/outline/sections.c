@@ -106,6 +106,14 @@ static void find_in_record(Window *section, const Op *component)
     }
 }
 
+/* Where a data clause names the component too, the code has been made to use that clause. */
+static void find_in_clauses(Window *section, const Op *root)
+{
+    FOR_EACH_OPERAND (use, op_operands(root, SLOT_data))
+        if (reads_alike(use->value, acc_entry_var(section->entry), &(int){MOST_COMPARED}))
+            find_subscripted(section, use->value);
+}
+
 static bool is_element(const Op *designate)
 {
     const Attr *triplets = op_attr(designate, SLOT_is_triplet);
@@ -390,6 +398,7 @@ static bool confine(Window *section, const Op *root)
     const Op *component = selected_component(variable->def) ? variable->def : NULL;
     if (component) {
         find_in_record(section, component);
+        find_in_clauses(section, root);
     } else if (has_other_elements(section, root)) {
         if (has_plain_bounds(section))
             name_private_clause(section);

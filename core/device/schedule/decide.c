@@ -20,7 +20,8 @@ typedef struct Judgement {
     Op *root;
     LoopView view;
     ScalarPlans plans;
-    VEC(Place) privatized; /* by the clauses around the loop, as their originals */
+    VEC(Place) privatized;   /* by the clauses around the loop, as their originals */
+    bool has_private_target; /* a pointer may lead to a copy that one of those clauses makes */
 } Judgement;
 
 static const ScalarPlan *plan_for(const Judgement *judgement, const Place *place)
@@ -49,6 +50,7 @@ static void find_privatized(Judgement *judgement)
             const Op *entry = use->value->def;
             if (!acc_is_private_entry(entry) || op_is(entry, OP_ACC_REDUCTION))
                 continue;
+            judgement->has_private_target |= address_is_target(scheduler->context, use->value);
             Place place = place_of(scheduler->context, acc_entry_var(entry));
             if (op_operands(entry, SLOT_bounds).count || place_has_part(&place, PART_COMPONENT))
                 VEC_PUSH(scheduler->brief, &judgement->privatized, place);
@@ -56,12 +58,20 @@ static void find_privatized(Judgement *judgement)
     }
 }
 
+/* Through a pointer that device code may have set: a callee's, or a local one. */
+static bool may_point_at_copy(const Judgement *judgement, const Place *place)
+{
+    return judgement->has_private_target && place_has_part(place, PART_POINTED) &&
+           (place->origin == ORIGIN_OUTSIDE ||
+            (place->origin == ORIGIN_LOCAL && op_contains(judgement->root, place->variable->def)));
+}
+
 static bool may_be_private(const Judgement *judgement, const Place *place)
 {
     VEC_FOR_EACH (original, &judgement->privatized)
         if (original->root == place->root && places_may_overlap(original, place))
             return true;
-    return is_private(judgement, place);
+    return is_private(judgement, place) || may_point_at_copy(judgement, place);
 }
 
 static bool is_private_array(const Access *write, void *judgement)
@@ -106,7 +116,7 @@ static const char *explain(Judgement *judgement, Dependence dependence)
 
 static void note_result(Judgement *judgement, LoopNote *note, const Place *variable)
 {
-    note->writes_shared |= place_may_leave_copy(variable);
+    note->writes_shared |= place_may_leave_copy(variable) || may_point_at_copy(judgement, variable);
     if (!may_be_private(judgement, variable))
         note->writes_shared = true;
     else if (!place_is_scalar(variable))
