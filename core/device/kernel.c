@@ -1,6 +1,9 @@
 /* The attributes may come from a user's text, so one of the wrong form reads as absent. */
 #include "core/device/kernel.h"
 
+#include "runtime/kernel/bindings.h"
+#include "runtime/kernel/output.h"
+
 #define LEVELS STR("acckiln.levels")
 #define BLOCK STR("acckiln.block")
 #define CALLS_ROUTINES STR("acckiln.calls_routines")
@@ -117,18 +120,34 @@ void parameters_write(Context *context, Arena *scratch, Op *function, Parameters
     op_set_attr(function, SLOT_arg_attrs, dicts.count ? attr_array(context, dicts) : NULL);
 }
 
+static OpList *list_for(DeviceSymbols *symbols, const Op *op)
+{
+    if (is_kernel(op))
+        return &symbols->kernels;
+    if (dict_get(op->extra, ACCKILN_EXPORT))
+        return &symbols->exports;
+    if (dict_get(op->extra, ACCKILN_IMPORT))
+        return &symbols->imports;
+    if (attr_of_kind(op->extra, ACCKILN_POINTS_AT, KIND_STRING))
+        return &symbols->pointers;
+    if (attr_of_kind(op->extra, ACCKILN_TYPE, KIND_FIR_TYPE))
+        return &symbols->types;
+    return attr_of_kind(op->extra, ACCKILN_STANDS_FOR, KIND_STRING) ? &symbols->bound_procedures
+                                                                    : NULL;
+}
+
 DeviceSymbols device_symbols(Arena *arena, Op *module)
 {
     DeviceSymbols symbols = {0};
     for (Op *op = module ? op_region(module, 0)->first->first : NULL; op; op = op->next) {
-        OpList *list = !op_attr(op, SLOT_sym_name)                               ? NULL
-                       : is_kernel(op)                                           ? &symbols.kernels
-                       : dict_get(op->extra, ACCKILN_EXPORT)                     ? &symbols.exports
-                       : dict_get(op->extra, ACCKILN_IMPORT)                     ? &symbols.imports
-                       : attr_of_kind(op->extra, ACCKILN_POINTS_AT, KIND_STRING) ? &symbols.pointers
-                                                                                 : NULL;
+        const Attr *name = op_attr(op, SLOT_sym_name);
+        if (!name)
+            continue;
+        OpList *list = list_for(&symbols, op);
         if (list)
             VEC_PUSH(arena, list, op);
+        symbols.prints |= str_is(name->str, OUTPUT_LOG_NAME);
+        symbols.looks_up_bindings |= str_is(name->str, BINDING_TABLE_NAME);
     }
     return symbols;
 }

@@ -49,11 +49,16 @@ void parameters_write(Context *context, Arena *scratch, Op *function, Parameters
  * the address of the variable's device copy at each launch; for an allocatable or a pointer, that
  * of a copy of its descriptor. Every image that uses the variable defines it, as a weak symbol. */
 #define ACCKILN_POINTS_AT STR("acckiln.points_at")
+/* On a variable that must hold the host's address of a type's descriptor, that type. */
+#define ACCKILN_TYPE STR("acckiln.type")
+/* On a variable that holds the address of a routine which a type may bind, the host's function. */
+#define ACCKILN_STANDS_FOR STR("acckiln.stands_for")
 
 /* The symbols of a kernel module that the host and the linker must know, each in the module's
  * order. A kernel's place is its number at run time. */
 typedef struct DeviceSymbols {
-    OpList kernels, exports, imports, pointers;
+    OpList kernels, exports, imports, pointers, types, bound_procedures;
+    bool prints, looks_up_bindings;
 } DeviceSymbols;
 
 /* `module` may be NULL. */
@@ -68,7 +73,7 @@ static inline bool has_device_code(const DeviceSymbols *symbols)
  * image becomes part of a program, whose other files may call its routines. */
 static inline bool is_relocatable(const DeviceSymbols *symbols, bool is_embedded)
 {
-    return symbols->imports.count ||
+    return symbols->imports.count || (symbols->looks_up_bindings && is_embedded) ||
            (symbols->exports.count && (is_embedded || !symbols->kernels.count));
 }
 

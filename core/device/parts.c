@@ -3,6 +3,7 @@
 #include "core/dialect/builtin/shaped.h"
 #include "core/dialect/fir/types.h"
 #include "core/ir/floats.h"
+#include "core/pass/emit/bound_calls.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/llvm.h"
 #include "core/pass/emit/pointer.h"
@@ -12,6 +13,7 @@
 /* Where flang's descriptors keep what fir.embox cannot set. */
 enum {
     ELEMENT_SIZE_OFFSET = 8,
+    FIRST_DIMENSION_OFFSET = 24,
     FIRST_STRIDE_OFFSET = 40,
     DIMENSION_BYTES = 24,
 };
@@ -146,6 +148,16 @@ static void overwrite_word(Builder *builder, Value *slot, int64_t offset, Value 
                                 emit_int(builder, word, offset)));
 }
 
+Value *emit_with_type(Builder *builder, Value *descriptor, Value *type)
+{
+    const Type *stored = fir_object_type(descriptor->type);
+    int64_t rank = stored->kind == KIND_FIR_ARRAY ? stored->int_count : 0;
+    Value *slot = emit_stack_slot(builder, descriptor->type);
+    emit_store(builder, descriptor, slot);
+    overwrite_word(builder, slot, FIRST_DIMENSION_OFFSET + DIMENSION_BYTES * rank, type);
+    return emit_load(builder, slot, descriptor->type);
+}
+
 /* The optimizer takes the descriptor apart again, so its fields end up in registers. */
 static Value *emit_descriptor(Builder *builder, Type *type, Value *address, Values bounds,
                               Value *const *strides, Value *size)
@@ -166,6 +178,9 @@ static Value *emit_descriptor(Builder *builder, Type *type, Value *address, Valu
     Value *box = op_result(build_draft(builder, &draft), 0);
     if (!strides[0] && type->kind != KIND_FIR_CLASS)
         return box;
+    if (type->kind == KIND_FIR_CLASS)
+        box->def->extra =
+            dict_set(builder->context, NULL, ACCKILN_GETS_TYPE, attr_unit(builder->context));
 
     Value *slot = emit_stack_slot(builder, type);
     emit_store(builder, box, slot);
@@ -202,9 +217,14 @@ static Value *pack_descriptor(Packer *packer, Type *type, Value *box)
         size = pack_index(
             packer, "element_size", 0,
             splits(packer) ? build_value(builder, OP_FIR_BOX_ELESIZE, VALUES(box), index) : NULL);
-    return address
-               ? emit_descriptor(builder, type, address, (Values){bounds, 2 * rank}, strides, size)
-               : NULL;
+    Value *dynamic_type = NULL;
+    if (polymorphic)
+        dynamic_type = pack_number(packer, "type", packer->context->types[TYPE_I64],
+                                   splits(packer) ? emit_dynamic_type(builder, box) : NULL);
+    if (!address)
+        return NULL;
+    box = emit_descriptor(builder, type, address, (Values){bounds, 2 * rank}, strides, size);
+    return polymorphic ? emit_with_type(builder, box, dynamic_type) : box;
 }
 
 static Op *emit_memref_metadata(Builder *builder, Value *memref)

@@ -29,6 +29,11 @@ bool parts_of(Context *context, Type *type, Parts *parts);
 Values emit_split(Builder *builder, Value *value, Value *parts[static MAX_PARTS]);
 Value *emit_join(Builder *builder, Type *type, Value *const *parts);
 
+/* A polymorphic descriptor that has parts, with another type: see emit_dynamic_type. */
+Value *emit_with_type(Builder *builder, Value *descriptor, Value *type);
+/* On a fir.embox whose result goes on to that. */
+#define ACCKILN_GETS_TYPE STR("acckiln.gets_type")
+
 Value *emit_zero_part(Builder *builder, Type *type);
 
 /* Between a part and an integer at least as wide. */

@@ -15,6 +15,7 @@ extern const PassInfo acc_lower_threads;
 extern const PassInfo acc_lower_to_runtime;
 extern const PassInfo acc_outline_kernels;
 extern const PassInfo acc_repair_flang;
+extern const PassInfo acc_resolve_bindings;
 extern const PassInfo acc_resolve_device_type;
 extern const PassInfo acc_schedule_loops;
 extern const PassInfo acc_specialize_for_device;

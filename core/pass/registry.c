@@ -15,6 +15,7 @@ const PassInfo *const pass_registry[] = {
     &acc_lower_to_runtime,
     &acc_outline_kernels,
     &acc_repair_flang,
+    &acc_resolve_bindings,
     &acc_resolve_device_type,
     &acc_schedule_loops,
     &acc_specialize_for_device,
@@ -45,8 +46,8 @@ const Preset preset_registry[] = {
      "convert-scf-to-fir,acc-erase-declarations"},
     {"device",
      "Make data clauses and routines explicit, and specialize device code for NVIDIA GPUs",
-     "acc-repair-flang,acc-resolve-device-type{device-type=nvidia},acc-implicit-routine,"
-     "acc-specialize-routines,"
+     "acc-repair-flang,acc-resolve-device-type{device-type=nvidia},acc-resolve-bindings,"
+     "acc-implicit-routine,acc-specialize-routines,"
      "acc-implicit-declare,acc-implicit-data,openacc-legalize-data-values,"
      "acc-specialize-for-device"},
     {"offload",

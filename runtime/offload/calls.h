@@ -22,6 +22,12 @@ void acckiln_add_unit(Unit **unit, const char *file, int64_t is_relocatable);
 void acckiln_add_images(Unit **unit, const char *table);
 /* Kernels are numbered from 0 in the order of these calls. */
 void acckiln_add_kernel(Unit **unit, const char *name, const char *signature, int64_t flags);
+/* `variable` is one of the device's: it gets the address of the type's descriptor, or has that of
+ * the procedure's version there. */
+void acckiln_add_type(Unit **unit, const char *variable, const void *type);
+void acckiln_add_bound_procedure(Unit **unit, const char *variable, const void *procedure);
+/* Says that the file's device code needs the table of bindings. */
+void acckiln_add_lookups(Unit **unit);
 /* Says that the file's device code prints. */
 void acckiln_add_output(void);
 /* Does nothing: naming the symbol has the linker fetch the file that defines a routine. */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "runtime/offload/present.h"
+#include "runtime/offload/unit.h"
 
 enum {
     /* flang's, after the dimensions: the derived type and one length parameter. */
@@ -103,6 +104,11 @@ void acckiln_clause_on_array(Directive *directive, Clause *clause, const char *n
     for (int i = 0; i < rank; i++)
         acckiln_dimension(clause, descriptor->dim[i].extent, descriptor->dim[i].sm);
     bool has_addendum = flags & CLAUSE_HAS_ADDENDUM && descriptor->extra & ADDENDUM_BIT;
+    /* The addendum starts with the type. A module variable's clause has no flag for it. */
+    if (descriptor->base_addr && descriptor->version == CFI_VERSION &&
+        descriptor->type == CFI_type_struct && descriptor->extra & ADDENDUM_BIT &&
+        descriptor->rank == rank)
+        acckiln_note_type(*(const void *const *)&descriptor->dim[rank]);
     clause->pointer = descriptor;
     clause->pointer_size =
         (uint32_t)(offsetof(CFI_cdesc_t, dim) + (size_t)rank * sizeof(CFI_dim_t) +

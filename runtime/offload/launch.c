@@ -18,6 +18,7 @@ static DeviceKernel *prepare(Directive *copies, const Unit *unit, int64_t number
     *prints = loaded->module->prints;
     if (entry->flags & KERNEL_USES_GLOBALS)
         acckiln_bind_globals(loaded->module, copies, entry->flags & KERNEL_LEAVES_FILE);
+    acckiln_update_bindings(copies->site, copies->accelerator, loaded->module);
     pthread_mutex_unlock(&copies->accelerator->lock);
     return kernel;
 }

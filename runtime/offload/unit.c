@@ -116,6 +116,7 @@ static void load(Site site, Accelerator *accelerator, const Unit *unit)
         if (!is_linked_with(unit, units.items[i]))
             continue;
         add_bindings(module, units.items[i]);
+        acckiln_load_types(site, accelerator->device, module, units.items[i]);
         /* A library that was opened later is linked with units that have a module already. */
         LoadedUnit **loaded = &accelerator->units.items[i];
         if (*loaded)
@@ -147,6 +148,7 @@ void acckiln_forget_units(Accelerator *accelerator)
         for (size_t i = 0; i < module->bindings.count; i++)
             free(module->bindings.items[i].host_descriptor);
         free(module->bindings.items);
+        free(module->versions.items);
         free(module);
     }
 }

@@ -16,6 +16,12 @@ typedef struct KernelEntry {
     uint32_t flags;
 } KernelEntry;
 
+/* Something of the host's, and the device's variable for it. */
+typedef struct HostAddress {
+    const char *variable;
+    const void *address;
+} HostAddress;
+
 struct Unit {
     size_t number;
     DeviceCode code;
@@ -31,6 +37,11 @@ struct Unit {
         Global *items;
         size_t count;
     } globals;
+    struct {
+        HostAddress *items;
+        size_t count;
+    } types, procedures;
+    bool looks_up_bindings;
 };
 
 /* A global in one module. */
@@ -42,6 +53,12 @@ typedef struct Binding {
     void *device_descriptor, *host_descriptor; /* the second is the host's when it was last bound */
 } Binding;
 
+/* Of a procedure that a type may bind. */
+typedef struct Version {
+    const void *host;
+    uint64_t device;
+} Version;
+
 /* One unit, or all relocatable ones. */
 typedef struct Module {
     DeviceModule *handle;
@@ -52,6 +69,13 @@ typedef struct Module {
     } bindings;
     uint64_t generation; /* one past the present table's when they were last bound */
     bool has_absent, prints;
+
+    struct {
+        Version *items;
+        size_t count;
+    } versions;
+    void *table_pointer;     /* NULL if it needs no table of bindings */
+    const void *newest_type; /* that the table has */
 } Module;
 
 typedef struct LoadedUnit {
@@ -66,6 +90,12 @@ LoadedUnit *acckiln_load_unit(Site site, Accelerator *accelerator, const Unit *u
 void acckiln_forget_units(Accelerator *accelerator);
 /* The common block that routines use and that has the section in it; or else the section. */
 Section acckiln_linked_common_block(const Section *section);
+
+/* types.c */
+void acckiln_load_types(Site site, Device *device, Module *module, const Unit *unit);
+void acckiln_update_bindings(Site site, Accelerator *accelerator, Module *module);
+/* An object of this type may reach a device. It needs no lock. */
+void acckiln_note_type(const void *type);
 
 /* globals.c: points the module's pointers at the device's copies. Constants that are not present
  * are copied for good. With `copies_variables`, so are variables that no `declare` names, for this

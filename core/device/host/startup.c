@@ -5,11 +5,11 @@
 #include "core/dialect/acc/acc.h"
 #include "core/dialect/fir/types.h"
 #include "core/ir/symbol.h"
+#include "core/pass/emit/bound_calls.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/llvm.h"
 #include "core/pass/query/storage.h"
 #include "core/pass/query/symbol_uses.h"
-#include "runtime/kernel/output.h"
 
 enum {
     /* Before the program's own constructors, which may use OpenACC. */
@@ -63,10 +63,11 @@ static void add_kernel(Offload *offload, Builder *builder, Value *unit, const Op
     for (uint32_t i = 0; i < types.count; i++)
         signature[i] = letter_of(types.items[i]);
     Kernel kernel = kernel_read(function);
-    unsigned flags = (kernel.combines ? KERNEL_COMBINES : 0) |
-                     (kernel.uses_heap ? KERNEL_USES_HEAP : 0) |
-                     (kernel.calls_routines ? KERNEL_USES_GLOBALS : 0) |
-                     (offload->device.imports.count ? KERNEL_LEAVES_FILE : 0);
+    unsigned flags =
+        (kernel.combines ? KERNEL_COMBINES : 0) | (kernel.uses_heap ? KERNEL_USES_HEAP : 0) |
+        (kernel.calls_routines ? KERNEL_USES_GLOBALS : 0) |
+        (offload->device.imports.count || offload->device.looks_up_bindings ? KERNEL_LEAVES_FILE
+                                                                            : 0);
     Value *name = emit_string(offload, builder, symbol_name(function)->str);
     Value *letters = emit_string(offload, builder, (Str){signature, types.count});
     emit_runtime_call(builder, "acckiln_add_kernel",
@@ -111,6 +112,31 @@ static void link_routines(Offload *offload, Builder *builder)
         emit_runtime_call(builder, "acckiln_import", VALUES(emit_llvm_address(builder, symbol)),
                           NULL);
     }
+}
+
+static void add_types(Offload *offload, Builder *builder, Value *unit)
+{
+    Context *context = offload->context;
+    VEC_FOR_EACH (variable, &offload->device.types) {
+        Value *name = emit_string(offload, builder, symbol_name(*variable)->str);
+        Value *address = emit_type_address(builder, dict_get((*variable)->extra, ACCKILN_TYPE));
+        emit_runtime_call(builder, "acckiln_add_type", VALUES(unit, name, address), NULL);
+    }
+    VEC_FOR_EACH (variable, &offload->device.bound_procedures) {
+        const Op *function =
+            symbol_find(context, offload->module, dict_get((*variable)->extra, ACCKILN_STANDS_FOR));
+        if (!op_is(function, OP_FUNC_FUNC))
+            continue;
+        Value *name = emit_string(offload, builder, symbol_name(*variable)->str);
+        Value *address = build_value(builder, OP_FIR_ADDRESS_OF, NO_VALUES,
+                                     op_attr(function, SLOT_function_type));
+        op_set_attr(address->def, SLOT_symbol, attr_symbol(context, symbol_name(function)));
+        address = emit_convert(builder, address, context->types[TYPE_I64]);
+        emit_runtime_call(builder, "acckiln_add_bound_procedure", VALUES(unit, name, address),
+                          NULL);
+    }
+    if (offload->device.looks_up_bindings)
+        emit_runtime_call(builder, "acckiln_add_lookups", VALUES(unit), NULL);
 }
 
 /* Globals */
@@ -231,8 +257,8 @@ bool emit_startup(Offload *offload)
     VEC_FOR_EACH (kernel, &offload->device.kernels)
         add_kernel(offload, &builder, unit, *kernel);
     link_routines(offload, &builder);
-    Op *kernels = kernel_module_of(context, offload->module);
-    if (kernels && symbol_find(context, kernels, attr_string(context, STR(OUTPUT_LOG_NAME))))
+    add_types(offload, &builder, unit);
+    if (offload->device.prints)
         emit_runtime_call(&builder, "acckiln_add_output", NO_VALUES, NULL);
 
     bool succeeded = true;

@@ -5,7 +5,6 @@
 #include "core/device/legalize/legalizer.h"
 #include "core/ir/symbol.h"
 #include "core/memory/calls.h"
-#include "core/pass/emit/llvm.h"
 #include "core/pass/passes.h"
 #include "core/pass/query/fortran.h"
 #include "core/pass/query/routines.h"
@@ -34,8 +33,8 @@ static const struct {
 } stages[] = {
     {erase_unused, true},    {refuse_unsupported, false}, {move_temporary_to_stack, false},
     {expand_fortran, false}, {expand_statement, false},   {expand_elemental, true},
-    {erase_unused, true},    {refuse_leftovers, false},   {place_storage, false},
-    {legalize_math, false},  {legalize_complex, false},
+    {erase_unused, true},    {refuse_leftovers, false},   {legalize_polymorphism, false},
+    {place_storage, false},  {legalize_math, false},      {legalize_complex, false},
 };
 
 static void find_heap_users(const Legalizer *legalizer)
@@ -68,18 +67,13 @@ static void mark_imports(const Legalizer *legalizer)
             op->extra = dict_set(context, op->extra, ACCKILN_IMPORT, attr_unit(context));
 }
 
-/* All files that print define the pointer, and the runtime sets the one that the linker keeps. */
 static void add_output_log(const Legalizer *legalizer)
 {
     Context *context = legalizer->context;
-    Attr *name = attr_string(context, STR(OUTPUT_LOG_NAME));
-    Op *end = symbol_find(context, legalizer->module,
-                          attr_string(context, STR("_FortranAioEndIoStatement")));
-    if (end && !symbol_find(context, legalizer->module, name))
-        llvm_set_linkage(context,
-                         emit_llvm_global(context, legalizer->module, name, llvm_pointer(context),
-                                          OP_LLVM_MLIR_ZERO, end),
-                         LLVM_LINKAGE_WEAK);
+    const Op *end = symbol_find(context, legalizer->module,
+                                attr_string(context, STR("_FortranAioEndIoStatement")));
+    if (end)
+        runtime_pointer(legalizer, attr_string(context, STR(OUTPUT_LOG_NAME)), end);
 }
 
 /* No one tool lowers both FIR and memrefs. */
@@ -115,7 +109,10 @@ static bool run(Pass *pass, Op *host)
     prune_symbols(&legalizer);
     mark_imports(&legalizer);
     add_output_log(&legalizer);
-    return link_globals(&legalizer) && check_dialects(&legalizer);
+    if (!link_globals(&legalizer))
+        return false;
+    export_bindings(&legalizer);
+    return check_dialects(&legalizer);
 }
 
 const PassInfo acc_legalize_device = {

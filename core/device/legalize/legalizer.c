@@ -1,5 +1,8 @@
 #include "core/device/legalize/legalizer.h"
 
+#include "core/ir/symbol.h"
+#include "core/pass/emit/llvm.h"
+
 static bool share_line(const Op *op, const Op *other)
 {
     const Attr *ours = op->location, *theirs = other->location;
@@ -21,4 +24,17 @@ void refuse(Legalizer *legalizer, const Op *op, const char *what, ...)
     legalizer->failed = true;
     legalizer->last_refusal = text;
     legalizer->last_refused = op;
+}
+
+Op *runtime_pointer(const Legalizer *legalizer, Attr *name, const Op *origin)
+{
+    Context *context = legalizer->context;
+    Op *global = symbol_find(context, legalizer->module, name);
+    if (op_is(global, OP_LLVM_MLIR_GLOBAL))
+        return global;
+    global = emit_llvm_global(context, legalizer->module,
+                              symbol_fresh_name(context, legalizer->module, name->str),
+                              llvm_pointer(context), OP_LLVM_MLIR_ZERO, origin);
+    llvm_set_linkage(context, global, LLVM_LINKAGE_WEAK);
+    return global;
 }

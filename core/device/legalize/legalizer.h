@@ -20,11 +20,16 @@ typedef struct Legalizer {
 /* Reports that device code cannot use `what`, such as "input or output". */
 PRINTF_LIKE(3) void refuse(Legalizer *legalizer, const Op *op, const char *what, ...);
 
+/* The module's pointer of this name, for the runtime to set. Each file that uses it defines it, and
+ * the linker keeps one. */
+Op *runtime_pointer(const Legalizer *legalizer, Attr *name, const Op *origin);
+
 /* Rewrites one op, or leaves it. What it builds is not visited by the same stage. */
 typedef void Rewrite(Legalizer *legalizer, Op *op);
 
 Rewrite erase_unused, refuse_unsupported, move_temporary_to_stack, expand_fortran, expand_statement,
-    expand_elemental, refuse_leftovers, place_storage, legalize_math, legalize_complex;
+    expand_elemental, refuse_leftovers, legalize_polymorphism, place_storage, legalize_math,
+    legalize_complex;
 
 Rewrite expand_runtime_call;
 /* Whether that leaves no call of this entry point of flang's runtime. */
@@ -46,3 +51,6 @@ bool device_uses_heap(Op *op);
 /* Makes device code reach variables through pointers, and gives each launch a clause for those that
  * its routines use and that no `declare` maps. Returns false after an error. */
 bool link_globals(const Legalizer *legalizer);
+
+/* Gives the address of each routine that a type may bind a variable, for the runtime to read. */
+void export_bindings(const Legalizer *legalizer);

@@ -136,13 +136,8 @@ static const char *op_obstacle(Legalizer *legalizer, Op *op)
     const char *what = NULL;
     const Op *symbol;
     switch (op->info->code) {
-    case OP_FIR_DISPATCH:
-        return "a call of a type-bound procedure that is chosen at run time";
     case OP_FIR_SELECT_TYPE:
         return "SELECT TYPE";
-    case OP_FIR_TYPE_DESC:
-    case OP_FIR_BOX_TDESC:
-        return polymorphism;
     case OP_FIR_EMBOXPROC:
         return op_operand(op, SLOT_host) ? "an internal procedure as an argument or a target"
                                          : NULL;

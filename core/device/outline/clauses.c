@@ -57,7 +57,7 @@ static void pass_original(Context *context, Arena *scratch, Outline *outline, Op
 static bool has_routine_call(Context *context, Op *construct)
 {
     FOR_EACH_NESTED_OP (op, construct)
-        if (op_is_call(op) && !calls_supplied_function(context, op))
+        if (op_is(op, OP_FIR_DISPATCH) || (op_is_call(op) && !calls_supplied_function(context, op)))
             return true;
     return false;
 }

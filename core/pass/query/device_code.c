@@ -2,6 +2,7 @@
 
 #include "core/dialect/acc/acc.h"
 #include "core/ir/symbol.h"
+#include "core/pass/query/bindings.h"
 #include "core/pass/query/symbol_uses.h"
 
 typedef struct Search {
@@ -10,7 +11,8 @@ typedef struct Search {
     Op *module;
     DeviceCode found;
     Map seen;
-    OpList pending; /* functions and recipes, whose uses are to be followed */
+    Bindings bindings; /* once a type-bound call is met */
+    OpList pending;    /* functions and recipes, whose uses are to be followed */
 } Search;
 
 OpList outer_compute_constructs(Arena *arena, Op *module)
@@ -52,6 +54,15 @@ static bool follow_bindings(Search *search, Op *function)
     return runs;
 }
 
+static void follow_dispatch(Search *search, const Op *dispatch)
+{
+    if (!search->bindings.module)
+        search->bindings = bindings_of(search->routines->context, search->arena, search->module);
+    BoundProcedures known = device_bindings(&search->bindings, dispatch);
+    VEC_FOR_EACH (bound, &known)
+        add(search, bound->function);
+}
+
 static void follow_uses(Search *search, Op *body)
 {
     Context *context = search->routines->context;
@@ -62,6 +73,8 @@ static void follow_uses(Search *search, Op *body)
             add(search, symbol);
         else if (acc_is_private_entry(op))
             add(search, acc_entry_recipe(context, op));
+        else if (op_is(op, OP_FIR_DISPATCH))
+            follow_dispatch(search, op);
     }
     FOR_EACH_OPERAND (use, op_all_operands(body))
         if (acc_is_private_entry(use->value->def))

@@ -1,0 +1,13 @@
+/* The table in which device code finds the procedures that are bound to types of other files. */
+#pragma once
+
+#include <stdint.h>
+
+/* The kernel module's pointer to it. A row with no type ends it. */
+#define BINDING_TABLE_NAME "acckiln_binding_table"
+
+typedef struct BindingRow {
+    uint64_t type;     /* the host's address of its descriptor */
+    uint64_t index;    /* among the type's bindings */
+    uint64_t function; /* on the device */
+} BindingRow;
