@@ -1,11 +1,13 @@
 /* Which devices there are, and which is current. A program has only those that it has code for. */
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
 #include "runtime/offload/accelerator.h"
+#include "runtime/offload/trace.h"
 
 static atomic_bool is_offered[DEVICE_EMULATED + 1];
 
@@ -107,6 +109,18 @@ static int number_from_environment(Site site, acc_device_t type)
     return count ? (int)(strtoul(number.text, NULL, 10) % (unsigned)count) : 0;
 }
 
+static void trace_initial(Site site, Selection selection)
+{
+    Setting name = read_variable("ACC_DEVICE_TYPE");
+    char reason[1024] = "the program has code for it";
+    if (name.size && !is_word(name, "default"))
+        snprintf(reason, sizeof reason, "ACC_DEVICE_TYPE is '%.*s'", name.size, name.text);
+    else if (selection.type != acc_device_nvidia)
+        snprintf(reason, sizeof reason, "no GPU can be used: %s",
+                 why_none((Selection){.type = acc_device_nvidia}));
+    acckiln_trace_choice(site, selection, reason);
+}
+
 static Selection initial_selection(Site site)
 {
     Selection selection = initial_choice;
@@ -114,6 +128,7 @@ static Selection initial_selection(Site site)
         selection.type = type_from_environment(site);
         selection.number = number_from_environment(site, selection.type);
         initial_choice = selection;
+        trace_initial(site, selection);
     }
     return selection;
 }
@@ -133,6 +148,9 @@ Selection acckiln_selection(Site site)
 
 void acckiln_select(Selection selection)
 {
+    Selection former = latest_choice();
+    if (former.type != selection.type || selection_number(former) != selection_number(selection))
+        acckiln_trace_choice((Site){"the runtime", 0}, selection, "the program has chosen it");
     own_choice = selection;
     if (gettid() == getpid())
         main_choice = selection;

@@ -85,6 +85,22 @@ void acckiln_trace_prepare(Site site)
         atexit(print_summary);
 }
 
+void acckiln_trace_choice(Site site, Selection selection, const char *reason)
+{
+    acckiln_trace_prepare(site);
+    if (level < TRACE_SUMMARY)
+        return;
+    DeviceProperties properties = {.name = "unknown"};
+    if (selection.type == acc_device_nvidia) {
+        acckiln_device_describe(DEVICE_NVIDIA, selection.number, &properties);
+        fprintf(stderr, "acckiln: using GPU %d, %s, because %s\n", selection.number, properties.name,
+                reason);
+    } else {
+        fprintf(stderr, "acckiln: using the %s, because %s\n",
+                selection.type == acc_device_not_host ? "emulated device" : "host", reason);
+    }
+}
+
 uint64_t acckiln_trace_start(void)
 {
     if (level < TRACE_SUMMARY)

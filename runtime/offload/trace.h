@@ -22,6 +22,8 @@ typedef struct Event {
 
 /* Reads the variable, the first time. */
 void acckiln_trace_prepare(Site site);
+/* Tells that a thread now uses this device. `reason` follows "because". */
+void acckiln_trace_choice(Site site, Selection selection, const char *reason);
 /* The time, or 0 if nothing is traced. */
 uint64_t acckiln_trace_start(void);
 /* Takes an event that has just ended. */

@@ -49,6 +49,30 @@ says 'habits.F90:9:.*warning: this DO CONCURRENT runs on the host'
 succeeds ./habits
 says '^4 8 4 0 2$'
 
+succeeds env ACCKILN_TRACE=summary ./habits
+says 'using the emulated device, because no GPU can be used: this program has no code for one'
+succeeds env ACCKILN_TRACE=1 ACC_DEVICE_TYPE=host ./habits
+says "using the host, because ACC_DEVICE_TYPE is 'host'"
+
+cat >costs.f90 <<'END'
+subroutine costs(a, b, c, n)
+  real :: a(n), c(n)
+  real, intent(in) :: b(n)
+  real, allocatable :: work(:)
+  !$acc parallel loop private(work) copy(c)
+  do i = 1, n
+    allocate (work(i), source=b(i))
+    a(i) = sum(work) + c(i)
+    deallocate (work)
+  end do
+end
+END
+succeeds acckiln-flang --offload-arch=emu -Minfo -c costs.f90
+says 'costs.f90:5:.*implicit copy\(a\)'
+says 'costs.f90:5:.*implicit copyin\(b\)'
+says "costs.f90:5:.*may allocate from the device's heap"
+! grep '(c)' out || fail "a stated clause is called implicit"
+
 for off in -noacc -fno-openacc; do
     is_silent acckiln-flang -acc --offload-arch=emu $off habits.F90 -o habits
     succeeds ./habits

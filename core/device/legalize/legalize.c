@@ -112,6 +112,7 @@ static bool run(Pass *pass, Op *host)
     if (!link_globals(&legalizer))
         return false;
     export_bindings(&legalizer);
+    remark_on_launches(&legalizer);
     return check_dialects(&legalizer);
 }
 

@@ -54,3 +54,6 @@ bool link_globals(const Legalizer *legalizer);
 
 /* Gives the address of each routine that a type may bind a variable, for the runtime to read. */
 void export_bindings(const Legalizer *legalizer);
+
+/* Reports the host's implicit copies, and the kernels that use the heap. */
+void remark_on_launches(const Legalizer *legalizer);
