@@ -7,6 +7,7 @@ extern const PassInfo acc_if_clause_lowering;
 extern const PassInfo acc_implicit_data;
 extern const PassInfo acc_implicit_declare;
 extern const PassInfo acc_implicit_routine;
+extern const PassInfo acc_join_offloaded;
 extern const PassInfo acc_legalize_device;
 extern const PassInfo acc_legalize_serial;
 extern const PassInfo acc_limit_registers;

@@ -7,6 +7,7 @@ const PassInfo *const pass_registry[] = {
     &acc_implicit_data,
     &acc_implicit_declare,
     &acc_implicit_routine,
+    &acc_join_offloaded,
     &acc_legalize_device,
     &acc_legalize_serial,
     &acc_limit_registers,
@@ -29,12 +30,14 @@ const PassInfo *const pass_registry[] = {
     NULL,
 };
 
-/* These decide which variables a construct has copies of. */
 const char *step_prelude(const PipelineStep *step)
 {
-    bool decides = step->pass == &acc_specialize_for_host || step->pass == &acc_implicit_data ||
-                   step->pass == &acc_if_clause_lowering;
-    return decides ? acc_repair_flang.name : NULL;
+    const PassInfo *pass = step->pass;
+    bool falls_back = pass == &acc_specialize_for_host && step->options[0];
+    /* These decide which variables a construct has copies of. */
+    bool decides = pass == &acc_specialize_for_host || pass == &acc_implicit_data ||
+                   pass == &acc_if_clause_lowering || pass == &acc_join_offloaded;
+    return falls_back ? acc_join_offloaded.name : decides ? acc_repair_flang.name : NULL;
 }
 
 const Preset preset_registry[] = {

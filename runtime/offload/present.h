@@ -4,6 +4,7 @@
 
 #include "runtime/offload/directive.h"
 
+typedef struct Loan Loan;
 typedef struct Storage Storage;
 
 /* A section with gaps gets device memory for its whole span, so that one shift serves it. */
@@ -16,6 +17,7 @@ typedef struct Mapping {
     uint64_t reachers;            /* the clauses through which code reaches it now */
     void *attachments;            /* a tsearch tree of the pointers in it that have been attached */
     uint64_t queues, used_at;     /* a bit for each queue that has had work on it, and when last */
+    Loan *loan;                   /* while the host has its values: see plain.c */
     Watch watch;
     bool is_listed;   /* in the table */
     bool is_fresh;    /* made by the directive that is being carried out */

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "runtime/offload/accelerator.h"
+#include "runtime/offload/calls.h"
 #include "runtime/offload/trace.h"
 
 static atomic_bool is_offered[DEVICE_EMULATED + 1];
@@ -18,6 +19,7 @@ static _Atomic Selection main_choice, initial_choice;
 
 void acckiln_offer(DeviceKind kind)
 {
+    acckiln_has_device_code = true;
     if (!atomic_exchange(&is_offered[kind], true))
         initial_choice = (Selection){0};
 }

@@ -17,7 +17,19 @@ static bool is_host_function(const Op *op)
            !str_contains(symbol_name(op)->str, STR("_acc_declare_pre_"));
 }
 
-static OpList host_functions(const Offload *offload)
+Offload offload_of(Context *context, Arena *scratch, Op *module)
+{
+    Map empty = {.arena = scratch};
+    return (Offload){.context = context,
+                     .scratch = scratch,
+                     .module = module,
+                     .strings = empty,
+                     .kernels = empty,
+                     .clauses = empty,
+                     .joins = empty};
+}
+
+OpList host_functions(const Offload *offload)
 {
     OpList functions = {0};
     FOR_EACH_OP (op, op_region(offload->module, 0)->first)
@@ -65,14 +77,8 @@ static bool run(Pass *pass, Op *module)
     if (symbol_find(context, module, attr_string(context, IMAGE_TABLE_NAME)))
         return op_error(context, module, "has been offloaded already");
     Op *kernels = kernel_module_of(context, module);
-    Map empty = {.arena = pass->scratch};
-    Offload offload = {.context = context,
-                       .scratch = pass->scratch,
-                       .module = module,
-                       .device = device_symbols(pass->scratch, kernels),
-                       .strings = empty,
-                       .kernels = empty,
-                       .clauses = empty};
+    Offload offload = offload_of(context, pass->scratch, module);
+    offload.device = device_symbols(pass->scratch, kernels);
     VEC_FOR_EACH (kernel, &offload.device.kernels)
         map_put(&offload.kernels, symbol_name(*kernel), kernel);
     if (kernels && !has_device_code(&offload.device))

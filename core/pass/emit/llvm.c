@@ -1,6 +1,10 @@
 #include "core/pass/emit/llvm.h"
 
 #include "core/ir/symbol.h"
+#include "core/pass/emit/control.h"
+#include "core/pass/emit/fir.h"
+#include "core/pass/emit/pointer.h"
+#include "core/pass/emit/scalar.h"
 
 Value *emit_byte_offset(Builder *builder, Value *pointer, Value *bytes)
 {
@@ -58,6 +62,18 @@ Value *emit_weak_address(Builder *builder, Str name)
         *op_region(global, 0) = (Region){.op = global};
     }
     return emit_llvm_address(builder, global);
+}
+
+Value *emit_weak_flag(Builder *builder, Str name)
+{
+    Type **types = builder->context->types;
+    Value *flag = emit_weak_address(builder, name);
+    Value *answer = emit_int(builder, types[TYPE_I1], false);
+    Op *known = if_begin(builder, emit_is_allocated(builder, flag), (Values){&answer, 1});
+    Value *byte = emit_load(builder, flag, types[TYPE_I8]);
+    answer = emit_compare(builder, ARITH_CMPI_PREDICATE_NE, byte, emit_int(builder, byte->type, 0));
+    if_end(builder, known, (Values){&answer, 1});
+    return answer;
 }
 
 void op_set_enum(Context *context, Op *op, SlotName slot, int64_t value)

@@ -20,6 +20,8 @@ void llvm_set_linkage(Context *context, Op *symbol, int64_t linkage);
 Value *emit_llvm_address(Builder *builder, const Op *global);
 /* The address of a symbol that the program may lack: then it is null. */
 Value *emit_weak_address(Builder *builder, Str name);
+/* In FIR: whether the program has this variable of one byte, and it is not zero. */
+Value *emit_weak_flag(Builder *builder, Str name);
 
 /* `value` is a case of the enum that the attribute holds. */
 void op_set_enum(Context *context, Op *op, SlotName slot, int64_t value);

@@ -1,6 +1,6 @@
 #include "core/pass/emit/sink.h"
 
-static bool only_reads(const Op *root)
+bool op_only_evaluates(const Op *root)
 {
     for (const Op *op = root; op; op = op_walk_next(op, root)) {
         bool is_plain_load = op_is(op, OP_FIR_LOAD) && !op->operands[0].value->type->value;
@@ -48,7 +48,7 @@ void sink_into_branch(Context *context, Arena *scratch, Op *branch)
         bool ends_temporary = op_is(op, OP_HLFIR_END_ASSOCIATE) || op_is(op, OP_HLFIR_DESTROY);
         if (map_get(&of_condition, op) && op->result_count)
             note_operands(&of_condition, op);
-        else if (only_reads(op))
+        else if (op_only_evaluates(op))
             sink(context, scratch, op, inside);
         else if (!ends_temporary && !op_has(op, TRAIT_ACC_ENTRY))
             return;

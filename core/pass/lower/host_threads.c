@@ -12,20 +12,6 @@
 #include "core/pass/lower/lowering.h"
 #include "core/pass/query/sizes.h"
 
-/* False with a C library that cannot tell. */
-static Value *emit_single_threaded(Builder *builder)
-{
-    Type **types = builder->context->types;
-    Value *flag = emit_weak_address(builder, STR("__libc_single_threaded"));
-    Value *answer = emit_int(builder, types[TYPE_I1], false);
-    Op *known = if_begin(builder, emit_is_allocated(builder, flag), (Values){&answer, 1});
-    answer =
-        emit_compare(builder, ARITH_CMPI_PREDICATE_NE, emit_load(builder, flag, types[TYPE_I8]),
-                     emit_int(builder, types[TYPE_I8], 0));
-    if_end(builder, known, (Values){&answer, 1});
-    return answer;
-}
-
 /* Asked once for the outermost construct, since no thread starts in one. */
 static Value *emit_is_alone(Lowering *lowering, Op *op)
 {
@@ -35,7 +21,7 @@ static Value *emit_is_alone(Lowering *lowering, Op *op)
             op = outer;
     if (!map_get(&lowering->alone, op)) {
         Builder builder = builder_before(lowering->context, op);
-        map_put(&lowering->alone, op, emit_single_threaded(&builder));
+        map_put(&lowering->alone, op, emit_weak_flag(&builder, STR("__libc_single_threaded")));
     }
     return map_get(&lowering->alone, op);
 }
@@ -107,8 +93,8 @@ Op *guard_atomic(Lowering *lowering, Op *atomic)
         op_is(atomic, OP_ACC_ATOMIC_CAPTURE) ? op_region(atomic, 0)->first->first : atomic;
     Value *variable = current_copy(lowering, op_operand(first, SLOT_x));
     bool on_host = lowering->rewrite == REWRITE_FALLBACK || lowering->rewrite == REWRITE_FOR_HOST;
-    if (!on_host || !is_from_flang(atomic) || !fir_is_reference(variable->type) ||
-        op_is(op_parent(atomic), OP_ACC_ATOMIC_CAPTURE))
+    if (!on_host || !is_flang_module(op_enclosing(atomic, TRAIT_SYMBOL_TABLE)) ||
+        !fir_is_reference(variable->type) || op_is(op_parent(atomic), OP_ACC_ATOMIC_CAPTURE))
         return NULL;
 
     Value *is_alone = emit_is_alone(lowering, atomic);

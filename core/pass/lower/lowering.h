@@ -109,10 +109,7 @@ bool replace_loop(Lowering *lowering, Op *loop);
  * runs instead when there is only one. Returns NULL if the atomic needs neither. */
 Op *guard_atomic(Lowering *lowering, Op *atomic);
 
-/* runtime.c */
-/* Whether the op's module is a Fortran file, which flang will compile and link. */
-bool is_from_flang(const Op *op);
-/* Builds what an acc.set must still do, before it. */
+/* runtime.c: builds what an acc.set must still do, before it. */
 bool keep_default_async(Lowering *lowering, Op *set);
 
 /* atomic.c */

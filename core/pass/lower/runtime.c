@@ -5,11 +5,6 @@
 #include "core/pass/emit/fir.h"
 #include "core/pass/lower/lowering.h"
 
-bool is_from_flang(const Op *op)
-{
-    return dict_get(op_enclosing(op, TRAIT_SYMBOL_TABLE)->extra, STR("fir.kindmap"));
-}
-
 static Op *declare_setter(Context *context, Op *module, Op *origin, Type *type)
 {
     Attr *name = attr_string(context, STR("acc_set_default_async"));
@@ -26,7 +21,7 @@ bool keep_default_async(Lowering *lowering, Op *set)
     Context *context = lowering->context;
     Value *queue = op_operand(set, SLOT_default_async);
     Op *module = op_enclosing(set, TRAIT_SYMBOL_TABLE);
-    if (!queue || !is_from_flang(set))
+    if (!queue || !is_flang_module(module))
         return true;
     Type *type = type_function(context, TYPES(context->types[TYPE_I32]), NO_TYPES);
     Op *setter = declare_setter(context, module, set, type);

@@ -18,6 +18,12 @@ typedef struct Variable {
     bool is_pointer, optional, polymorphic;
 } Variable;
 
+/* Whether the module is a Fortran file, which flang will compile and link. */
+static inline bool is_flang_module(const Op *module)
+{
+    return dict_get(module->extra, STR("fir.kindmap"));
+}
+
 /* The attribute with which an internal procedure names its host. */
 #define FIR_HOST_SYMBOL STR("fir.host_symbol")
 

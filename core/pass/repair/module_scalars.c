@@ -14,6 +14,7 @@
 #include "core/pass/emit/llvm.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/scalar.h"
+#include "core/pass/emit/sink.h"
 #include "core/pass/emit/slot.h"
 #include "core/pass/query/captures.h"
 #include "core/pass/query/fortran.h"
@@ -132,13 +133,22 @@ static Value *emit_is_declared(Pass *pass, Builder *builder, Value *variable)
     return emit_is_allocated(builder, emit_weak_address(builder, symbol));
 }
 
+/* The code that works out the clauses must stay next to the construct: see sink.h. */
+static Op *start_of_clauses(Op *op)
+{
+    while (op_has(op->prev, TRAIT_ACC_ENTRY) || (op->prev && op_only_evaluates(op->prev)))
+        op = op->prev;
+    return op;
+}
+
 /* Makes the construct use a copy of each scalar, or the scalar itself if it may be declared and is.
  */
 static void rebind(Pass *pass, Op *construct, ValueList scalars, bool may_be_declared)
 {
     Captures captures = scalars.count ? captures_of(pass->scratch, construct) : (Captures){0};
+    Builder builder = builder_before(pass->context, construct);
+    builder.before = start_of_clauses(construct);
     VEC_FOR_EACH (scalar, &scalars) {
-        Builder builder = builder_before(pass->context, construct);
         Value *original = *scalar, *storage = emit_stack_slot(&builder, original->type->type);
         emit_copy(&builder, original, storage);
         if (may_be_declared)
@@ -172,6 +182,7 @@ static Op *split(Finder *finder, Op *construct, ValueList scalars)
     op_set_operands(pass->context, construct, SLOT_if_cond, VALUES(any));
     Op *branch = expand_if_clause(pass->context, pass->scratch, construct);
     op_set_operands(pass->context, construct, SLOT_if_cond, condition);
+    sink_into_branch(pass->context, pass->scratch, branch);
 
     region_clone(pass->context, op_region(branch, 1), op_region(branch, 0),
                  &(Map){.arena = pass->scratch});
