@@ -7,6 +7,10 @@
  * threads that share the memory; NULL stands for all. */
 Value *relax(Context *context, Op *op, SlotName ordering, const char *scope);
 
+/* Returns what was there, which has become `wanted` if it was `expected`. */
+Value *emit_compare_and_swap(Builder *builder, Value *pointer, Value *expected, Value *wanted,
+                             const char *scope);
+
 /* A loop that changes the integer by compare-and-swap. */
 typedef struct Swap {
     While loop;

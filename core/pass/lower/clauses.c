@@ -118,8 +118,8 @@ Value *adopt_copy(Lowering *lowering, Builder *builder, const Cleanup *cleanup, 
 }
 
 /* Returns what the clause's result becomes, or NULL after an error. */
-static Value *lower_fortran_clause(Lowering *lowering, Builder *builder, Cleanup *cleanup,
-                                   const Map *named_twice)
+static Value *lower_fortran_clause(Lowering *lowering, Builder *builder, Op *construct,
+                                   Cleanup *cleanup, const Map *named_twice)
 {
     const Variable *variable = &cleanup->variable;
     Op *entry = cleanup->entry;
@@ -132,13 +132,14 @@ static Value *lower_fortran_clause(Lowering *lowering, Builder *builder, Cleanup
             emit_copy(builder, original, storage);
     } else if (!check_copyable(lowering, cleanup)) {
         return NULL;
-    } else if (op_is(entry, OP_ACC_REDUCTION) ||
-               (is_section && !lowering->threads &&
-                shares_variable(lowering, original, named_twice))) {
-        if (op_is(entry, OP_ACC_REDUCTION) ||
-            !address_is_read_only(lowering->context, variable->value))
-            begin_snapshot(lowering, builder, cleanup);
+    } else if (op_is(entry, OP_ACC_REDUCTION)) {
+        begin_snapshot(lowering, builder, cleanup);
         return original;
+    } else if (is_section && !lowering->threads &&
+               shares_variable(lowering, original, named_twice)) {
+        return address_is_read_only(lowering->context, variable->value)
+                   ? original
+                   : share_around_section(lowering, builder, construct, cleanup);
     } else {
         storage = emit_fortran_copy(lowering, builder, cleanup,
                                     op_is(entry, OP_ACC_FIRSTPRIVATE) || inherits);
@@ -166,7 +167,7 @@ static bool lower_clause(Lowering *lowering, Builder *builder, Op *construct, Op
     else if (!is_fortran)
         replacement = private_from_recipe(lowering, builder, &cleanup);
     else if (!is_plain_do_variable(construct, entry))
-        replacement = lower_fortran_clause(lowering, builder, &cleanup, named_twice);
+        replacement = lower_fortran_clause(lowering, builder, construct, &cleanup, named_twice);
     if (!replacement)
         return false;
     if (replacement->type != op_result(entry, 0)->type && is_used_inside(entry, construct))

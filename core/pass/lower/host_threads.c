@@ -13,17 +13,23 @@
 #include "core/pass/query/sizes.h"
 
 /* Asked once for the outermost construct, since no thread starts in one. */
-static Value *emit_is_alone(Lowering *lowering, Op *op)
+Value *emit_has_threads(Lowering *lowering, Op *op)
 {
+    bool on_host = lowering->rewrite == REWRITE_FALLBACK || lowering->rewrite == REWRITE_FOR_HOST;
+    if (!on_host || !is_flang_module(op_enclosing(op, TRAIT_SYMBOL_TABLE)))
+        return NULL;
     for (Op *outer = op; !op_is(outer, OP_UNKNOWN) && !op_has(outer, TRAIT_ISOLATED);
          outer = op_parent(outer))
         if (op_has(outer, TRAIT_ACC_COMPUTE) || op_is(outer, OP_ACC_LOOP))
             op = outer;
-    if (!map_get(&lowering->alone, op)) {
+    if (!map_get(&lowering->has_threads, op)) {
         Builder builder = builder_before(lowering->context, op);
-        map_put(&lowering->alone, op, emit_weak_flag(&builder, STR("__libc_single_threaded")));
+        Value *is_alone = emit_weak_flag(&builder, STR("__libc_single_threaded"));
+        map_put(&lowering->has_threads, op,
+                emit_binary(&builder, OP_ARITH_XORI, is_alone,
+                            emit_int(&builder, is_alone->type, true)));
     }
-    return map_get(&lowering->alone, op);
+    return map_get(&lowering->has_threads, op);
 }
 
 static void emit_fence(Builder *builder, int64_t ordering)
@@ -32,38 +38,53 @@ static void emit_fence(Builder *builder, int64_t ordering)
                 SLOT_ordering, ordering);
 }
 
-/* Returns what the lock held. Each object file defines it, and the linker keeps one. */
-static Value *emit_set_lock(Builder *builder, int64_t held)
+/* It has the thread that holds it, or zero. Each object file defines it, and the linker keeps one.
+ */
+static Value *emit_lock_address(Builder *builder)
 {
     Context *context = builder->context;
     Op *module = op_enclosing(builder->block->region->op, TRAIT_SYMBOL_TABLE);
-    Type *word = context->types[TYPE_I32];
     Attr *name = attr_string(context, STR("acckiln_host_lock"));
     Op *lock = symbol_find(context, module, name);
     if (!lock) {
-        lock = emit_llvm_global(context, module, name, word, OP_LLVM_MLIR_ZERO, builder->origin);
+        lock = emit_llvm_global(context, module, name, context->types[TYPE_I64], OP_LLVM_MLIR_ZERO,
+                                builder->origin);
         llvm_set_linkage(context, lock, LLVM_LINKAGE_WEAK);
     }
-    Op *exchange = build_op(builder, OP_LLVM_ATOMICRMW,
-                            VALUES(emit_llvm_address(builder, lock), emit_int(builder, word, held)),
-                            TYPES(word));
-    op_set_enum(context, exchange, SLOT_bin_op, LLVM_ATOMIC_OP_XCHG);
-    return relax(context, exchange, SLOT_ordering, NULL);
+    return emit_llvm_address(builder, lock);
 }
 
-static void emit_locked(Builder *builder, Op *atomic)
+Value *emit_lock(Builder *builder, Value *condition)
 {
-    While spin = while_begin(builder, NO_VALUES);
-    Value *held = emit_set_lock(builder, true);
-    while_test(
-        builder, spin,
-        emit_compare(builder, ARITH_CMPI_PREDICATE_NE, held, emit_int(builder, held->type, 0)));
-    emit_call(builder, STR("sched_yield"), NO_VALUES, held->type);
-    while_end(builder, spin, NO_VALUES);
+    Type **types = builder->context->types;
+    Value *has_locked = emit_int(builder, types[TYPE_I1], false);
+    Op *branch = if_begin(builder, condition, (Values){&has_locked, 1});
+    Value *lock = emit_lock_address(builder), *nobody = emit_int(builder, types[TYPE_I64], 0);
+    Value *self = emit_call(builder, STR("pthread_self"), NO_VALUES, nobody->type);
+    Value *holder = emit_compare_and_swap(builder, lock, nobody, self, NULL);
+    has_locked = emit_compare(builder, ARITH_CMPI_PREDICATE_NE, holder, self);
+
+    holder = emit_select(builder, has_locked, holder, nobody);
+    While spin = while_begin(builder, (Values){&holder, 1});
+    while_test(builder, spin, emit_compare(builder, ARITH_CMPI_PREDICATE_NE, holder, nobody));
+    emit_call(builder, STR("sched_yield"), NO_VALUES, types[TYPE_I32]);
+    holder = emit_compare_and_swap(builder, lock, nobody, self, NULL);
+    while_end(builder, spin, (Values){&holder, 1});
     emit_fence(builder, LLVM_ORDERING_ACQUIRE);
-    block_insert(builder->block, builder->before, atomic);
+    if_end(builder, branch, (Values){&has_locked, 1});
+    return has_locked;
+}
+
+void emit_unlock(Builder *builder, Value *has_locked)
+{
+    Op *branch = if_begin(builder, has_locked, NO_VALUES);
     emit_fence(builder, LLVM_ORDERING_RELEASE);
-    emit_set_lock(builder, false);
+    Value *nobody = emit_int(builder, builder->context->types[TYPE_I64], 0);
+    Op *exchange = build_op(builder, OP_LLVM_ATOMICRMW, VALUES(emit_lock_address(builder), nobody),
+                            TYPES(nobody->type));
+    op_set_enum(builder->context, exchange, SLOT_bin_op, LLVM_ATOMIC_OP_XCHG);
+    relax(builder->context, exchange, SLOT_ordering, NULL);
+    if_end(builder, branch, NO_VALUES);
 }
 
 /* The atomic works on a copy of its variable, until that can be swapped for the original. */
@@ -92,23 +113,27 @@ Op *guard_atomic(Lowering *lowering, Op *atomic)
     const Op *first =
         op_is(atomic, OP_ACC_ATOMIC_CAPTURE) ? op_region(atomic, 0)->first->first : atomic;
     Value *variable = current_copy(lowering, op_operand(first, SLOT_x));
-    bool on_host = lowering->rewrite == REWRITE_FALLBACK || lowering->rewrite == REWRITE_FOR_HOST;
-    if (!on_host || !is_flang_module(op_enclosing(atomic, TRAIT_SYMBOL_TABLE)) ||
-        !fir_is_reference(variable->type) || op_is(op_parent(atomic), OP_ACC_ATOMIC_CAPTURE))
+    bool is_whole =
+        fir_is_reference(variable->type) && !op_is(op_parent(atomic), OP_ACC_ATOMIC_CAPTURE);
+    Value *has_threads = is_whole ? emit_has_threads(lowering, atomic) : NULL;
+    if (!has_threads)
         return NULL;
 
-    Value *is_alone = emit_is_alone(lowering, atomic);
     Builder builder = builder_before(lowering->context, atomic);
-    Op *branch = if_begin(&builder, is_alone, NO_VALUES);
-    Op *plain = build_clone(&builder, atomic, &(Map){.arena = lowering->scratch});
-    if_else(&builder, branch);
     /* A complex number is aligned only as its parts are. */
     const Type *type = variable->type->type;
-    if (is_fortran_scalar(type) && type->kind != KIND_COMPLEX_TYPE &&
-        storage_bytes(type, INT32_MAX) <= (int64_t)sizeof(int64_t))
-        emit_swapped(lowering, &builder, atomic, variable);
-    else
-        emit_locked(&builder, atomic);
+    if (!is_fortran_scalar(type) || type->kind == KIND_COMPLEX_TYPE ||
+        storage_bytes(type, INT32_MAX) > (int64_t)sizeof(int64_t)) {
+        Value *has_locked = emit_lock(&builder, has_threads);
+        builder = builder_after(lowering->context, atomic);
+        emit_unlock(&builder, has_locked);
+        return NULL;
+    }
+    Op *branch = if_begin(&builder, has_threads, NO_VALUES);
+    Op *swapped = build_clone(&builder, atomic, &(Map){.arena = lowering->scratch});
+    emit_swapped(lowering, &builder, swapped, variable);
+    if_else(&builder, branch);
+    block_insert(builder.block, builder.before, atomic);
     if_end(&builder, branch, NO_VALUES);
-    return plain;
+    return swapped;
 }

@@ -34,8 +34,8 @@ struct Lowering {
 
     Map copies; /* a variable, to its private copy in the constructs being walked */
     VEC(Value *) copied;
-    Map redeclared; /* declarations of the results of clauses */
-    Map alone;      /* a construct, to whether the host has only one thread when it starts */
+    Map redeclared;  /* declarations of the results of clauses */
+    Map has_threads; /* a construct, to whether the host has several when it starts */
     VisibleData visible;
     ComponentClauses components;
     LostSums sums;
@@ -48,7 +48,7 @@ struct Cleanup {
     Op *entry, *recipe;
     Variable variable;
     Value *copy, *memory;
-    void *state; /* of a hook */
+    void *state; /* for `run` alone */
 };
 
 typedef VEC(Cleanup) Cleanups;
@@ -105,9 +105,18 @@ bool fits_on_stack(const Variable *variable);
 bool replace_loop(Lowering *lowering, Op *loop);
 
 /* host_threads.c */
-/* Puts an atomic where its plain form is safe among the host's threads, and returns a copy that
- * runs instead when there is only one. Returns NULL if the atomic needs neither. */
+/* Whether other threads may be running beside the op. NULL unless it is the host's, in Fortran. */
+Value *emit_has_threads(Lowering *lowering, Op *op);
+/* Takes the program's one lock if the condition holds and the thread lacks it. Returns whether it
+ * did. */
+Value *emit_lock(Builder *builder, Value *condition);
+void emit_unlock(Builder *builder, Value *has_locked);
+/* Makes an atomic's plain form safe among those threads. Returns a copy of it that must get its
+ * plain form too, or NULL. */
 Op *guard_atomic(Lowering *lowering, Op *atomic);
+
+/* shared_section.c: returns what the clause's result becomes. */
+Value *share_around_section(Lowering *lowering, Builder *builder, Op *construct, Cleanup *cleanup);
 
 /* runtime.c: builds what an acc.set must still do, before it. */
 bool keep_default_async(Lowering *lowering, Op *set);

@@ -341,7 +341,7 @@ static bool rewrite_inside(Pass *pass, Op *root, AccRewrite rewrite, const Map *
         .frame = op_region(root, 0)->first,
         .copies = empty,
         .redeclared = empty,
-        .alone = empty,
+        .has_threads = empty,
         .components = {pass->scratch, .analysis = analysis_in(pass->context, pass->scratch)},
         .visible = visible_data_empty(pass->context, pass->scratch)};
     return lower_regions(&lowering, root, false) && remove_leftovers(&lowering);
