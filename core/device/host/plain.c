@@ -198,30 +198,23 @@ static void choose_device(Offload *offload, Op *op)
     lower_directive(offload, copy);
 }
 
-static void join_directives(Joiner *joiner, Op *op)
+static void join_directive(void *user, Op *op)
 {
-    uint32_t outer = joiner->visible.hidden.count;
-    visible_data_note(&joiner->visible, op);
+    Joiner *joiner = user;
+    Offload *offload = joiner->offload;
+    if (!op_is_acc(op) || op_is(op, OP_ACC_KERNEL_ENVIRONMENT))
+        return;
     joiner->enters_data |= op_is(op, OP_ACC_ENTER_DATA);
-    bool moves_data = op_operands(op, SLOT_data).count && !op_is(op, OP_ACC_KERNEL_ENVIRONMENT);
     if (op_has(op, TRAIT_ACC_COMPUTE)) {
         lend_data(joiner, op);
     } else if (op_is(op, OP_ACC_INIT) || op_is(op, OP_ACC_SET) || op_is(op, OP_ACC_SHUTDOWN)) {
-        choose_device(joiner->offload, op);
-    } else {
-        if (op_is_acc(op) && (moves_data || op_is(op, OP_ACC_WAIT))) {
-            Values clauses = values_of(joiner->offload->scratch, op_operands(op, SLOT_data));
-            lower_directive(joiner->offload, op);
-            if (op_is(op, OP_ACC_DECLARE_ENTER))
-                op_set_operands(joiner->offload->context, op, SLOT_data, clauses);
-        }
-        FOR_EACH_REGION (region, op)
-            FOR_EACH_BLOCK (block, region)
-                FOR_EACH_OP (child, block)
-                    join_directives(joiner, child);
+        choose_device(offload, op);
+    } else if (op_operands(op, SLOT_data).count || op_is(op, OP_ACC_WAIT)) {
+        Values clauses = values_of(offload->scratch, op_operands(op, SLOT_data));
+        lower_directive(offload, op);
+        if (op_is(op, OP_ACC_DECLARE_ENTER))
+            op_set_operands(offload->context, op, SLOT_data, clauses);
     }
-    if (op->region_count)
-        visible_data_restore(&joiner->visible, outer);
 }
 
 static bool run(Pass *pass, Op *module)
@@ -240,7 +233,7 @@ static bool run(Pass *pass, Op *module)
     const Op *last = top->last;
     OpList functions = host_functions(&offload);
     VEC_FOR_EACH (function, &functions)
-        join_directives(&joiner, *function);
+        visible_data_walk(&joiner.visible, *function, join_directive, &joiner);
     if (joiner.enters_data)
         forget_dying_variables(&offload, functions);
     emit_plain_startup(&offload);

@@ -75,7 +75,7 @@ static Op *receiver_of(Context *context, const Use *use, uint32_t *index)
     Op *callee = op_is(op, OP_FIR_CALL) || op_is(caller, OP_FIR_ADDRESS_OF)
                      ? symbol_used_by(context, caller)
                      : NULL;
-    if (!op_is_function(callee) || !function_has_body(callee))
+    if (!callee || !op_is_function(callee) || !function_has_body(callee))
         return NULL;
     uint32_t count = op_region(callee, 0)->first->args.count;
     *index = op == caller ? (uint32_t)(use - op->operands) : count - 1;

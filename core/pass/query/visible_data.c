@@ -101,6 +101,19 @@ void visible_data_restore(VisibleData *visible, uint32_t count)
     }
 }
 
+void visible_data_walk(VisibleData *visible, Op *op, void (*visit)(void *user, Op *op), void *user)
+{
+    uint32_t outer = visible->hidden.count;
+    visible_data_note(visible, op);
+    visit(user, op);
+    for (uint32_t i = 0; i < op->region_count && !op_has(op, TRAIT_ACC_COMPUTE); i++)
+        FOR_EACH_BLOCK (block, op_region(op, i))
+            FOR_EACH_OP (child, block)
+                visible_data_walk(visible, child, visit, user);
+    if (op->region_count)
+        visible_data_restore(visible, outer);
+}
+
 static OpCode access_by_clause(int64_t clause)
 {
     switch (clause) {

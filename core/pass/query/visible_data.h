@@ -28,6 +28,10 @@ void visible_data_note(VisibleData *visible, const Op *op);
 /* Forgets what was noted since `hidden` had this count. */
 void visible_data_restore(VisibleData *visible, uint32_t count);
 
+/* Visits the op and all in it, parents first, with their clauses noted; but not what is in compute
+ * constructs. */
+void visible_data_walk(VisibleData *visible, Op *op, void (*visit)(void *user, Op *op), void *user);
+
 typedef struct Mapping {
     OpCode access; /* the entry op with which a construct reaches the data; OP_UNKNOWN for none */
     Op *entry;     /* the clause, if it is on this very storage and not on more */

@@ -91,8 +91,11 @@ static bool is_temporary(const Capture *capture)
            use_slot(first) == SLOT_lhs;
 }
 
-static void find_scalars(Finder *finder, Op *construct)
+static void find_scalars(void *user, Op *construct)
 {
+    Finder *finder = user;
+    if (!op_has(construct, TRAIT_ACC_COMPUTE))
+        return;
     Arena *scratch = finder->pass->scratch;
     Captures captures = captures_of(scratch, construct);
     Scalars *scalars = NEW(scratch, Scalars);
@@ -108,21 +111,6 @@ static void find_scalars(Finder *finder, Op *construct)
             VEC_PUSH(scratch, &finder->constructs, construct);
         map_put(&finder->scalars, construct, scalars);
     }
-}
-
-static void find_constructs(Finder *finder, Op *op)
-{
-    uint32_t outer = finder->visible.hidden.count;
-    visible_data_note(&finder->visible, op);
-    if (op_has(op, TRAIT_ACC_COMPUTE))
-        find_scalars(finder, op);
-    else
-        FOR_EACH_REGION (region, op)
-            FOR_EACH_BLOCK (block, region)
-                FOR_EACH_OP (child, block)
-                    find_constructs(finder, child);
-    if (op->region_count)
-        visible_data_restore(&finder->visible, outer);
 }
 
 /* Changing the construct */
@@ -228,7 +216,7 @@ bool repair_module_scalars(Pass *pass, Op *module)
                      .numbered = empty};
     FOR_EACH_OP (op, top)
         if (imports && op_is_function(op))
-            find_constructs(&finder, op);
+            visible_data_walk(&finder.visible, op, find_scalars, &finder);
     VEC_FOR_EACH (construct, &finder.constructs)
         add_versions(&finder, *construct, *(Scalars *)map_get(&finder.scalars, *construct));
     return finder.constructs.count;

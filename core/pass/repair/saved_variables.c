@@ -39,21 +39,22 @@ static Attr *host_of(const Op *function)
     return op_is(function, OP_FUNC_FUNC) ? dict_get(function->extra, FIR_HOST_SYMBOL) : NULL;
 }
 
-static Op *internal_callee(Context *context, Op *op)
+/* The one that the op calls, or takes the address of. */
+static Op *internal_procedure(Context *context, Op *op)
 {
-    Op *callee = op_is(op, OP_FIR_CALL) ? symbol_used_by(context, op) : NULL;
+    Op *callee = symbol_used_by(context, op);
     return host_of(callee) && function_has_body(callee) ? callee : NULL;
 }
 
 /* Choosing the procedures and the variables */
 
-/* Returns their family, or NULL if the code calls no internal procedure. */
+/* Returns their family, or NULL if the code uses no internal procedure. */
 static Family *link_callees(Families *families, Op *code)
 {
     Pass *pass = families->pass;
     Family *family = NULL;
     FOR_EACH_NESTED_OP (op, code) {
-        Op *callee = internal_callee(pass->context, op);
+        Op *callee = internal_procedure(pass->context, op);
         if (!callee)
             continue;
         if (!(family = map_get(&families->by_host, host_of(callee)))) {
@@ -101,15 +102,20 @@ static bool declares_static(Context *context, Op *op)
     return op_is(source, OP_FIR_ADDRESS_OF) && op_is_global(symbol_used_by(context, source));
 }
 
+static bool is_used_static(Context *context, Op *op)
+{
+    return declares_static(context, op) &&
+           (op->results[0].uses || op->results[op->result_count - 1].uses);
+}
+
 static void choose_members(Family *family)
 {
     Context *context = family->pass->context;
     VEC(Type *) types = {0};
     VEC_FOR_EACH (function, &family->linked) {
         FOR_EACH_OP (op, op_region(*function, 0)->first) {
-            if (!declares_static(context, op) ||
-                !map_get(&family->copied, op_attr(op, SLOT_uniq_name)) ||
-                (!op->results[0].uses && !op->results[op->result_count - 1].uses))
+            if (!is_used_static(context, op) ||
+                !map_get(&family->copied, op_attr(op, SLOT_uniq_name)))
                 continue;
             map_put(&family->copied, op_attr(op, SLOT_uniq_name), NULL);
             map_put(&family->is_member, op_attr(op, SLOT_uniq_name), op);
@@ -242,7 +248,25 @@ static const Family *family_linking(const Families *families, const Op *function
     return family && family->members.count && map_get(&family->is_linked, function) ? family : NULL;
 }
 
-/* A procedure that is passed as an argument must keep its type, so that use gets a copy of it. */
+/* A procedure that is passed as an argument cannot be given the tuple. */
+static void check_passed_procedures(const Families *families, Op *construct)
+{
+    Context *context = families->pass->context;
+    FOR_EACH_NESTED_OP (op, construct) {
+        Op *function = op_is(op, OP_FIR_ADDRESS_OF) ? symbol_used_by(context, op) : NULL;
+        const Family *family = family_linking(families, function);
+        for (Op *each = family ? op_region(function, 0)->first->first : NULL; each;
+             each = each->next)
+            if (is_used_static(context, each) &&
+                map_get(&family->is_member, op_attr(each, SLOT_uniq_name)))
+                error_at_op(context, op,
+                            "this procedure would miss the construct's copy of '%.*s', a static "
+                            "variable: call it here, instead of passing it",
+                            STR_ARGS(variable_name(context, op_result(each, 0))));
+    }
+}
+
+/* It must also keep its type, so that use gets a copy of it. */
 static void copy_passed_procedures(const Families *families, Op *module)
 {
     Pass *pass = families->pass;
@@ -271,7 +295,9 @@ static void pass_tuples(const Families *families, Op *function, Value *tuple)
 {
     Pass *pass = families->pass;
     FOR_EACH_NESTED_OP (op, function) {
-        const Family *family = family_linking(families, internal_callee(pass->context, op));
+        const Family *family = op_is(op, OP_FIR_CALL)
+                                   ? family_linking(families, symbol_used_by(pass->context, op))
+                                   : NULL;
         if (!family)
             continue;
         tuple = tuple ? tuple : fill_tuple(family, function);
@@ -301,6 +327,8 @@ void repair_saved_variables(Pass *pass, Op *module, OpList constructs)
     }
     if (!has_members)
         return;
+    VEC_FOR_EACH (construct, &constructs)
+        check_passed_procedures(&families, *construct);
     copy_passed_procedures(&families, module);
 
     /* The members' declarations serve as models, so they change last. */
