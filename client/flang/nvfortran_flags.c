@@ -13,12 +13,12 @@ enum {
 };
 
 typedef enum Effect {
-    REPLACE,       /* with the words of `text`, if any */
-    REPLACE_FIRST, /* the same, before all other options, which can then override it */
-    WARN,          /* that it is ignored, because of `text` */
-    REFUSE,        /* because of `text` */
-    LIST,          /* its value is words with commas between, whose rows start with `text` */
-    MODULE_FOLDER,
+    REPLACE,            /* with the words of `text`, if any */
+    REPLACE_FIRST,      /* the same, before all other options, which can then override it */
+    REPLACE_WITH_VALUE, /* the next word is its value, which goes too unless there is `text` */
+    WARN,               /* that it is ignored, because of `text` */
+    REFUSE,             /* because of `text` */
+    LIST,               /* its value is words with commas between, whose rows start with `text` */
     ON_HOST,
     ON_GPU,
     ARCHITECTURE,
@@ -40,7 +40,7 @@ static const struct {
     const char *text;
 } flags[] = {
     {"-@(acc|gpu)=*", LIST, NULL},
-    {"-ta=*", LIST, "-gpu="},
+    {"-ta[=:]*", LIST, "-gpu="},
     {"-acc?(=gpu)", ON_GPU, NULL},
     {"-@(acc|gpu|target)=host", ON_HOST, NULL},
     {"-@(gpu|target)=@(gpu|tesla|nvidia)", ON_GPU, NULL},
@@ -67,10 +67,10 @@ static const struct {
     {"-fast?(sse)", REPLACE_FIRST, "-O2"},
     {"-@(r8|Mr8)", REPLACE, "-fdefault-real-8 -fdefault-double-8"},
     {"-i8", REPLACE, "-fdefault-integer-8"},
-    {"-mp?(=multicore)", REPLACE, "-fopenmp"},
+    {"-mp?(=@(multicore|?(no)numa|?(no)align|allcores|bind))", REPLACE, "-fopenmp"},
     {"-nomp", REPLACE, "-fno-openmp"},
-    {"-module", MODULE_FOLDER, "-module-dir"},
-    {"-Mpreprocess", REPLACE, "-cpp"},
+    {"-module", REPLACE_WITH_VALUE, "-module-dir"},
+    {"-M@(preprocess|cpp)", REPLACE, "-cpp"},
     {"-M@(free?(form)|nofixed)", REPLACE, "-ffree-form"},
     {"-M@(fixed|nofree?(form))", REPLACE, "-ffixed-form"},
     {"-Mextend", REPLACE, "-ffixed-line-length=132"},
@@ -86,11 +86,12 @@ static const struct {
     {"-M@(bounds|chkptr|chkstk)", WARN, "flang has no such check"},
     {"-Ktrap=*", WARN, "flang sets no traps; call ieee_set_halting_mode"},
     /* Tuning, and what flang does anyway. */
-    {"-@(r4|i4|K?(no)ieee|?(no)traceback|tp=*|static-nvidia)", REPLACE, NULL},
+    {"-@(r4|i4|K?(no)ieee|?(no)traceback|tp=*|static-nvidia|Minform=*)", REPLACE, NULL},
     {"-M?(no)@(info|neginfo|inline|ipa|vect|unroll|lre|pre|prefetch|fprelaxed|flushz|daz|frame|"
      "cache_align|large_arrays|recursive|reentrant|contiguous|autoinline|fma|save|stack_arrays|"
-     "bounds)?(=*)",
+     "bounds|list|smartalloc|uniform|movnt|zerotrip)?(=*)",
      REPLACE, NULL},
+    {"-tp", REPLACE_WITH_VALUE, NULL},
     {"-Mallocatable=03", REPLACE, NULL},
     {"-@(acc|gpu|stdpar)=*", REFUSE, "acckiln does not know it"},
 };
@@ -135,7 +136,7 @@ static size_t translate(Translation *translation, const char *flag, const char *
 static void translate_list(Translation *translation, const char *flag, const char *prefix)
 {
     NvfortranChoices *choices = translation->choices;
-    char *value = format("%s", strchr(flag, '=') + 1), *colon = strchr(value, ':');
+    char *value = format("%s", strpbrk(flag, "=:") + 1), *colon = strchr(value, ':');
     if (colon && (has_prefix(value, "tesla:") || has_prefix(value, "nvidia:")))
         *colon = ',';
     prefix = prefix ? prefix : format("%.*s", (int)strcspn(flag, "=") + 1, flag);
@@ -177,7 +178,7 @@ static size_t translate(Translation *translation, const char *flag, const char *
     case LIST:
         translate_list(translation, flag, text);
         break;
-    case MODULE_FOLDER:
+    case REPLACE_WITH_VALUE:
         if (!next)
             die("argument to '%s' is missing", flag);
         WORDS_ADD(&translation->rest, text, next);
