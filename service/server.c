@@ -1,7 +1,6 @@
 #include "service/server.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "service/handlers.h"
 #include "service/log.h"
@@ -11,22 +10,11 @@ enum {
     DESCRIPTORS_FOR_A_WORKER = 8
 };
 
-/* Creates the folders on the way. A failure shows when the cache is opened. */
-static void make_parents(char *path)
-{
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, S_IRWXU);
-        *slash = '/';
-    }
-}
-
 static Cache *open_cache(const Config *config)
 {
     char path[PATH_MAX], error[CACHE_MAX_ERROR];
     if (!config_cache_path(config->cache, path))
         return NULL;
-    make_parents(path);
     CacheOptions options = {
         .path = path,
         .size = config->cache_size,

@@ -2,7 +2,8 @@ find_package(Threads REQUIRED)
 pkg_check_modules(storage_libraries REQUIRED IMPORTED_TARGET sqlite3 nettle libxxhash libzstd)
 
 add_library(acckiln_storage STATIC
-    admin.c blob.c cache.c database.c digest.c hot.c reader.c sql.c transaction.c value.c writer.c)
+    admin.c blob.c cache.c database.c digest.c hot.c mappings.c reader.c salvage.c sql.c
+    transaction.c value.c writer.c)
 target_link_libraries(acckiln_storage PUBLIC acckiln_base PkgConfig::storage_libraries
                                              Threads::Threads)
 

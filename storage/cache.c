@@ -1,24 +1,30 @@
 /* Joins the memory, the readers and the writer, and turns their failures into misses and warnings.
- * While the file cannot be opened, the cache is offline and works from memory alone. */
+ * While the file cannot be opened, the cache is offline and works from memory alone. A damaged file
+ * is set aside, and its sound entries are copied to a new one bit by bit; until that is done,
+ * lookups try both. */
 #include "storage/cache.h"
 
 #include <assert.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
 #include "storage/reader.h"
+#include "storage/salvage.h"
 #include "storage/writer.h"
 
 enum {
     MAX_BATCH = 64,
+    SALVAGE_STEP = 32 << 20, /* each second; new results wait for it */
     SECONDS_BETWEEN_WARNINGS = 600,
 };
 
 typedef struct ReaderSlot {
     Reader reader;
+    Reader former; /* of the damaged file, or zeros */
     atomic_bool is_busy;
 } ReaderSlot;
 
@@ -30,6 +36,9 @@ struct Cache {
     Writer writer;
     atomic_bool is_online;
     atomic_bool is_damaged; /* as a reader found; the writer may still hold the page as it was */
+    atomic_bool has_met_io_error;
+    Salvage *salvage; /* NULL unless one is under way */
+    uint64_t salvaged;
     _Atomic uint64_t faults;
     int warned_status; /* so that a lasting fault does not flood the log */
     time_t warned;
@@ -54,6 +63,7 @@ static int try_to_go_online(Cache *cache)
     int status = writer_open(&cache->writer, &cache->database, cache->shares);
     for (size_t i = 0; status == SQLITE_OK && i < cache->options.readers; i++)
         status = reader_open(&cache->slots[i].reader, &cache->database);
+    database_note_files(&cache->database);
     if (status == SQLITE_OK)
         cache->is_online = true;
     else
@@ -61,18 +71,83 @@ static int try_to_go_online(Cache *cache)
     return status;
 }
 
+/* Closes the former readers. With `are_next`, the present ones take their place. */
+static void retire_readers(Cache *cache, bool are_next)
+{
+    for (ReaderSlot *slot = cache->slots; slot < cache->slots + cache->options.readers; slot++) {
+        while (atomic_exchange(&slot->is_busy, true))
+            sched_yield();
+        reader_close(&slot->former);
+        if (are_next) {
+            slot->former = slot->reader;
+            slot->reader = (Reader){0};
+        }
+        slot->is_busy = false;
+    }
+}
+
+static void end_salvage(Cache *cache)
+{
+    retire_readers(cache, false);
+    salvage_close(cache->salvage);
+    cache->salvage = NULL;
+    cache->salvaged = 0;
+    database_remove_damaged(&cache->database);
+}
+
+/* What is only in the log goes to the file first, as far as it can. */
+static void let_go_of_file(Cache *cache, bool keeps_readers)
+{
+    cache->faults++;
+    if (cache->is_online)
+        transactions_empty_log(&cache->writer.transactions);
+    if (keeps_readers)
+        retire_readers(cache, true);
+    go_offline(cache);
+}
+
 static int start_afresh(Cache *cache)
 {
-    cache->options.warn("the cache file is damaged; emptying it");
-    cache->faults++;
-    go_offline(cache);
-    int status = database_wipe(&cache->database);
+    cache->options.warn("the cache file is damaged; copying its sound entries to a new one");
+    end_salvage(cache);
+    let_go_of_file(cache, true);
+    int status = database_set_aside(&cache->database);
+    cache->salvage = salvage_open(database_open_damaged(&cache->database));
+    if (!cache->salvage)
+        end_salvage(cache);
     return status != SQLITE_OK ? status : try_to_go_online(cache);
+}
+
+/* `prune` cuts the log too, but tells the index, so that no read fails. */
+static bool is_disturbed(Cache *cache)
+{
+    return database_is_disturbed(&cache->database) ||
+           (atomic_exchange(&cache->has_met_io_error, false) &&
+            database_log_size(&cache->database) < cache->writer.transactions.logged);
+}
+
+/* Follows what others do to the files. Whoever removes or cuts them means the entries to go. */
+static int follow_files(Cache *cache)
+{
+    bool is_replaced = database_is_replaced(&cache->database), was_online = cache->is_online;
+    if (was_online && (is_replaced || is_disturbed(cache))) {
+        cache->options.warn("the cache's files were removed, replaced or cut; opening them anew");
+        let_go_of_file(cache, false);
+        hot_clear(cache->hot);
+        if (is_replaced)
+            end_salvage(cache);
+    }
+    const char *reason = is_replaced ? database_reopen(&cache->database) : NULL;
+    if (reason && was_online)
+        cache->options.warn("cannot use %s as the cache: %s", cache->database.path, reason);
+    return reason ? SQLITE_CANTOPEN : SQLITE_OK;
 }
 
 static int ensure_online(Cache *cache)
 {
-    int status = cache->is_online ? SQLITE_OK : try_to_go_online(cache);
+    int status = follow_files(cache);
+    if (status == SQLITE_OK && !cache->is_online)
+        status = try_to_go_online(cache);
     return sql_is_damage(status) || cache->is_damaged ? start_afresh(cache) : status;
 }
 
@@ -85,6 +160,8 @@ static void note_write(Cache *cache, int status)
         return;
     }
     cache->faults++;
+    if (status == SQLITE_IOERR)
+        cache->has_met_io_error = true;
     time_t now = time(NULL);
     if (status == cache->warned_status && now < cache->warned + SECONDS_BETWEEN_WARNINGS)
         return;
@@ -96,10 +173,43 @@ static void note_write(Cache *cache, int status)
         cache->options.warn("cannot write to the cache: %s", database_status_text(status));
 }
 
+static int copy_batch(Cache *cache, int64_t *budget)
+{
+    CacheEntry entries[MAX_BATCH];
+    Blob *values[MAX_BATCH];
+    size_t count = 0;
+    for (; count < MAX_BATCH && (values[count] = salvage_next(
+                                     cache->salvage, ZSTD_compressBound(cache_largest_value(cache)),
+                                     budget, &entries[count].key));
+         count++)
+        entries[count].value = blob_str(values[count]);
+    int status =
+        count ? writer_store(&cache->writer, entries, count, cache->shares.database) : SQLITE_OK;
+    cache->salvaged += status == SQLITE_OK ? count : 0;
+    while (count)
+        blob_release(values[--count]);
+    return status;
+}
+
+/* On a full disk the new file needs the room of the old one. */
+static int go_on_salvaging(Cache *cache, int status)
+{
+    for (int64_t budget = SALVAGE_STEP;
+         status == SQLITE_OK && budget > 0 && !salvage_is_done(cache->salvage);)
+        status = copy_batch(cache, &budget);
+    if (salvage_is_done(cache->salvage) || status == SQLITE_FULL || status == SQLITE_IOERR) {
+        cache->options.warn("kept %" PRIu64 " entries of the damaged cache file", cache->salvaged);
+        end_salvage(cache);
+    }
+    return status;
+}
+
 /* Also cuts a file that an earlier run let grow larger. */
 static void refresh(Cache *cache)
 {
     int status = ensure_online(cache);
+    if (cache->salvage)
+        status = go_on_salvaging(cache, status);
     if (status == SQLITE_OK)
         status = writer_refresh(&cache->writer);
     if (status == SQLITE_OK && cache->writer.transactions.reserved > cache->shares.database) {
@@ -113,6 +223,8 @@ static void refresh(Cache *cache)
 static void destroy(Cache *cache)
 {
     go_offline(cache);
+    retire_readers(cache, false);
+    salvage_close(cache->salvage);
     database_close(&cache->database);
     hot_free(cache->hot);
     free(cache);
@@ -124,6 +236,7 @@ static const char *start(Cache *cache)
     const char *reason = database_open(&cache->database, cache->options.path, DATABASE_OWNER);
     if (reason)
         return reason;
+    cache->salvage = salvage_open(database_open_damaged(&cache->database)); /* of an earlier run */
     cache->writer.hot = cache->hot = hot_new(cache->options.memory);
     int status = cache->hot ? ensure_online(cache) : SQLITE_NOMEM;
     if (status != SQLITE_OK && status != SQLITE_FULL && status != SQLITE_IOERR &&
@@ -171,10 +284,17 @@ static Found read_from_file(Cache *cache, const Digest *key, CacheForm form, siz
 {
     Found found = {0};
     ReaderSlot *slot = take_slot(cache);
-    int status =
-        cache->is_online ? reader_find(&slot->reader, key, form, limit, &found) : SQLITE_OK;
+    int status = cache->is_online && slot->reader.find
+                     ? reader_find(&slot->reader, key, form, limit, &found)
+                     : SQLITE_OK;
     if (sql_is_damage(status))
         cache->is_damaged = true;
+    if (status == SQLITE_IOERR)
+        cache->has_met_io_error = true;
+    if (slot->former.find && !found.value && !found.is_larger) {
+        reader_find(&slot->former, key, form, limit, &found);
+        found.id = 0;
+    }
     slot->is_busy = false;
 
     if (status != SQLITE_OK || found.is_damaged) {

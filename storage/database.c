@@ -7,9 +7,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "storage/mappings.h"
+
+#define DAMAGED "-damaged"
 #define CREATE_TRIGGER                                                                             \
     "CREATE TRIGGER drop_contents AFTER DELETE ON entries"                                         \
     "    BEGIN DELETE FROM contents WHERE id = old.id; END"
@@ -80,10 +84,17 @@ static bool is_ours(const FirstPage *page)
            memmem(page, sizeof *page, CREATE_TRIGGER, strlen(CREATE_TRIGGER));
 }
 
-static bool claim(const Database *database)
+/* Too short to be anyone's database, and as far as it goes it is like ours. */
+static bool is_stump(const FirstPage *page, size_t size)
+{
+    static const char start[] = "SQLite format 3\0\x20"; /* and the size of a page */
+    return size < offsetof(FirstPage, rest) && memcmp(page, start, MIN(size, sizeof start)) == 0;
+}
+
+static bool claim(const Database *database, int patience)
 {
     for (int waited = 0; flock(database->file, LOCK_EX | LOCK_NB) != 0; waited++) {
-        if (errno != EWOULDBLOCK || waited == CLAIM_MILLISECONDS)
+        if (errno != EWOULDBLOCK || waited == patience)
             return false;
         usleep(1000);
     }
@@ -99,33 +110,103 @@ static const char *check_identity(const Database *database)
     ssize_t size = read_first_page(database, &page);
     if (size < 0)
         return strerror(errno);
-    if (!is_ours(&page) && !(size == 0 && database->role == DATABASE_OWNER))
+    if (!is_ours(&page) && !(is_stump(&page, (size_t)size) && database->role == DATABASE_OWNER))
         return "it is not an acckiln cache";
     int32_t version = (int32_t)ntohl(page.user_version);
     if (ntohl(page.application_id) == APPLICATION_ID && version > DATABASE_SCHEMA_VERSION)
         return database_status_text(DATABASE_IS_NEWER);
     /* The server of version 1 does not take turns. */
-    if (database->role == DATABASE_GUEST && version == 1 && !claim(database))
+    if (database->role == DATABASE_GUEST && version == 1 && !claim(database, CLAIM_MILLISECONDS))
         return "an older server is using it";
     return NULL;
 }
 
-const char *database_open(Database *database, const char *path, DatabaseRole role)
+/* A failure shows when the file is opened. */
+static void make_parents(const char *path)
+{
+    Path parent;
+    for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
+        snprintf(parent.text, sizeof parent.text, "%.*s", (int)(slash - path), path);
+        mkdir(parent.text, S_IRWXU);
+    }
+}
+
+static const char *open_file(Database *database, const char *path, int patience)
 {
     static const int modes[] = {[DATABASE_OWNER] = O_RDWR | O_CREAT,
                                 [DATABASE_GUEST] = O_RDWR,
                                 [DATABASE_READER] = O_RDONLY};
-    /* Counting allocations takes a global lock. This has no effect once SQLite has been used. */
-    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-    *database = (Database){.role = role};
-    database->file = open(path, modes[role] | O_CLOEXEC | O_NONBLOCK, S_IRUSR | S_IWUSR);
+    if (database->role == DATABASE_OWNER)
+        make_parents(path);
+    database->file = open(path, modes[database->role] | O_CLOEXEC | O_NONBLOCK, S_IRUSR | S_IWUSR);
     if (database->file < 0)
         return strerror(errno);
-    if (role == DATABASE_OWNER && !claim(database))
+    if (database->role == DATABASE_OWNER && !claim(database, patience))
         return errno == EWOULDBLOCK ? "another server is using it" : strerror(errno);
+    return check_identity(database);
+}
+
+const char *database_open(Database *database, const char *path, DatabaseRole role)
+{
+    /* Counting allocations takes a global lock. This has no effect once SQLite has been used. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    if (role == DATABASE_OWNER)
+        mappings_guard();
+    *database = (Database){.role = role};
+    const char *reason = open_file(database, path, CLAIM_MILLISECONDS);
     /* SQLite gives names such as ":memory:" a meaning of their own; absolute paths have none. */
-    database->path = realpath(path, NULL);
-    return database->path ? check_identity(database) : strerror(errno);
+    return reason || (database->path = realpath(path, NULL)) ? reason : strerror(errno);
+}
+
+/* Zeros for a file that is missing. */
+static struct stat status_of(const Database *database, const char *suffix)
+{
+    struct stat status;
+    return stat(companion(database, suffix).text, &status) == 0 ? status : (struct stat){0};
+}
+
+bool database_is_replaced(const Database *database)
+{
+    struct stat own, named;
+    if (stat(database->path, &named) != 0)
+        return errno == ENOENT;
+    return fstat(database->file, &own) == 0 &&
+           (own.st_ino != named.st_ino || own.st_dev != named.st_dev);
+}
+
+void database_note_files(Database *database)
+{
+    database->log = status_of(database, "-wal").st_ino;
+    database->index = status_of(database, "-shm").st_ino;
+    database->lost_pages = mappings_lost();
+}
+
+bool database_is_disturbed(const Database *database)
+{
+    struct stat index = status_of(database, "-shm");
+    return database->lost_pages != mappings_lost() || database->index != index.st_ino ||
+           !index.st_size || database->log != status_of(database, "-wal").st_ino ||
+           !status_of(database, "").st_size;
+}
+
+uint64_t database_log_size(const Database *database)
+{
+    return (uint64_t)status_of(database, "-wal").st_size;
+}
+
+/* Other threads may be reading the descriptor's number, so that stays. */
+const char *database_reopen(Database *database)
+{
+    /* Our log would be played into the new file. */
+    if (database->log && database->log == status_of(database, "-wal").st_ino)
+        unlink(companion(database, "-wal").text);
+    database->log = 0;
+    Database fresh = {.role = database->role};
+    const char *reason = open_file(&fresh, database->path, 0);
+    if (!reason && dup3(fresh.file, database->file, O_CLOEXEC) < 0)
+        reason = strerror(errno);
+    database_close(&fresh);
+    return reason;
 }
 
 void database_close(Database *database)
@@ -189,12 +270,27 @@ const char *database_status_text(int status)
                                        : sqlite3_errstr(status);
 }
 
-int database_wipe(const Database *database)
+int database_set_aside(Database *database)
 {
     for (size_t i = 0; i < COUNT_OF(companions); i++)
         if (unlink(companion(database, companions[i]).text) != 0 && errno != ENOENT)
             return SQLITE_IOERR;
-    return ftruncate(database->file, 0) == 0 ? SQLITE_OK : SQLITE_IOERR;
+    if (rename(database->path, companion(database, DAMAGED).text) != 0)
+        return ftruncate(database->file, 0) == 0 ? SQLITE_OK : SQLITE_IOERR;
+    if (database_reopen(database))
+        return SQLITE_IOERR;
+    fchmod(database->file, status_of(database, DAMAGED).st_mode | S_IRUSR | S_IWUSR);
+    return SQLITE_OK;
+}
+
+int database_open_damaged(const Database *database)
+{
+    return open(companion(database, DAMAGED).text, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+}
+
+void database_remove_damaged(const Database *database)
+{
+    unlink(companion(database, DAMAGED).text);
 }
 
 /* On the first byte, far from those that SQLite locks. */
@@ -249,7 +345,6 @@ uint64_t database_disk_size(const Database *database)
     struct stat status;
     uint64_t size = fstat(database->file, &status) == 0 ? (uint64_t)status.st_size : 0;
     for (size_t i = 0; i < COUNT_OF(companions); i++)
-        if (stat(companion(database, companions[i]).text, &status) == 0)
-            size += (uint64_t)status.st_size;
+        size += (uint64_t)status_of(database, companions[i]).st_size;
     return size;
 }

@@ -25,7 +25,8 @@ static int note_log_size(void *user, sqlite3 *connection, const char *name, int 
 {
     (void)connection;
     (void)name;
-    ((Transactions *)user)->log_size = (uint64_t)pages * DATABASE_PAGE_SIZE;
+    Transactions *transactions = user;
+    transactions->log_size = transactions->logged = (uint64_t)pages * DATABASE_PAGE_SIZE;
     return SQLITE_OK;
 }
 
@@ -77,7 +78,7 @@ static int checkpoint(Transactions *transactions, int mode)
         return status;
     status = sqlite3_wal_checkpoint_v2(transactions->connection, NULL, mode, NULL, NULL);
     if (status == SQLITE_OK) {
-        transactions->log_size = 0;
+        transactions->log_size = transactions->logged = 0;
         reserve_log(transactions);
     }
     database_end_turn(transactions->database);

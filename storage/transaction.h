@@ -22,7 +22,8 @@ typedef struct Transactions {
     const Database *database;
     sqlite3 *connection;
     Shares shares;
-    uint64_t log_size;
+    uint64_t log_size; /* as we must assume */
+    uint64_t logged;   /* as we know */
     uint64_t reserved; /* how much of the database has disk blocks */
     uint64_t spent;    /* by the open transaction */
     bool has_turn;

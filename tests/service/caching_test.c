@@ -1,5 +1,6 @@
 /* What is a hit and what is not, across restarts, damage and upgrades. */
 #include <signal.h>
+#include <stdio.h>
 
 #include "tests/service/client.h"
 
@@ -121,6 +122,55 @@ static void the_cache_keeps_within_its_size(void)
     server_stop(server);
 }
 
+/* Each bit of `files` stands for one of the three. */
+static void check_survives(bool is_cut, unsigned files)
+{
+    static const char *const paths[] = {"folder/cache.db", "folder/cache.db-shm",
+                                        "folder/cache.db-wal"};
+    const char *const *flags = WORDS("--cache=folder/cache.db", "--cache-memory=0");
+    int first = (int)(is_cut * 8 + files) * 10;
+    Server server = server_start(flags);
+    CHECK_RESULT(post(server, "", module_of(first, 1)), "MISS", "@f");
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        if (files >> i & 1)
+            CHECK_EQUAL(is_cut ? truncate(paths[i], 0) : remove(paths[i]), 0);
+    rmdir("folder"); /* if it is empty */
+    for (int i = 0; i < 3; i++)
+        CHECK_RESULT(post(server, "", module_of(first + i, 1)), "", text_of("@f%d(", first + i));
+    WAIT_UNTIL(strstr(server_log(), "opening them anew") || strstr(server_log(), "is damaged"));
+    CHECK_RESULT(post(server, "", module_of(first + 3, 1)), "MISS", "@f");
+    server_kill(server);
+    server = server_start(flags);
+    CHECK_RESULT(post(server, "", module_of(first + 3, 1)), "HIT", "@f");
+    server_stop(server);
+}
+
+static void the_files_may_be_cut_or_removed_under_the_server(void)
+{
+    for (unsigned files = 1; files < 8; files++) {
+        check_survives(false, files);
+        check_survives(true, files);
+    }
+}
+
+static void a_file_that_takes_the_caches_place_is_used_only_if_it_is_one(void)
+{
+    Server server = server_start(WORDS("--cache=other.db"));
+    CHECK_RESULT(post(server, "", module_of(1, 1)), "MISS", "@f1");
+    server_stop(server);
+    server = server_start(NULL);
+    CHECK_RESULT(post(server, "", module_of(2, 1)), "MISS", "@f2");
+    write_file("notes", STR("my notes\n"));
+    CHECK_EQUAL(rename("notes", "cache.db"), 0);
+    CHECK_RESULT(post(server, "", module_of(3, 1)), "MISS", "@f3");
+    CHECK_CONTAINS(server_log(), "it is not an acckiln cache");
+    CHECK(str_is(read_file("cache.db"), "my notes\n"));
+    CHECK_EQUAL(rename("other.db", "cache.db"), 0);
+    WAIT_UNTIL(metric(server, "cache_entries") == 1);
+    CHECK_RESULT(post(server, "", module_of(1, 1)), "HIT", "@f1");
+    server_stop(server);
+}
+
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
@@ -129,6 +179,8 @@ int main(int argc, char **argv)
         TEST(whatever_can_change_the_result_changes_the_key),
         TEST(the_key_follows_the_worker_that_really_runs),
         TEST(warnings_and_remarks_survive_a_hit),
+        TEST(the_files_may_be_cut_or_removed_under_the_server),
+        TEST(a_file_that_takes_the_caches_place_is_used_only_if_it_is_one),
         TEST(a_damaged_entry_costs_a_recompile),
         TEST(the_cache_keeps_within_its_size),
     };

@@ -67,6 +67,78 @@ static void any_page_damaged_at_rest_or_in_use_costs_only_misses(void)
     }
 }
 
+static int count_hits(Cache *cache, const CacheEntry *entries, size_t count)
+{
+    int hits = 0;
+    for (size_t i = 0; i < count; i++)
+        hits += has_entry(cache, entries[i]);
+    return hits;
+}
+
+/* The pages of `contents`, the root among them, hold up to 8 of these values. */
+static void a_zeroed_page_costs_only_its_own_entries(void)
+{
+    CacheEntry entries[60];
+    for (int i = 0; i < (int)COUNT_OF(entries); i++)
+        entries[i] = entry_for(i, i % 10 ? 1000 : 20000);
+    Cache *cache = open_cache(8 * MEBIBYTE);
+    cache_put(cache, entries, COUNT_OF(entries));
+    cache_close(cache);
+    Str clean = read_file(PATH);
+    char *bytes = test_alloc(clean.size);
+    enum {
+        PAGE = 8192,
+        ENTRIES_PAGE = 2
+    };
+    for (size_t page = 1; page < clean.size / PAGE; page++) {
+        memset((char *)memcpy(bytes, clean.data, clean.size) + page * PAGE, 0, PAGE);
+        write_file(PATH, (Str){bytes, clean.size});
+        cache = open_cache(8 * MEBIBYTE);
+        count_hits(cache, entries, COUNT_OF(entries));
+        put(cache, 100);
+        cache_close(cache);
+        CHECK(access(PATH "-damaged", F_OK) != 0);
+        cache = open_cache(8 * MEBIBYTE);
+        CHECK(count_hits(cache, entries, COUNT_OF(entries)) >= 52 || page == ENTRIES_PAGE);
+        CHECK(has(cache, 100));
+        cache_close(cache);
+    }
+}
+
+/* There are more entries than one step copies. */
+static void hits_go_on_during_a_salvage_and_a_restart_repeats_it(void)
+{
+    enum {
+        COUNT = 5000
+    };
+    CacheEntry *entries = test_alloc(COUNT * sizeof *entries);
+    for (int i = 0; i < COUNT; i++)
+        entries[i] = entry_for(i, 200);
+    Cache *cache = open_cache(64 * MEBIBYTE);
+    cache_put(cache, entries, COUNT);
+    cache_close(cache);
+    Str file = read_file(PATH);
+    size_t offset = (size_t)((char *)memmem(file.data, file.size, "value 70.", 9) - file.data);
+    memset((char *)file.data + offset - offset % 8192, 0, 8192);
+    write_file(PATH, file);
+
+    cache = open_cache(64 * MEBIBYTE);
+    int hits = count_hits(cache, entries, COUNT);
+    CHECK(hits < COUNT && hits > COUNT - 50);
+    cache_maintain(cache);
+    CHECK(cache_count(cache).entries < (uint64_t)hits);
+    CHECK_EQUAL(count_hits(cache, entries, COUNT), hits);
+    cache_close(cache);
+    CHECK_EQUAL(access(PATH "-damaged", F_OK), 0);
+    cache = open_cache(64 * MEBIBYTE);
+    cache_maintain(cache);
+    cache_close(cache);
+    CHECK(access(PATH "-damaged", F_OK) != 0);
+    cache = open_cache(64 * MEBIBYTE);
+    CHECK_EQUAL(count_hits(cache, entries, COUNT), hits);
+    cache_close(cache);
+}
+
 static void a_damaged_header_costs_only_misses(void)
 {
     fill(8 * MEBIBYTE, 1);
@@ -181,6 +253,30 @@ static void a_truncated_file_is_started_afresh(void)
     cache_close(cache);
 }
 
+static void a_file_cut_to_any_size_opens(void)
+{
+    static const int sizes[] = {1, 15, 17, 50, 71, 72, 100, 8191};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        fill(MEBIBYTE, 1);
+        CHECK_EQUAL(truncate(PATH, sizes[i]), 0);
+        Cache *cache = open_cache(MEBIBYTE);
+        check_every_put_is_a_hit(cache, 2);
+        cache_close(cache);
+    }
+}
+
+static void a_damaged_file_on_a_full_disk_makes_room_for_the_new_one(void)
+{
+    small_disk_enter(4 * MEBIBYTE);
+    fill(1024 * MEBIBYTE, 60);
+    damage_file(PATH, STR("CREATE INDEX"));
+    small_disk_fill();
+    Cache *cache = open_cache(1024 * MEBIBYTE);
+    check_every_put_is_a_hit(cache, 10);
+    cache_close(cache);
+    small_disk_leave();
+}
+
 static void writing_resumes_after_a_failing_disk(void)
 {
     fill(8 * MEBIBYTE, 3);
@@ -283,12 +379,16 @@ int main(int argc, char **argv)
         TEST(a_damaged_value_is_a_miss_until_replaced),
         TEST(a_value_under_the_wrong_key_is_a_miss),
         TEST(any_page_damaged_at_rest_or_in_use_costs_only_misses),
+        TEST(a_zeroed_page_costs_only_its_own_entries),
+        TEST(hits_go_on_during_a_salvage_and_a_restart_repeats_it),
         TEST(a_damaged_header_costs_only_misses),
         TEST(the_file_is_emptied_under_running_readers),
         TEST(a_damaged_schema_is_started_afresh),
         TEST(rows_that_no_lookup_finds_are_damage),
         TEST(seeded_flips_never_keep_an_entry_out),
         TEST(a_truncated_file_is_started_afresh),
+        TEST(a_file_cut_to_any_size_opens),
+        TEST(a_damaged_file_on_a_full_disk_makes_room_for_the_new_one),
         TEST(writing_resumes_after_a_failing_disk),
         TEST(a_full_disk_evicts),
         TEST(a_disk_that_is_full_at_the_start_still_gives_hits),
