@@ -153,7 +153,7 @@ static bool may_need_repair(const Job *job, const char *text, Arena *arena)
         return true;
     repair_evident_faults(&trial.source);
     words_free(&trial.source.reports);
-    return trial.source.edits || trial.source.has_error;
+    return trial.source.edits || trial.source.needs_symbols || trial.source.has_error;
 }
 
 /* Returns false for a source that is too far from Fortran to be repaired. */
@@ -170,7 +170,7 @@ static bool read_for_repair(FrontEnd *front, const char *text)
 }
 
 /* Returns whether the source has changed. */
-static bool repair_after(FrontEnd *front, const Run *failed)
+static bool repair_after(FrontEnd *front, const char *failure)
 {
     Source *source = &front->source;
     const char *symbols = ask_flang(front, write_questions(source), "-fdebug-dump-symbols", "-w");
@@ -178,7 +178,7 @@ static bool repair_after(FrontEnd *front, const Run *failed)
         return false;
     read_answers(source, symbols);
     unsigned edits = source->edits;
-    source->failure = failed->messages;
+    source->failure = failure;
     repair_refusals(source);
     return source->edits != edits;
 }
@@ -232,15 +232,15 @@ static Run compile_with_repairs(FrontEnd *front)
     Source *source = &front->source;
     const char *text = read_input(front);
     bool is_tried = text && may_need_repair(&front->job, text, source->arena);
-    if (is_tried)
-        read_for_repair(front, text);
+    if (is_tried && read_for_repair(front, text) && source->needs_symbols)
+        repair_after(front, NULL);
     Run run = compile(front);
     if (!run.has_succeeded && text && !is_tried && read_for_repair(front, text) && source->edits) {
         close(run.output);
         run = compile(front);
     }
     for (int round = 0; !run.has_succeeded && front->is_read && !source->has_error &&
-                        round < MAX_ROUNDS && repair_after(front, &run);
+                        round < MAX_ROUNDS && repair_after(front, run.messages);
          round++) {
         close(run.output);
         run = compile(front);

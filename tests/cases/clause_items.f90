@@ -1,5 +1,6 @@
 ! `default(none)` asks for no clause on a constant, a declared variable or a scalar; `no_create` takes
-! a common block; a clause takes the name of a SELECT TYPE; and `data` needs no clause.
+! a common block; a clause takes the name of a SELECT TYPE, an associate name of a pointer and a Cray
+! pointee; `declare` takes a string, and holds after an ENTRY; and `data` needs no clause.
 module tanks
   implicit none
   type :: vessel
@@ -29,6 +30,8 @@ program clause_items
   common /ocean/ depth, salt
   !$acc declare create(table)
   type(tank) :: one
+  integer :: pointee(cells)
+  pointer (address, pointee)
   table = 3; n = 2
   !$acc update device(table)
   !$acc parallel loop default(none) copyout(depth)
@@ -53,5 +56,42 @@ program clause_items
   call top_up(one)
   if (sum(one%level) /= 36) error stop 'select type'
   deallocate (one%level)
+
+  allocate (one%level(0:7), source=1.0)
+  associate (level => one%level)
+    !$acc parallel loop copy(level(0:6))
+    do i = 0, 6
+      level(i) = level(i) + i
+    end do
+  end associate
+  if (sum(one%level) /= 29) error stop 'an associate name'
+  deallocate (one%level)
+
+  address = loc(salt)
+  !$acc enter data copyin(pointee)
+  !$acc kernels present(salt)
+  salt = 1
+  !$acc end kernels
+  !$acc exit data copyout(pointee)
+  if (sum(salt) /= cells) error stop 'a Cray pointee'
+
+  call measure('abc ', n)
+  call add_two(n)
+  if (n /= 5) error stop 'declare'
   print '(a)', 'PASS'
 end program
+
+subroutine measure(word, n)
+  character(*) :: word
+  integer :: work(2)
+  !$acc declare copyin(word) create(work)
+  !$acc serial present(word) copyout(n)
+  n = len_trim(word)
+  !$acc end serial
+  return
+  entry add_two(n)
+  !$acc kernels present(work)
+  work = 1
+  n = n + sum(work)
+  !$acc end kernels
+end subroutine

@@ -80,6 +80,11 @@ program hiding_names
       a(i) = n
     end do
   end block
+  block
+    use hidden
+    width = width + depth
+    if (width /= 90) error stop 'a whole module'
+  end block
   associate (n => n + 10, k => b%n)
     associate (n => n * 2)
       k = k + n

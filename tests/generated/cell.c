@@ -5,29 +5,13 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Cells that flang 22 refuses or mistranslates before there is any IR, as patterns over their
+/* Cells that flang 22 mistranslates even without their directives, as patterns over their
  * descriptions. A cell that we get wrong never belongs here. */
 static const struct {
     const char *pattern, *reason;
 } left_out[] = {
-    {"storage=common-block *clause=no_create *", "it finds no common block in no_create"},
-    {"storage=common-block *mapping=enter-data-and-present *", "nor in delete"},
-    {"storage=common-block *clause=copyin-and-copyout *",
-     "it allows a common block in only one clause"},
-    {"storage=*@(allocatable|pointer|pointer-to-local) *use=do-variable *",
-     "it stores the index of a DO loop in a construct over the variable's descriptor"},
-    {"storage=associate* use=do-variable *", "it crashes on an associate name as that index"},
-    {"storage=optional *shape=@(variable-extent|lower-bound|section) "
-     "*clause=@(*private|reduction|*-on-loops) *",
-     "it stops at a private or reduced optional array with such bounds"},
-    {"*construct=kernels* use=exit route=@(direct|*pointer|*associate) *",
-     "it stops at a loop with EXIT in kernels"},
-    {"storage=@(*allocatable|component-attached|component-of-c*) type=complex*=atomic-write *",
-     "it cannot convert an integer for an atomic write to a complex allocatable"},
     {"*use=forall route=pointer *",
      "it is no oracle: with no directives it overlooks the pointer, and makes no temporary"},
-    {"storage=?(element-)component* clause=@(copy|present)-and-on-loops *",
-     "it stops at a component in clauses of both a construct and its loop"},
 };
 
 static bool is_in_aggregate(const Storage *storage)

@@ -1,6 +1,7 @@
 /* flang wants the variable of an atomic update to be an operand of the last operation, and so
  * refuses `z = z + i + 1`. OpenACC asks only that the two be the same in mathematics. */
 #include "client/flang/repair/repairs.h"
+#include "client/flang/repair/symbols.h"
 
 /* From the loosest. Those of one row can be taken in any order. */
 static const char *const operators[][3] = {
@@ -39,16 +40,29 @@ static void regroup(Source *source, Statement *assignment)
     }
 }
 
+/* flang cannot convert another type for a write to a complex allocatable. */
+static void convert_to_complex(Source *source, Statement *assignment)
+{
+    Variable variable;
+    Span value = {find(all_tokens(assignment), "=")->next, &assignment->tail};
+    if (find_variable(source, assignment->action, &variable) &&
+        has_prefix(variable.type, "complex(") && !is(value.begin, "cmplx"))
+        replace(source, assignment, value,
+                text_of(source, "cmplx(@, kind=%s", variable.type + strlen("complex(")), &value);
+}
+
 void repair_atomics(Source *source)
 {
-    if (!flang_said(source, "atomic"))
-        return;
     FOR_EACH_STATEMENT (directive, source) {
         if (directive->kind != DIRECTIVE_ATOMIC)
             continue;
         Statement *statement = directive->next;
         for (int left = is(directive->rest, "capture") ? 2 : 1;
-             left-- && statement->kind == STATEMENT_ASSIGNMENT; statement = statement->next)
-            regroup(source, statement);
+             left-- && statement->kind == STATEMENT_ASSIGNMENT; statement = statement->next) {
+            if (is(directive->rest, "write") && flang_said(source, "/ 'complex<"))
+                convert_to_complex(source, statement);
+            else if (flang_said(source, "atomic"))
+                regroup(source, statement);
+        }
     }
 }

@@ -30,6 +30,7 @@ static void add_locality(Source *source, Statement *directive, Span locality)
 {
     for (Clause clause = {.whole.end = locality.begin}; next_clause(&clause);) {
         FOR_EACH_PART (item, clause.items) {
+            source->needs_symbols |= strcmp(clause.name, "local_init") == 0;
             if (strcmp(clause.name, "local_init") == 0)
                 add_clause(source, directive, "local_init(@)", SPANS(item));
             else if (directive->kind == DIRECTIVE_LOOP &&

@@ -75,6 +75,8 @@ static void judge_construct(Source *source, Statement *construct, const Map *com
 /* It goes even where flang had no complaint, since other repairs take variables out of clauses. */
 void repair_default_none(Source *source)
 {
+    if (!source->failure)
+        return;
     Map complaints = find_complaints(source);
     FOR_EACH_STATEMENT (directive, source) {
         if (is_compute(directive) && complaints.count)

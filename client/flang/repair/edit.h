@@ -82,6 +82,19 @@ Statement *innermost_shared_loop(Statement *loop);
 /* The outermost construct around a loop, up to its compute construct, that sees the same names. */
 Statement *outermost_in_scope(Statement *loop);
 
+/* Makes two directives of a combined one, which stays as the compute construct. Outlines anew. */
+void split_combined(Source *source, Statement *combined);
+
+/* data.c */
+
+/* The ENTRY or the end of the procedure's body that comes next. */
+Statement *next_part(Source *source, Statement *statement);
+
+/* names.c */
+
+/* The ASSOCIATE or SELECT TYPE around the statement that gives this name, or NULL. */
+Statement *construct_that_names(const Statement *statement, const char *name);
+
 /* branches.c */
 
 /* The token by which `statement` leaves `construct`: a label, or else the statement's keyword. */

@@ -92,6 +92,28 @@ Statement *outermost_in_scope(Statement *loop)
     return outermost;
 }
 
+void split_combined(Source *source, Statement *combined)
+{
+    static const char *const of_loop[] = {"auto",       "collapse", "gang",      "independent",
+                                          "local_init", "private",  "reduction", "seq",
+                                          "tile",       "vector",   "worker",    NULL};
+    static const char *const of_both[] = {"device_type", "dtype", NULL};
+    const char *construct = text_of(
+        source, "%.*s", (int)(strlen(combined->keyword) - strlen("loop")), combined->keyword);
+    Statement *loop = insert_after(source, combined, "!$acc loop", NULL), *last = combined->end;
+    FOR_EACH_ACC_CLAUSE (clause, combined) {
+        if (is_one_of(clause.name, of_loop) || is_one_of(clause.name, of_both))
+            append(source, loop, " @", &clause.whole);
+        if (is_one_of(clause.name, of_loop))
+            remove_clause(source, combined, &clause);
+    }
+    replace(source, combined, (Span){combined->action, combined->rest}, construct, NULL);
+    insert_after(source, last, text_of(source, "!$acc end %s", construct), NULL);
+    if (is_acc(last))
+        remove_statement(source, last);
+    outline(source);
+}
+
 /* Drops the `!dir$` lines between the loops, after which flang drops the body. A nest that is too
  * shallow is for flang to report. */
 static bool tighten(Source *source, Statement *directive, unsigned depth)

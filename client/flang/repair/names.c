@@ -4,6 +4,17 @@
  * else has.
  */
 #include "client/flang/repair/repairs.h"
+#include "client/flang/repair/symbols.h"
+
+Statement *construct_that_names(const Statement *statement, const char *name)
+{
+    for (Statement *around = statement->parent; around; around = around->parent)
+        if (is_scope(around))
+            FOR_EACH_PART (association, inside(around->rest))
+                if (is(association.begin, name))
+                    return around;
+    return NULL;
+}
 
 static bool needs_new_name(const Token *token)
 {
@@ -66,6 +77,8 @@ static void rename_in_block(Source *source, Statement *block)
             Token *list = find(after_keyword(statement), "only")->next;
             if (is(list, ":"))
                 rename_in_list(source, block, statement, (Span){list->next, &statement->tail});
+            else
+                source->needs_symbols = true;
         }
     }
 }
@@ -99,5 +112,34 @@ void repair_hiding_names(Source *source)
             rename_in_block(source, statement);
         else
             rename_in_list(source, statement, statement, inside(statement->rest));
+    }
+}
+
+static void rename_used(Source *source, Statement *block, Token *name)
+{
+    const char *symbol = find_symbol(source, block, name->text);
+    const char *outer = find_symbol(source, enclosing(block, is_acc), name->text);
+    const char *origin = strstr(symbol, ": Use from ");
+    if (!origin || !*outer || symbol == outer)
+        return;
+    origin += strlen(": Use from ");
+    const char *own = make_up_name(source, name->text);
+    substitute_within(source, block, only(name), own);
+    insert_after(source, block,
+                 text_of(source, "use %s, only: %s => %.*s", strrchr(origin, ' '), own,
+                         (int)strcspn(origin, " "), origin),
+                 NULL);
+}
+
+/* The names that a BLOCK has from a USE without ONLY. */
+void repair_hiding_modules(Source *source)
+{
+    for (Statement *block = source->edge.prev; block != &source->edge; block = block->prev) {
+        if (block->kind != STATEMENT_BLOCK || !enclosing(block, is_acc))
+            continue;
+        FOR_EACH_WITHIN (statement, block)
+            FOR_EACH_TOKEN (token, all_tokens(statement))
+                if (token->kind == TOKEN_NAME && needs_new_name(token))
+                    rename_used(source, block, token);
     }
 }

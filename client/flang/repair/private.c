@@ -13,36 +13,6 @@ static bool lacks_recipe(const Source *source, const Variable *variable)
            (is_class && flang_said(source, "Unsupported boxed type"));
 }
 
-/* NULL if the type has no name here. A module that gives the variable may give its type too. */
-static const char *declare_type(Source *source, Statement *directive, Span item,
-                                const Variable *variable)
-{
-    const char *type = variable->type, *inner = strchr(type, '(') + 1;
-    bool is_indirect = variable->is_pointer || variable->is_allocatable;
-    if (has_varying_length(variable))
-        return text_of(source, "character(%s%s", is_indirect ? ":" : "@%len", strrchr(type, ','));
-    if (!has_prefix(type, "type(") && !has_prefix(type, "class("))
-        return type;
-    if (has_prefix(type, "class(") && !is_indirect)
-        return NULL;
-    const char *name = text_of(source, "%.*s", (int)strcspn(inner, "()"), inner);
-    const char *origin = strstr(find_symbol(source, directive, item.begin->text), ": Use from ");
-    if (*name == '*' || *find_symbol(source, directive, name))
-        return type;
-    return origin ? text_of(source, "use %s, only: %s; %s", strrchr(origin, ' '), name, type)
-                  : NULL;
-}
-
-static const char *declare_shape(Source *source, const Variable *variable)
-{
-    const char *shape = "";
-    for (unsigned i = 1; i <= variable->rank; i++)
-        shape = variable->is_pointer || variable->is_allocatable
-                    ? text_of(source, "%s,:", shape)
-                    : text_of(source, "%s,lbound(@, %u):ubound(@, %u)", shape, i, i);
-    return *shape ? text_of(source, "(%s)", shape + 1) : "";
-}
-
 static bool allocates(Statement *construct, const char *name)
 {
     FOR_EACH_WITHIN (statement, construct) {
@@ -66,30 +36,8 @@ static const char *initialize(Source *source, const char *own, const Variable *v
                    own);
 }
 
-/* Makes two directives of a combined one, which stays as the compute construct. */
-static void split_combined(Source *source, Statement *combined)
-{
-    static const char *const of_loop[] = {"auto",       "collapse", "gang",      "independent",
-                                          "local_init", "private",  "reduction", "seq",
-                                          "tile",       "vector",   "worker",    NULL};
-    static const char *const of_both[] = {"device_type", "dtype", NULL};
-    const char *construct = has_prefix(combined->keyword, "serial") ? "serial" : "parallel";
-    Statement *loop = insert_after(source, combined, "!$acc loop", NULL), *last = combined->end;
-    FOR_EACH_ACC_CLAUSE (clause, combined) {
-        if (is_one_of(clause.name, of_loop) || is_one_of(clause.name, of_both))
-            append(source, loop, " @", &clause.whole);
-        if (is_one_of(clause.name, of_loop))
-            remove_clause(source, combined, &clause);
-    }
-    replace(source, combined, (Span){combined->action, combined->rest}, construct, NULL);
-    insert_after(source, last, text_of(source, "!$acc end %s", construct), NULL);
-    if (is_acc(last))
-        remove_statement(source, last);
-    outline(source);
-}
-
-static void make_local(Source *source, Statement *body, Span item, const Variable *variable,
-                       const char *type, bool has_value)
+static void make_local(Source *source, Statement *body, Span item, const char *own,
+                       const char *opening)
 {
     enum {
         MOST_USES = 2 * 15 + 3 /* in the bounds of any rank, the length and the first value */
@@ -97,18 +45,8 @@ static void make_local(Source *source, Statement *body, Span item, const Variabl
     Span original = new_tokens(source, "@", &item), uses[MOST_USES];
     for (size_t i = 0; i < COUNT_OF(uses); i++)
         uses[i] = original;
-    const char *own = make_up_name(source, item.end->prev->text);
-    const char *start = has_value || !allocates(body, item.begin->text)
-                            ? initialize(source, own, variable, has_value)
-                            : "";
     substitute_within(source, body, original, own);
-    insert_after(source, body,
-                 text_of(source, "block; %s%s :: %s%s; %s", type,
-                         variable->is_pointer       ? ", pointer"
-                         : variable->is_allocatable ? ", allocatable"
-                                                    : ", target",
-                         own, declare_shape(source, variable), start),
-                 uses);
+    insert_after(source, body, opening, uses);
     insert_at_end(source, body, "end block");
 }
 
@@ -118,18 +56,23 @@ static void repair_clause(Source *source, Statement *directive, const Clause *cl
     bool is_local = strcmp(clause->name, "local_init") == 0;
     FOR_EACH_PART (item, clause->items) {
         Variable variable;
-        if (!find_variable(source, item.begin, &variable) ||
+        if (!is_word(item.end->prev) || !find_variable(source, item.begin, &variable) ||
             !(is_local || lacks_recipe(source, &variable)))
             continue;
-        const char *type = declare_type(source, directive, item, &variable);
-        if (!type || (is_loop_directive(directive) && !first_loop_in(directive)))
+        const char *own = make_up_name(source, item.end->prev->text);
+        const char *declaration = declare_like(source, directive, item.begin, &variable, own);
+        if (!declaration || (is_loop_directive(directive) && !first_loop_in(directive)))
             continue;
         if (is_first && directive->kind == DIRECTIVE_COMBINED)
             split_combined(source, directive);
         Statement *body = directive->kind == DIRECTIVE_COMPUTE
                               ? directive
                               : innermost_shared_loop(first_loop_in(directive));
-        make_local(source, body, item, &variable, type, is_first || is_local);
+        bool has_value = is_first || is_local;
+        const char *start = has_value || !allocates(body, item.begin->text)
+                                ? initialize(source, own, &variable, has_value)
+                                : "";
+        make_local(source, body, item, own, text_of(source, "block; %s; %s", declaration, start));
         remove_item(source, directive, clause, item);
         outline(source);
     }

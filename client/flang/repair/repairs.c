@@ -15,9 +15,17 @@ static void apply(Source *source, Repair *const repairs[], size_t count)
 void repair_evident_faults(Source *source)
 {
     static Repair *const repairs[] = {
-        repair_self,    repair_routine_names,      repair_concurrent_loops, repair_loose_nests,
-        repair_strides, repair_declare_in_block,   repair_bare_data,        repair_hiding_names,
-        repair_entries, repair_branches_from_data,
+        repair_self,
+        repair_routine_names,
+        repair_concurrent_loops,
+        repair_loose_nests,
+        repair_strides,
+        repair_declare_in_block,
+        repair_bare_data,
+        repair_hiding_names,
+        repair_cray_pointees,
+        repair_entries,
+        repair_branches_from_data,
     };
     apply(source, repairs, COUNT_OF(repairs));
 }
@@ -25,8 +33,9 @@ void repair_evident_faults(Source *source)
 void repair_refusals(Source *source)
 {
     static Repair *const repairs[] = {
-        repair_default_none, repair_atomics,        repair_loop_variables,
-        repair_clause_items, repair_private_copies, repair_loops_in_kernels,
+        repair_default_none,   repair_hiding_modules,   repair_declare_in_procedure,
+        repair_atomics,        repair_loop_variables,   repair_clause_items,
+        repair_private_copies, repair_loops_in_kernels,
     };
     apply(source, repairs, COUNT_OF(repairs));
     repair_evident_faults(source);

@@ -23,11 +23,14 @@ void repair_branches_from_data(Source *source); /* branches.c */
 void repair_self(Source *source);               /* directives.c */
 void repair_entries(Source *source);
 void repair_routine_names(Source *source);
+void repair_cray_pointees(Source *source); /* stand_ins.c */
 
 /* Refusals */
-void repair_default_none(Source *source);     /* default_none.c */
-void repair_atomics(Source *source);          /* atomic.c */
-void repair_private_copies(Source *source);   /* private.c */
-void repair_clause_items(Source *source);     /* stand_ins.c */
-void repair_loop_variables(Source *source);   /* loops.c */
-void repair_loops_in_kernels(Source *source); /* branches.c */
+void repair_default_none(Source *source);         /* default_none.c */
+void repair_hiding_modules(Source *source);       /* names.c */
+void repair_declare_in_procedure(Source *source); /* data.c */
+void repair_atomics(Source *source);              /* atomic.c */
+void repair_private_copies(Source *source);       /* private.c */
+void repair_clause_items(Source *source);         /* stand_ins.c */
+void repair_loop_variables(Source *source);       /* loops.c */
+void repair_loops_in_kernels(Source *source);     /* branches.c */

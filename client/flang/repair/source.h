@@ -42,6 +42,7 @@ typedef enum StatementKind {
     STATEMENT_ALLOCATE,
     STATEMENT_CONTINUE,
     STATEMENT_ENTRY,
+    STATEMENT_END_OF_BODY, /* CONTAINS, or the END of a procedure, a program or a module */
     STATEMENT_RETURN,
     STATEMENT_EXIT,
     STATEMENT_CYCLE,
@@ -103,6 +104,7 @@ typedef struct Source {
     unsigned edits, made_up_names;
     Words reports;          /* for the user */
     bool has_error;         /* among them */
+    bool needs_symbols;     /* before flang first runs */
     bool keeps_plain_loops; /* flang must not turn a DO with no directive into an acc.loop */
     const char *failure;    /* what flang said of the source as it stands; NULL before it has run */
     struct Symbols *symbols;

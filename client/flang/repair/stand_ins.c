@@ -5,14 +5,32 @@
 #include "client/flang/repair/repairs.h"
 #include "client/flang/repair/symbols.h"
 
-/* The directive and its construct say an associate name for the item. */
+#define NESTED_COMPONENT "nested component reference"
+
+static void stand_in(Source *source, Statement *directive, Span item, const char *own,
+                     const char *opening)
+{
+    Span variable = new_tokens(source, "@", &item);
+    wrap(source, directive, opening, &variable);
+    substitute(source, directive, variable, own);
+    substitute_within(source, directive, variable, own);
+}
+
+/* An associate name of an array pointer needs a pointer again, which keeps its bounds. */
+static void point_at(Source *source, Statement *directive, Token *name, Variable variable)
+{
+    const char *own = make_up_name(source, name->text);
+    variable.is_pointer = true;
+    const char *declaration = declare_like(source, directive, name, &variable, own);
+    if (declaration)
+        stand_in(source, directive, only(name), own,
+                 text_of(source, "block; %s; %s => @", declaration, own));
+}
+
 static void associate_with(Source *source, Statement *directive, Span item)
 {
     const char *own = make_up_name(source, is_word(item.end->prev) ? item.end->prev->text : "part");
-    Span variable = new_tokens(source, "@", &item);
-    wrap(source, directive, text_of(source, "associate (%s => @)", own), &variable);
-    substitute(source, directive, variable, own);
-    substitute_within(source, directive, variable, own);
+    stand_in(source, directive, item, own, text_of(source, "associate (%s => @)", own));
 }
 
 /* The clause gets an array of bytes that begins where `first` does. The construct then finds the
@@ -23,11 +41,11 @@ static void overlay(Source *source, Statement *directive, Span item, const char 
     const char *own = make_up_name(source, first), *address = make_up_name(source, "address");
     const char *bytes = make_up_name(source, "bytes");
     wrap(source, directive,
-         text_of(source, "block; integer(1) :: %s(%s); pointer (%s, %s); %s = %%loc(%s)", bytes,
-                 size, address, bytes, address, first),
+         text_of(source, "block; integer(1) :: %s(*); pointer (%s, %s); %s = %%loc(%s)", bytes,
+                 address, bytes, address, first),
          NULL);
     /* In a clause, flang gives a Cray pointee no address. */
-    wrap(source, directive, text_of(source, "associate (%s => %s(:))", own, bytes), NULL);
+    wrap(source, directive, text_of(source, "associate (%s => %s(:%s))", own, bytes, size), NULL);
     replace(source, directive, item, own, NULL);
 }
 
@@ -50,14 +68,6 @@ static void repair_common_block(Source *source, Statement *directive, const Clau
         overlay(source, directive, item, members,
                 text_of(source, "%llu_8", strtoull(size + strlen("size="), NULL, 10)));
     }
-}
-
-static bool is_narrowed(const Statement *directive, const char *name)
-{
-    for (Statement *around = directive->parent; around; around = around->parent)
-        if (is_scope(around) && is(around->rest->next, name))
-            return around->kind == STATEMENT_SELECT_TYPE;
-    return false;
 }
 
 /* Whether a construct around the directive has a component of the same variable in a clause. */
@@ -86,30 +96,41 @@ static bool needs_associate_name(const Source *source, Statement *directive, con
                                  Span item)
 {
     const char *name = item.begin->text;
-    if (!is_compute(directive) && !is_loop_directive(directive))
-        return false;
     if (find(item, "%") != item.end)
         return strcmp(clause->name, "reduction") == 0 ||
-               (flang_said(source, "nested component reference") &&
-                is_listed_outside(directive, name));
-    return (flang_said(source, "invalid type conversion") && is_narrowed(directive, name)) ||
+               (flang_said(source, NESTED_COMPONENT) && is_listed_outside(directive, name));
+    const Statement *scope = construct_that_names(directive, name);
+    return (flang_said(source, "invalid type conversion") && scope &&
+            scope->kind == STATEMENT_SELECT_TYPE) ||
            (flang_said(source, "remapping OPTIONAL") && is_private_clause(clause) &&
             has_attribute(find_symbol(source, directive, name), "OPTIONAL"));
 }
 
 static void repair_item(Source *source, Statement *directive, const Clause *clause, Span item)
 {
-    Variable variable;
-    if (is(item.begin, "/")) {
+    const char *name = item.begin->text;
+    Variable variable = {.type = ""};
+    find_variable(source, item.begin, &variable);
+    bool is_remapped = is_compute(directive) || is_loop_directive(directive);
+    if (is(item.begin, "/"))
         repair_common_block(source, directive, clause, item);
-    } else if (needs_associate_name(source, directive, clause, item)) {
+    else if (is_remapped && needs_associate_name(source, directive, clause, item))
         associate_with(source, directive, variable_of(item));
-    } else if (!is_private_clause(clause) && strcmp(directive->keyword, "host_data") != 0 &&
-               find_variable(source, item.begin, &variable) && has_varying_length(&variable) &&
-               !variable.rank && !variable.is_pointer && !variable.is_allocatable) {
-        const char *name = item.begin->text;
+    else if (is_remapped && flang_said(source, "'fir.box_addr'") && variable.is_associate_name &&
+             variable.rank && has_attribute(find_symbol(source, directive, name), "TARGET"))
+        point_at(source, directive, item.begin, variable);
+    else if (!is_private_clause(clause) && strcmp(directive->keyword, "host_data") != 0 &&
+             item.begin->next == item.end && !variable.rank &&
+             is_string_of_varying_length(find_symbol(source, directive, name)))
         overlay(source, directive, item, name, text_of(source, "%s%%len * %s%%kind", name, name));
-    }
+}
+
+static bool has_private_component(Statement *directive)
+{
+    FOR_EACH_ACC_CLAUSE (clause, directive)
+        if (strcmp(clause.name, "private") == 0 && find(clause.items, "%") != clause.items.end)
+            return true;
+    return false;
 }
 
 void repair_clause_items(Source *source)
@@ -117,10 +138,36 @@ void repair_clause_items(Source *source)
     FOR_EACH_STATEMENT (directive, source) {
         if (!is_executable_directive(directive))
             continue;
+        /* Then the loop alone can have another name for it. */
+        if (directive->kind == DIRECTIVE_COMBINED && flang_said(source, NESTED_COMPONENT) &&
+            has_private_component(directive))
+            split_combined(source, directive);
         FOR_EACH_ACC_CLAUSE (clause, directive)
             if (is_data_clause(directive, &clause) || is_private_clause(&clause))
                 FOR_EACH_PART (item, clause.items)
                     if (!is_empty(item))
                         repair_item(source, directive, &clause, item);
+    }
+}
+
+/* flang gives a Cray pointee its address at each use in a statement, but not in a clause. */
+void repair_cray_pointees(Source *source)
+{
+    Map pointees = {.arena = source->arena};
+    FOR_EACH_STATEMENT (statement, source) {
+        if (strcmp(statement->keyword, "pointer") == 0)
+            FOR_EACH_PART (pair, after_keyword(statement))
+                if (is(pair.begin, "("))
+                    *map_str_slot(&pointees, str_from(pair.begin->next->next->next->text)) =
+                        statement;
+        if (!pointees.count || !is_executable_directive(statement) ||
+            is(statement->prev->head.next->next->next, "%"))
+            continue;
+        FOR_EACH_ACC_CLAUSE (clause, statement)
+            FOR_EACH_PART (item, clause.items)
+                if (is_data_clause(statement, &clause) &&
+                    map_str_get(&pointees, str_from(item.begin->text)))
+                    insert_before(source, statement, "if (%loc(@) == 0) continue",
+                                  SPANS(only(item.begin)));
     }
 }

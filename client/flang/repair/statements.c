@@ -24,7 +24,9 @@ static const Keyword statement_keywords[] = {
     {"classdefault", STATEMENT_OTHER},
     {"classis", STATEMENT_OTHER},
     {"class", STATEMENT_DECLARATION},
+    {"common", STATEMENT_SPECIFICATION},
     {"complex", STATEMENT_DECLARATION},
+    {"contains", STATEMENT_END_OF_BODY},
     {"contiguous", STATEMENT_SPECIFICATION},
     {"continue", STATEMENT_CONTINUE},
     {"cycle", STATEMENT_CYCLE},
@@ -41,23 +43,34 @@ static const Keyword statement_keywords[] = {
     {"enddo", STATEMENT_END},
     {"endenum", STATEMENT_SPECIFICATION},
     {"endfile", STATEMENT_OTHER},
+    {"endfunction", STATEMENT_END_OF_BODY},
     {"endinterface", STATEMENT_END},
+    {"endmodule", STATEMENT_END_OF_BODY},
+    {"endprocedure", STATEMENT_END_OF_BODY},
+    {"endprogram", STATEMENT_END_OF_BODY},
     {"endselect", STATEMENT_END},
+    {"endsubmodule", STATEMENT_END_OF_BODY},
+    {"endsubroutine", STATEMENT_END_OF_BODY},
     {"endtype", STATEMENT_END},
     {"entry", STATEMENT_ENTRY},
     {"enumerator", STATEMENT_DECLARATION},
     {"enum", STATEMENT_SPECIFICATION},
+    {"equivalence", STATEMENT_SPECIFICATION},
     {"errorstop", STATEMENT_OTHER},
     {"exit", STATEMENT_EXIT},
     {"external", STATEMENT_EXTERNAL},
     {"flush", STATEMENT_OTHER},
     {"format", STATEMENT_SPECIFICATION},
     {"goto", STATEMENT_OTHER},
+    {"implicit", STATEMENT_SPECIFICATION},
     {"import", STATEMENT_SPECIFICATION},
     {"integer", STATEMENT_DECLARATION},
+    {"intent", STATEMENT_SPECIFICATION},
     {"interface", STATEMENT_DEFINITION},
     {"intrinsic", STATEMENT_EXTERNAL},
     {"logical", STATEMENT_DECLARATION},
+    {"namelist", STATEMENT_SPECIFICATION},
+    {"optional", STATEMENT_SPECIFICATION},
     {"parameter", STATEMENT_SPECIFICATION},
     {"pointer", STATEMENT_DECLARATION},
     {"print", STATEMENT_OTHER},
@@ -75,6 +88,7 @@ static const Keyword statement_keywords[] = {
     {"target", STATEMENT_DECLARATION},
     {"type", STATEMENT_DECLARATION},
     {"use", STATEMENT_USE},
+    {"value", STATEMENT_SPECIFICATION},
     {"volatile", STATEMENT_SPECIFICATION},
     {NULL, STATEMENT_OTHER},
 };
@@ -266,6 +280,8 @@ static void classify_statement(Source *source, Statement *statement)
         mark_keywords(rest);
     if (statement->kind == STATEMENT_BLOCK && !is_empty(rest))
         statement->kind = STATEMENT_OTHER;
+    if (is(action.begin, "end") && action.begin->next == action.end)
+        statement->kind = STATEMENT_END_OF_BODY;
 }
 
 static void classify_directive(Source *source, Statement *statement)

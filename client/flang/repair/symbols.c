@@ -3,7 +3,7 @@
  *   Subprogram scope: s size=288 alignment=8 sourceRange=466 bytes
  *     w, OPTIONAL size=48 offset=216: ObjectEntity dummy type: REAL(4) shape: 1_8:int(n,kind=8)
  *     OtherConstruct scope: size=0 alignment=1 sourceRange=54 bytes
- *       variable_acckiln_7: AssocEntity type: REAL(4) expr:w
+ *       asked_acckiln_: AssocEntity type: REAL(4) expr:w
  */
 #include "client/flang/repair/symbols.h"
 
@@ -13,6 +13,8 @@
 #include "client/flang/repair/edit.h"
 #include "client/flang/repair/text.h"
 #include "core/base/vec.h"
+
+#define ASKED "asked" MADE_UP
 
 typedef struct Scope {
     struct Scope *parent;
@@ -26,7 +28,7 @@ typedef struct Symbols {
     VEC(Statement *) added;
 } Symbols;
 
-/* The name is that of a string as long as the variable has dimensions. */
+/* The answer is a new name in the scope of `before`. That for a variable stands for its rank. */
 static void ask(Source *source, Statement *before, const void *subject, const Span *variable)
 {
     Symbols *symbols = source->symbols;
@@ -34,8 +36,8 @@ static void ask(Source *source, Statement *before, const void *subject, const Sp
     map_put(&symbols->questions, subject, (void *)name);
     const char *text =
         variable ? text_of(source,
-                           "associate (asked" MADE_UP " => @); block; intrinsic rank; "
-                           "character(rank(asked" MADE_UP ")) :: %s; end block; end associate",
+                           "associate (" ASKED " => @); block; intrinsic rank; associate (%s => "
+                           "rank(" ASKED ")); end associate; end block; end associate",
                            name)
                  : text_of(source, "block; integer :: %s; end block", name);
     for (Statement *at = before->prev, *last = insert_after(source, at, text, variable); last != at;
@@ -43,34 +45,41 @@ static void ask(Source *source, Statement *before, const void *subject, const Sp
         VEC_PUSH(source->arena, &symbols->added, last);
 }
 
-/* An ASSOCIATE cannot take an assumed rank. */
-static Map find_assumed_ranks(Source *source)
-{
-    Map names = {.arena = source->arena};
-    FOR_EACH_STATEMENT (statement, source) {
-        if (statement->kind != STATEMENT_DECLARATION)
-            continue;
-        FOR_EACH_TOKEN (token, all_tokens(statement))
-            if (is(token, ".") && is(token->next, "."))
-                FOR_EACH_PART (entity, declared_entities(statement))
-                    *map_str_slot(&names, str_from(entity.begin->text)) = statement;
-    }
-    return names;
-}
-
-static void ask_of_directive(Source *source, Statement *directive, const Map *assumed_ranks)
+static void ask_of_directive(Source *source, Statement *directive)
 {
     ask(source, directive, directive, NULL);
+    Statement *next = directive->next;
+    if (directive->kind == DIRECTIVE_ATOMIC && next->kind == STATEMENT_ASSIGNMENT)
+        ask(source, directive, next->action, SPANS({next->action, find(all_tokens(next), "=")}));
     FOR_EACH_ACC_CLAUSE (clause, directive) {
         bool is_private = is_private_clause(&clause);
         if (!is_private && !is_data_clause(directive, &clause))
             continue;
-        FOR_EACH_PART (item, clause.items)
-            if (is_word(item.begin) && is_word(item.end->prev) &&
-                (is_private || item.begin->next == item.end) &&
-                !map_str_get(assumed_ranks, str_from(item.begin->text)))
+        FOR_EACH_PART (item, clause.items) {
+            if (!is_word(item.begin))
+                continue;
+            if (is_private && is_word(item.end->prev))
                 ask(source, directive, item.begin, &item);
+            else if (find(item, "%") == item.end &&
+                     construct_that_names(directive, item.begin->text))
+                ask(source, directive, item.begin, SPANS(only(item.begin)));
+        }
     }
+}
+
+static bool is_in_module(const Source *source, const Statement *declare)
+{
+    for (const Statement *at = declare; at != &source->edge; at = at->prev) {
+        if (at->parent)
+            continue;
+        if (at->kind == STATEMENT_END_OF_BODY)
+            break;
+        if (at->kind == STATEMENT_OTHER &&
+            (has_prefix(at->action->text, "module") || has_prefix(at->action->text, "submodule") ||
+             has_prefix(at->keyword, "blockdata")))
+            return true;
+    }
+    return false;
 }
 
 int write_questions(Source *source)
@@ -78,12 +87,17 @@ int write_questions(Source *source)
     Symbols *symbols = source->symbols = NEW(source->arena, Symbols);
     symbols->questions = symbols->scopes = (Map){.arena = source->arena};
     unsigned edits = source->edits;
-    Map assumed_ranks = find_assumed_ranks(source);
     FOR_EACH_STATEMENT (statement, source) {
         /* The others go into module files. */
         statement->is_hidden = statement->kind > DIRECTIVE_ROUTINE;
         if (is_executable_directive(statement))
-            ask_of_directive(source, statement, &assumed_ranks);
+            ask_of_directive(source, statement);
+        else if (statement->kind == DIRECTIVE_DECLARE && !statement->parent &&
+                 !is_in_module(source, statement))
+            ask(source, next_part(source, statement), statement, NULL);
+        else if (statement->kind == STATEMENT_END && statement->parent &&
+                 statement->parent->kind == STATEMENT_BLOCK)
+            ask(source, statement, statement->parent, NULL);
         else if (statement->kind == STATEMENT_DO &&
                  (enclosing(statement, is_compute) || enclosing(statement, is_loop_directive)))
             ask(source, statement, statement->rest, SPANS(only(statement->rest)));
@@ -145,8 +159,8 @@ bool has_attribute(const char *symbol, const char *attribute)
 
 bool find_variable(const Source *source, const Token *first, Variable *variable)
 {
-    const char *rank = strstr(look_up(source, first, NULL), "CHARACTER(");
-    const char *type = strstr(look_up(source, first, "asked" MADE_UP), "type: ");
+    const char *rank = strstr(look_up(source, first, NULL), " expr:");
+    const char *type = strstr(look_up(source, first, ASKED), "type: ");
     const char *end = type ? strstr(type, " expr:") : NULL;
     if (!rank || !end)
         return false;
@@ -156,16 +170,65 @@ bool find_variable(const Source *source, const Token *first, Variable *variable)
     for (char *c = spelled; *c; c++)
         *c = (char)tolower((unsigned char)*c);
     *variable = (Variable){.type = spelled,
-                           .rank = (unsigned)strtoul(rank + strlen("CHARACTER("), NULL, 10),
+                           .rank = (unsigned)strtoul(rank + strlen(" expr:"), NULL, 10),
                            .is_pointer = has_attribute(symbol, "POINTER"),
                            .is_allocatable = has_attribute(symbol, "ALLOCATABLE"),
-                           .is_optional = has_attribute(symbol, "OPTIONAL"),
                            .is_associate_name = strstr(symbol, ": AssocEntity") != NULL};
     return true;
 }
 
-bool has_varying_length(const Variable *variable)
+/* `length` is what follows "character(". */
+static bool is_constant_length(const char *length)
 {
-    const char *length = variable->type + strlen("character(");
-    return is_string(variable) && length[strspn(length, "0123456789_")] != ',';
+    return length[strspn(length, "0123456789_")] == ',';
+}
+
+bool is_string_of_varying_length(const char *symbol)
+{
+    const char *type = strstr(symbol, "type: CHARACTER(");
+    return type && !is_constant_length(type + strlen("type: CHARACTER(")) &&
+           !strstr(symbol, " shape: ") && !has_attribute(symbol, "POINTER") &&
+           !has_attribute(symbol, "ALLOCATABLE");
+}
+
+/* NULL if the type has no name here. A module that gives the variable may give its type too. */
+static const char *declare_type(Source *source, Statement *directive, const Token *first,
+                                const Variable *variable)
+{
+    const char *type = variable->type, *inner = strchr(type, '(') + 1;
+    bool is_indirect = variable->is_pointer || variable->is_allocatable;
+    if (is_string(variable) && !is_constant_length(inner))
+        return text_of(source, "character(%s%s", is_indirect ? ":" : "@%len", strrchr(type, ','));
+    if (!has_prefix(type, "type(") && !has_prefix(type, "class("))
+        return type;
+    if (has_prefix(type, "class(") && !is_indirect)
+        return NULL;
+    const char *name = text_of(source, "%.*s", (int)strcspn(inner, "()"), inner);
+    const char *origin = strstr(find_symbol(source, directive, first->text), ": Use from ");
+    if (*name == '*' || *find_symbol(source, directive, name))
+        return type;
+    return origin ? text_of(source, "use %s, only: %s; %s", strrchr(origin, ' '), name, type)
+                  : NULL;
+}
+
+static const char *declare_shape(Source *source, const Variable *variable)
+{
+    const char *shape = "";
+    for (unsigned i = 1; i <= variable->rank; i++)
+        shape = variable->is_pointer || variable->is_allocatable
+                    ? text_of(source, "%s,:", shape)
+                    : text_of(source, "%s,lbound(@, %u):ubound(@, %u)", shape, i, i);
+    return *shape ? text_of(source, "(%s)", shape + 1) : "";
+}
+
+const char *declare_like(Source *source, Statement *directive, const Token *first,
+                         const Variable *variable, const char *name)
+{
+    const char *type = declare_type(source, directive, first, variable);
+    const char *attribute = variable->is_pointer       ? "pointer"
+                            : variable->is_allocatable ? "allocatable"
+                                                       : "target";
+    return type ? text_of(source, "%s, %s :: %s%s", type, attribute, name,
+                          declare_shape(source, variable))
+                : NULL;
 }

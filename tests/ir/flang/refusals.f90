@@ -1,5 +1,5 @@
 ! flang refuses each of these, or stops at it. The programs in tests/cases run their like.
-! RUN: for n in $(seq 17); do flang-22 -fc1 -cpp -fopenacc -emit-hlfir -DFAULT=$n %s -o /dev/null 2>%t.log || true; grep -qi "error\|stack dump" %t.log || { echo "flang takes $n" && exit 1; }; done
+! RUN: for n in $(seq 20); do flang-22 -fc1 -cpp -fopenacc -emit-hlfir -DFAULT=$n %s -o /dev/null 2>%t.log || true; grep -qi "error\|stack dump" %t.log || { echo "flang takes $n" && exit 1; }; done
 ! RUN: flang-22 -fc1 -cpp -fopenacc -emit-hlfir %s -o /dev/null
 subroutine refusals(a, n, word, p, spare, any)
   type bag
@@ -10,7 +10,8 @@ subroutine refusals(a, n, word, p, spare, any)
   integer :: a(9), n, i, z
   character(*) :: word
   character(4) :: fixed
-  integer, pointer :: p
+  integer, pointer :: p, many(:)
+  complex, allocatable :: c
   integer, optional :: spare(n)
   class(*) :: any
   type(bag) :: b
@@ -78,5 +79,17 @@ subroutine refusals(a, n, word, p, spare, any)
   !$acc serial loop
   do concurrent (i = 1:9) local(z)
   end do
+#elif FAULT == 18
+  associate (same => many)
+    !$acc serial loop copy(same)
+    LOOP
+  end associate
+#elif FAULT == 19
+  !$acc atomic write
+  c = 3
+#elif FAULT == 20
+  !$acc declare create(fixed)
+  n = 1
+  entry second(a)
 #endif
 end subroutine
