@@ -54,7 +54,7 @@ void remove_clause(Source *source, Statement *directive, const Clause *clause)
     if (is(whole.begin->prev, ","))
         whole.begin = whole.begin->prev;
     else if (is(whole.end, ","))
-        remove_tokens(only(whole.end)), whole.end = whole.end->next;
+        whole.end = whole.end->next;
     replace(source, directive, whole, "", NULL);
 }
 

@@ -329,6 +329,7 @@ static void take_positions(Statement *statement, Statement *model)
         while (*same->text &&
                !(is(same, token->text) && (same == next || is(same->next, token->next->text))))
             same = same->next;
+        token->follows_blank |= same == next && same->follows_blank && *same->text;
         token->position.line = same->position.line;
         token->position.column = same->position.column;
         next = *same->text ? same->next : next;

@@ -49,6 +49,21 @@ static void overlay(Source *source, Statement *directive, Span item, const char 
     replace(source, directive, item, own, NULL);
 }
 
+/* flang allows a common block in only one clause. */
+static void merge_copies(Source *source, Statement *directive, const Clause *copyin, Span block)
+{
+    FOR_EACH_ACC_CLAUSE (clause, directive) {
+        FOR_EACH_PART (item, clause.items) {
+            if (!strstr(clause.name, "copyout") || !match(item.begin, block))
+                continue;
+            add_clause(source, directive, "copy(@)", &block);
+            remove_item(source, directive, copyin, block);
+            remove_item(source, directive, &clause, item);
+            return;
+        }
+    }
+}
+
 /* flang does not look up a common block in `no_create` and `delete`. */
 static void repair_common_block(Source *source, Statement *directive, const Clause *clause,
                                 Span item)
@@ -112,7 +127,9 @@ static void repair_item(Source *source, Statement *directive, const Clause *clau
     Variable variable = {.type = ""};
     find_variable(source, item.begin, &variable);
     bool is_remapped = is_compute(directive) || is_loop_directive(directive);
-    if (is(item.begin, "/"))
+    if (is(item.begin, "/") && strstr(clause->name, "copyin"))
+        merge_copies(source, directive, clause, item);
+    else if (is(item.begin, "/"))
         repair_common_block(source, directive, clause, item);
     else if (is_remapped && needs_associate_name(source, directive, clause, item))
         associate_with(source, directive, variable_of(item));

@@ -1,5 +1,5 @@
 ! flang refuses each of these, or stops at it. The programs in tests/cases run their like.
-! RUN: for n in $(seq 20); do flang-22 -fc1 -cpp -fopenacc -emit-hlfir -DFAULT=$n %s -o /dev/null 2>%t.log || true; grep -qi "error\|stack dump" %t.log || { echo "flang takes $n" && exit 1; }; done
+! RUN: for n in $(seq 21); do flang-22 -fc1 -cpp -fopenacc -emit-hlfir -DFAULT=$n %s -o /dev/null 2>%t.log || true; grep -qi "error\|stack dump" %t.log || { echo "flang takes $n" && exit 1; }; done
 ! RUN: flang-22 -fc1 -cpp -fopenacc -emit-hlfir %s -o /dev/null
 subroutine refusals(a, n, word, p, spare, any)
   type bag
@@ -91,5 +91,8 @@ subroutine refusals(a, n, word, p, spare, any)
   !$acc declare create(fixed)
   n = 1
   entry second(a)
+#elif FAULT == 21
+  !$acc serial loop copyin(/sea/) copyout(/sea/)
+  LOOP
 #endif
 end subroutine
