@@ -81,7 +81,7 @@ static unsigned declare_flags(Context *context, const Op *entry, unsigned flags)
 bool is_reached(const Op *directive, const Op *entry)
 {
     if (!op_is(directive, OP_ACC_DATA) && !op_is(directive, OP_ACC_DECLARE))
-        return directive->region_count;
+        return directive->region_count || directive == entry;
     FOR_EACH_USE (use, &entry->results[0])
         if (use->op != directive && !op_has(use->op, TRAIT_ACC_EXIT))
             return true;
@@ -109,24 +109,27 @@ static unsigned clause_flags(Context *context, const Op *directive, const Op *en
     return flags | (is_reached(directive, entry) ? CLAUSE_REACHED : 0);
 }
 
+bool emit_entry(Offload *offload, Builder *builder, Value *directive, const Op *op, Op *entry)
+{
+    /* A construct may share a clause that has been entered around it. */
+    if (!op_has(entry, TRAIT_ACC_ENTRY) || op_is(entry, OP_ACC_DEVICEPTR) ||
+        op_is(entry, OP_ACC_DECLARE_LINK) ||
+        (op->region_count && map_get(&offload->clauses, entry)))
+        return true;
+    unsigned flags = clause_flags(offload->context, op, entry);
+    /* What a plain file asks for is there, on the host if not on the device. */
+    flags &= offload->is_plain ? ~(unsigned)CLAUSE_REQUIRES : ~0U;
+    Value *record =
+        emit_clause(offload, builder, directive, entry, host_variable(acc_entry_var(entry)),
+                    op_operands(entry, SLOT_bounds), flags);
+    map_put(&offload->clauses, entry, record);
+    return record && emit_components(offload, builder, record, entry);
+}
+
 bool emit_clauses(Offload *offload, Builder *builder, Value *directive, Op *op)
 {
     bool succeeded = true;
-    FOR_EACH_OPERAND (use, op_operands(op, SLOT_data)) {
-        Op *entry = use->value->def;
-        /* A construct may share the clause of one around it. */
-        if (!op_has(entry, TRAIT_ACC_ENTRY) || op_is(entry, OP_ACC_DEVICEPTR) ||
-            op_is(entry, OP_ACC_DECLARE_LINK) ||
-            (op->region_count && map_get(&offload->clauses, entry)))
-            continue;
-        unsigned flags = clause_flags(offload->context, op, entry);
-        /* What a plain file asks for is there, on the host if not on the device. */
-        flags &= offload->is_plain ? ~(unsigned)CLAUSE_REQUIRES : ~0U;
-        Value *record =
-            emit_clause(offload, builder, directive, entry, host_variable(acc_entry_var(entry)),
-                        op_operands(entry, SLOT_bounds), flags);
-        map_put(&offload->clauses, entry, record);
-        succeeded &= record && emit_components(offload, builder, record, entry);
-    }
+    FOR_EACH_OPERAND (use, op_operands(op, SLOT_data))
+        succeeded &= emit_entry(offload, builder, directive, op, use->value->def);
     return succeeded;
 }

@@ -131,6 +131,19 @@ static void enter_and_exit(Offload *offload, Builder *builder, Value *directive,
             emit_exit(builder_before(context, start_of_reads(use->op)), directive, joins);
 }
 
+bool lower_lasting_clause(Offload *offload, Op *entry)
+{
+    Builder builder = builder_before(offload->context, entry);
+    Value *directive = emit_begin(offload, &builder, NULL, emit_queue(&builder, entry));
+    if (!emit_entry(offload, &builder, directive, entry, entry))
+        return false;
+    emit_runtime_call(&builder, "acckiln_enter", VALUES(directive), NULL);
+    FOR_EACH_USE (use, op_result(entry, 0))
+        if (op_has(use->op, TRAIT_ACC_EXIT))
+            emit_exit(builder_before(offload->context, use->op), directive, NULL);
+    return true;
+}
+
 /* Whether all that describes the directive can be left out when its condition is false. */
 static bool can_skip(const Op *op)
 {

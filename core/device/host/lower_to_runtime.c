@@ -59,6 +59,8 @@ static bool lower_regions(Offload *offload, Op *parent)
                                          "has not been outlined, though its module says so");
                 else if (op_is(op, OP_ACCKILN_HAS_DEVICE))
                     lower_has_device(offload, op);
+                else if (op_has(op, TRAIT_ACC_ENTRY) && dict_get(op->extra, ACCKILN_LASTING))
+                    succeeded &= lower_lasting_clause(offload, op);
                 else if (op_has(op, TRAIT_ACC_DATA_REGION) || op_has(op, TRAIT_ACC_DIRECTIVE))
                     succeeded &= lower_directive(offload, op);
                 else

@@ -78,6 +78,8 @@ Value *emit_memref_at(Builder *builder, Value *memref, Value *address);
 
 /* Describes the data clauses of a construct or directive. Returns false after an error. */
 bool emit_clauses(Offload *offload, Builder *builder, Value *directive, Op *op);
+/* The same for one clause of `op`, or for one that is lasting and stands for itself. */
+bool emit_entry(Offload *offload, Builder *builder, Value *directive, const Op *op, Op *entry);
 /* Whether code may use the result of this clause of the directive. */
 bool is_reached(const Op *directive, const Op *entry);
 
@@ -89,6 +91,8 @@ bool emit_components(Offload *offload, Builder *builder, Value *clause, const Op
 /* Begins a directive at the builder's origin. `condition` may be NULL. */
 Value *emit_begin(Offload *offload, Builder *builder, Value *condition, Value *queue);
 bool lower_directive(Offload *offload, Op *op);
+/* Takes an entry op with ACCKILN_LASTING. */
+bool lower_lasting_clause(Offload *offload, Op *entry);
 
 /* launch.c */
 

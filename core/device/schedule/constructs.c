@@ -1,6 +1,7 @@
 #include "core/device/schedule/constructs.h"
 
 #include "core/dialect/acc/acc.h"
+#include "core/dialect/acckiln/acckiln.h"
 #include "core/memory/effects.h"
 #include "core/pass/emit/data_clause.h"
 #include "core/pass/emit/scalar.h"
@@ -44,11 +45,67 @@ static void skip_idle_copies(Analysis *analysis, Op *construct)
     }
 }
 
+/* flang writes a clause's entry and exit ops directly around its one construct. Other IR need not.
+ */
+
+/* Whether the clause serves code that its construct does not hold, or several runs of that. */
+static bool outlasts_construct(Op *entry)
+{
+    const Op *holder = NULL;
+    FOR_EACH_USE (use, op_result(entry, 0)) {
+        if (use_slot(use) != SLOT_data || use->op->block != entry->block)
+            continue;
+        /* A directive with no region says itself how long its clauses last. */
+        if (!use->op->region_count)
+            return false;
+        holder = use->op;
+    }
+    FOR_EACH_USE (use, op_result(entry, 0))
+        if (use_slot(use) == SLOT_data && use->op != holder &&
+            (!holder || !op_contains(holder, use->op)))
+            return true;
+    return false;
+}
+
+static void bring_exit_near(Context *context, Op *construct, Op *exit)
+{
+    const Op *entry = op_operand(exit, SLOT_acc_var)->def;
+    op_set_operands(context, exit, SLOT_bounds,
+                    values_of(&context->arena, op_operands(entry, SLOT_bounds)));
+    op_set_operands(context, exit, SLOT_async_values, NO_VALUES);
+    op_set_attr(exit, SLOT_asyncOperandsDeviceType, NULL);
+    if (op_operand(exit, SLOT_var))
+        op_set_operands(context, exit, SLOT_var, VALUES(acc_entry_var(entry)));
+    block_insert(construct->block, construct->next, exit);
+}
+
+static void settle_lifetimes(Context *context, Map *settled, Op *construct)
+{
+    for (Op *exit = construct->next; op_has(exit, TRAIT_ACC_EXIT); exit = exit->next)
+        map_put(settled, exit, exit);
+    FOR_EACH_OPERAND (clause, op_operands(construct, SLOT_data)) {
+        Op *entry = clause->value->def;
+        if (!op_has(entry, TRAIT_ACC_ENTRY) || map_get(settled, entry))
+            continue;
+        map_put(settled, entry, entry);
+        if (outlasts_construct(entry)) {
+            entry->extra = dict_set(context, entry->extra, ACCKILN_LASTING, attr_unit(context));
+            continue;
+        }
+        FOR_EACH_USE (use, clause->value)
+            if (entry->block == construct->block && op_has(use->op, TRAIT_ACC_EXIT) &&
+                use_slot(use) == SLOT_acc_var && !map_get(settled, use->op))
+                bring_exit_near(context, construct, use->op);
+    }
+}
+
 void simplify_constructs(Context *context, Arena *scratch, Op *module)
 {
     Analysis analysis = analysis_in(context, scratch);
     OpList constructs = outer_compute_constructs(scratch, module);
+    Map settled = {.arena = scratch};
     VEC_FOR_EACH (construct, &constructs) {
+        settle_lifetimes(context, &settled, *construct);
         fold_self(context, *construct);
         skip_idle_copies(&analysis, *construct);
     }

@@ -9,6 +9,8 @@
 #define ACCKILN_STAGE STR("acckiln.stage")
 /* On the host's module: the most registers that a thread of a kernel may have. */
 #define ACCKILN_MAX_REGISTERS STR("acckiln.max_registers")
+/* On a data clause that acts where its entry and exit ops stand, and not at its constructs. */
+#define ACCKILN_LASTING STR("acckiln.lasting")
 /* On a kernel: see core/device/kernel.h. */
 #define ACCKILN_GRID STR("acckiln.grid")
 
