@@ -9,6 +9,8 @@
 enum {
     GZIP_WINDOW = MAX_WBITS + 16, /* the 16 asks for gzip's wrapper */
     GZIP_MEMORY_LEVEL = 8,
+    /* Of `zstd --long=31`. Only as much of a window is touched as the limit lets be written. */
+    MAX_WINDOW_LOG = 31,
     FASTEST_LEVEL = 1,
     SCRATCH_SIZE = 64 << 10,
 };
@@ -49,6 +51,7 @@ static InflateStatus inflate_zstd(Str input, Sink *sink, uint64_t limit)
     ZSTD_DCtx *context = ZSTD_createDCtx();
     if (!context)
         return INFLATE_OUT_OF_MEMORY;
+    ZSTD_DCtx_setParameter(context, ZSTD_d_windowLogMax, MAX_WINDOW_LOG);
     ZSTD_inBuffer in = {input.data, input.size, 0};
     size_t status;
     for (bool has_more = true; has_more;) {

@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "toolchain/json_fields.h"
+
 #define MEDIA_TYPE_PROBLEM "application/problem+json"
 
 enum {
@@ -101,6 +103,21 @@ Reply reply_problem(HttpStatus status, const char *format, ...)
     vsnprintf(detail, sizeof detail, format, args);
     va_end(args);
     return reply_diagnostics(status, detail, cJSON_CreateArray());
+}
+
+void reply_add_advice(Reply *problem, const char *advice)
+{
+    cJSON *document = cJSON_ParseWithLength(problem->body.data, problem->body.size);
+    if (!document)
+        return;
+    char detail[2 * MAX_DETAIL];
+    snprintf(detail, sizeof detail, "%.*s; %s", MAX_DETAIL, json_text_field(document, "detail"),
+             advice);
+    HttpStatus status = problem->status;
+    reply_release(problem);
+    *problem =
+        reply_diagnostics(status, detail, cJSON_DetachItemFromObject(document, "diagnostics"));
+    cJSON_Delete(document);
 }
 
 Reply reply_copy(const Reply *reply)

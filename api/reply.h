@@ -60,6 +60,9 @@ Reply reply_with_list(HttpStatus status, const char *detail, const char *name, c
 Reply reply_problem(HttpStatus status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* Adds to the `detail` of a problem. */
+void reply_add_advice(Reply *problem, const char *advice);
+
 Reply reply_out_of_memory(void);
 Reply reply_stopping(void);
 

@@ -12,7 +12,8 @@
 #define REFUSE_FIELD(...) REFUSE(problem, HTTP_BAD_REQUEST, __VA_ARGS__)
 
 enum {
-    TELLING_SIZE = 4096 /* of the start of a body, which shows what it is */
+    LONG_LINE = 80,
+    TELLING_SIZE = 4096, /* of the start of a body, which shows what it is */
 };
 
 const char *const artifact_names[ARTIFACT_COUNT] = {"mlir", "kernels", "manifest",
@@ -378,6 +379,16 @@ bool request_complete(CompileRequest *request, const Digest *compiler, Digest *k
                                                             : KEY_TEXT;
     *key = key_make(request->team, parts, COUNT_OF(parts), kind, request_needs_tools(request));
     return true;
+}
+
+/* A body of one line may be meant so, and is refused in advance only if it could wrongly compile.
+ */
+void request_explain(const CompileRequest *request, Reply *problem)
+{
+    const Blob *source = request->source;
+    if (problem->status == HTTP_UNPROCESSABLE && request->language != LANGUAGE_JOB && source &&
+        source->size > LONG_LINE && !memchr(source->data, '\n', source->size))
+        reply_add_advice(problem, "the body has no line end: with curl, use --data-binary, not -d");
 }
 
 void request_release(CompileRequest *request)

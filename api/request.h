@@ -73,4 +73,7 @@ bool request_needs_tools(const CompileRequest *request);
  * everything but the device tools. `compiler` is the fingerprint of the build. */
 bool request_complete(CompileRequest *request, const Digest *compiler, Digest *key, Reply *problem);
 
+/* Adds what the body suggests to the problem that its job ended with, if any. */
+void request_explain(const CompileRequest *request, Reply *problem);
+
 void request_release(CompileRequest *request);

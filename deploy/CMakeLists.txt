@@ -1,4 +1,15 @@
-install(DIRECTORY systemd/ DESTINATION lib/systemd/system)
+# The prefix is known only at the time of installing.
+foreach(unit acckiln.service acckiln-gpu-node.service)
+    install(CODE "
+        get_filename_component(folder \"\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_BINDIR}\" ABSOLUTE)
+        string(REPLACE % %% folder \"\${folder}\")
+        file(READ [[${CMAKE_CURRENT_SOURCE_DIR}/systemd/${unit}]] text)
+        string(REPLACE ExecStart=acckiln \"ExecStart=\\\"\${folder}/acckiln\\\"\" text \"\${text}\")
+        set(path \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/lib/systemd/system/${unit}\")
+        file(INSTALL [[${CMAKE_CURRENT_SOURCE_DIR}/systemd/${unit}]]
+             DESTINATION \"\${CMAKE_INSTALL_PREFIX}/lib/systemd/system\")
+        file(WRITE \"\${path}\" \"\${text}\")")
+endforeach()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/deploy TYPE DOC
         PATTERN CMakeLists.txt EXCLUDE PATTERN .env EXCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md TYPE DOC)

@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "storage/reader.h"
 #include "storage/salvage.h"
@@ -19,6 +20,7 @@
 enum {
     MAX_BATCH = 64,
     SALVAGE_STEP = 32 << 20, /* each second; new results wait for it */
+    NO_FILE = SQLITE_DONE,
     SECONDS_BETWEEN_WARNINGS = 600,
 };
 
@@ -126,8 +128,10 @@ static bool is_disturbed(Cache *cache)
             database_log_size(&cache->database) < cache->writer.transactions.logged);
 }
 
-/* Follows what others do to the files. Whoever removes or cuts them means the entries to go. */
-static int follow_files(Cache *cache)
+/* Follows what others do to the files. Whoever removes or cuts them means the entries to go. A
+ * missing file is not made again until there is something to store, since its folder may be on its
+ * way out too. */
+static int follow_files(Cache *cache, bool has_entries)
 {
     bool is_replaced = database_is_replaced(&cache->database), was_online = cache->is_online;
     if (was_online && (is_replaced || is_disturbed(cache))) {
@@ -137,15 +141,17 @@ static int follow_files(Cache *cache)
         if (is_replaced)
             end_salvage(cache);
     }
+    if (is_replaced && !has_entries && access(cache->database.path, F_OK) != 0)
+        return NO_FILE;
     const char *reason = is_replaced ? database_reopen(&cache->database) : NULL;
     if (reason && was_online)
         cache->options.warn("cannot use %s as the cache: %s", cache->database.path, reason);
     return reason ? SQLITE_CANTOPEN : SQLITE_OK;
 }
 
-static int ensure_online(Cache *cache)
+static int ensure_online(Cache *cache, bool has_entries)
 {
-    int status = follow_files(cache);
+    int status = follow_files(cache, has_entries);
     if (status == SQLITE_OK && !cache->is_online)
         status = try_to_go_online(cache);
     return sql_is_damage(status) || cache->is_damaged ? start_afresh(cache) : status;
@@ -207,7 +213,9 @@ static int go_on_salvaging(Cache *cache, int status)
 /* Also cuts a file that an earlier run let grow larger. */
 static void refresh(Cache *cache)
 {
-    int status = ensure_online(cache);
+    int status = ensure_online(cache, false);
+    if (status == NO_FILE)
+        return;
     if (cache->salvage)
         status = go_on_salvaging(cache, status);
     if (status == SQLITE_OK)
@@ -238,7 +246,7 @@ static const char *start(Cache *cache)
         return reason;
     cache->salvage = salvage_open(database_open_damaged(&cache->database)); /* of an earlier run */
     cache->writer.hot = cache->hot = hot_new(cache->options.memory);
-    int status = cache->hot ? ensure_online(cache) : SQLITE_NOMEM;
+    int status = cache->hot ? ensure_online(cache, true) : SQLITE_NOMEM;
     if (status != SQLITE_OK && status != SQLITE_FULL && status != SQLITE_IOERR &&
         status != SQLITE_BUSY)
         return database_status_text(status);
@@ -347,7 +355,7 @@ static int store_on_full_disk(Cache *cache, const CacheEntry *packed, size_t cou
 /* Returns whether the entries are in the file. */
 static bool store(Cache *cache, const CacheEntry *packed, size_t count)
 {
-    int status = ensure_online(cache);
+    int status = ensure_online(cache, true);
     if (status == SQLITE_OK)
         status = store_with_room(cache, packed, count);
     if (sql_is_damage(status)) {

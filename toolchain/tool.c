@@ -136,6 +136,14 @@ static BuildStatus classify(int wait_status, Str words)
     return has_reason ? BUILD_REJECTED : BUILD_FAILED;
 }
 
+/* A tool that is refused memory may say so, or just crash. */
+static bool may_lack_memory(const Finished *finished)
+{
+    const char *words = finished->messages->data;
+    return WIFSIGNALED(finished->wait_status) || strcasestr(words, "memory") ||
+           strstr(words, "alloc") || strstr(words, "ended with a signal");
+}
+
 static bool judge(const Session *session, const char *name, const Finished *finished)
 {
     int wait_status = finished->wait_status;
@@ -143,8 +151,9 @@ static bool judge(const Session *session, const char *name, const Finished *fini
         return true;
     BuildResult *result = session->result;
     if (finished->output->size >= session->options->max_output)
-        return build_fail(result, BUILD_FAILED, "%s met the limit of %" PRIu64 " bytes of output",
-                          name, session->options->max_output);
+        return build_fail(result, BUILD_FAILED,
+                          "%s met the limit of %" PRIu64 " bytes of output (--tool-output)", name,
+                          session->options->max_output);
     Str words = complaint(finished->messages);
     BuildStatus status = classify(wait_status, words);
     char event[64];
@@ -156,7 +165,11 @@ static bool judge(const Session *session, const char *name, const Finished *fini
                  strsignal(WTERMSIG(wait_status)));
     else
         snprintf(event, sizeof event, "failed with status %d", WEXITSTATUS(wait_status));
-    return build_fail(result, status, "%s %s%s%.*s", name, event, words.size ? ": " : "",
+    char limit[96] = "";
+    if (status == BUILD_FAILED && may_lack_memory(finished))
+        snprintf(limit, sizeof limit, ", perhaps at the limit of %" PRIu64 " bytes (--tool-memory)",
+                 session->options->memory);
+    return build_fail(result, status, "%s %s%s%s%.*s", name, event, limit, words.size ? ": " : "",
                       STR_ARGS(words));
 }
 

@@ -29,7 +29,7 @@ static void refuse_other_formats(Parser *parser)
     Str source = parser->context->source;
     const char *problem = NULL;
     if (str_starts_with(source, STR("ML\xEFR")))
-        problem = "this is MLIR bytecode; get text with 'fir-opt FILE' or 'mlir-opt FILE'";
+        problem = "this is MLIR bytecode; get text with 'fir-opt-22 FILE' or 'mlir-opt-22 FILE'";
     else if (str_starts_with(source, STR("\xFF\xFE")) || str_starts_with(source, STR("\xFE\xFF")) ||
              (source.size > 3 && (!source.data[0] != !source.data[1]) &&
               (!source.data[2] != !source.data[3])))
@@ -42,7 +42,7 @@ static void refuse_other_formats(Parser *parser)
     if (looks_like_fortran(parser))
         parse_error(parser, parser->at,
                     "this looks like Fortran source, not MLIR; get its IR with "
-                    "'flang -fc1 -fopenacc -emit-hlfir FILE'");
+                    "'flang-22 -fc1 -fopenacc -emit-hlfir FILE'");
 }
 
 static void parse_top_level(Parser *parser, Block *block)

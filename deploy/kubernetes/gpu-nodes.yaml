@@ -25,15 +25,15 @@ spec:
           ports:
             - {name: http, containerPort: 8081}
           env:
-            - name: ACCKILN_TOKENS
-              valueFrom:
-                secretKeyRef: {name: tokens, key: nodes}
+            - {name: ACCKILN_TOKENS_FILE, value: /run/tokens/nodes}
             - {name: ACCKILN_WORKERS, value: "2"}
             - {name: ACCKILN_STOP_DELAY, value: 5s}
             - {name: ACCKILN_STOP_TIMEOUT, value: 2m}
           resources:
             requests: {cpu: "2", memory: 2Gi}
             limits: {memory: 10Gi}
+          volumeMounts:
+            - {name: tokens, mountPath: /run/tokens, readOnly: true}
           startupProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 2
@@ -48,6 +48,11 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
+      volumes:
+        - name: tokens
+          secret:
+            secretName: tokens
+            items: [{key: nodes, path: nodes}]
 ---
 apiVersion: v1
 kind: Service

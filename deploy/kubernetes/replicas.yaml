@@ -36,16 +36,15 @@ spec:
           ports:
             - {name: http, containerPort: 8080}
           env:
-            - name: ACCKILN_TOKENS
-              valueFrom:
-                secretKeyRef: {name: tokens, key: clients}
+            # A file follows its secret, and SIGHUP rereads it.
+            - {name: ACCKILN_TOKENS_FILE, value: /run/tokens/clients}
             - name: ACCKILN_READ_TOKENS
               valueFrom:
                 secretKeyRef: {name: tokens, key: readers, optional: true}
-            - name: ACCKILN_GPU_NODE_TOKEN
-              valueFrom:
-                secretKeyRef: {name: tokens, key: nodes}
+            - {name: ACCKILN_GPU_NODE_TOKEN_FILE, value: /run/tokens/nodes}
             - {name: ACCKILN_GPU_NODE, value: "http://gpu-nodes:8081"}
+            # That URL stands for up to 16 nodes of 2 workers each.
+            - {name: ACCKILN_DEVICE_BUILDS, value: "32"}
             - {name: ACCKILN_CACHE_SIZE, value: 18G}
             # With bodies, replies and hits in memory, these stay below the memory limit.
             - {name: ACCKILN_WORKERS, value: "4"}
@@ -58,6 +57,7 @@ spec:
             limits: {memory: 8Gi}
           volumeMounts:
             - {name: cache, mountPath: /var/cache/acckiln}
+            - {name: tokens, mountPath: /run/tokens, readOnly: true}
           # A cache that must shrink does so before the server listens.
           startupProbe:
             httpGet: {path: /healthz, port: http}
@@ -73,6 +73,9 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
+      volumes:
+        - name: tokens
+          secret: {secretName: tokens}
   # Block storage: SQLite's log does not work over a network file system.
   volumeClaimTemplates:
     - metadata:

@@ -82,6 +82,7 @@ static void finish(void *user)
 {
     Job *job = user;
     charge_release(&job->charge);
+    request_explain(&job->stages.request, &job->stages.outcome.problem);
     land(job->jobs, job);
     while (job->waiters) {
         Waiter *waiter = job->waiters;

@@ -2,6 +2,9 @@
 . "$(dirname "$0")/common.sh"
 
 succeeds cmake --install "$build" --prefix "$work/first"
+succeeds cat first/lib/systemd/system/acckiln.service first/lib/systemd/system/acckiln-gpu-node.service
+says "^ExecStart=\"$work/first/bin/acckiln\" serve$"
+says "^ExecStart=\"$work/first/bin/acckiln\" gpu-node$"
 mv first 'moved prefix'
 ln -s 'moved prefix/bin/acckiln-flang' fc
 is_silent ./fc -Iinclude kinds.f90 kernels.f90 legacy.f main.F90

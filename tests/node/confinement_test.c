@@ -71,8 +71,10 @@ static void a_tools_own_trouble_is_not_blamed_on_the_input(void)
     tools.max_output = 1 << 20;
     Toolchain *toolchain = toolchain_open(&tools);
     const char *const cases[][2] = {
-        {"crash", "ptxas ended by signal 6"},   {"flood", "ptxas met the limit of 1048576 bytes"},
-        {"hoard", "Memory allocation failure"}, {"idle", "ptxas succeeded but wrote no image"},
+        {"crash", "ptxas ended by signal 6"},
+        {"flood", "ptxas met the limit of 1048576 bytes"},
+        {"hoard", "(--tool-memory): ptxas fatal"},
+        {"idle", "ptxas succeeded but wrote no image"},
         {"mute", "ptxas failed with status 1"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -4,7 +4,7 @@ PATH=$PATH:/usr/sbin
 export ACCKILN_TOKEN=secret
 
 for replica in 0 1 2; do
-    serve replica$replica
+    serve replica$replica --trusted-proxy 127.0.0.1
     address=${url#http://}
     export ACCKILN_REPLICA_$replica=$address
 done
@@ -37,6 +37,29 @@ for round in 1 2; do
     jobs_run >out
     [ "$(jq -s 'add == 24 and min > 0' out)" = true ] || fail "round $round ran: $(cat out)"
 done
+
+# Through the proxy, a client that leaves has its job cancelled, and the log has its own address.
+children() {
+    for parent in "$@"; do
+        grep -ls "^PPid:.$parent\$" /proc/[0-9]*/status | cut -d/ -f3
+    done
+}
+zygotes=$(children $server $others)
+kill -STOP $zygotes
+workers=$(children $zygotes)
+kill -STOP $zygotes $workers
+curl -s --interface 127.0.0.3 --oauth2-bearer secret -d 'module @left {}' $ACCKILN_URL/v1/compile &
+client=$!
+has_one() {
+    for address in $ACCKILN_REPLICA_0 $ACCKILN_REPLICA_1 $ACCKILN_REPLICA_2; do
+        curl -fs --oauth2-bearer secret $address/metrics
+    done | grep -q "^acckiln_$1 1"
+}
+eventually has_one jobs_waiting_requests
+kill $client
+eventually has_one jobs_cancelled_total
+eventually grep -q '"client":"127.0.0.3".*"status":499' replica0.log replica1.log replica2.log
+kill -CONT $zygotes $workers 2>/dev/null || true
 
 # With no acckiln-opt to fall back on, a build that loses the service fails.
 mkdir -p remote/bin remote/lib

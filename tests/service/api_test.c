@@ -87,6 +87,11 @@ static void bad_ir_gets_located_diagnostics(void)
     /* What `curl -d @file` makes of a file that starts with a comment. */
     CHECK_PROBLEM(post(server, "", STR("// a comment func.func @f() {  return}")), 422,
                   "--data-binary");
+    /* And of one with a comment after its last symbol, as flang's blocks have. */
+    CHECK_PROBLEM(post(server, "",
+                       STR("module {  func.func @f(%x: i32) -> i32 {    cf.br ^bb1  ^bb1:  // "
+                           "pred: ^bb0    return %x : i32  }}")),
+                  422, "ends here; the body has no line end: with curl, use --data-binary");
     CHECK_PROBLEM(post(server, "", STR("")), 400, "empty");
     CHECK_PROBLEM(post(server, "", STR("{\n  " JSON_IR "}")), 400, "Content-Type");
     server_stop(server);
@@ -100,6 +105,7 @@ static void files_that_are_not_ir_are_named(void)
         const char *cause;
     } cases[] = {
         {STR("program main\n  print *, 1\nend program\n"), 422, "Fortran source"},
+        {STR("module kinds\nend module\n"), 422, "'flang-22 -fc1"},
         {STR("ML\xefR\x0dMLIR22.1.8\0"), 422, "bytecode"},
         {STR("\xff\xfem\0o\0d\0"), 422, "UTF-16"},
         {STR("\x1f\x8b\x08\0\0"), 400, "Content-Encoding: gzip"},

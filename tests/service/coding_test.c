@@ -92,6 +92,22 @@ static void a_damaged_upload_is_explained(void)
     server_stop(server);
 }
 
+/* As `zstd --long=31` writes a pipe: the frame has no size, and asks for a window of 2 GiB. */
+static void the_largest_window_is_taken(void)
+{
+    Str ir = module_of(1, 10000);
+    ZSTD_outBuffer frame = {test_alloc(ir.size), ir.size, 0};
+    ZSTD_CCtx *context = ZSTD_createCCtx();
+    ZSTD_CCtx_setParameter(context, ZSTD_c_contentSizeFlag, 0);
+    ZSTD_compressStream(context, &frame, &(ZSTD_inBuffer){ir.data, ir.size, 0});
+    CHECK_EQUAL(ZSTD_endStream(context, &frame), 0);
+    ZSTD_freeCCtx(context);
+    ((unsigned char *)frame.dst)[5] = (31 - 10) << 3; /* the window's descriptor */
+    Server server = server_start(NULL);
+    CHECK_RESULT(post_coded(server, "zstd", "", (Str){frame.dst, frame.pos}), "MISS", "@f10000(");
+    server_stop(server);
+}
+
 static void the_limit_on_a_body_counts_inflated_bytes(void)
 {
     Str fits = module_of(1, 100), larger = joined(fits, STR("\n"), 1);
@@ -188,6 +204,7 @@ int main(int argc, char **argv)
     static const Test tests[] = {
         TEST(a_compressed_upload_is_the_same_request),
         TEST(a_damaged_upload_is_explained),
+        TEST(the_largest_window_is_taken),
         TEST(the_limit_on_a_body_counts_inflated_bytes),
         TEST(huge_inputs_are_refused_in_little_memory),
         TEST(replies_are_compressed_as_the_client_asks),
