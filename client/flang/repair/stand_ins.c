@@ -64,7 +64,8 @@ static void merge_copies(Source *source, Statement *directive, const Clause *cop
     }
 }
 
-/* flang does not look up a common block in `no_create` and `delete`. */
+/* flang does not look up a common block in `no_create` and `delete`, and loses the members of one
+ * that an internal procedure names and its host declares. */
 static void repair_common_block(Source *source, Statement *directive, const Clause *clause,
                                 Span item)
 {
@@ -74,11 +75,12 @@ static void repair_common_block(Source *source, Statement *directive, const Clau
     if (!size || !last_colon[1])
         return;
     char *members = (char *)text_of(source, "%s", last_colon + strlen(": "));
-    if (strcmp(clause->name, "no_create") == 0) {
+    bool is_lost = flang_said(source, "symbol is not mapped");
+    if (strcmp(clause->name, "no_create") == 0 || (is_lost && directive->kind != DIRECTIVE_MOVE)) {
         for (char *blank = members; (blank = strchr(blank, ' '));)
             *blank = ',';
         replace(source, directive, item, members, NULL);
-    } else if (strcmp(clause->name, "delete") == 0) {
+    } else if (strcmp(clause->name, "delete") == 0 || is_lost) {
         members[strcspn(members, " ")] = '\0';
         overlay(source, directive, item, members,
                 text_of(source, "%llu_8", strtoull(size + strlen("size="), NULL, 10)));
@@ -127,7 +129,7 @@ static void repair_item(Source *source, Statement *directive, const Clause *clau
     Variable variable = {.type = ""};
     find_variable(source, item.begin, &variable);
     bool is_remapped = is_compute(directive) || is_loop_directive(directive);
-    if (is(item.begin, "/") && strstr(clause->name, "copyin"))
+    if (is(item.begin, "/") && strstr(clause->name, "copyin") && flang_said(source, "more than one"))
         merge_copies(source, directive, clause, item);
     else if (is(item.begin, "/"))
         repair_common_block(source, directive, clause, item);
