@@ -12,6 +12,13 @@
 
 #include "toolchain/program.h"
 
+uint64_t milliseconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+}
+
 bool deadline_start(Deadline *deadline, uint64_t timeout, int cancel, BuildResult *result)
 {
     *deadline = (Deadline){timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC), cancel, timeout};

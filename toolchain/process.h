@@ -3,6 +3,9 @@
 
 #include "toolchain/build.h"
 
+/* By a clock that is never set. */
+uint64_t milliseconds_now(void);
+
 /* What ends a run early. */
 typedef struct Deadline {
     int timer;

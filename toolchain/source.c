@@ -3,7 +3,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "core/base/build_identity.h"
 #include "toolchain/flang_build.h"
@@ -50,13 +49,6 @@ static void write_line(Line *line, const Session *session, Str order)
     add(line, "%s", session->snapshot->locations.paths[PART_DRIVER]);
     FOR_EACH_RECORD (argument, order, RECORD_ARGUMENT)
         add(line, "%.*s", STR_ARGS(argument.value));
-}
-
-static uint64_t milliseconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
 }
 
 /* Only the records that the view writes are taken from the sandbox. */

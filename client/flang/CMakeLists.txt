@@ -1,10 +1,13 @@
 set(support ${PROJECT_BINARY_DIR}/${ACCKILN_SUPPORT_DIR})
 
-add_library(acckiln_flang_support STATIC support.c)
+add_library(acckiln_flang_support STATIC base_directory.c include_lines.c memo.c statistics.c
+            support.c)
 target_link_libraries(acckiln_flang_support PUBLIC acckiln_base)
 
-pkg_check_modules(REMOTE REQUIRED IMPORTED_TARGET libcurl>=7.85 libcjson nettle libzstd)
-add_executable(acckiln-remote own_tools.c remote.c)
+pkg_check_modules(REMOTE REQUIRED IMPORTED_TARGET libcurl>=7.87 libcjson nettle libzstd)
+add_executable(acckiln-remote remote/connection.c remote/history.c remote/inputs.c remote/job.c
+               remote/main.c remote/outputs.c remote/own_tools.c remote/verdict.c)
+target_compile_definitions(acckiln-remote PRIVATE ACCKILN_FLANG="${ACCKILN_FLANG}")
 target_link_libraries(acckiln-remote PRIVATE acckiln_flang_support acckiln_build_identity
                                              acckiln_toolchain PkgConfig::REMOTE)
 target_link_options(acckiln-remote PRIVATE LINKER:--as-needed)
@@ -14,7 +17,8 @@ file(GLOB repairs CONFIGURE_DEPENDS repair/*.c)
 add_executable(acckiln-flang dependencies.c front_end.c job.c lone_stage.c main.c
                nvfortran_flags.c offload_options.c process.c response_file.c sentinel.c
                stages.c ${repairs})
-# It takes only the names of architectures from the toolchain, and loads none of its libraries.
+target_sources(acckiln-flang PRIVATE whole.c)
+# It takes only the names of architectures and flags from the toolchain, and loads none of its libraries.
 target_link_libraries(acckiln-flang PRIVATE acckiln_flang_support acckiln_toolchain)
 target_link_options(acckiln-flang PRIVATE LINKER:--as-needed)
 target_compile_definitions(acckiln-flang PRIVATE ACCKILN_FLANG="${ACCKILN_FLANG}"

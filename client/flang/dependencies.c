@@ -186,8 +186,9 @@ static void print_rule(FILE *out, const Rule *rule)
     for (size_t i = 0; i < rule->files.count; i++)
         fprintf(out, " %s", make_quoted(rule->files.items[i]));
     for (size_t i = 0; i < rule->used.count; i++) {
-        const char *path = locate_module(job, rule->used.items[i]);
-        if (path && !words_contain(&rule->defined, rule->used.items[i]))
+        const char *name = rule->used.items[i];
+        const char *path = words_contain(&rule->defined, name) ? NULL : locate_module(job, name);
+        if (path)
             fprintf(out, " %s", make_quoted(path));
     }
     fputc('\n', out);

@@ -21,12 +21,6 @@ size_t dependency_option_size(const char *const words[])
     return word[3] ? 1 : 2;
 }
 
-bool is_forwarder(const char *word)
-{
-    static const char *const forwarders[] = {"-Xlinker", "-Xflang", "-mllvm", "-mmlir", NULL};
-    return is_one_of(word, forwarders);
-}
-
 const char *make_quoted(const char *path)
 {
     char *quoted = format("%s%s", path, path), *at = quoted;

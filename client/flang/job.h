@@ -38,8 +38,5 @@ Words job_command(const Job *job, const char *const extra[]);
 /* How many words the -M option at `words[0]` takes up: 0 if it is not one. */
 size_t dependency_option_size(const char *const words[]);
 
-/* Whether the driver passes on the word after this one, whatever it looks like. */
-bool is_forwarder(const char *word);
-
 /* Writes `path` so that Make reads it as one name. */
 const char *make_quoted(const char *path);

@@ -4,6 +4,7 @@
  * source file, and there the OpenACC pipeline goes in. */
 #include <stdio.h>
 
+#include "client/flang/base_directory.h"
 #include "client/flang/dependencies.h"
 #include "client/flang/front_end.h"
 #include "client/flang/lone_stage.h"
@@ -12,6 +13,8 @@
 #include "client/flang/response_file.h"
 #include "client/flang/sentinel.h"
 #include "client/flang/stages.h"
+#include "client/flang/statistics.h"
+#include "client/flang/whole.h"
 #include "toolchain/source_job.h"
 
 static const char help[] =
@@ -25,8 +28,14 @@ static const char help[] =
     "  -stdpar               Run DO CONCURRENT loops on the device too\n"
     "  -acc, -gpu=, -noacc   These and most other flags of nvfortran are understood\n"
     "\n"
+    "THE SERVICE:\n"
+    "  --show-stats          Print the hits, misses and local compiles; --zero-stats resets them\n"
+    "  -ffile-prefix-map=OLD=NEW  Write paths below OLD as if they were below NEW\n"
+    "\n"
     "ENVIRONMENT:\n"
     "  ACCKILN_URL           The acckiln service to use. Without it, compile locally\n"
+    "  ACCKILN_BASE_DIR      Paths below it are relative, so that checkouts share results\n"
+    "  ACCKILN_DEBUG         1 tells of each source whether it hit, and why not\n"
     "  ACCKILN_PIPELINE      The passes to run (default: host-fallback, or offload)\n"
     "  ACCKILN_OFFLOAD_ARCH  The default for --offload-arch\n"
     "\n";
@@ -129,6 +138,28 @@ static int run_driver(const char *const given[], const Words *arguments, bool ha
     return status;
 }
 
+static int run_locally(const Words *arguments)
+{
+    return run_driver(NULL, arguments, true);
+}
+
+static int run_command(const char *const given[], Words *arguments, bool has_own_options)
+{
+    bool shows = words_contain(arguments, "--show-stats");
+    if (shows)
+        statistics_show();
+    if (words_contain(arguments, "--zero-stats"))
+        statistics_zero();
+    else if (!shows) {
+        has_own_options |= apply_base_directory(arguments);
+        int status;
+        return compile_on_service(arguments, run_locally, &status)
+                   ? status
+                   : run_driver(given, arguments, has_own_options);
+    }
+    return 0;
+}
+
 int main(int argc, char **argv)
 {
     process_prepare();
@@ -138,7 +169,7 @@ int main(int argc, char **argv)
     bool has_own_options = take_offload_options(&arguments);
     bool is_job = arguments.count && strcmp(arguments.items[0], "-fc1") == 0;
     int status = is_job ? run_job(&arguments)
-                        : run_driver((const char *const *)argv + 1, &arguments, has_own_options);
+                        : run_command((const char *const *)argv + 1, &arguments, has_own_options);
     words_free(&arguments);
     return status;
 }

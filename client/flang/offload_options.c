@@ -22,12 +22,6 @@ static void check_architectures(const char *list)
         die(ARCH_OPTION ": %s", error);
 }
 
-static const char *variable(const char *name)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
 static bool is_on(const char *name)
 {
     return variable(name) && strcmp(variable(name), "1") == 0;
@@ -108,4 +102,16 @@ bool wants_openacc(void)
 bool wants_remarks(void)
 {
     return is_on(REMARKS_VARIABLE);
+}
+
+Words remote_command(bool is_job)
+{
+    Words command = {0};
+    WORDS_ADD(&command, beside_program(SUPPORT_DIR "/acckiln-remote"), is_job ? "--job" : NULL);
+    if (offload_architectures())
+        WORDS_ADD(&command, wants_remarks() ? "--remarks" : "--warnings",
+                  format("arch=%s", offload_architectures()));
+    WORDS_ADD(&command, format("pipeline=%s", pipeline_to_run()),
+              is_job ? "lang=job" : "generic=true", is_job ? "emit=obj" : "debuginfo=true");
+    return command;
 }

@@ -14,3 +14,6 @@ const char *pipeline_to_run(void);
 /* False under -noacc: then directives are comments. */
 bool wants_openacc(void);
 bool wants_remarks(void);
+
+/* acckiln-remote with all that these choose, for a whole compilation or for IR. */
+Words remote_command(bool is_job);

@@ -9,6 +9,8 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
+#include "toolchain/source_job.h"
+
 #define SCRATCH_NAME "/acckiln-flang-"
 
 void process_prepare(void)
@@ -20,8 +22,26 @@ void process_prepare(void)
     close(file);
 }
 
+static void prepend(const char *name, const char *item)
+{
+    setenv(name, variable(name) ? format("%s:%s", item, variable(name)) : item, true);
+}
+
+/* Gives flang's compiler the name that client/flang/base_directory.h has chosen for the working
+ * directory. In a source job the sandbox does. LD_PRELOAD would split a path at its blanks. */
+static void rename_directory(const Words *command)
+{
+    if (!variable(DIRECTORY_VARIABLE) || variable(STAGE_VARIABLE) ||
+        strcmp(command->items[0], ACCKILN_FLANG) != 0 || strcmp(command->items[1], "-fc1") != 0)
+        return;
+    prepend("LD_LIBRARY_PATH", beside_program(SUPPORT_DIR));
+    prepend("LD_PRELOAD", "acckiln-directory.so");
+    unsetenv("PWD");
+}
+
 void process_become(const Words *command)
 {
+    rename_directory(command);
     fflush(stdout);
     execv(command->items[0], (char *const *)command->items);
     die("cannot run %s: %s", command->items[0], strerror(errno));
@@ -59,11 +79,11 @@ pid_t process_start(const Words *command, int input, int output)
     process_become(command);
 }
 
-static int exit_status(int status, const Words *command)
+static int exit_status(int status, const char *name)
 {
     if (WIFEXITED(status))
         return WEXITSTATUS(status);
-    fprintf(stderr, "acckiln-flang: error: %s ended with a signal: %s\n", command->items[0],
+    fprintf(stderr, "acckiln-flang: error: %s ended with a signal: %s\n", name,
             strsignal(WTERMSIG(status)));
     return EXIT_FAILURE;
 }
@@ -73,12 +93,20 @@ int process_wait(pid_t child, const Words *command)
     int status;
     if (waitpid(child, &status, 0) < 0)
         die("cannot wait for %s: %s", command->items[0], strerror(errno));
-    return exit_status(status, command);
+    return exit_status(status, command->items[0]);
 }
 
 int process_run(const Words *command, int input, int output)
 {
     return process_wait(process_start(command, input, output), command);
+}
+
+int process_call(ChildWork *work, void *user)
+{
+    pid_t child = fork_follower();
+    if (child == 0)
+        _exit(work(user));
+    return process_wait(child, &(Words){.items = (const char *[]){ACCKILN_FLANG}});
 }
 
 void process_cancel(pid_t child)
@@ -109,7 +137,7 @@ static sigset_t awaited_signals(void)
     return signals;
 }
 
-int process_run_in_scratch(const Words *command)
+int process_call_in_scratch(ChildWork *work, void *user)
 {
     sigset_t signals = awaited_signals(), unblocked;
     sigprocmask(SIG_BLOCK, &signals, &unblocked);
@@ -117,14 +145,14 @@ int process_run_in_scratch(const Words *command)
     char *scratch = format("%s" SCRATCH_NAME "XXXXXX", parent && *parent ? parent : P_tmpdir);
     if (!mkdtemp(scratch)) { /* the command will say so if it needs the directory */
         sigprocmask(SIG_SETMASK, &unblocked, NULL);
-        process_become(command);
+        return work(user);
     }
     setenv("TMPDIR", scratch, true);
 
     pid_t child = fork_follower();
     if (child == 0) {
         sigprocmask(SIG_SETMASK, &unblocked, NULL);
-        process_become(command);
+        _exit(work(user));
     }
     int status = 0, stop = 0;
     while (waitpid(child, &status, WNOHANG) == 0) {
@@ -136,7 +164,17 @@ int process_run_in_scratch(const Words *command)
     if (stop)
         raise(stop);
     sigprocmask(SIG_SETMASK, &unblocked, NULL);
-    return exit_status(status, command);
+    return exit_status(status, ACCKILN_FLANG);
+}
+
+static int become(void *command)
+{
+    process_become(command);
+}
+
+int process_run_in_scratch(const Words *command)
+{
+    return process_call_in_scratch(become, (void *)command);
 }
 
 bool is_scratch_path(const char *path)

@@ -22,10 +22,15 @@ int process_wait(pid_t child, const Words *command);
 
 int process_run(const Words *command, int input, int output);
 
+/* Calls the function in a child, which it may turn into flang's driver. Returns the exit status. */
+typedef int ChildWork(void *user);
+int process_call(ChildWork *work, void *user);
+
 /* Ends a child whose work is no longer wanted. */
 void process_cancel(pid_t child);
 
 /* Runs the command with a TMPDIR of its own, which is removed even if a signal ends the run. */
 int process_run_in_scratch(const Words *command);
+int process_call_in_scratch(ChildWork *work, void *user);
 /* Whether `path` lies in the directory that `process_run_in_scratch` gave to this process. */
 bool is_scratch_path(const char *path);

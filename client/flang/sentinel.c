@@ -2,7 +2,6 @@
  * is tried in every directory where flang might look, so this reads all that flang will. */
 #include "client/flang/sentinel.h"
 
-#include <ctype.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
@@ -10,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "client/flang/include_lines.h"
 #include "client/flang/offload_options.h"
 
 enum {
@@ -53,34 +53,6 @@ static bool concerns_devices(Str text)
     return has_word(text, "openacc") || has_word(text, "accel_lib") || has_word(text, "concurrent");
 }
 
-/* Fixed form allows blanks anywhere. */
-static bool consume(Str *line, const char *word)
-{
-    Str rest = *line;
-    for (; *word; word++, rest.data++, rest.size--) {
-        rest = str_trim(rest);
-        if (!rest.size || tolower((unsigned char)*rest.data) != (unsigned char)*word)
-            return false;
-    }
-    *line = str_trim(rest);
-    return true;
-}
-
-/* An INCLUDE line may be conditional, or have 0 in the continuation column. */
-static bool consume_include(Str *line)
-{
-    static const char *const prefixes[] = {BYTE_ORDER_MARK, "#", "!$", "c$", "*$", "0"};
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        consume(line, prefixes[i]);
-    return consume(line, "include");
-}
-
-static Str directory_of(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? str_between(path, slash) : STR(".");
-}
-
 static bool search_in(Search *search, Str directory, Str name)
 {
     char path[PATH_MAX];
@@ -103,15 +75,10 @@ static bool search_included(Search *search, const char *includer, Str name)
 
 static bool search_line(Search *search, const char *path, Str line)
 {
-    if (!consume_include(&line))
-        return false;
-    const char *end = NULL;
-    if (line.size && strchr("\"'<", line.data[0]))
-        end = memchr(line.data + 1, line.data[0] == '<' ? '>' : line.data[0], line.size - 1);
-    /* Unless this assigns to a variable, a macro or a continuation line hides the name. */
-    if (!end)
-        return !str_contains(line, STR("="));
-    return search_included(search, path, str_between(line.data + 1, end));
+    Str name;
+    Inclusion inclusion = read_include_line(line, &name);
+    return inclusion == INCLUDES_UNKNOWN ||
+           (inclusion == INCLUDES_NAME && search_included(search, path, name));
 }
 
 static bool search_text(Search *search, const char *path, Str text)

@@ -42,17 +42,6 @@ static int run_stage(Words command, int input, int *output)
     return status;
 }
 
-static Words remote_command(const char *pipeline, const char *architectures)
-{
-    Words command = {0};
-    words_push(&command, beside_program(SUPPORT_DIR "/acckiln-remote"));
-    if (architectures)
-        WORDS_ADD(&command, wants_remarks() ? "--remarks" : "--warnings",
-                  format("arch=%s", architectures));
-    WORDS_ADD(&command, format("pipeline=%s", pipeline), "generic=true", "debuginfo=true");
-    return command;
-}
-
 static Words local_command(const char *pipeline, const char *architectures)
 {
     Words command = {0};
@@ -71,7 +60,7 @@ static int specialize(int ir, int *result)
     const char *url = getenv("ACCKILN_URL"), *pipeline = pipeline_to_run();
     const char *architectures = offload_architectures();
     if (url && *url) {
-        int status = run_stage(remote_command(pipeline, architectures), ir, result);
+        int status = run_stage(remote_command(false), ir, result);
         if (status != EX_UNAVAILABLE)
             return status;
     }

@@ -35,6 +35,12 @@ char *format(const char *format, ...)
     return text;
 }
 
+const char *variable(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
 bool has_prefix(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;
@@ -134,9 +140,21 @@ const char *beside_program(const char *relative)
     return format("%s/%s", directory, relative);
 }
 
+Str directory_of(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? str_between(path, slash) : STR(".");
+}
+
 const char *with_suffix(const char *path, const char *suffix)
 {
     const char *dot = strrchr(path, '.');
     size_t size = dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path);
     return format("%.*s%s", (int)size, path, suffix);
+}
+
+bool is_forwarder(const char *word)
+{
+    static const char *const forwarders[] = {"-Xlinker", "-Xflang", "-mllvm", "-mmlir", NULL};
+    return is_one_of(word, forwarders);
 }

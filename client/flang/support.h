@@ -4,13 +4,14 @@
 
 #include "core/base/str.h"
 
-#include "core/base/str.h"
-
 /* Prints "acckiln-flang: error: ..." and exits with status 1. */
 __attribute__((format(printf, 1, 2))) _Noreturn void die(const char *format, ...);
 
 /* The string lasts until the program ends. */
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *format(const char *format, ...);
+
+/* NULL for one that is unset or empty. */
+const char *variable(const char *name);
 
 bool has_prefix(const char *text, const char *prefix);
 /* `choices` is ended by NULL. */
@@ -43,5 +44,11 @@ char *read_file(int file);
 /* The path of something given relative to the directory of acckiln-flang. */
 const char *beside_program(const char *relative);
 
+/* "." for a path without one. */
+Str directory_of(const char *path);
+
 /* "dir/name.f90" gives "dir/name" and then `suffix`. */
 const char *with_suffix(const char *path, const char *suffix);
+
+/* Whether flang's driver passes on the word after this one, whatever it looks like. */
+bool is_forwarder(const char *word);

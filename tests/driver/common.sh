@@ -3,11 +3,12 @@ set -eu
 build=$1
 tests=$(cd "$(dirname "$0")" && pwd)
 PATH=$build/bin:$PATH
-unset ACCKILN_URL ACCKILN_PIPELINE ACCKILN_OFFLOAD_ARCH ACCKILN_TRACE ACC_DEVICE_TYPE ACC_DEVICE_NUM FFLAGS MAKEFLAGS
+unset ACCKILN_URL ACCKILN_BASE_DIR ACCKILN_DEBUG ACCKILN_PIPELINE ACCKILN_OFFLOAD_ARCH ACCKILN_TRACE ACC_DEVICE_TYPE ACC_DEVICE_NUM FFLAGS MAKEFLAGS
 export LC_ALL=C no_proxy='*'
 work=$(mktemp -d)
 background=
 trap '[ -z "$background" ] || kill $background; rm -rf "$work"' EXIT
+export XDG_CACHE_HOME="$work/caches"
 cd "$work"
 cp -R "$tests/../driver/project/." .
 

@@ -36,7 +36,7 @@ says 'another build.*compiling locally'
 cmp local.o kernels.o
 is_silent acckiln-flang -c kernels.f90
 eventually has_requests ours GET 5
-has_requests ours POST 1 || fail "IR went to another build"
+has_requests ours POST 2 || fail "a job went to another build" # ours, and then with its files
 
 # A server's parts are of its own build: the worker, and the nodes.
 mkdir mixed

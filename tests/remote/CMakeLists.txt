@@ -5,3 +5,9 @@ set_target_properties(remote_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CU
 add_dependencies(remote_test acckiln-remote)
 add_test(NAME remote/replies COMMAND remote_test)
 set_tests_properties(remote/replies PROPERTIES TIMEOUT 120)
+
+add_library(slow_names MODULE slow_names.c)
+target_compile_options(slow_names PRIVATE -fno-sanitize=all)
+target_link_options(slow_names PRIVATE -fno-sanitize=all)
+target_compile_definitions(remote_test PRIVATE SLOW_NAMES="$<TARGET_FILE:slow_names>")
+add_dependencies(remote_test slow_names)

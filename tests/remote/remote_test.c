@@ -2,6 +2,8 @@
  * request. */
 #include <arpa/inet.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -51,6 +53,7 @@ static int listen_on_loopback(void)
 static pid_t start_remote(const char *const *arguments)
 {
     write_file("in", STR(IR));
+    setenv("XDG_CACHE_HOME", getcwd(test_alloc(PATH_MAX), PATH_MAX), 1);
     pid_t child = fork();
     if (child != 0)
         return child;
@@ -84,11 +87,10 @@ static const char *answer(int listener, const char *reply, Str *upload)
     return head;
 }
 
-/* A request past the last reply is refused. */
-static Run run(const char *const *arguments, const char *const *replies)
+/* Closes the listener, so that a request past the last reply is refused. */
+static Run run_with(int listener, const char *const *arguments, const char *const *replies)
 {
     Run result = {0};
-    int listener = listen_on_loopback();
     pid_t child = start_remote(arguments);
     for (size_t i = 0; replies[i]; i++)
         result.requests[i] = answer(listener, replies[i], &result.upload);
@@ -98,6 +100,11 @@ static Run run(const char *const *arguments, const char *const *replies)
     result.output = read_file("out").data;
     result.messages = read_file("log").data;
     return result;
+}
+
+static Run run(const char *const *arguments, const char *const *replies)
+{
+    return run_with(listen_on_loopback(), arguments, replies);
 }
 
 static void check_success(Run result, const char *output, const char *messages)
@@ -170,6 +177,29 @@ static void lasting_faults_ask_for_a_local_compilation(void)
     }
 }
 
+static void a_service_that_was_down_gets_one_try(void)
+{
+    const char *const *arguments = LIST("pipeline=host");
+    int listener = listen_on_loopback();
+    run_with(dup(listener), arguments, LIST(NO_REPLY, NO_REPLY, NO_REPLY));
+    CHECK_EQUAL(run_with(dup(listener), arguments, LIST(NO_REPLY)).status, EX_UNAVAILABLE);
+    CHECK_EQUAL(poll(&(struct pollfd){listener, POLLIN, 0}, 1, 0), 0);
+    check_success(run_with(dup(listener), arguments, LIST(RESULT("back"))), "back", "");
+    check_success(run_with(listener, arguments, LIST(NO_REPLY, RESULT("done"))), "done", "");
+}
+
+static void a_name_that_never_resolves_costs_once(void)
+{
+    const char *const none[] = {NULL};
+    setenv("ACCKILN_URL", "http://service.invalid", 1);
+    setenv("LD_PRELOAD", SLOW_NAMES, 1);
+    setenv("ASAN_OPTIONS", "verify_asan_link_order=0:detect_leaks=0", 1);
+    CHECK_CONTAINS(run_with(-1, LIST("pipeline=host"), none).messages, "Resolving timed out");
+    CHECK_CONTAINS(run_with(-1, LIST("pipeline=host"), none).messages, "did not answer");
+    unsetenv("LD_PRELOAD");
+    unsetenv("ASAN_OPTIONS");
+}
+
 static void images_of_another_flang_count_only_where_none_can_be_built(void)
 {
     const char *const *same = LIST(HEAD(200) "X-Cache: HIT\r\nX-Flang: 22.1.8\r\n\r\ndone");
@@ -218,6 +248,8 @@ int main(int argc, char **argv)
         TEST(passing_faults_are_retried),
         TEST(retry_after_is_obeyed),
         TEST(lasting_faults_ask_for_a_local_compilation),
+        TEST(a_service_that_was_down_gets_one_try),
+        TEST(a_name_that_never_resolves_costs_once),
         TEST(images_of_another_flang_count_only_where_none_can_be_built),
         TEST(a_token_loses_its_line_end),
         TEST(remarks_are_printed_on_request),

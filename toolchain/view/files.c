@@ -31,8 +31,7 @@ enum {
 static struct {
     struct hsearch_data paths; /* from a tidy path to its Str, whose `data` is NULL if absent */
     bool is_compiler;          /* not a driver, which may look for what it likes */
-    bool is_flang;
-    const char *headers; /* our own */
+    const char *headers;       /* our own */
     char *written[CONFINE_MAX_DESCRIPTORS];
 } view;
 
@@ -114,15 +113,6 @@ static void report(const char *kind, const char *path, Str value)
     learn(str_from(path), value);
 }
 
-/* acckiln-flang opens sources by the names in the IR, where flang has put the directory first. */
-static const Str *known_in_directory(const char *name)
-{
-    char directory[PATH_MAX];
-    tidy(str_from(getenv(DIRECTORY_VARIABLE)), false, directory);
-    size_t size = strcmp(directory, "/") == 0 ? 0 : strlen(directory);
-    return strncmp(name, directory, size) == 0 && name[size] == '/' ? known(name + size + 1) : NULL;
-}
-
 static bool is_below(const char *path, const char *folder)
 {
     return str_starts_with(str_from(path), str_from(folder)) && path[strlen(folder)] == '/';
@@ -133,9 +123,6 @@ static const Str *find(const char *path, bool reports, char real[static PATH_MAX
 {
     tidy(str_from(path), false, real);
     const Str *file = known(real);
-    const Str *other = (file && file->data) || view.is_flang ? NULL : known_in_directory(real);
-    if (other && other->data)
-        file = other;
     if (file && file->data)
         return file;
     tidy(str_from(path), true, real);
@@ -277,8 +264,7 @@ static void forbid_processes(void)
 __attribute__((constructor)) static void start(int argc, char **argv)
 {
     view.is_compiler = argc > 1 && strcmp(argv[1], "-fc1") == 0;
-    view.is_flang = strcmp(argv[0], ACCKILN_FLANG) == 0;
-    if (view.is_flang && view.is_compiler)
+    if (view.is_compiler && strcmp(argv[0], ACCKILN_FLANG) == 0)
         forbid_processes();
     static char headers[PATH_MAX];
     snprintf(headers, sizeof headers, "%s/include", getenv("LD_LIBRARY_PATH"));

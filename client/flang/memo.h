@@ -1,0 +1,12 @@
+/* What one compilation leaves for the next, in the user's cache folder. Losing any of it costs only
+ * time, so failures are ignored. */
+#pragma once
+
+#include "client/flang/support.h"
+
+/* Creates the folder. Empty, which names no file, if there can be none. */
+const char *memo_path(const char *name);
+
+/* The short text that was kept under this name and stamp, or NULL. */
+const char *memo_get(const char *name, const char *stamp);
+void memo_set(const char *name, const char *stamp, const char *text);

@@ -1,0 +1,81 @@
+#include "client/flang/remote/outputs.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "toolchain/source_job.h"
+
+/* Closes the file. */
+static bool write_all(int file, Str bytes)
+{
+    ssize_t size = 0;
+    for (; file >= 0 && bytes.size && (size = write(file, bytes.data, bytes.size)) > 0;)
+        bytes = (Str){bytes.data + size, bytes.size - (size_t)size};
+    return file >= 0 && close(file) == 0 && !bytes.size;
+}
+
+static bool replace_file(const char *path, Str bytes)
+{
+    const char *draft = format("%s.%08x.tmp", path, arc4random());
+    if (write_all(open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), bytes) &&
+        rename(draft, path) == 0)
+        return true;
+    int error = errno;
+    unlink(draft);
+    errno = error;
+    return false;
+}
+
+bool update_file(const char *path, Str bytes)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    Str old;
+    bool is_same = map_file(file, &old) && str_equal(old, bytes);
+    unmap_file(old);
+    close(file);
+    return is_same || replace_file(path, bytes);
+}
+
+/* A device, a pipe or a link must stay what it is. */
+static bool write_file(const char *path, Str bytes)
+{
+    struct stat status;
+    if (strcmp(path, "-") == 0)
+        return write_all(dup(STDOUT_FILENO), bytes);
+    if (lstat(path, &status) != 0 || S_ISREG(status.st_mode))
+        return replace_file(path, bytes);
+    return write_all(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), bytes);
+}
+
+static bool is_module(const Outputs *outputs, const char *path)
+{
+    size_t size = strlen(outputs->module_folder);
+    return has_prefix(path, outputs->module_folder) && path[size] == '/' &&
+           !strchr(path + size + 1, '/') && strcmp(with_suffix(path, ".mod"), path) == 0;
+}
+
+/* The object comes last, so a build that is interrupted does not take the rest for done. A module
+ * file that has not changed keeps its time, as with flang. */
+const char *outputs_write(const Outputs *outputs, Str result)
+{
+    Str output = {0};
+    FOR_EACH_RECORD (file, result, RECORD_FILE) {
+        const char *path = format("%.*s", STR_ARGS(file.name));
+        bool is_rule = outputs->rule && strcmp(path, outputs->rule) == 0;
+        if (strcmp(path, outputs->name_in_job) == 0)
+            output = file.value;
+        else if (!is_rule && !is_module(outputs, path))
+            return format("the result has the unexpected file %s", path);
+        else if (!(is_rule ? write_file : update_file)(path, file.value))
+            return format("cannot write %s: %s", path, strerror(errno));
+    }
+    if (!output.data)
+        return "the result has no output";
+    return write_file(outputs->path, output)
+               ? NULL
+               : format("cannot write %s: %s", outputs->path, strerror(errno));
+}

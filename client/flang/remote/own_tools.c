@@ -1,0 +1,128 @@
+#include "client/flang/remote/own_tools.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "client/flang/memo.h"
+#include "toolchain/flang_build.h"
+#include "toolchain/locate.h"
+#include "toolchain/process.h"
+
+enum {
+    TOOL_TIMEOUT_MS = 60000
+};
+
+/* Empty if the text lacks the label. */
+static Str after(Str text, Str label)
+{
+    const char *start = memmem(text.data, text.size, label.data, label.size);
+    return start ? str_between(start + label.size, text.data + text.size) : STR("");
+}
+
+static const char *first_word(Str text)
+{
+    int size = 0;
+    while ((size_t)size < text.size && !strchr(" \"\n", text.data[size]))
+        size++;
+    return format("%.*s", size, text.data);
+}
+
+const char *own_flang_release(Str ir)
+{
+    return first_word(after(after(ir, STR("llvm.ident = \"")), STR("flang version ")));
+}
+
+/* All that the program prints; empty if it does not run. */
+static Str ask(const char *const command[])
+{
+    Deadline deadline;
+    Invocation invocation = {command[0], command, (const char *[]){NULL}, STR(""), &deadline};
+    BuildResult result = {0};
+    Finished finished;
+    const char *text = "";
+    if (deadline_start(&deadline, TOOL_TIMEOUT_MS, -1, &result) &&
+        process_complete(&invocation, &finished, &result)) {
+        text = format("%s%s", finished.output->data, finished.messages->data);
+        finished_release(&finished);
+    }
+    deadline_end(&deadline);
+    return str_from(text);
+}
+
+/* ptxas takes 2 ms to answer, so the answer is kept until its file changes. */
+const char *own_ptxas_release(void)
+{
+    Locations tools;
+    locate_parts(&(ToolchainOptions){.support = ""}, &tools);
+    struct stat file;
+    if (!*tools.paths[PART_LIBDEVICE] || stat(tools.paths[PART_PTXAS], &file) != 0)
+        return "";
+    const char *stamp = format("%ju:%jd:%jd.%ld", (uintmax_t)file.st_ino, (intmax_t)file.st_size,
+                               (intmax_t)file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
+    const char *release = memo_get("ptxas-release", stamp);
+    if (release)
+        return release;
+    release = first_word(
+        after(ask((const char *[]){tools.paths[PART_PTXAS], "--version", NULL}), STR(", V")));
+    if (*release)
+        memo_set("ptxas-release", stamp, release);
+    return release;
+}
+
+/* Of the first processor's model and features, which machines that share a home do not share. */
+static const char *processor_memo_name(const Words *options)
+{
+    static const char *const passing[] = {"MHz", "bogomips", "BogoMIPS"};
+    Hasher hasher = hasher_start();
+    for (size_t i = 0; i < options->count; i++)
+        hasher_add(&hasher, str_from(options->items[i]));
+    FILE *file = fopen("/proc/cpuinfo", "re");
+    if (!file)
+        return NULL;
+    for (char line[8192]; fgets(line, sizeof line, file) && *line != '\n';) {
+        bool is_steady = true;
+        for (size_t i = 0; i < COUNT_OF(passing); i++)
+            is_steady &= !strstr(line, passing[i]);
+        if (is_steady)
+            hasher_add(&hasher, str_from(line));
+    }
+    fclose(file);
+    Digest digest = hasher_finish(&hasher);
+    return format("processor-%.32s", digest_text(&digest).text);
+}
+
+/* What the driver gives its compiler, as "cpu NAME feature +NAME ...". */
+static const char *ask_for_processor(const Words *options)
+{
+    Words command = {0};
+    WORDS_ADD(&command, ACCKILN_FLANG, "-###", "-c", "-x", "f95", "/dev/null");
+    words_append(&command, options);
+    char *line = format("%.*s", STR_ARGS(after(ask(command.items), STR("\"-fc1\""))));
+    words_free(&command);
+    const char *text = "";
+    for (const char *word, *last = ""; (word = strtok_r(NULL, "\" \n", &line)); last = word) {
+        if (strcmp(last, "-target-cpu") == 0 || strcmp(last, "-target-feature") == 0)
+            text = format("%s%s %s ", text, last + strlen("-target-"), word);
+        else if (strcmp(last, "-tune-cpu") == 0)
+            text = format("%stune %s ", text, word);
+    }
+    return text;
+}
+
+bool add_own_processor(Words *arguments, const Words *options)
+{
+    FlangBuild flang = flang_build(ACCKILN_FLANG);
+    const char *name = processor_memo_name(options);
+    const char *text = name ? memo_get(name, flang.text) : NULL;
+    if (!text && *(text = ask_for_processor(options)) && name)
+        memo_set(name, flang.text, text);
+    char *rest = format("%s", text);
+    for (const char *kind, *value;
+         (kind = strtok_r(NULL, " ", &rest)) && (value = strtok_r(NULL, " ", &rest));)
+        WORDS_ADD(arguments, "-Xflang",
+                  strcmp(kind, "tune") == 0 ? "-tune-cpu" : format("-target-%s", kind), "-Xflang",
+                  value);
+    return *text;
+}

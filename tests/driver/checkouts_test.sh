@@ -1,0 +1,39 @@
+# Checkouts in different folders share results, and the debugger finds the lines of its own.
+. "$(dirname "$0")/common.sh"
+. "$tests/serve.sh"
+serve
+
+# usage: build FOLDER FLAG... As CMake does: in a folder of its own, with absolute paths.
+build() {
+    top=$work/$1 && shift
+    rm -rf "$top" && mkdir -p "$top/build" && cp -R "$tests/project/." "$top" && cd "$top/build"
+    acckiln-flang --zero-stats
+    is_silent acckiln-flang -g "$@" -I"$top/include" -J "$top/build" "$top/kinds.f90" \
+        "$top/kernels.f90" "$top/legacy.f" "$top/main.F90"
+    ! grep -q "$work" a.out || fail 'the program names its checkout'
+    succeeds acckiln-flang --show-stats
+}
+
+debug() {
+    succeeds gdb -nx -batch -iex 'set debuginfod enabled off' "$@" -ex 'break kernels.f90:11' -ex run \
+        -ex up "$top/build/a.out"
+    says '^11[[:space:]]+y\(i\) = y\(i\) \+ a \* x\(i\)'
+    says '^12[[:space:]]+call '
+}
+
+export ACCKILN_BASE_DIR="$work"
+build one
+build 'second one'
+says '^Hits +4$'
+debug
+(ACCKILN_URL= && build local)
+same_but_for_that_order "$work/local/build/a.out" a.out || fail 'a local build differs'
+unset ACCKILN_BASE_DIR
+
+build one -ffile-prefix-map="$work/one=/project"
+build two -ffile-prefix-map="$work/two=/project"
+says '^Hits +4$'
+cd "$work"
+debug -ex "set substitute-path /project $top"
+(ACCKILN_URL= && build local -ffile-prefix-map="$work/local=/project")
+same_but_for_that_order local/build/a.out two/build/a.out || fail 'a local build differs'

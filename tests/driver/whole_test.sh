@@ -1,0 +1,107 @@
+# The service does whole compilations: no hit is stale, and each gives what a local one would.
+. "$(dirname "$0")/common.sh"
+. "$tests/serve.sh"
+serve
+export ACCKILN_DEBUG=1
+
+# usage: is HOW ARGUMENT... Compiles into it.o, and compares that with a local compilation.
+is() {
+    how=$1 && shift
+    ACCKILN_URL= acckiln-flang -c "$@" -o local.o
+    succeeds acckiln-flang -c "$@" -o it.o
+    says "debug: [^:]*: $how"
+    same_but_for_that_order local.o it.o || fail "the objects differ: $*"
+}
+
+mkdir first second mods
+echo 'module low; integer, parameter :: n = 1; end' >low.f90
+echo 'module mid; use low; end' >mid.f90
+echo 'integer, parameter :: k = 1' >second/k.inc
+cat >top.F90 <<'END'
+subroutine top(a)
+  use mid
+  include 'k.inc'
+  real a(9)
+  !$acc kernels
+  a = n + k
+  !$acc end kernels
+  print *, __FILE__
+end
+END
+top='-Ifirst -Isecond -Jmods top.F90'
+succeeds acckiln-flang -Jmods -c low.f90 mid.f90
+is 'miss: this user has not' $top
+is 'miss: the argument .-g. is new$' -g $top
+
+# A hit loads no part of flang, and keeps the time of a module file that has not changed.
+touch -t 200001010000 mods/low.mod past
+succeeds env XDG_CACHE_HOME="$work/new" LD_DEBUG=files LD_DEBUG_OUTPUT=trace acckiln-flang -Jmods -c low.f90
+says 'hit$'
+grep -q libcurl trace.* && ! grep -q libLLVM trace.* || fail 'a hit has started flang'
+[ -z "$(find mods/low.mod -newer past)" ] || fail 'a module file was rewritten'
+rm mods/low.mod
+is hit -Jmods low.f90
+
+echo 'integer, parameter :: k = 2' >second/k.inc
+is 'miss: second/k.inc has changed' $top
+echo 'integer, parameter :: k = 3' >first/k.inc
+is 'miss: first/k.inc is new$' $top
+sed -i 's/n = 1/n = 2/' low.f90
+succeeds acckiln-flang -Jmods -c low.f90 mid.f90
+is 'miss: .*mods/low.mod has changed' $top
+is miss -O2 -march=native $top
+is hit -O2 -march=native $top
+
+# Each file was uploaded once: a job that finds them all takes one POST.
+posts() { grep -c '"POST"' server.log; }
+before=$(posts)
+is miss -O1 $top
+eventually test "$(posts)" -eq $((before + 1))
+
+# Names that only flang can tell, also where their absence would be no error.
+printf '#define STRING(x) #x\n#define NAME(x) STRING(x.inc)\n#include NAME(k)\nprint *, k\nend\n' >macro.F90
+is miss -Isecond macro.F90
+echo 'integer, parameter :: k = 4' >second/k.inc
+is miss -Isecond macro.F90
+is hit -Isecond macro.F90
+printf 'use &\niso_c_binding\nprint *, c_int\nend\n' >hidden.f90
+is miss hidden.f90
+echo 'module iso_c_binding; integer, parameter :: c_int = 77; end' >own.f90
+succeeds acckiln-flang -c own.f90
+is miss hidden.f90
+
+echo 'print *, __DATE__; end' >date.F90
+is 'local: uses the date' date.F90
+printf '#define JOIN(a, b) a ## b\nprint *, JOIN(__DA, TE__)\nend\n' >pasted.F90
+is local pasted.F90
+is 'local: unsupported.*-mllvm' -mllvm -inline-threshold=9 low.f90
+
+# Submodules, rules, warnings and preprocessed text come back as well.
+printf 'module p\ninterface\nmodule subroutine s\nend\nend interface\nend\n' >p.f90
+printf 'submodule(p) q\nend\n' >q.f90
+printf 'submodule(p:q) r\ncontains\nmodule subroutine s\nprint *, 1/0\nend\nend\n' >r.f90
+for url in '' "$ACCKILN_URL" "$ACCKILN_URL"; do
+    rm -f p*.mod r.d
+    ACCKILN_DEBUG= ACCKILN_URL=$url acckiln-flang -MD -c p.f90 q.f90 r.f90 2>all
+    ACCKILN_DEBUG= ACCKILN_URL=$url acckiln-flang -E $top >>all
+    cat p*.mod r.d r.o >>all
+    [ -n "$url" ] || cp all local
+    cmp local all
+done
+grep -q 'warning: .*division by zero' all
+
+# A command that links, with a source that the service cannot have.
+is_silent acckiln-flang --zero-stats
+sed 's/^program.*/&\n! __TIME__/' main.F90 >timed.F90
+for _ in miss hit; do
+    succeeds acckiln-flang -Iinclude kinds.f90 kernels.f90 legacy.f timed.F90 -lm -o program
+done
+passes ./program
+echo wrong >wrong.f90
+fails acckiln-flang -c wrong.f90
+says 'wrong.f90:1:.* error: expected .\(.$'
+succeeds acckiln-flang --show-stats
+for line in 'Hits +3' 'Misses +3' 'Local compiles +3' '  uses the date or the time +2' \
+    '  does not compile on the service +1' 'Time saved +[0-9.]+ s'; do
+    says "^$line\$"
+done
