@@ -7,7 +7,7 @@
 #include "service/log.h"
 
 struct Pool {
-    size_t width, most_threads;
+    size_t width;
     pthread_mutex_t lock; /* for the rest */
     pthread_cond_t changed;
     Line line;
@@ -44,7 +44,7 @@ static void *run_tasks(void *user)
         pool->running--;
         pool->running_for[client]--;
     }
-    pthread_cond_broadcast(&pool->changed); /* a spare thread may still wait */
+    pthread_cond_broadcast(&pool->changed); /* the spare thread may still wait */
     pthread_mutex_unlock(&pool->lock);
     return NULL;
 }
@@ -56,15 +56,14 @@ static bool add_thread(Pool *pool)
     return !error || LOG_FAILURE("cannot start a thread: %s", strerror(error));
 }
 
-Pool *pool_start(size_t width, size_t spare)
+Pool *pool_start(size_t width)
 {
-    Pool *pool = calloc(1, sizeof *pool + (width + spare) * sizeof(pthread_t));
+    Pool *pool = calloc(1, sizeof *pool + (width + 1) * sizeof(pthread_t));
     if (!pool) {
         log_line("out of memory");
         return NULL;
     }
     pool->width = width;
-    pool->most_threads = width + spare;
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->changed, NULL);
     if (add_thread(pool)) /* with one thread, every task is sure to run */
@@ -80,7 +79,7 @@ void pool_submit(Pool *pool, Task *task)
     if (!is_closed) {
         line_add(&pool->line, &task->place, task, task->client);
         size_t wanted = pool->line.length + pool->running;
-        if (wanted > pool->thread_count && pool->thread_count < pool->most_threads)
+        if (wanted > pool->thread_count && pool->thread_count <= pool->width)
             add_thread(pool);
         pthread_cond_signal(&pool->changed);
     }

@@ -20,9 +20,9 @@ typedef struct PoolCounts {
     size_t running;
 } PoolCounts;
 
-/* `width` tasks run at once, and `spare` more for clients that have none running. Logs why it
- * fails. */
-Pool *pool_start(size_t width, size_t spare);
+/* `width` tasks run at once, and one more for a client that has none running: a job of several
+ * stages would otherwise wait for another's task before each. Logs why it fails. */
+Pool *pool_start(size_t width);
 
 /* After `pool_stop`, this runs the task itself. */
 void pool_submit(Pool *pool, Task *task);

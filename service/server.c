@@ -101,9 +101,9 @@ static bool serve_with_builders(Service *service, Front *front)
 static bool serve(Config *config)
 {
     Service service = {.config = config};
-    Front *front =
-        front_open(&config->http, DESCRIPTORS_FOR_A_WORKER * (config->workers + 1) +
-                                      BUILDERS_DESCRIPTORS_FOR_A_BUILD * config->device_builds);
+    Front *front = front_open(&config->http,
+                              DESCRIPTORS_FOR_A_WORKER * (config->workers + 1) +
+                                  BUILDERS_DESCRIPTORS_FOR_A_BUILD * (config->device_builds + 1));
     bool served = false;
     if (front && worker_image_open(&service.image, config)) {
         served = runner_self_test(&service.image) && serve_with_builders(&service, front);

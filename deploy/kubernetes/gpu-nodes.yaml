@@ -31,7 +31,7 @@ spec:
             - {name: ACCKILN_STOP_TIMEOUT, value: 2m}
           resources:
             requests: {cpu: "2", memory: 2Gi}
-            limits: {memory: 10Gi}
+            limits: {memory: 14Gi}
           volumeMounts:
             - {name: tokens, mountPath: /run/tokens, readOnly: true}
           startupProbe:

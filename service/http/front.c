@@ -27,7 +27,8 @@ enum {
     LAST_REPLY_MILLISECONDS = 500,
 };
 
-/* At least two, so that one large hit does not hold up every other request. The pool has as many.
+/* At least two, so that one large hit does not hold up every other request. The pool has as many,
+ * and its spare one.
  */
 static unsigned http_threads(void)
 {
@@ -36,7 +37,7 @@ static unsigned http_threads(void)
 
 unsigned front_thread_count(void)
 {
-    return 2 * http_threads();
+    return 2 * http_threads() + 1;
 }
 
 static void fit_connections_to_descriptors(HttpConfig *config, uint64_t other_descriptors)
@@ -95,7 +96,7 @@ static bool open_parts(Front *front)
     front->watchdog = watchdog_start(config->max_connections);
     if (!front->watchdog || getrandom(&front->first_id, sizeof front->first_id, 0) < 0)
         return LOG_FAILURE("cannot start the HTTP server: %s", strerror(errno));
-    front->pool = pool_start(http_threads(), 0);
+    front->pool = pool_start(http_threads());
     return front->pool &&
            listener_open(&front->listener, config->listen, front_trusts_loopback(front));
 }

@@ -244,8 +244,7 @@ Builds *builds_start(const Config *config, Catalog *catalog, Keeper *keeper)
     }
     *builds = (Builds){.config = config, .catalog = catalog, .keeper = keeper};
     pthread_mutex_init(&builds->lock, NULL);
-    /* A client that waited for a thread here would then wait once more, on the node. */
-    builds->pool = pool_start(config->device_builds, config->nodes.count ? 1 : 0);
+    builds->pool = pool_start(config->device_builds);
     if (builds->pool)
         return builds;
     free(builds);

@@ -49,7 +49,7 @@ static bool serve(Front *front, const NodeConfig *config)
     if (node.stop < 0)
         return LOG_FAILURE("cannot start the node: %s", strerror(errno));
     node.builders = builders_start(&(BuildersOptions){.local = config->tools});
-    node.pool = pool_start(config->workers, 0);
+    node.pool = pool_start(config->workers);
     Application application = node_application(&node);
     bool has_served =
         node.builders && node.pool && has_tools(node.builders) && front_serve(front, &application);
@@ -70,7 +70,8 @@ int node_main(int argc, char **argv)
     int status;
     if (flags_read(&command, argc, argv, &status) &&
         environment_check(&command, &config.http, &status)) {
-        Front *front = front_open(&config.http, BUILDERS_DESCRIPTORS_FOR_A_BUILD * config.workers);
+        Front *front =
+            front_open(&config.http, BUILDERS_DESCRIPTORS_FOR_A_BUILD * (config.workers + 1));
         status = front && serve(front, &config) ? EXIT_SUCCESS : EXIT_FAILURE;
         front_close(front);
     }

@@ -251,31 +251,38 @@ static void a_flood_of_builds_holds_up_nobody_and_can_be_deleted(void)
     write_file("own-token", STR("new"));
     server_reload(service);
 
-    Response flood[6] = {ask_async(service, "flood", program_of(0, SLOW_COUNT))};
+    Response flood[7] = {ask_async(service, "flood", program_of(0, SLOW_COUNT))};
     pid_t flang = freeze_flang(node.process);
-    for (int i = 1; i < (int)COUNT_OF(flood); i++)
+    for (int i = 1; i < (int)COUNT_OF(flood) - 1; i++)
         flood[i] = ask_async(service, "flood", program_of(i, SLOW_COUNT));
     WAIT_UNTIL(metric(node, "builds_queued") == 2 && metric(service, "device_builds_queued") == 3);
     Request small = {"/v1/compile?" CUBIN, program_of(0, 1), .token = "second"};
-    Pending *pending = http_later(service, small);
-    WAIT_UNTIL(metric(node, "builds_queued") == 3);
+    CHECK_RESULT(http(service, small), "MISS", ELFMAG);
 
-    Request give_up = {header(flood[0], "Location"), .method = "DELETE", .token = "flood"};
-    CHECK_EQUAL(http(service, give_up).status, 204);
-    CHECK_RESULT(await(pending), "MISS", ELFMAG);
-    CHECK_EQUAL(process_state(flang), 'Z');
-    freeze_flang(node.process);
-    CHECK_EQUAL(metric(node, "builds_total{outcome=\"ok\"}"), 1);
-    for (size_t i = 1; i < COUNT_OF(flood); i++) {
-        give_up.target = header(flood[i], "Location");
+    /* Nor do the stages of a compilation wait, unless they are the flood's. */
+    Request source = {"/v1/compile?lang=fortran&emit=obj", STR("print *, 1\nend\n"),
+                      .token = "second"};
+    CHECK_RESULT(http(service, source), "MISS", ELFMAG);
+    CHECK_EQUAL(metric(node, "builds_queued"), 2);
+    Request queued = source;
+    queued.token = "flood";
+    queued.headers = WORDS("Prefer: respond-async");
+    flood[COUNT_OF(flood) - 1] = http(service, queued);
+    WAIT_UNTIL(metric(service, "device_builds_queued") == 4);
+
+    long built = metric(node, "builds_total{outcome=\"ok\"}");
+    for (size_t i = COUNT_OF(flood); i--;) {
+        Request give_up = {header(flood[i], "Location"), .method = "DELETE", .token = "flood"};
         CHECK_EQUAL(http(service, give_up).status, 204);
+        WAIT_UNTIL(i != 1 || !metric(node, "builds_queued"));
     }
-    WAIT_UNTIL(!metric(node, "builds_queued") && !metric(node, "builds_running"));
+    WAIT_UNTIL(process_state(flang) == 'Z');
+    WAIT_UNTIL(!metric(node, "builds_running"));
 
     /* Teams share no images either. */
     small.token = "flood";
     CHECK_RESULT(http(service, small), "MISS", ELFMAG);
-    CHECK_EQUAL(metric(node, "builds_total{outcome=\"ok\"}"), 2);
+    CHECK_EQUAL(metric(node, "builds_total{outcome=\"ok\"}"), built + 1);
     server_stop(service);
     server_stop(node);
 }
