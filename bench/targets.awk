@@ -17,6 +17,11 @@ BEGIN {
     target("build", "acckiln-flang -O2: times as long as flang", -1, 1.3)
     target("program", "The program it builds: times as long", -1, 1.05)
     target("GPU rebuild", "GPU rebuild: times as long as host fallback", -1, 1.3)
+    target("warm steps", "A new checkout's compile steps: times as fast as flang", 1, 10)
+    target("warm build", "Its whole build: times as fast", 1, 5)
+    target("warm GPU build", "For sm_90: times as fast as its cold build", 1, 20)
+    target("cold time", "A cold build: times the local processor time", -1, 1.15)
+    target("cold client", "The client's share of that", -1, 0.1)
     target("cold cubin", "A cold cubin: times as long as the tools by hand", -1, 0)
 }
 

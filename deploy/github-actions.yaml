@@ -12,6 +12,7 @@ jobs:
     env:
       FC: acckiln-flang
       ACCKILN_URL: ${{ vars.ACCKILN_URL }}
+      ACCKILN_BASE_DIR: ${{ github.workspace }}
       # With a read-only token a pull request gets hits, and compiles the rest itself.
       ACCKILN_TOKEN: ${{ github.event_name == 'push' && secrets.ACCKILN_TOKEN || secrets.ACCKILN_READ_TOKEN }}
     steps:
