@@ -7,6 +7,7 @@
 #include "core/dialect/acc/acc.h"
 #include "core/ir/symbol.h"
 #include "core/pass/emit/data_clause.h"
+#include "core/pass/emit/scalar.h"
 #include "core/pass/emit/scalar_recipe.h"
 #include "core/pass/passes.h"
 #include "core/pass/query/storage.h"
@@ -72,6 +73,30 @@ static Value *add_reduction(Pass *pass, Map *recipes, Op *module, Op *loop, Valu
     return op_result(entry, 0);
 }
 
+/* The loop gets the type of the index, to which flang converts it first thing: the scheduler knows
+ * a DO variable by a plain store. */
+static void add_index(Context *context, Op *loop, const Op *old, uint32_t dimension, Value *index)
+{
+    Op *conversion = index->uses && !index->uses->next && op_is(index->uses->op, OP_FIR_CONVERT)
+                         ? index->uses->op
+                         : NULL;
+    Value *variable = conversion ? op_result(conversion, 0) : index;
+    Builder builder = builder_before(context, loop);
+    static const SlotName slots[] = {SLOT_lowerBound, SLOT_upperBound, SLOT_step};
+    Value *values[COUNT_OF(slots)];
+    for (size_t i = 0; i < COUNT_OF(slots); i++) {
+        Value *given = op_operands(old, slots[i]).items[dimension].value;
+        bool was_converted = op_is(given->def, OP_FIR_CONVERT) &&
+                             given->def->operands[0].value->type == variable->type;
+        values[i] = was_converted ? given->def->operands[0].value
+                                  : emit_int_cast(&builder, given, variable->type, SIGNED);
+    }
+    Range range = {values[0], values[1], values[2], true};
+    value_replace_uses(variable, loop_add_dimension(context, loop, range, variable->type));
+    if (conversion)
+        op_erase(conversion);
+}
+
 /* Returns the loop that has replaced it, or NULL after an error. */
 static Op *convert(Pass *pass, Map *recipes, Op *module, Op *wrapper)
 {
@@ -83,12 +108,8 @@ static Op *convert(Pass *pass, Map *recipes, Op *module, Op *wrapper)
 
     Builder builder = builder_before(context, wrapper);
     Op *loop = build_empty_loop(&builder, SLOT_independent);
-    Uses lower = op_operands(old, SLOT_lowerBound), upper = op_operands(old, SLOT_upperBound);
-    for (uint32_t i = 0; i < lower.count; i++, argument++) {
-        Range range = {lower.items[i].value, upper.items[i].value,
-                       op_operands(old, SLOT_step).items[i].value, true};
-        value_replace_uses(*argument, loop_add_dimension(context, loop, range, (*argument)->type));
-    }
+    for (uint32_t i = 0; i < op_operands(old, SLOT_lowerBound).count; i++)
+        add_index(context, loop, old, i, *argument++);
     Block *body = op_region(loop, 0)->first;
     move_block_contents(indices, body, body->last);
     Op *yield = body->last, *first = old_body->first;

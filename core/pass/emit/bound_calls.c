@@ -41,7 +41,7 @@ Op *emit_call_for(Builder *builder, Arena *scratch, const Op *dispatch, Values o
 typedef struct Hoister {
     Context *context;
     Op *construct;
-    PlaceSet written; /* by all but calls */
+    const PlaceSet *written; /* what keeps a call on the device */
     Map copies;
     OpList associations;
     Builder builder;
@@ -52,10 +52,21 @@ static bool is_loop(const Op *op)
     return op_is(op, OP_ACC_LOOP) || op_is(op, OP_FIR_DO_LOOP);
 }
 
+/* For a DO whose body has branches, flang stores the step and the count of trips in temporaries,
+ * and then sets the variable and enters the loop. */
+static bool starts_loop(const Op *op)
+{
+    if (!op_is(op, OP_FIR_STORE))
+        return is_loop(op);
+    const Op *target = op->operands[1].value->def;
+    return (op_is(target, OP_FIR_ALLOCA) && !op_attr(target, SLOT_bindc_name)) ||
+           (op_is(op->next, OP_CF_BR) && op_is(op->prev, OP_FIR_STORE));
+}
+
 static bool is_only_a_bound(const Value *value, int steps)
 {
     FOR_EACH_USE (use, value)
-        if (!is_loop(use->op) &&
+        if (!starts_loop(use->op) &&
             !(steps && op_only_computes(use->op) && use->op->result_count == 1 &&
               is_only_a_bound(op_result(use->op, 0), steps - 1)))
             return false;
@@ -71,15 +82,21 @@ static bool is_unconditional(const Op *op, const Op *construct)
     return true;
 }
 
+/* Of a type-bound call, by the declared type. */
+static const Op *called_function(Context *context, Op *module, Op *call)
+{
+    if (op_is(call, OP_FIR_DISPATCH))
+        return declared_binding(context, module, call).function;
+    return op_is(call, OP_FIR_CALL) ? symbol_used_by(context, call) : NULL;
+}
+
 static bool lacks_routine(Context *context, Op *module, const Map *bound, Op *call)
 {
-    bool is_dispatch = op_is(call, OP_FIR_DISPATCH);
-    const Op *function = is_dispatch ? declared_binding(context, module, call).function
-                         : op_is(call, OP_FIR_CALL) ? symbol_used_by(context, call)
-                                                    : NULL;
+    const Op *function = called_function(context, module, call);
     if (function && dict_get(function->extra, ACC_ROUTINE_INFO))
         return false;
-    return is_dispatch || (function && !function_has_body(function) && map_get(bound, function));
+    return op_is(call, OP_FIR_DISPATCH) ||
+           (function && !function_has_body(function) && map_get(bound, function));
 }
 
 /* What the host calls a value from outside the construct, or NULL for one from inside. */
@@ -97,7 +114,7 @@ static bool is_invariant(const Hoister *hoister, Value *value, int steps)
 {
     if (is_address_type(value->type)) {
         Place place = place_of(hoister->context, value);
-        if (place_set_overlaps(&hoister->written, &place))
+        if (place_set_overlaps(hoister->written, &place))
             return false;
     }
     const Op *op = value->def;
@@ -144,14 +161,26 @@ void hoist_bound_calls(Analysis *analysis, Op *module, const Map *bound, Op *con
     if (!calls.count)
         return;
 
-    Hoister hoister = {context, construct, .written = {.by_root = {.arena = scratch}},
-                       .copies = {.arena = scratch}, .builder = builder_before(context, construct)};
+    Hoister hoister = {.context = context,
+                       .construct = construct,
+                       .copies = {.arena = scratch},
+                       .builder = builder_before(context, construct)};
+    PlaceSet written = {.by_root = {.arena = scratch}}, scalars = written;
     Effects effects = effects_of(analysis, construct, false);
-    VEC_FOR_EACH (access, &effects.accesses)
-        if (access->writes && !op_is_call(access->op) && !op_is(access->op, OP_FIR_DISPATCH) &&
-            !op_is(access->op, OP_HLFIR_ASSOCIATE) && !op_is(access->op, OP_HLFIR_END_ASSOCIATE))
-            place_set_add(&hoister.written, &access->place);
+    VEC_FOR_EACH (access, &effects.accesses) {
+        const Op *op = access->op;
+        if (!access->writes || op_is_call(op) || op_is(op, OP_FIR_DISPATCH) ||
+            op_is(op, OP_HLFIR_ASSOCIATE) || op_is(op, OP_HLFIR_END_ASSOCIATE))
+            continue;
+        place_set_add(&written, &access->place);
+        if (stored_scalar(op) && !place_has_part(&access->place, PART_ELEMENTS) &&
+            is_scalar_address(access->address->type))
+            place_set_add(&scalars, &access->place);
+    }
     VEC_FOR_EACH (call, &calls) {
+        /* If only the host can make the call, the construct may still fill the object's arrays. */
+        const Op *function = called_function(context, module, *call);
+        hoister.written = function && function_has_body(function) ? &written : &scalars;
         bool can_move = true;
         FOR_EACH_OPERAND (use, op_all_operands(*call))
             can_move = can_move && is_invariant(&hoister, use->value, MOST_STEPS);

@@ -40,6 +40,15 @@ program main
   !$acc end kernels
   if (any(table(:4) /= [6, 24, 54, 96])) error stop 'an array'
 
+  !$acc parallel loop
+  do i = 1, many(1)%cells(2)
+    table(i) = 0
+    do while (table(i) < i)
+      table(i) = table(i) + 2
+    end do
+  end do
+  if (any(table(:4) /= [2, 2, 4, 96])) error stop 'a loop with branches'
+
   !$acc parallel loop private(chosen)
   do i = 1, 2
     chosen => flat
