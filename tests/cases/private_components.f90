@@ -86,6 +86,57 @@ contains
     call expect(r, 'a local pointer')
   end subroutine
 
+  subroutine pointer_section(x, r)
+    type(record) :: x
+    integer :: r(n), i
+    !$acc data copy(x%p(1:4))
+    !$acc parallel private(x%p(1:4))
+    !$acc loop
+    do i = 1, n
+      x%p(1:2) = i
+      r(i) = x%p(mod(i, 2) + 1)
+    end do
+    !$acc end parallel
+    !$acc end data
+    call expect(r, 'a section of a pointer')
+  end subroutine
+
+  subroutine element_in_data(r, k)
+    integer :: r(n), k, t(3), i
+    t = 7
+    !$acc data copy(t(k))
+    !$acc parallel firstprivate(t(k))
+    !$acc loop gang
+    do i = 1, n
+      t(k) = i
+      r(i) = t(k)
+    end do
+    !$acc end parallel
+    !$acc end data
+    call expect(r, 'an element')
+    if (any(t /= 7)) error stop 'the original element'
+  end subroutine
+
+  subroutine reduced_through_pointer()
+    integer, target :: total
+    integer :: i
+    total = 0
+    !$acc parallel reduction(+:total)
+    !$acc loop
+    do i = 1, n
+      call add(total, i)
+    end do
+    !$acc end parallel
+    if (total /= n * (n + 1) / 2) error stop 'a reduction'
+  end subroutine
+
+  subroutine add(total, i)
+    !$acc routine seq
+    integer, pointer, intent(in) :: total
+    integer :: i
+    total = total + i
+  end subroutine
+
   subroutine step(v, r, i)
     !$acc routine seq
     integer, pointer, intent(in) :: v(:)
@@ -107,5 +158,8 @@ program private_components
   call sections_in_data(x, r)
   call local_pointer(x, r)
   call only_through_pointers(x, r)
+  call pointer_section(x, r)
+  call element_in_data(r, 2)
+  call reduced_through_pointer()
   print '(a)', 'PASS'
 end program

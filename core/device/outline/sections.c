@@ -23,6 +23,7 @@ typedef struct Window {
     Arena *scratch;
     Op *construct, *entry;
     Variable variable;
+    Value *mapped;      /* see mapped_beside */
     OpList subscripted; /* hlfir.designate ops */
     Op *whole_use;      /* one that needs all of the array, if there is any */
 } Window;
@@ -211,14 +212,25 @@ static Value *emit_element_clause(Window *section)
     return op_result(clause, 0);
 }
 
-/* The result of the construct's data clause on the same variable, or NULL. */
+static bool is_used_in(const Value *value, const Op *construct)
+{
+    FOR_EACH_USE (use, value)
+        if (op_contains(construct, use->op))
+            return true;
+    return false;
+}
+
+/* The result of a data clause on the same variable: the construct's, or an outer one that its code
+ * has been made to use. NULL if there is none. */
 static Value *mapped_beside(const Window *section)
 {
     const Value *variable = acc_entry_var(section->entry);
-    FOR_EACH_OPERAND (use, op_operands(section->construct, SLOT_data))
-        if (op_has(use->value->def, TRAIT_ACC_ENTRY) &&
-            acc_entry_var(use->value->def) == variable && use->value->type == variable->type)
-            return use->value;
+    for (const Op *op = section->construct; op; op = op_parent(op))
+        FOR_EACH_OPERAND (use, op_operands(op, SLOT_data))
+            if (op_has(use->value->def, TRAIT_ACC_ENTRY) &&
+                acc_entry_var(use->value->def) == variable && use->value->type == variable->type &&
+                (op == section->construct || is_used_in(use->value, section->construct)))
+                return use->value;
     return NULL;
 }
 
@@ -235,11 +247,10 @@ static void retype_clause(const Window *section)
 /* Of a data clause and a private one on one variable, flang's code may name either. */
 static void name_private_clause(const Window *section)
 {
-    Value *mapped = mapped_beside(section);
-    if (!mapped)
+    if (!section->mapped)
         return;
     retype_clause(section);
-    FOR_EACH_USE (use, mapped)
+    FOR_EACH_USE (use, section->mapped)
         if (use->op != section->construct && op_contains(section->construct, use->op))
             use_set(use, op_result(section->entry, 0));
 }
@@ -248,8 +259,8 @@ static void name_private_clause(const Window *section)
 static Value *emit_original(const Window *section)
 {
     Value *variable = acc_entry_var(section->entry);
-    if (mapped_beside(section))
-        return mapped_beside(section);
+    if (section->mapped)
+        return section->mapped;
     Builder builder = builder_before(section->context, section->entry);
     return build_value(&builder, OP_FIR_CONVERT, VALUES(variable), variable->type);
 }
@@ -396,10 +407,11 @@ static bool confine(Window *section, const Op *root)
         !variable_of(variable, &section->variable))
         return true;
     const Op *component = selected_component(variable->def) ? variable->def : NULL;
+    section->mapped = mapped_beside(section);
     if (component) {
         find_in_record(section, component);
         find_in_clauses(section, root);
-    } else if (has_other_elements(section, root)) {
+    } else if (section->mapped || has_other_elements(section, root)) {
         if (has_plain_bounds(section))
             name_private_clause(section);
         find_subscripted(section, clause);

@@ -48,9 +48,11 @@ static void find_privatized(Judgement *judgement)
         around = op_parent(around);
         FOR_EACH_OPERAND (use, op_all_operands(around)) {
             const Op *entry = use->value->def;
-            if (!acc_is_private_entry(entry) || op_is(entry, OP_ACC_REDUCTION))
+            if (!acc_is_private_entry(entry))
                 continue;
             judgement->has_private_target |= address_is_target(scheduler->context, use->value);
+            if (op_is(entry, OP_ACC_REDUCTION))
+                continue;
             Place place = place_of(scheduler->context, acc_entry_var(entry));
             if (op_operands(entry, SLOT_bounds).count || place_has_part(&place, PART_COMPONENT))
                 VEC_PUSH(scheduler->brief, &judgement->privatized, place);
@@ -68,9 +70,15 @@ static bool may_point_at_copy(const Judgement *judgement, const Place *place)
 
 static bool may_be_private(const Judgement *judgement, const Place *place)
 {
-    VEC_FOR_EACH (original, &judgement->privatized)
-        if (original->root == place->root && places_may_overlap(original, place))
+    VEC_FOR_EACH (original, &judgement->privatized) {
+        /* A clause on a pointer is on its target, which does not overlap the pointer itself. */
+        Place holder = *place;
+        holder.count = place->count < original->count ? place->count : original->count;
+        holder.element = NULL;
+        holder.shallow = false;
+        if (original->root == place->root && places_may_overlap(original, &holder))
             return true;
+    }
     return is_private(judgement, place) || may_point_at_copy(judgement, place);
 }
 
