@@ -150,7 +150,8 @@ static const char *fault_of(const Checker *checker, Word word, const char *text)
         return "has two words side by side, and each would be a token; " LABEL_ADVICE
                ", and a comma between tokens";
     struct stat status;
-    if (!checker->source.is_file && stat(text, &status) == 0 && S_ISREG(status.st_mode))
+    if (!checker->source.is_file && (strpbrk(text, "/.") || strcasestr(text, "token")) &&
+        stat(text, &status) == 0 && S_ISREG(status.st_mode))
         return "has the name of a file, which would be the token; add _FILE to the variable's name";
     return NULL;
 }

@@ -126,8 +126,11 @@ static bool take_connection(Exchange *exchange)
                                  : watchdog_displace(watchdog, client, may_write)))
         return REFUSE(&exchange->reply, HTTP_UNAVAILABLE,
                       "the server has too many connections (--max-connections)");
-    if (run != probe_readiness)
+    if (run != probe_readiness) {
         watch_occupy(exchange->watch, client, may_write);
+        exchange->is_admitted = true;
+        exchange->front->admitted++;
+    }
     return true;
 }
 
@@ -187,7 +190,7 @@ static enum MHD_Result take_headers(Exchange *exchange, const char *method, cons
     exchange->headers = headers_read(exchange->connection);
     record_begin(exchange, method);
     identify_caller(exchange);
-    exchange->is_one_too_many = exchange->front->exchanges > config->max_connections;
+    exchange->is_one_too_many = exchange->front->admitted >= config->max_connections;
     if (!guard_framing(headers, &exchange->reply))
         return send_reply_and_close(exchange);
     if (admit(exchange, method, path))
@@ -294,6 +297,7 @@ void exchange_end(void *user, struct MHD_Connection *connection, void **state,
     watch_allow(exchange->watch, front->config->request_timeout);
     watch_limit(exchange->watch, 0);
     watch_vacate(exchange->watch);
+    front->admitted -= exchange->is_admitted;
     record_end(exchange, reason == MHD_REQUEST_TERMINATED_COMPLETED_OK);
     release_request(exchange);
     reply_release(&exchange->reply);

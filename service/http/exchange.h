@@ -39,7 +39,8 @@ struct Exchange {
     Step *start, *next, *work;
     Task task;
     bool is_one_too_many; /* its connection is */
-    bool takes_interim;   /* replies, which came with HTTP/1.1 */
+    bool is_admitted;
+    bool takes_interim; /* replies, which came with HTTP/1.1 */
     bool has_vigil;
     bool is_released;
     bool is_sent;

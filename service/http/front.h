@@ -76,6 +76,7 @@ typedef struct Front {
     uint64_t first_id; /* random */
     _Atomic uint64_t begun;
     atomic_size_t exchanges; /* requests that have begun and not ended */
+    atomic_size_t admitted;  /* those of them that are neither probes nor refused at once */
     atomic_bool is_stopping;
 } Front;
 

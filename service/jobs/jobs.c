@@ -59,7 +59,8 @@ static void land(Jobs *jobs, Job *job)
         pthread_mutex_unlock(&jobs->lock);
         bool is_stored = is_in_cache(jobs, &stages->outcome);
         pthread_mutex_lock(&jobs->lock);
-        leftovers_set(&jobs->leftovers, &stages->key, is_stored ? NULL : &stages->outcome);
+        leftovers_set(&jobs->leftovers, &stages->key, is_stored ? NULL : &stages->outcome,
+                      job->submitter);
     }
     if (!job->ticket.is_cancelled)
         LIST_REMOVE(job, in_bucket);
@@ -253,7 +254,7 @@ bool jobs_delete(Jobs *jobs, const Digest *key, Client client)
     bool is_found = link && *link;
     if (is_found) {
         drop_poller(link);
-        leftovers_set(&jobs->leftovers, key, NULL); /* of an earlier job */
+        leftovers_set(&jobs->leftovers, key, NULL, client); /* of an earlier job */
         cancel_if_unwanted(job);
     }
     pthread_mutex_unlock(&jobs->lock);

@@ -11,6 +11,7 @@ enum {
 typedef struct Leftover {
     Digest key;
     Outcome outcome;
+    Client client;
     Milliseconds expiry;
     struct Leftover *older;
 } Leftover;
@@ -41,21 +42,42 @@ static size_t size_of(const Outcome *outcome)
     return outcome->result ? outcome->result->size : outcome->problem.body.size;
 }
 
-void leftovers_set(Leftovers *leftovers, const Digest *key, const Outcome *outcome)
+/* The link to the next that must go to make room for one more, or NULL. */
+static Leftover **find_excess(Leftovers *leftovers)
 {
     size_t count = 0, bytes = 0;
-    for (Leftover **link = &leftovers->newest; *link;) {
-        bytes += size_of(&(*link)->outcome);
-        if (digest_equal(&(*link)->key, key) ||
-            (outcome && (++count >= MAX_LEFTOVERS || bytes > MAX_LEFTOVER_BYTES)))
-            drop(link);
-        else
-            link = &(*link)->older;
+    for (const Leftover *leftover = leftovers->newest; leftover; leftover = leftover->older) {
+        count++;
+        bytes += size_of(&leftover->outcome);
     }
+    if (count < MAX_LEFTOVERS && bytes <= MAX_LEFTOVER_BYTES)
+        return NULL;
+    size_t held[CLIENT_COUNT] = {0}, most = 0;
+    Leftover **excess = NULL;
+    for (Leftover **link = &leftovers->newest; *link; link = &(*link)->older) {
+        size_t *own = &held[(*link)->client];
+        *own += count < MAX_LEFTOVERS ? size_of(&(*link)->outcome) : 1;
+        if (*own >= most) {
+            most = *own;
+            excess = link;
+        }
+    }
+    return excess;
+}
+
+void leftovers_set(Leftovers *leftovers, const Digest *key, const Outcome *outcome, Client client)
+{
+    Leftover **link = &leftovers->newest;
+    while (*link && !digest_equal(&(*link)->key, key))
+        link = &(*link)->older;
+    if (*link)
+        drop(link);
     Leftover *added = outcome ? malloc(sizeof *added) : NULL;
     if (!added)
         return;
-    *added = (Leftover){*key, outcome_copy(outcome), clock_now() + LIFETIME_MILLISECONDS,
+    while ((link = find_excess(leftovers)))
+        drop(link);
+    *added = (Leftover){*key, outcome_copy(outcome), client, clock_now() + LIFETIME_MILLISECONDS,
                         leftovers->newest};
     leftovers->newest = added;
 }

@@ -22,6 +22,7 @@ static void check_refused(Launch launch, const char *message)
 static void tokens_come_from_files_and_variables(void)
 {
     write_file("writers", STR("\xef\xbb\xbf# the farm\r\n secret-one \r\n\r\nsecret-two # new"));
+    write_file("secret-four", STR("a file that happens to have a token's name"));
     Server server = launch_server((Launch){.arguments = WORDS(SERVE, "--tokens-file=writers"),
                                            WORDS("ACCKILN_TOKENS=secret-three, secret-four")});
     static const char *const good[] = {"secret-one", "secret-two", "secret-three", "secret-four"};

@@ -142,6 +142,18 @@ static void an_async_job_can_be_deleted_by_those_who_asked_for_it(void)
     server_stop(server);
 }
 
+static void a_flood_of_errors_pushes_out_only_its_own(void)
+{
+    Server server = start_shared("--queue=2000", "--request-log=off");
+    Response own = submit(server, "second", STR("mistake\n")),
+             first = submit(server, "flood", STR("flood\n"));
+    for (int i = 0; i < 1024; i++)
+        CHECK_EQUAL(submit(server, "flood", str_from(text_of("flood %d\n", i))).status, 202);
+    WAIT_UNTIL(get(server, header(first, "Location")).status == 404);
+    CHECK_EQUAL(get(server, header(own, "Location")).status, 422);
+    server_stop(server);
+}
+
 /* Stalls uploads until the client is refused even a small one. */
 static void hoard_upload_memory(Server server, const char *token, int sockets[static 2])
 {
@@ -224,6 +236,7 @@ int main(int argc, char **argv)
         TEST(clients_take_turns),
         TEST(a_job_that_nobody_waits_for_is_cancelled),
         TEST(an_async_job_can_be_deleted_by_those_who_asked_for_it),
+        TEST(a_flood_of_errors_pushes_out_only_its_own),
         TEST(no_client_takes_the_memory_that_others_need),
         TEST(idle_connections_give_way),
         TEST(stalled_requests_give_way_to_other_clients),

@@ -62,6 +62,34 @@ static void a_teams_jobs_and_errors_are_its_own(void)
     server_stop(server);
 }
 
+static const char *record(const char *name, const char *value)
+{
+    return text_of("%zu %s\n%s\n", strlen(value), name, value);
+}
+
+static Response post_job(Server server, const char *token, const char *flag, const char *source,
+                         bool uploads)
+{
+    const char *digest = digest_hex(str_from(source));
+    const char *job =
+        text_of("%s%s%s%s%s%s", record("directory", "."), record("argument", flag),
+                record("argument", "-c"), record("argument", "a.f90"), record("file/a.f90", digest),
+                uploads ? record(text_of("upload/%s", digest), source) : "");
+    return http(server, (Request){"/v1/compile?lang=job&emit=obj", str_from(job), .token = token});
+}
+
+static void a_digest_does_not_reach_another_teams_upload(void)
+{
+    Server server = start_with_teams(NULL);
+    const char *source = "subroutine private_name\nend\n";
+    CHECK_RESULT(post_job(server, "ocean-1", "-O0", source, true), "MISS", "");
+    CHECK_RESULT(post_job(server, "ocean-2", "-O0", source, false), "HIT", "");
+    CHECK_RESULT(post_job(server, "ocean-2", "-O1", source, false), "MISS", "");
+    CHECK_PROBLEM(post_job(server, "land-1", "-O0", source, false), 404, "lacks files");
+    CHECK_PROBLEM(post_job(server, "common", "-O0", source, false), 404, "lacks files");
+    server_stop(server);
+}
+
 /* Its keys were whole hashes, so their last byte is any. */
 static void every_entry_of_version_1_is_common_text(void)
 {
@@ -149,8 +177,11 @@ static void only_a_trusted_proxy_may_name_the_client(void)
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
-        TEST(a_team_reads_only_its_own_cache),          TEST(a_teams_jobs_and_errors_are_its_own),
-        TEST(every_entry_of_version_1_is_common_text),  TEST(the_log_and_the_metrics_show_names),
+        TEST(a_team_reads_only_its_own_cache),
+        TEST(a_teams_jobs_and_errors_are_its_own),
+        TEST(a_digest_does_not_reach_another_teams_upload),
+        TEST(every_entry_of_version_1_is_common_text),
+        TEST(the_log_and_the_metrics_show_names),
         TEST(only_a_trusted_proxy_may_name_the_client),
     };
     return run_tests(tests, COUNT_OF(tests), argc, argv);
