@@ -17,7 +17,6 @@
 #include "client/flang/repair/messages.h"
 #include "client/flang/repair/repairs.h"
 #include "client/flang/repair/symbols.h"
-#include "core/base/vec.h"
 
 enum {
     MAX_ROUNDS = 8, /* flang stops at its first refusal, and each round cures a kind */
@@ -149,11 +148,7 @@ static bool may_need_repair(const Job *job, const char *text, Arena *arena)
     }
     Original trial = {0};
     read_as_written(job, text, arena, &trial);
-    if (trial.is_unclear || !outline(&trial.source))
-        return true;
-    repair_evident_faults(&trial.source);
-    words_free(&trial.source.reports);
-    return trial.source.edits || trial.source.needs_symbols || trial.source.has_error;
+    return trial.is_unclear || may_have_faults(&trial.source);
 }
 
 /* Returns false for a source that is too far from Fortran to be repaired. */
@@ -163,9 +158,8 @@ static bool read_for_repair(FrontEnd *front, const char *text)
     const char *preprocessed = ask_flang(front, AS_GIVEN, "-E", "-fpreprocess-include-lines");
     if (preprocessed)
         read_preprocessed(&front->source, preprocessed, &front->original);
-    front->is_read = preprocessed && outline(&front->source);
-    if (front->is_read)
-        repair_evident_faults(&front->source);
+    front->is_read =
+        preprocessed && outline(&front->source) && repair_evident_faults(&front->source);
     return front->is_read;
 }
 
@@ -179,7 +173,7 @@ static bool repair_after(FrontEnd *front, const char *failure)
     read_answers(source, symbols);
     unsigned edits = source->edits;
     source->failure = failure;
-    repair_refusals(source);
+    front->is_read = repair_refusals(source);
     return source->edits != edits;
 }
 
@@ -221,10 +215,9 @@ static const Statement *find_culprit(FrontEnd *front)
 
 static void print_reports(const FrontEnd *front)
 {
-    const Words *reports = &front->source.reports;
-    for (size_t i = 0; i < reports->count; i++)
-        if (!words_contain(&front->job.options, "-w") || !strstr(reports->items[i], ": warning: "))
-            write_with_own_names(str_from(reports->items[i]), STDERR_FILENO);
+    VEC_FOR_EACH (report, &front->source.reports)
+        if (!words_contain(&front->job.options, "-w") || !strstr(*report, ": warning: "))
+            write_with_own_names(str_from(*report), STDERR_FILENO);
 }
 
 static Run compile_with_repairs(FrontEnd *front)
@@ -245,6 +238,10 @@ static Run compile_with_repairs(FrontEnd *front)
         close(run.output);
         run = compile(front);
     }
+    if (run.has_succeeded && is_tried && !front->is_read)
+        report(source, (Position){front->job.input, 1, 1},
+               "warning: the ends of this file's constructs could not be matched, so flang's "
+               "faults are not repaired in it");
     print_reports(front);
     bool is_lost = front->is_read && !source->has_error && is_unlocated_crash(run.messages);
     if (!source->has_error)
@@ -280,7 +277,6 @@ static int run_action(const Job *job, const char *const action[], int *output)
         *output = dup(run.output);
     }
     close(run.output);
-    words_free(&front.source.reports);
     words_free(&front.job.options);
     budget_release(&budget);
     return run.has_succeeded ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -63,7 +63,18 @@ program hiding_names
       integer(kind) :: n, value
     end type
     type(pair) :: p
+    type base
+      real :: n
+    end type base
+    type(base) :: own
     integer, external :: outside
+    interface
+      integer function inside(n)
+        integer :: n
+      end function
+    end interface
+    own = base(inside(n=1))
+    if (own%n /= 2) error stop 'the type of the block'
     n = 99
     value = [1_kind, int(N, kind=kind)]
     p = pair(n=n, value=value(2))
@@ -127,4 +138,8 @@ end program
 
 integer function outside()
   outside = 7
+end function
+
+integer function inside(n)
+  inside = n + 1
 end function

@@ -53,6 +53,19 @@ program lenient_data
     a(i) = i
   end do
   if (any(a /= [5, 2, 5, 4, 5, 6, 5, 8])) error stop 'a stride in copyout'
+  !$acc data copy(a(1:7:2))
+  !$acc kernels
+  a(1:7:2) = 0
+  !$acc end kernels
+  a(2) = -1
+  !$acc end data
+  !$acc enter data create(a(2:8:6))
+  !$acc kernels present(a(2:8:6))
+  a(2:8:6) = 9
+  !$acc end kernels
+  if (apart .and. a(2) /= -1) error stop 'a stride in data'
+  !$acc exit data copyout(a(2:8:6))
+  if (any(a /= [0, 9, 0, 4, 0, 6, 0, 9])) error stop 'a stride in exit data'
 
   !$acc enter data copyin(/sea/)
   !$acc enter data copyin(/sea/)
@@ -77,7 +90,9 @@ program lenient_data
     a(i) = way
     !$acc end atomic
   end do
-  if (z /= 24 .or. sum(a) /= 510) error stop 'atomic'
+  !$acc atomic
+  z = z / 2 / 3
+  if (z /= 4 .or. sum(a) /= 510) error stop 'atomic'
   print '(a)', 'PASS'
 contains
   subroutine leave(x, y, way)

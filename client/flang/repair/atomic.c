@@ -17,11 +17,27 @@ static const char *const *loosest_operators(Span expression)
     return NULL;
 }
 
+/* `x / a / b` is `x / (a * b)`, for integers too. */
+static void join_divisors(Source *source, Statement *assignment, Span variable, Span value)
+{
+    Token *slash = match(value.begin, variable);
+    if (!slash || !is(slash, "/"))
+        return;
+    Span divisors = {slash->next, value.end};
+    if (find(divisors, "/") == divisors.end)
+        return;
+    while ((slash = find(divisors, "/")) != divisors.end)
+        slash->text = "*";
+    replace(source, assignment, divisors, "(@)", &divisors);
+}
+
 static void regroup(Source *source, Statement *assignment)
 {
     Span variable = {assignment->action, find(all_tokens(assignment), "=")};
     Span value = {variable.end->next, &assignment->tail};
     const char *const *row = loosest_operators(value);
+    if (!row)
+        join_divisors(source, assignment, variable, value);
     if (!row || (*row[0] == '*' && find(value, "/") != value.end))
         return;
     for (Token *term = value.begin; term != value.end; term = past(term)) {

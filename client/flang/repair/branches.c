@@ -1,6 +1,5 @@
 /* Branches out of constructs. */
 #include "client/flang/repair/repairs.h"
-#include "core/base/vec.h"
 
 enum {
     LAST_LABEL = 99999
@@ -83,7 +82,7 @@ static bool divert_branches(Source *source, Statement *data, Labels **labels)
     FOR_EACH_WITHIN (statement, data) {
         /* flang refuses a branch out of a compute construct, and rightly. */
         for (Token *way; !enclosing(statement, is_compute) && (way = way_out(data, statement));) {
-            if (way->position.line && !strstr(statement->head.next->next->next->text, MADE_UP))
+            if (is_users(data) && is_users(statement))
                 report(source, way->position,
                        "warning: OpenACC allows no branch out of a data construct; the construct's "
                        "exit actions run before this one");

@@ -7,7 +7,6 @@
  * t) do i_1 = 1, m; do j_2 = 1, n if (mask) then
  */
 #include "client/flang/repair/repairs.h"
-#include "core/base/vec.h"
 
 /* What the outline says of a loop before any is rewritten. */
 typedef struct Concurrent {

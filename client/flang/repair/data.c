@@ -12,7 +12,7 @@ void repair_bare_data(Source *source)
                 break;
         if (has_data)
             continue;
-        if (!source->failure)
+        if (is_users(data) && !source->failure)
             report(source, data->position,
                    "warning: a data construct with no data clause does nothing");
         remove_statement(source, data->end);

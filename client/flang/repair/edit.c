@@ -120,17 +120,31 @@ void substitute(Source *source, Statement *statement, Span variable, const char 
     }
 }
 
-/* Whether the statement declares components or dummy arguments. */
-static bool is_in_definition(const Statement *statement)
+static bool defines_type(const Statement *statement)
 {
-    return statement->parent && statement->parent->kind == STATEMENT_DEFINITION;
+    return statement->kind == STATEMENT_DEFINITION && is(statement->action, "type");
+}
+
+/* Whether it is an interface block that sees no name from outside. */
+static bool is_closed(Statement *definition)
+{
+    if (definition->kind != STATEMENT_DEFINITION || defines_type(definition))
+        return false;
+    FOR_EACH_WITHIN (statement, definition)
+        if (strcmp(statement->keyword, "import") == 0)
+            return false;
+    return true;
 }
 
 void substitute_within(Source *source, Statement *construct, Span variable, const char *name)
 {
     variable = new_tokens(source, "@", &variable);
     FOR_EACH_WITHIN (statement, construct) {
-        if (is_in_definition(statement) && statement->kind == STATEMENT_DECLARATION)
+        if (is_closed(statement))
+            statement = statement->end;
+        /* A component is in no scope. */
+        if (statement->kind == STATEMENT_DECLARATION && statement->parent &&
+            defines_type(statement->parent))
             FOR_EACH_PART (entity, declared_entities(statement))
                 entity.begin->kind = is_word(entity.begin) ? TOKEN_KEYWORD : entity.begin->kind;
         substitute(source, statement, variable, name);
@@ -139,8 +153,9 @@ void substitute_within(Source *source, Statement *construct, Span variable, cons
 
 void report(Source *source, Position position, const char *message)
 {
-    words_push(&source->reports, text_of(source, "%s:%u:%u: %s\n", position.file, position.line,
-                                         position.column ? position.column : 1, message));
+    VEC_PUSH(source->arena, &source->reports,
+             text_of(source, "%s:%u:%u: %s\n", position.file, position.line,
+                     position.column ? position.column : 1, message));
     source->has_error |= has_prefix(message, "error");
 }
 

@@ -36,6 +36,12 @@ void append(Source *source, Statement *statement, const char *text, const Span s
 void substitute(Source *source, Statement *statement, Span variable, const char *name);
 void substitute_within(Source *source, Statement *construct, Span variable, const char *name);
 
+/* Whether the user wrote the statement, and no repair. */
+static inline bool is_users(const Statement *statement)
+{
+    return statement->head.next->position.file;
+}
+
 /* The message begins with "warning: " or "error: ". */
 void report(Source *source, Position position, const char *message);
 /* Whether flang's last words on the source have this in them. */

@@ -63,6 +63,19 @@ static bool is_procedure(Statement *block, Statement *declaration, const Token *
     return false;
 }
 
+/* Its name is also in a string of the IR, whose length is fixed, so it keeps its new ending. */
+static void rename_type(Source *source, Statement *block, Statement *definition)
+{
+    Token *name = past_double_colon(after_keyword(definition));
+    name = name ? name : definition->rest;
+    if (!needs_new_name(name))
+        return;
+    const char *own = text_of(source, "%s" MADE_UP "type%u", name->text, ++source->made_up_names);
+    substitute_within(source, block, only(name), own);
+    name->text = own;
+    replace(source, definition->end, after_keyword(definition->end), "", NULL);
+}
+
 static void rename_in_block(Source *source, Statement *block)
 {
     FOR_EACH_WITHIN (statement, block) {
@@ -73,6 +86,8 @@ static void rename_in_block(Source *source, Statement *block)
                 if (needs_new_name(entity.begin) && !is_procedure(block, statement, entity.begin))
                     substitute_within(source, block, only(entity.begin),
                                       make_up_name(source, entity.begin->text));
+        } else if (statement->kind == STATEMENT_DEFINITION && is(statement->action, "type")) {
+            rename_type(source, block, statement);
         } else if (statement->kind == STATEMENT_USE) {
             Token *list = find(after_keyword(statement), "only")->next;
             if (is(list, ":"))

@@ -8,7 +8,6 @@
 #include <sys/stat.h>
 
 #include "client/flang/repair/text.h"
-#include "core/base/vec.h"
 
 enum {
     MAX_INCLUDES = 4096,
@@ -43,6 +42,7 @@ void source_start(Source *source, Arena *arena, bool is_fixed_form)
 {
     *source = (Source){.arena = arena, .is_fixed_form = is_fixed_form};
     source->edge.prev = source->edge.next = &source->edge;
+    source->edge.position = (Position){"-", 1, 1};
 }
 
 /* flang may spell a file's folder otherwise. */
@@ -232,7 +232,9 @@ static void read_fixed_line(Reader *reader, Str line)
         reader->sentinel = sentinel;
         join(reader, str_between(line.data, mark), label);
     }
-    if (sentinel)
+    uint32_t count = reader->joined.count;
+    bool was_full = count && reader->joined.items[count - 1].position.column == length;
+    if (sentinel && !was_full)
         join_blank(reader);
     join(reader, str_between(line.data, end), text);
 }

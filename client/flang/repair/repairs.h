@@ -5,12 +5,16 @@
 
 #include "client/flang/repair/edit.h"
 
-/* repairs.c. These take an outlined source, and leave it so. */
+/* repairs.c */
 
-/* Makes the repairs for which the text alone shows the need. */
-void repair_evident_faults(Source *source);
-/* Makes those that need the `failure` and the `symbols` of the source. */
-void repair_refusals(Source *source);
+/* Takes the source as the user wrote it, and spoils it. */
+bool may_have_faults(Source *trial);
+
+/* These take an outlined source. They return false if it is so no longer, for it was no Fortran.
+ * The first makes the repairs for which the text alone shows the need, and the second those that
+ * need the `failure` and the `symbols` of the source. */
+bool repair_evident_faults(Source *source);
+bool repair_refusals(Source *source);
 
 /* Evident faults */
 void repair_concurrent_loops(Source *source); /* concurrent.c */

@@ -5,6 +5,7 @@
 
 #include "client/flang/support.h"
 #include "core/base/map.h"
+#include "core/base/vec.h"
 
 /* Ends each name that a repair makes up, before a number. */
 #define MADE_UP "_acckiln_"
@@ -102,11 +103,11 @@ typedef struct Source {
     bool is_fixed_form;
     Statement edge; /* before the first statement and after the last */
     unsigned edits, made_up_names;
-    Words reports;          /* for the user */
-    bool has_error;         /* among them */
-    bool needs_symbols;     /* before flang first runs */
-    bool keeps_plain_loops; /* flang must not turn a DO with no directive into an acc.loop */
-    const char *failure;    /* what flang said of the source as it stands; NULL before it has run */
+    VEC(const char *) reports; /* for the user */
+    bool has_error;            /* among them */
+    bool needs_symbols;        /* before flang first runs */
+    bool keeps_plain_loops;    /* flang must not turn a DO with no directive into an acc.loop */
+    const char *failure; /* what flang said of the source as it stands; NULL before it has run */
     struct Symbols *symbols;
 } Source;
 

@@ -129,7 +129,8 @@ static void repair_item(Source *source, Statement *directive, const Clause *clau
     Variable variable = {.type = ""};
     find_variable(source, item.begin, &variable);
     bool is_remapped = is_compute(directive) || is_loop_directive(directive);
-    if (is(item.begin, "/") && strstr(clause->name, "copyin") && flang_said(source, "more than one"))
+    if (is(item.begin, "/") && strstr(clause->name, "copyin") &&
+        flang_said(source, "more than one"))
         merge_copies(source, directive, clause, item);
     else if (is(item.begin, "/"))
         repair_common_block(source, directive, clause, item);

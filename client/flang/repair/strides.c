@@ -70,29 +70,49 @@ static void widen(Source *source, Statement *directive, const Triplet *triplet)
                 SPANS(first, last, first, last));
 }
 
+/* The host may have changed the elements between by then, so they must not come back. Returns
+ * whether an `update` now does the copy. */
+static bool copy_back_by_update(Source *source, Statement *directive, const Clause *clause,
+                                Span item)
+{
+    static const char *const shared[] = {"if", "async", "device_type", "dtype", NULL};
+    if (!strstr(clause->name, "copy") || strstr(clause->name, "copyin") || is_compute(directive))
+        return false;
+    Statement *update =
+        insert_before(source, directive->end, "!$acc update if_present self(@)", &item);
+    FOR_EACH_ACC_CLAUSE (other, directive)
+        if (is_one_of(other.name, shared) ||
+            (strcmp(other.name, "wait") == 0 && directive->end == directive))
+            append(source, update, " @", &other.whole);
+    return true;
+}
+
 /* A device copy is contiguous. The elements between go up too, so that they come back unchanged. */
 static void take_whole_range(Source *source, Statement *directive, const Clause *clause, Span item,
                              Triplet *triplet)
 {
     report(source, item.begin->position,
            "warning: OpenACC allows no stride here; the clause takes the elements between too");
+    const char *other = NULL;
+    if (copy_back_by_update(source, directive, clause, item))
+        other = directive->kind == DIRECTIVE_MOVE ? "delete(@)" : "copyin(@)";
+    else if (strstr(clause->name, "copyout") && clause->items.begin == clause->list.begin)
+        other = "copy(@)";
     do
         widen(source, directive, triplet);
     while (find_triplet(source, item, triplet));
-    bool creates = strstr(clause->name, "create") && strcmp(clause->name, "no_create") != 0;
-    bool copies_out = strstr(clause->name, "copyout") && directive->kind != DIRECTIVE_MOVE;
-    if ((creates || copies_out) && clause->items.begin == clause->list.begin) {
-        add_clause(source, directive, creates ? "copyin(@)" : "copy(@)", &item);
+    if (other) {
+        add_clause(source, directive, other, &item);
         remove_item(source, directive, clause, item);
     }
 }
 
-void repair_strides(Source *source)
+static void repair_strides_of(Source *source, bool updates)
 {
     FOR_EACH_STATEMENT (directive, source) {
-        if (!is_executable_directive(directive))
-            continue;
         bool is_update = strcmp(directive->keyword, "update") == 0, is_needed = !is_update;
+        if (!is_executable_directive(directive) || is_update != updates)
+            continue;
         unsigned edits = source->edits;
         FOR_EACH_ACC_CLAUSE (clause, directive) {
             if (!is_data_clause(directive, &clause) && !is_private_clause(&clause))
@@ -110,4 +130,10 @@ void repair_strides(Source *source)
         if (!is_needed && source->edits != edits)
             remove_statement(source, directive);
     }
+}
+
+void repair_strides(Source *source)
+{
+    repair_strides_of(source, false);
+    repair_strides_of(source, true);
 }

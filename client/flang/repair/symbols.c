@@ -12,7 +12,6 @@
 
 #include "client/flang/repair/edit.h"
 #include "client/flang/repair/text.h"
-#include "core/base/vec.h"
 
 #define ASKED "asked" MADE_UP
 
