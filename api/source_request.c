@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "core/pass/pipeline.h"
 #include "toolchain/source_flags.h"
 #include "toolchain/source_job.h"
 
@@ -187,8 +188,10 @@ Blob *source_front_order(const CompileRequest *request)
         bundle_copy(&order, source, RECORD_ARGUMENT);
         return order;
     }
-    /* The front stage asks only whether there is a device. */
-    if (request->targets.count && request->artifact == ARTIFACT_OBJECT)
+    /* The front stage asks only whether there is a device, or the cores. */
+    bool offloads = request->targets.count ||
+                    str_contains(request_pipeline(request), STR(PASS_LOWER_TO_OPENMP));
+    if (offloads && request->artifact == ARTIFACT_OBJECT)
         bundle_add(&order, RECORD_SETTING, STR("ACCKILN_OFFLOAD_ARCH=emu"));
     add_command(&order, request, request_file_name(request), source);
     return order;

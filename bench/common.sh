@@ -56,3 +56,22 @@ module() {
 pipelines() {
     acckiln-opt --help | sed -n '/^Presets/,$s/^  \(--\)\?\([a-z]\)/\2/p' | grep -vx -e acc-lower-to-runtime -e offload
 }
+
+# usage: prepare FOLDER COMPILER [FLAG...]. Leaves us in a copy of the folder that make can build.
+prepare() {
+    cd "$work" && rm -rf copy && cp -rL "$1" copy && cd copy
+    touch flags arguments
+    sources=$(ls | grep -iE '\.f(90|95|03|08|or)?$')
+    # A module file comes with its object.
+    acckiln-flang -M $(<flags) $sources | sed -E 's/^([^ ]+\.o) ([^:]+):/\2: \1 ;\n\1:/' >rules
+    # Without OpenACC a program may still call its API, so flang gets ours.
+    local support=$build/lib/acckiln library=
+    [ "$2" != flang-22 ] || { set -- "$@" "-I$support/include" && library=$support/libacckiln_runtime.a; }
+    cat >Makefile <<END
+compile = ${*:2} -O2 -w $(<flags)
+program: $(ls $sources *.c 2>/dev/null | sed 's/\.[^.]*$/.o/' | xargs)
+	\$(compile) \$^ $library -o \$@
+$(for source in $sources; do printf '%s: %s\n\t$(compile) -c $<\n' "${source%.*}.o" "$source"; done)
+include rules
+END
+}

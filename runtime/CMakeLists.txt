@@ -53,6 +53,7 @@ configure_file(acckiln.cmake ${support}/acckiln.cmake COPYONLY)
 install(FILES acckiln.cmake DESTINATION ${ACCKILN_SUPPORT_DIR})
 install(DIRECTORY ${headers} DESTINATION ${ACCKILN_SUPPORT_DIR})
 
+add_subdirectory(cores)
 add_subdirectory(kernel)
 add_subdirectory(emu)
 add_subdirectory(device)

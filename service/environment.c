@@ -21,7 +21,7 @@ static const char *const others_variables[] = {
     /* acckiln-flang, and the programs that it builds */
     "@(URL|TOKEN|CA_FILE|PIPELINE|OFFLOAD_ARCH|REMARKS|STDPAR|MAX_REGISTERS|NO_OPENACC)=*",
     "@(BASE_DIR|DEBUG|STAGE|STAGE_*)=*",
-    "@(TRACE|EMU_*|GPU_HEAP_SIZE|GPU_STACK_SIZE)=*",
+    "@(TRACE|LEAST_WORK|EMU_*|GPU_HEAP_SIZE|GPU_STACK_SIZE)=*",
     /* Kubernetes, for each Service whose name starts with acckiln */
     "?(*_)SERVICE_@(HOST|PORT|PORT_*)=*",
     "?(*_)PORT=@(tcp|udp|sctp)://*",

@@ -22,8 +22,9 @@ static const char help[] =
     "It takes flang's options, listed below, and -M -MM -MD -MMD -MF -MT -MQ -MP.\n"
     "\n"
     "OFFLOADING:\n"
-    "  --offload-arch=LIST   Run compute regions on GPUs (sm_90, say) or on the emulated\n"
-    "                        device (emu). Without it they run on the host\n"
+    "  --offload-arch=LIST   Run compute regions on GPUs (sm_90, say), on all of the\n"
+    "                        host's cores (multicore), or on the emulated device (emu).\n"
+    "                        Without it they run on one thread of the host\n"
     "  -Minfo=accel          Tell how each loop is mapped, and what each kernel uses\n"
     "  -stdpar               Run DO CONCURRENT loops on the device too\n"
     "  -acc, -gpu=, -noacc   These and most other flags of nvfortran are understood\n"
@@ -110,6 +111,13 @@ static bool may_link(const Words *command)
            !words_contain(command, "-E");
 }
 
+/* It is in a package of its own, beside flang's libraries, and has no static version. */
+static bool can_link_openmp(const Words *arguments)
+{
+    return access(ACCKILN_FLANG_INCLUDE "/../../lib/libomp.so", R_OK) == 0 &&
+           !words_contain(arguments, "-static") && !words_contain(arguments, "-static-pie");
+}
+
 static int run_driver(const char *const given[], const Words *arguments, bool has_own_options)
 {
     /* Without the link, flang would use its own compiler and ignore the directives. */
@@ -121,6 +129,8 @@ static int run_driver(const char *const given[], const Words *arguments, bool ha
 
     Words command = {0};
     words_push(&command, ACCKILN_FLANG);
+    if (may_link(arguments) && can_link_openmp(arguments))
+        words_push(&command, format("--config=%s", beside_program(SUPPORT_DIR "/cores.cfg")));
     if (words_contain(arguments, "-shared") || words_contain(arguments, "--shared"))
         words_push(&command, format("--config=%s", beside_program(SUPPORT_DIR "/shared.cfg")));
     words_push(&command, format("--config=%s", beside_program(SUPPORT_DIR "/acckiln-flang.cfg")));

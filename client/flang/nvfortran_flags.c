@@ -20,6 +20,7 @@ typedef enum Effect {
     REFUSE,             /* because of `text` */
     LIST,               /* its value is words with commas between, whose rows start with `text` */
     ON_HOST,
+    ON_CORES,
     ON_GPU,
     ARCHITECTURE,
     MAX_REGISTERS,
@@ -31,7 +32,6 @@ typedef enum Effect {
 
 static const char no_managed_memory[] =
     "acckiln has no managed or unified memory; place the data with OpenACC's directives";
-static const char no_multicore[] = "acckiln does not run compute regions on the host's cores";
 
 /* The patterns are fnmatch's, and the first that matches counts. */
 static const struct {
@@ -44,7 +44,7 @@ static const struct {
     {"-acc?(=gpu)", ON_GPU, NULL},
     {"-@(acc|gpu|target)=host", ON_HOST, NULL},
     {"-@(gpu|target)=@(gpu|tesla|nvidia)", ON_GPU, NULL},
-    {"-@(acc|gpu|target|stdpar)=multicore", REFUSE, no_multicore},
+    {"-@(acc|gpu|target|stdpar)=multicore", ON_CORES, NULL},
     {"-acc=@(?(no)autopar|?(no)routineseq|?(no)wait|legacy|strict|verystrict)", REPLACE, NULL},
     {"-@(noacc|fno-openacc)", NO_OPENACC, NULL},
     {"-stdpar?(=gpu)", STDPAR, NULL},
@@ -147,7 +147,9 @@ static void translate_list(Translation *translation, const char *flag, const cha
         translate(translation, format("%s%s", prefix, items.items[i]), NULL, true);
         names_gpu |= is_one_of(items.items[i], (const char *[]){"gpu", "tesla", "nvidia", NULL});
     }
-    if (names_gpu || choices->device == DEVICE_UNSAID)
+    if (words_contain(&items, "multicore"))
+        choices->device = names_gpu ? DEVICE_GPU_OR_CORES : DEVICE_CORES;
+    else if (names_gpu || choices->device == DEVICE_UNSAID)
         choices->device = DEVICE_GPU;
     words_free(&items);
 }
@@ -184,8 +186,12 @@ static size_t translate(Translation *translation, const char *flag, const char *
         WORDS_ADD(&translation->rest, text, next);
         return 2;
     case ON_HOST:
+    case ON_CORES:
     case ON_GPU:
-        choices->device = flags[row].effect == ON_GPU ? DEVICE_GPU : DEVICE_HOST;
+        choices->device = flags[row].effect == ON_GPU     ? DEVICE_GPU
+                          : flags[row].effect == ON_CORES ? DEVICE_CORES
+                                                          : DEVICE_HOST;
+        choices->stdpar |= has_prefix(flag, "-stdpar");
         choices->no_openacc &= !has_prefix(flag, "-acc");
         break;
     case ARCHITECTURE:

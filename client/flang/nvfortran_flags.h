@@ -8,7 +8,9 @@ typedef struct NvfortranChoices {
     enum {
         DEVICE_UNSAID,
         DEVICE_HOST,
+        DEVICE_CORES,
         DEVICE_GPU,
+        DEVICE_GPU_OR_CORES,
     } device;
     const char *architectures; /* the GPUs that were named, as for --offload-arch; or NULL */
     const char *max_registers; /* a number, or NULL */

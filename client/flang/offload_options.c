@@ -14,11 +14,27 @@
 #define NO_OPENACC_VARIABLE "ACCKILN_NO_OPENACC"
 /* With the PTX of the last, these serve every GPU that we build for. */
 #define USUAL_GPUS "sm_75,sm_80,sm_90"
+#define CORES "multicore"
+
+/* Returns the rest of the list, or NULL if there is none. The cores need no image. */
+static const char *without_cores(const char *list, bool *has_cores)
+{
+    const char *kept = NULL;
+    *has_cores = false;
+    for (char *rest = list ? format("%s", list) : NULL, *name; (name = strsep(&rest, ","));) {
+        if (str_is(str_trim(str_from(name)), CORES))
+            *has_cores = true;
+        else
+            kept = kept ? format("%s,%s", kept, name) : name;
+    }
+    return kept;
+}
 
 static void check_architectures(const char *list)
 {
     char error[TARGET_LIST_MAX_ERROR];
-    if (!target_list_parse(&(TargetList){0}, str_from(list), error))
+    list = without_cores(list, &(bool){false});
+    if (list && !target_list_parse(&(TargetList){0}, str_from(list), error))
         die(ARCH_OPTION ": %s", error);
 }
 
@@ -57,11 +73,14 @@ static const char *take_architectures(Words *arguments)
 /* Empty for the host, and NULL to leave the choice to the environment. */
 static const char *implied_architectures(const NvfortranChoices *choices)
 {
-    if (choices->device != DEVICE_GPU)
-        return choices->device == DEVICE_HOST ? "" : NULL;
-    return choices->architectures    ? choices->architectures
-           : offload_architectures() ? NULL
-                                     : USUAL_GPUS;
+    if (choices->device == DEVICE_UNSAID)
+        return NULL;
+    if (choices->device == DEVICE_HOST || choices->device == DEVICE_CORES)
+        return choices->device == DEVICE_HOST ? "" : CORES;
+    const char *gpus = choices->architectures    ? choices->architectures
+                       : offload_architectures() ? variable(ARCH_VARIABLE)
+                                                 : USUAL_GPUS;
+    return choices->device == DEVICE_GPU ? gpus : format("%s," CORES, gpus);
 }
 
 bool take_offload_options(Words *arguments)
@@ -74,24 +93,35 @@ bool take_offload_options(Words *arguments)
     set_variable(STDPAR_VARIABLE, choices.stdpar ? "1" : NULL);
     set_variable(NO_OPENACC_VARIABLE, choices.no_openacc ? "1" : NULL);
     set_variable(REGISTERS_VARIABLE, choices.max_registers);
-    if (list || offload_architectures())
+    if (list || is_offloading())
         check_architectures(getenv(ARCH_VARIABLE));
     return translated || list;
 }
 
-const char *offload_architectures(void)
+bool is_offloading(void)
 {
     return variable(ARCH_VARIABLE);
+}
+
+const char *offload_architectures(void)
+{
+    return without_cores(variable(ARCH_VARIABLE), &(bool){false});
 }
 
 const char *pipeline_to_run(void)
 {
     const char *pipeline = variable("ACCKILN_PIPELINE"), *registers = variable(REGISTERS_VARIABLE);
-    if (!offload_architectures())
+    if (!is_offloading())
         return pipeline ? pipeline : "host-fallback";
+    bool has_cores;
+    const char *usual = !without_cores(variable(ARCH_VARIABLE), &has_cores) ? "multicore"
+                        : has_cores ? "acc-lower-to-openmp,offload"
+                                    : "offload";
     return format("%s%s%s", is_on(STDPAR_VARIABLE) ? "acc-stdpar," : "",
-                  registers ? format("acc-limit-registers{count=%s},", registers) : "",
-                  pipeline ? pipeline : "offload");
+                  registers && offload_architectures()
+                      ? format("acc-limit-registers{count=%s},", registers)
+                      : "",
+                  pipeline ? pipeline : usual);
 }
 
 bool wants_openacc(void)
@@ -108,9 +138,10 @@ Words remote_command(bool is_job)
 {
     Words command = {0};
     WORDS_ADD(&command, beside_program(SUPPORT_DIR "/acckiln-remote"), is_job ? "--job" : NULL);
+    if (is_offloading())
+        words_push(&command, wants_remarks() ? "--remarks" : "--warnings");
     if (offload_architectures())
-        WORDS_ADD(&command, wants_remarks() ? "--remarks" : "--warnings",
-                  format("arch=%s", offload_architectures()));
+        words_push(&command, format("arch=%s", offload_architectures()));
     WORDS_ADD(&command, format("pipeline=%s", pipeline_to_run()),
               is_job ? "lang=job" : "generic=true", is_job ? "emit=obj" : "debuginfo=true");
     return command;

@@ -8,7 +8,9 @@
  * `arguments` has changed. */
 bool take_offload_options(Words *arguments);
 
-/* Such as "sm_80,sm_90", or NULL to compile for the host alone. */
+/* To a device or to the cores. */
+bool is_offloading(void);
+/* Those that need images, such as "sm_80,sm_90"; or NULL. */
 const char *offload_architectures(void);
 const char *pipeline_to_run(void);
 /* False under -noacc: then directives are comments. */

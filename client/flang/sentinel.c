@@ -83,7 +83,7 @@ static bool search_line(Search *search, const char *path, Str line)
 
 static bool search_text(Search *search, const char *path, Str text)
 {
-    if (has_sentinel(text) || (offload_architectures() && concerns_devices(text)))
+    if (has_sentinel(text) || (is_offloading() && concerns_devices(text)))
         return true;
     for (const char *at = text.data, *end = at + text.size; at < end;) {
         const char *newline = memchr(at, '\n', (size_t)(end - at));

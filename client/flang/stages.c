@@ -47,7 +47,8 @@ static Words local_command(const char *pipeline, const char *architectures)
     Words command = {0};
     if (!architectures) {
         WORDS_ADD(&command, beside_program("acckiln-opt"), format("--pipeline=%s", pipeline),
-                  "--mlir-print-debuginfo", "--mlir-print-op-generic");
+                  "--mlir-print-debuginfo", "--mlir-print-op-generic",
+                  is_offloading() && !wants_remarks() ? "--no-remarks" : NULL);
         return command;
     }
     WORDS_ADD(&command, beside_program("acckiln-kernels"), format("--pipeline=%s", pipeline),

@@ -48,6 +48,8 @@ static bool write_dump(void *user, Str bytes)
 static void report(void *user, const Diagnostic *diagnostic)
 {
     Run *run = user;
+    if (run->options.no_remarks && diagnostic->severity == SEVERITY_REMARK)
+        return;
     if (run->options.verify_diagnostics && expectations_match(&run->expectations, diagnostic))
         return;
     run->surprised = true;

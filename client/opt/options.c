@@ -20,6 +20,7 @@ typedef enum Flag {
     FLAG_SPLIT,
     FLAG_VERIFY_DIAGNOSTICS,
     FLAG_ALLOW_UNREGISTERED,
+    FLAG_NO_REMARKS,
     FLAG_MEMORY_LIMIT,
     FLAG_VERSION,
     FLAG_HELP,
@@ -39,6 +40,7 @@ static const struct {
     {"split-input-file", NULL, "Process the parts between '// -----' lines separately"},
     {"verify-diagnostics", NULL, "Match diagnostics against 'expected-error' comments"},
     {"allow-unregistered-dialect", NULL, "Always on: other dialects pass through in generic form"},
+    {"no-remarks", NULL, "Report only errors and warnings"},
     {"memory-limit", "MIB", "Give up past this much memory (default 8192)"},
     {"version", NULL, "Print the version"},
     {"help", NULL, "Print this help"},
@@ -125,6 +127,7 @@ static void apply_flag(Options *options, int flag)
     options->debuginfo |= flag == FLAG_DEBUGINFO;
     options->print_after_all |= flag == FLAG_PRINT_AFTER_ALL;
     options->verify_each |= flag == FLAG_VERIFY_EACH;
+    options->no_remarks |= flag == FLAG_NO_REMARKS;
     options->split |= flag == FLAG_SPLIT;
     options->verify_diagnostics |= flag == FLAG_VERIFY_DIAGNOSTICS;
     if (flag == FLAG_PIPELINE || flag == FLAG_PASS_PIPELINE)

@@ -7,7 +7,7 @@ typedef struct Options {
     const char *input, *output; /* "-" for the standard streams */
     Pipeline pipeline;
     Emit emit;
-    bool generic, debuginfo, print_after_all, verify_each, split, verify_diagnostics;
+    bool generic, debuginfo, print_after_all, verify_each, split, verify_diagnostics, no_remarks;
     size_t memory_limit;
 } Options;
 

@@ -88,6 +88,7 @@ static bool run(Pass *pass, Op *module)
         if (kernels)
             op_erase(kernels);
         module->extra = dict_set(pass->context, module->extra, ACCKILN_STAGE, NULL);
+        module->extra = dict_set(pass->context, module->extra, ACCKILN_FOR_CORES, NULL);
     }
     return erase_declarations(pass, module);
 }

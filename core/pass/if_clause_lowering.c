@@ -29,8 +29,7 @@ static bool names_device_copy(const Op *construct, const Op *user, const Op *ent
     return user == construct || !(op_is(entry, OP_ACC_USE_DEVICE) || acc_is_private_entry(entry));
 }
 
-/* Copies the construct, after each clause that it takes from outside. */
-static void copy_for_host(Pass *pass, Builder *builder, Op *construct, Map *for_host)
+void copy_for_host(Pass *pass, Builder *builder, Op *construct, Map *for_host)
 {
     Map copies = {.arena = pass->scratch};
     for (Op *user = construct; user; user = op_walk_next(user, construct)) {

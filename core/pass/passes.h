@@ -13,6 +13,7 @@ extern const PassInfo acc_legalize_serial;
 extern const PassInfo acc_limit_registers;
 extern const PassInfo acc_loop_tiling;
 extern const PassInfo acc_lower_threads;
+extern const PassInfo acc_lower_to_openmp;
 extern const PassInfo acc_lower_to_runtime;
 extern const PassInfo acc_outline_kernels;
 extern const PassInfo acc_repair_flang;

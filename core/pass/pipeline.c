@@ -136,12 +136,12 @@ static bool read_option(Reader *reader, PipelineStep *step)
 }
 
 /* Another pass may undo what a preset has done, so a preset must come directly before. */
-static bool has_needs_of(const Pipeline *pipeline, const PassInfo *pass)
+static bool has_needs_of(const Pipeline *pipeline, const PipelineStep *step)
 {
-    if (pipeline_find(pipeline, pass->needs) || pipeline_find(pipeline, pass->name))
+    if (pipeline_find(pipeline, step_needs(step)) || pipeline_find(pipeline, step->pass->name))
         return true;
     Pipeline needed = {0};
-    pipeline_append(&needed, str_from(pass->needs), (char[PIPELINE_MAX_ERROR]){0});
+    pipeline_append(&needed, str_from(step_needs(step)), (char[PIPELINE_MAX_ERROR]){0});
     return needed.count <= pipeline->count &&
            memcmp(needed.steps, pipeline->steps + (pipeline->count - needed.count),
                   needed.count * sizeof(PipelineStep)) == 0;
@@ -151,9 +151,6 @@ static bool read_pass(Reader *reader, const PassInfo *pass, PassScope scope)
 {
     if (scope == PASS_ON_FUNCTION && pass->scope == PASS_ON_MODULE)
         return fail(reader, "'%s' runs on a module, not inside 'func.func(...)'", pass->name);
-    if (pass->needs && !has_needs_of(reader->pipeline, pass) &&
-        !pipeline_append(reader->pipeline, str_from(pass->needs), reader->error))
-        return false;
 
     PipelineStep step = {.pass = pass};
     for (size_t i = 0; i < PASS_MAX_OPTIONS; i++)
@@ -162,6 +159,9 @@ static bool read_pass(Reader *reader, const PassInfo *pass, PassScope scope)
         while (!consume(reader, '}'))
             if (!read_option(reader, &step))
                 return false;
+    if (pass->needs && !has_needs_of(reader->pipeline, &step) &&
+        !pipeline_append(reader->pipeline, str_from(step_needs(&step)), reader->error))
+        return false;
     const char *prelude = step_prelude(&step);
     if (prelude && !pipeline_find(reader->pipeline, prelude) &&
         !pipeline_append(reader->pipeline, str_from(prelude), reader->error))

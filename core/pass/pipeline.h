@@ -14,6 +14,7 @@ enum {
 };
 
 #define PASS_LEGALIZE_DEVICE "acc-legalize-device"
+#define PASS_LOWER_TO_OPENMP "acc-lower-to-openmp"
 #define PASS_LOWER_TO_RUNTIME "acc-lower-to-runtime"
 
 typedef struct PassOption {
@@ -59,6 +60,9 @@ typedef struct PipelineStep {
     const PassInfo *pass;
     int32_t options[PASS_MAX_OPTIONS];
 } PipelineStep;
+
+/* What its pass `needs`, which an option may change to the same passes with other options. */
+const char *step_needs(const PipelineStep *step);
 
 /* The pass that must have come at some point before the step, or NULL. Unlike what a pass `needs`,
  * it leaves no mark on the module, and does no harm if it runs again. */

@@ -13,6 +13,7 @@ const PassInfo *const pass_registry[] = {
     &acc_limit_registers,
     &acc_loop_tiling,
     &acc_lower_threads,
+    &acc_lower_to_openmp,
     &acc_lower_to_runtime,
     &acc_outline_kernels,
     &acc_repair_flang,
@@ -30,9 +31,24 @@ const PassInfo *const pass_registry[] = {
     NULL,
 };
 
+#define DEVICE_PASSES(resolving)                                                                   \
+    "acc-repair-flang," resolving ",acc-implicit-routine,acc-specialize-routines,"                 \
+    "acc-implicit-declare,acc-implicit-data,openacc-legalize-data-values,acc-specialize-for-"      \
+    "device"
+
+/* The cores dispatch on a dynamic type as the host does. */
+const char *step_needs(const PipelineStep *step)
+{
+    bool is_for_cores = step->pass == &acc_schedule_loops && step->options[0];
+    return is_for_cores ? DEVICE_PASSES("acc-resolve-device-type{device-type=multicore}")
+                        : step->pass->needs;
+}
+
 const char *step_prelude(const PipelineStep *step)
 {
     const PassInfo *pass = step->pass;
+    if (pass == &acc_lower_to_openmp)
+        return acc_schedule_loops.name;
     bool falls_back = pass == &acc_specialize_for_host && step->options[0];
     /* These decide which variables a construct has copies of. */
     bool decides = pass == &acc_specialize_for_host || pass == &acc_implicit_data ||
@@ -49,10 +65,10 @@ const Preset preset_registry[] = {
      "convert-scf-to-fir,acc-erase-declarations"},
     {"device",
      "Make data clauses and routines explicit, and specialize device code for NVIDIA GPUs",
-     "acc-repair-flang,acc-resolve-device-type{device-type=nvidia},acc-resolve-bindings,"
-     "acc-implicit-routine,acc-specialize-routines,"
-     "acc-implicit-declare,acc-implicit-data,openacc-legalize-data-values,"
-     "acc-specialize-for-device"},
+     DEVICE_PASSES("acc-resolve-device-type{device-type=nvidia},acc-resolve-bindings")},
+    {"multicore",
+     "Leave no OpenACC op: the result runs its gangs as OpenMP's threads on the host's cores",
+     "acc-schedule-loops{target=cores},acc-lower-to-openmp,host-fallback"},
     {"offload",
      "Leave no OpenACC op: the result holds its kernels, and calls the runtime to run them",
      "device,acc-schedule-loops,acc-outline-kernels,acc-lower-threads,acc-legalize-device,"

@@ -212,6 +212,9 @@ static bool resolve(Pass *pass, Op *op, unsigned named)
         loop_drop_repeated_dimensions(pass->context, pass->scratch, op);
 
     int64_t device = pass->options[OPTION_DEVICE_TYPE];
+    /* Appendix A of OpenACC calls the host's cores `host`. */
+    if (device == ACC_DEVICE_TYPE_MULTICORE && !(named >> device & 1))
+        device = ACC_DEVICE_TYPE_HOST;
     if (!((named | DEFAULT_CLAUSES) >> device & 1))
         device = ACC_DEVICE_TYPE_STAR;
 

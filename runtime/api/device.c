@@ -12,9 +12,12 @@ void acc_set_device_type(acc_device_t dev_type)
     acckiln_select(acckiln_find_device(THIS_ROUTINE, dev_type, CURRENT_DEVICE_NUMBER));
 }
 
+/* OpenACC's appendix A has the cores go by the host's type, and programs take any other to mean
+ * separate memory. */
 acc_device_t acc_get_device_type(void)
 {
-    return acckiln_selection(THIS_ROUTINE).type;
+    Selection selection = acckiln_selection(THIS_ROUTINE);
+    return is_on_host(selection) ? acc_device_host : selection.type;
 }
 
 /* A negative number asks for the default device, and acc_device_none for every type. */
@@ -51,10 +54,11 @@ static Selection asked_about(Site site, int dev_num, acc_device_t dev_type)
 static const DeviceProperties *properties_of(Site site, Selection selection)
 {
     static const DeviceProperties host = {"host", "acckiln", .driver = ACCKILN_VERSION};
+    static const DeviceProperties cores = {"multicore", "acckiln", .driver = ACCKILN_VERSION};
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static DeviceProperties *known[DEVICE_EMULATED + 1][MAX_GPUS];
-    if (selection.type == acc_device_host)
-        return &host;
+    if (is_on_host(selection))
+        return selection.type == acc_device_host ? &host : &cores;
     DeviceKind kind = selection_kind(selection);
     int number = selection_number(selection);
     pthread_mutex_lock(&lock);
@@ -87,7 +91,7 @@ size_t acc_get_property(int dev_num, acc_device_t dev_type, acc_device_property_
     case acc_property_free_memory:
         return free_memory(THIS_ROUTINE, acckiln_accelerator(THIS_ROUTINE, selection));
     case acc_property_shared_memory_support:
-        return selection.type == acc_device_host;
+        return is_on_host(selection);
     default:
         return 0;
     }
@@ -138,9 +142,11 @@ void acc_shutdown_device(int dev_num, acc_device_t dev_type)
     acckiln_close(THIS_ROUTINE, acckiln_find_device(THIS_ROUTINE, dev_type, dev_num));
 }
 
-/* Device code has its own. */
+/* Device code has its own. The cores are the host's, so code on them is on the host too. */
 int acc_on_device(acc_device_t dev_type)
 {
+    if (dev_type == acc_device_multicore)
+        return acckiln_selection(THIS_ROUTINE).type == dev_type;
     return dev_type == acc_device_host || dev_type == acc_device_default ||
            dev_type == acc_device_current;
 }

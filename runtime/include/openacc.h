@@ -16,6 +16,7 @@ typedef enum acc_device_t {
     acc_device_not_host = 3,
     acc_device_nvidia = 4,
     acc_device_radeon = 5,
+    acc_device_multicore = 6,
 } acc_device_t;
 
 typedef enum acc_device_property_t {

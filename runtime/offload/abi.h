@@ -67,6 +67,7 @@ enum {
     TYPE_OF_DEFAULT_DEVICE = 1,
     TYPE_OF_HOST = 2,
     TYPE_OF_ACCELERATOR = 3,
+    TYPE_OF_CORES = 6,
 };
 
 enum {

@@ -31,7 +31,7 @@ static Accelerator *record_of(Selection selection)
 
 Accelerator *acckiln_accelerator(Site site, Selection selection)
 {
-    if (selection.type == acc_device_host)
+    if (is_on_host(selection))
         return NULL;
     Accelerator *accelerator = record_of(selection);
     if (accelerator->device)
@@ -50,7 +50,7 @@ Accelerator *acckiln_accelerator(Site site, Selection selection)
 
 void acckiln_close(Site site, Selection selection)
 {
-    if (selection.type == acc_device_host)
+    if (is_on_host(selection))
         return;
     Accelerator *accelerator = record_of(selection);
     pthread_mutex_lock(&accelerator->lock);

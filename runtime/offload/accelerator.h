@@ -59,7 +59,7 @@ typedef struct Accelerator {
 
 /* selection.c */
 
-/* A device, by the type that acc_get_device_type gives for it. */
+/* A device, by the type that acc_get_device_type gives for it, but for acc_device_multicore. */
 typedef struct Selection {
     _Alignas(8) acc_device_t type;
     int number; /* of the GPU, kept while another type is selected */
@@ -77,6 +77,17 @@ void acckiln_select(Selection selection);
 int acckiln_count_devices(Site site, acc_device_t type);
 /* Fails unless there is such a device. CURRENT_DEVICE_NUMBER is the one last selected. */
 Selection acckiln_find_device(Site site, acc_device_t type, int number);
+
+/* The environment variable's number, or `otherwise` if it is unset or empty. Fails on other text.
+ */
+int64_t acckiln_read_count(Site site, const char *name, int64_t least, int64_t most,
+                           int64_t otherwise);
+
+/* Whether it works in the host's memory, on one thread or on the cores. */
+static inline bool is_on_host(Selection selection)
+{
+    return selection.type == acc_device_host || selection.type == acc_device_multicore;
+}
 
 static inline DeviceKind selection_kind(Selection selection)
 {

@@ -19,6 +19,7 @@ typedef struct Unit Unit;
 
 /* At start-up. `unit` is a variable of the source file's own. */
 
+void acckiln_offer_cores(void);
 void acckiln_add_unit(Unit **unit, const char *file, int64_t is_relocatable);
 void acckiln_add_images(Unit **unit, const char *table);
 /* Kernels are numbered from 0 in the order of these calls. */
@@ -106,4 +107,6 @@ void acckiln_refuse_present(Directive *directive, int64_t always);
 void acckiln_init(Directive *directive, int64_t type, int64_t number);
 void acckiln_shutdown(Directive *directive, int64_t type, int64_t number);
 void acckiln_set_device(Directive *directive, int64_t type, int64_t number);
+/* `set device_type(multicore)`, which host fallback would drop. */
+void acckiln_use_cores(void);
 void acckiln_set_default_async(Directive *directive, int64_t queue);

@@ -20,12 +20,13 @@ _Static_assert(QUEUE_DEFAULT - acc_async_noval == 0 && QUEUE_NONE - acc_async_sy
                    TYPE_OF_CURRENT_DEVICE - acc_device_current == 0 &&
                    TYPE_OF_DEFAULT_DEVICE - acc_device_default == 0 &&
                    TYPE_OF_HOST - acc_device_host == 0 &&
+                   TYPE_OF_CORES - acc_device_multicore == 0 &&
                    TYPE_OF_ACCELERATOR - acc_device_not_host == 0,
                "compiled code uses the API's values");
 
 int64_t acckiln_offloads(const char *file, int64_t line)
 {
-    return acckiln_selection((Site){file, (int)line}).type != acc_device_host;
+    return !is_on_host(acckiln_selection((Site){file, (int)line}));
 }
 
 Directive acckiln_directive(Site site, Selection selection, int64_t async)

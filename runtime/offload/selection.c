@@ -10,7 +10,7 @@
 #include "runtime/offload/calls.h"
 #include "runtime/offload/trace.h"
 
-static atomic_bool is_offered[DEVICE_EMULATED + 1];
+static atomic_bool is_offered[DEVICE_EMULATED + 1], has_cores;
 
 /* A thread that has made no choice follows the main thread's, and that the environment's. One that
  * is not yet made has the type acc_device_none. */
@@ -21,6 +21,12 @@ void acckiln_offer(DeviceKind kind)
 {
     acckiln_has_device_code = true;
     if (!atomic_exchange(&is_offered[kind], true))
+        initial_choice = (Selection){0};
+}
+
+void acckiln_offer_cores(void)
+{
+    if (!atomic_exchange(&has_cores, true))
         initial_choice = (Selection){0};
 }
 
@@ -40,12 +46,16 @@ static int count_of_selection(Selection selection)
 {
     if (selection.type == acc_device_radeon || selection.type == acc_device_none)
         return 0;
+    if (selection.type == acc_device_multicore)
+        return has_cores;
     return selection.type == acc_device_host ? 1 : count_of_kind(selection_kind(selection));
 }
 
 /* After count_of_selection has found none. */
 static const char *why_none(Selection selection)
 {
+    if (selection.type == acc_device_multicore)
+        return "no file of this program was compiled with --offload-arch=multicore";
     if (!is_offered[DEVICE_NVIDIA] && !is_offered[DEVICE_EMULATED])
         return "this program runs only on the host";
     bool has_code = selection.type == acc_device_nvidia && is_offered[DEVICE_NVIDIA];
@@ -78,6 +88,20 @@ static bool is_word(Setting setting, const char *word)
     return (size_t)setting.size == strlen(word) && !strncasecmp(setting.text, word, strlen(word));
 }
 
+int64_t acckiln_read_count(Site site, const char *name, int64_t least, int64_t most,
+                           int64_t otherwise)
+{
+    Setting number = read_variable(name);
+    if (!number.size)
+        return otherwise;
+    char *end;
+    int64_t count = strtoll(number.text, &end, 10);
+    if (end != number.text + number.size || count < least || count > most)
+        acckiln_fail(site, "%s is '%.*s', not a number from %lld to %lld", name, number.size,
+                     number.text, (long long)least, (long long)most);
+    return count;
+}
+
 static acc_device_t type_from_environment(Site site)
 {
     Setting name = read_variable("ACC_DEVICE_TYPE");
@@ -89,15 +113,19 @@ static acc_device_t type_from_environment(Site site)
         selection.type = acc_device_nvidia;
     else if (is_word(name, "emu"))
         selection.type = acc_device_not_host;
+    else if (is_word(name, "multicore"))
+        selection.type = acc_device_multicore;
     else if (!is_word(name, "host"))
-        acckiln_fail(site, "ACC_DEVICE_TYPE is '%.*s', not host, not_host, nvidia, emu or default",
-                     name.size, name.text);
+        acckiln_fail(
+            site,
+            "ACC_DEVICE_TYPE is '%.*s', not host, multicore, not_host, nvidia, emu or default",
+            name.size, name.text);
     if (count_of_selection(selection))
         return selection.type;
     if (!is_default)
         acckiln_fail(site, "ACC_DEVICE_TYPE is '%.*s', but there is no such device: %s", name.size,
                      name.text, why_none(selection));
-    return acc_device_host;
+    return has_cores ? acc_device_multicore : acc_device_host;
 }
 
 /* Launchers set a number for each process, so those past the last device wrap around. */
@@ -165,6 +193,14 @@ static acc_device_t exact_type(Site site, acc_device_t type)
         return acckiln_selection(site).type;
     case acc_device_default:
         return initial_selection(site).type;
+    case acc_device_host:
+        /* The cores go by this type too, so that a program can select the device that it was told
+         * of. */
+        if (!has_cores)
+            return type;
+        return is_on_host(acckiln_selection(site))   ? acckiln_selection(site).type
+               : is_on_host(initial_selection(site)) ? initial_selection(site).type
+                                                     : acc_device_multicore;
     case acc_device_not_host:
         /* The emulated device goes by this type, also where there is a GPU. */
         if (latest_choice().type == type || ((Selection)initial_choice).type == type)
@@ -177,22 +213,23 @@ static acc_device_t exact_type(Site site, acc_device_t type)
 
 int acckiln_count_devices(Site site, acc_device_t type)
 {
-    bool is_type = type >= acc_device_current && type <= acc_device_radeon;
+    bool is_type = type >= acc_device_current && type <= acc_device_multicore;
     return is_type ? count_of_selection((Selection){.type = exact_type(site, type)}) : 0;
 }
 
 /* Of a type that may have no device. */
 static const char *name_of(acc_device_t type)
 {
-    return type == acc_device_nvidia   ? "nvidia"
-           : type == acc_device_radeon ? "radeon"
-           : type == acc_device_none   ? "none"
-                                       : "not_host";
+    return type == acc_device_nvidia      ? "nvidia"
+           : type == acc_device_radeon    ? "radeon"
+           : type == acc_device_multicore ? "multicore"
+           : type == acc_device_none      ? "none"
+                                          : "not_host";
 }
 
 Selection acckiln_find_device(Site site, acc_device_t type, int number)
 {
-    if (type < acc_device_current || type > acc_device_radeon)
+    if (type < acc_device_current || type > acc_device_multicore)
         acckiln_fail(site, "%d is not a device type", (int)type);
     Selection latest = latest_choice();
     Selection found = {exact_type(site, type),
@@ -210,4 +247,9 @@ Selection acckiln_find_device(Site site, acc_device_t type, int number)
     else if (found.type == acc_device_nvidia && found.number == CURRENT_DEVICE_NUMBER)
         found.number = number_from_environment(site, found.type);
     return found;
+}
+
+void acckiln_use_cores(void)
+{
+    acckiln_select(acckiln_find_device(THIS_ROUTINE, acc_device_multicore, CURRENT_DEVICE_NUMBER));
 }

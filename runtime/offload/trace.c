@@ -93,11 +93,14 @@ void acckiln_trace_choice(Site site, Selection selection, const char *reason)
     DeviceProperties properties = {.name = "unknown"};
     if (selection.type == acc_device_nvidia) {
         acckiln_device_describe(DEVICE_NVIDIA, selection.number, &properties);
-        fprintf(stderr, "acckiln: using GPU %d, %s, because %s\n", selection.number, properties.name,
-                reason);
+        fprintf(stderr, "acckiln: using GPU %d, %s, because %s\n", selection.number,
+                properties.name, reason);
     } else {
         fprintf(stderr, "acckiln: using the %s, because %s\n",
-                selection.type == acc_device_not_host ? "emulated device" : "host", reason);
+                selection.type == acc_device_not_host    ? "emulated device"
+                : selection.type == acc_device_multicore ? "cores"
+                                                         : "host",
+                reason);
     }
 }
 

@@ -75,23 +75,6 @@ static Value *emit_is_stale(Builder *builder, Value *old, const Tuple *had, cons
     return is_stale;
 }
 
-Value *emit_fitting_target(Expander *expander, Builder *builder, const Op *assign)
-{
-    Value *target = emit_target(builder, op_operand(assign, SLOT_lhs));
-    Value *source = op_operand(assign, SLOT_rhs);
-    Layout had = emit_layout(expander, builder, target);
-    Layout wanted = emit_layout(expander, builder, emit_target(builder, source));
-    Value *is_stale = emit_is_stale(builder, target, &had.extents, &wanted.extents);
-    if (had.length && wanted.length && had.element->high == DYNAMIC_SIZE &&
-        !op_attr(assign, SLOT_keep_lhs_length_if_realloc))
-        is_stale = emit_or_differs(builder, is_stale, had.length, wanted.length);
-    op_set_attr(build_op(builder, OP_CF_ASSERT, VALUES(emit_negation(builder, is_stale)), NO_TYPES),
-                SLOT_msg,
-                attr_string(builder->context,
-                            STR("a compute construct cannot reallocate an array of the host")));
-    return target;
-}
-
 /* An allocatable takes the lower bounds of a variable, which only a descriptor has. */
 static Value *emit_new_bounds(Builder *builder, Value *source, const Tuple *extents)
 {
@@ -105,6 +88,51 @@ static Value *emit_new_bounds(Builder *builder, Value *source, const Tuple *exte
     return build_value(
         builder, OP_FIR_SHAPE_SHIFT, (Values){pairs, 2 * extents->rank},
         INTERN(builder->context, .kind = KIND_FIR_SHAPESHIFT, .value = extents->rank));
+}
+
+static Value *emit_fresh_array(Builder *builder, Value *allocatable, Value *source,
+                               const Layout *layout)
+{
+    Type *box = allocatable->type->type;
+    Value *bounds = emit_new_bounds(builder, source, &layout->extents);
+    Value *memory = emit_memory(builder, OP_FIR_ALLOCMEM, fir_object_type(box), layout);
+    return emit_descriptor(builder, memory, bounds, layout->length, box);
+}
+
+/* The right side may read the old memory, so that is left for the caller to free. */
+static Value *emit_refitted(Expander *expander, Builder *builder, const Op *assign, Value *is_stale,
+                            const Layout *layout)
+{
+    Value *allocatable = op_operand(assign, SLOT_lhs);
+    Value *old = emit_box_address(builder, emit_target(builder, allocatable));
+    Value *none = build_value(builder, OP_FIR_ZERO_BITS, NO_VALUES, old->type);
+    expander->old_memory = emit_select(builder, is_stale, old, none);
+    Guard stale = guard_begin(builder, is_stale, NO_VALUES);
+    Value *source = emit_target(builder, op_operand(assign, SLOT_rhs));
+    emit_store(builder, emit_fresh_array(builder, allocatable, source, layout), allocatable);
+    guard_end(builder, stale, NO_VALUES);
+    return emit_target(builder, allocatable);
+}
+
+Value *emit_fitting_target(Expander *expander, Builder *builder, const Op *assign)
+{
+    Value *target = emit_target(builder, op_operand(assign, SLOT_lhs));
+    Value *source = op_operand(assign, SLOT_rhs);
+    Layout had = emit_layout(expander, builder, target);
+    Layout wanted = emit_layout(expander, builder, emit_target(builder, source));
+    Value *is_stale = emit_is_stale(builder, target, &had.extents, &wanted.extents);
+    if (had.length && wanted.length && had.element->high == DYNAMIC_SIZE &&
+        !op_attr(assign, SLOT_keep_lhs_length_if_realloc))
+        is_stale = emit_or_differs(builder, is_stale, had.length, wanted.length);
+    if (expander->reallocates) {
+        had.extents = wanted.extents;
+        return had.extents.rank ? emit_refitted(expander, builder, assign, is_stale, &had) : target;
+    }
+    op_set_attr(build_op(builder, OP_CF_ASSERT, VALUES(emit_negation(builder, is_stale)), NO_TYPES),
+                SLOT_msg,
+                attr_string(builder->context,
+                            STR("a compute construct cannot reallocate an array of the host")));
+    return target;
 }
 
 /* `source` is read for its bounds, and `value` for its elements. */
@@ -123,11 +151,8 @@ static void reallocate_and_assign(Expander *expander, Builder *builder, Value *a
         }
 
         Guard stale = guard_begin(builder, is_stale, NO_VALUES);
-        Value *bounds = emit_new_bounds(builder, source, &layout.extents);
+        Value *fresh = emit_fresh_array(builder, allocatable, source, &layout);
         emit_deallocation(expander, builder, allocatable);
-        Value *fresh =
-            emit_descriptor(builder, emit_memory(builder, OP_FIR_ALLOCMEM, type, &layout), bounds,
-                            layout.length, old->type);
         emit_store(builder, fresh, allocatable);
         if (owns_memory(expander, layout.element))
             emit_initialization(expander, builder, fresh);

@@ -23,8 +23,8 @@ Value *emit_intrinsic(Expander *expander, Builder *builder, Op *op);
 bool emit_fused(Expander *expander, Builder *builder, Op *statement, OpList *copied);
 /* A copy of the code that gives an element of an hlfir.elemental. */
 Value *emit_inlined(Expander *expander, Builder *builder, Op *elemental, Uses indices);
-/* For an hlfir.assign to an allocatable that cannot be reallocated: loads its descriptor, and stops
- * the program unless the size is right. */
+/* For an hlfir.assign to an allocatable: loads its descriptor. If the size is wrong it stops the
+ * program, unless the expander reallocates. */
 Value *emit_fitting_target(Expander *expander, Builder *builder, const Op *assign);
 
 typedef enum ReductionKind {

@@ -15,6 +15,9 @@ typedef struct Expander {
     Op *host;   /* the module that describes derived types */
     Map records;
     uint32_t record_depth;
+    /* Whether emit_fitting_target may reallocate, and what must then be freed after the loops. */
+    bool reallocates;
+    Value *old_memory;
     /* The first thing that could not be expanded, such as "a reduction of strings". The code that
      * was built is then of no use. */
     const char *obstacle;

@@ -250,8 +250,10 @@ static void emit_device_call(Builder *builder, Value *directive, const Op *op, c
         api_type = TYPE_OF_DEFAULT_DEVICE;
         break;
     case ACC_DEVICE_TYPE_HOST:
-    case ACC_DEVICE_TYPE_MULTICORE:
         api_type = TYPE_OF_HOST;
+        break;
+    case ACC_DEVICE_TYPE_MULTICORE:
+        api_type = TYPE_OF_CORES;
         break;
     case ACC_DEVICE_TYPE_NVIDIA:
         api_type = TYPE_OF_ACCELERATOR;

@@ -122,6 +122,8 @@ void emit_refusal(Builder *builder, Value *directive, bool always);
 /* startup.c */
 
 /* Adds the constructor that registers the images, kernels and globals. */
+/* Adds a function that runs when the program starts, and returns a builder inside it. */
+Builder add_constructor(Offload *offload);
 bool emit_startup(Offload *offload);
 /* The same for the declared globals of a plain file, if it has any. */
 void emit_plain_startup(Offload *offload);

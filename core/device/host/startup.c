@@ -18,7 +18,7 @@ enum {
     CONSTRUCTOR_PRIORITY = 101
 };
 
-static Builder add_constructor(Offload *offload)
+Builder add_constructor(Offload *offload)
 {
     Context *context = offload->context;
     Builder builder =

@@ -1,21 +1,18 @@
 /* The host's side of a kernel: its arguments, and the shape of its launch. */
+#include "core/device/estimate.h"
 #include "core/device/outline/outline.h"
 #include "core/device/parts.h"
 #include "core/dialect/acc/acc.h"
 #include "core/pass/emit/control.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/llvm.h"
-#include "core/pass/emit/loop_control.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/recast.h"
 #include "core/pass/emit/region.h"
 #include "core/pass/emit/scalar.h"
-#include "core/pass/query/acc_loops.h"
-#include "core/pass/query/storage.h"
 
 enum {
     DEFAULT_THREADS = 128,
-    MOST_ESTIMATE_STEPS = 64,
 };
 
 static Values emit_input_parts(Builder *builder, const Input *input, Value *parts[static MAX_PARTS])
@@ -117,99 +114,13 @@ void choose_block(Outline *outline, Levels levels)
     }
 }
 
-/* Works out on the host what a loop's bounds will be. It may be wrong, as when the device has
- * another value of a variable, but it reads only what is safe to read and never divides. */
-typedef struct Estimate {
-    Builder *builder;
-    const Effects *effects;
-    const Op *construct;
-    Map copies;
-    int steps_left;
-} Estimate;
-
-/* The host's variable that an unchanged one in the construct stands for, or NULL. */
-static Value *host_version(Estimate *estimate, Value *value)
-{
-    const Type *type = value->type;
-    for (int step = 0;
-         step < MAX_STORAGE_STEPS && value->def && op_contains(estimate->construct, value->def);
-         step++) {
-        if (!op_is_declare(value->def) && !op_is(value->def, OP_FIR_BOX_ADDR))
-            return NULL;
-        value = value->def->operands[0].value;
-    }
-    Variable variable;
-    const Op *entry = value->def;
-    if (!entry || !op_has(entry, TRAIT_ACC_ENTRY) || op_is(entry, OP_ACC_DEVICEPTR) ||
-        op_has(acc_entry_var(entry)->def, TRAIT_ACC_ENTRY) || acc_entry_var(entry)->type != type ||
-        (variable_of(value, &variable) && variable.optional))
-        return NULL;
-    bool is_scalar = is_passed_by_value(value);
-    if (is_scalar && (op_is(entry, OP_ACC_PRIVATE) || op_is(entry, OP_ACC_REDUCTION) ||
-                      effects_may_change(estimate->builder->context, estimate->effects, value)))
-        return NULL;
-    return is_scalar || type->kind == KIND_MEMREF_TYPE || variable.boxed ? acc_entry_var(entry)
-                                                                         : NULL;
-}
-
-static bool is_harmless(const Op *op)
-{
-    return op_is(op, OP_FIR_LOAD) || op_is(op, OP_FIR_BOX_DIMS) || op_is(op, OP_MEMREF_DIM) ||
-           (op_is(op, OP_MEMREF_LOAD) && op->operand_count == 1) || op_is(op, OP_FIR_CONVERT) ||
-           op_is(op, OP_FIR_NO_REASSOC) || op_is(op, OP_HLFIR_NO_REASSOC) ||
-           (op_in_dialect(op, DIALECT_ARITH) && op_has(op, TRAIT_PURE));
-}
-
-static Value *evaluate(Estimate *estimate, Value *value)
-{
-    Op *op = value->def;
-    if (map_get(&estimate->copies, value))
-        return map_get(&estimate->copies, value);
-    if (is_address_type(value->type) && !op_is(op, OP_FIR_LOAD)) {
-        Value *host = host_version(estimate, value);
-        map_put(&estimate->copies, value, host);
-        return host;
-    }
-    if (!op_contains(estimate->construct, op ? op : value_block(value)->region->op) &&
-        value_block(value)->region->op != estimate->construct)
-        return is_address_type(value->type) ? NULL : value;
-    if (!op)
-        return NULL;
-    int64_t divisor;
-    bool divides_safely = (op_is(op, OP_ARITH_DIVSI) || op_is(op, OP_ARITH_DIVUI)) &&
-                          constant_int(op->operands[1].value, &divisor) && divisor > 0;
-    if (--estimate->steps_left < 0 || !(divides_safely || is_harmless(op)))
-        return NULL;
-    FOR_EACH_OPERAND (use, op_all_operands(op))
-        if (!evaluate(estimate, use->value))
-            return NULL;
-    build_clone(estimate->builder, op, &estimate->copies);
-    return map_get(&estimate->copies, value);
-}
-
 /* NULL if there is no estimate. `threads` take an iteration each. */
 static Value *estimate_gangs(Estimate *estimate, const Op *loop, Value *threads)
 {
     Builder *builder = estimate->builder;
-    Value *trips = emit_int(builder, threads->type, 1);
-    for (uint32_t i = 0; i < loop_own_dimensions(loop); i++) {
-        Range range = loop_range(loop, i);
-        int64_t step;
-        estimate->steps_left = MOST_ESTIMATE_STEPS;
-        if (!(range.lower = evaluate(estimate, range.lower)) ||
-            !(range.upper = evaluate(estimate, range.upper)) ||
-            !(range.step = evaluate(estimate, range.step)))
-            return NULL;
-        if (!constant_int(range.step, &step)) {
-            Value *one = emit_int(builder, range.step->type, 1);
-            Value *is_zero = emit_compare(builder, ARITH_CMPI_PREDICATE_EQ, range.step,
-                                          emit_int(builder, one->type, 0));
-            range.step = emit_select(builder, is_zero, one, range.step);
-        }
-        Value *count =
-            emit_int_cast(builder, emit_trip_count(builder, range), trips->type, UNSIGNED);
-        trips = emit_binary(builder, OP_ARITH_MULI, count, trips);
-    }
+    Value *trips = estimate_trips(estimate, loop);
+    if (!trips)
+        return NULL;
     trips = emit_binary(builder, OP_ARITH_ADDI, trips, emit_offset(builder, threads, -1));
     return emit_binary(builder, OP_ARITH_DIVUI, trips, threads);
 }

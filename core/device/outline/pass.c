@@ -156,6 +156,8 @@ static bool can_outline(Context *context, Op *host, OpList constructs)
     const Op *clash = symbol_find(context, host, attr_string(context, KERNEL_MODULE_NAME));
     if (clash)
         return op_error(context, clash, "has the name that the module of kernels needs");
+    if (dict_get(host->extra, ACCKILN_FOR_CORES))
+        return op_error(context, host, "has been scheduled for the cores, and cannot be outlined");
     VEC_FOR_EACH (construct, &constructs)
         if (op_is(*construct, OP_ACC_KERNELS) || op_operand(*construct, SLOT_self_cond) ||
             op_attr(*construct, SLOT_selfAttr))

@@ -94,15 +94,47 @@ static void erase_if_unused(Arena *arena, Op *expression)
     erase_with_dead_operands(arena, expression);
 }
 
-/* Device code can allocate only its own arrays. One of the host's must have the right shape. */
-static bool may_reallocate(Context *context, const Op *root, const Op *statement)
+/* Device code can allocate only its own arrays. One of the host's must have the right shape, but on
+ * the cores, where `kernels` reallocates it before the loop. */
+static bool may_reallocate(const Scheduler *scheduler, const Op *root, const Op *statement)
 {
     if (!op_attr(statement, SLOT_realloc))
         return false;
-    Place place = place_of(context, op_operand(statement, SLOT_lhs));
+    if (scheduler->is_for_cores && !op_is(root, OP_ACC_KERNELS))
+        return true;
+    Place place = place_of(scheduler->context, op_operand(statement, SLOT_lhs));
     return place.origin == ORIGIN_COPY || place.origin == ORIGIN_UNKNOWN ||
            !op_has(root, TRAIT_ACC_COMPUTE) ||
            (place.variable->def && op_contains(root, place.variable->def));
+}
+
+/* Whether the subscripts are an elemental's own indices, but for the array's lower bounds. */
+static bool follows_indices(const Op *access, const Block *body)
+{
+    Uses indices = op_operands(access, SLOT_indices);
+    for (uint32_t i = 0; indices.count == body->args.count && i < indices.count; i++) {
+        const Value *index = indices.items[i].value;
+        if (op_is(index->def, OP_ARITH_ADDI))
+            index = index->def->operands[0].value;
+        if (index != block_arg(body, i))
+            return false;
+    }
+    return indices.count == body->args.count;
+}
+
+/* Whether all of the allocatable is an operand, as in `a = a + b`, so that it must conform. */
+static bool has_shape_of(const Value *source, const Value *allocatable, int *budget)
+{
+    if (op_is(source->def, OP_FIR_LOAD))
+        return source->def->operands[0].value == allocatable;
+    if (!op_is(source->def, OP_HLFIR_ELEMENTAL) || --*budget < 0)
+        return false;
+    const Block *body = op_region(source->def, 0)->first;
+    FOR_EACH_OP (op, body)
+        if ((op_is(op, OP_HLFIR_APPLY) || op_is(op, OP_HLFIR_DESIGNATE)) &&
+            follows_indices(op, body) && has_shape_of(op->operands[0].value, allocatable, budget))
+            return true;
+    return false;
 }
 
 static bool has_plain_operands(const Op *op)
@@ -134,11 +166,15 @@ static Trial try_statement(Scheduler *scheduler, const Op *root, Op *statement)
         .previous = statement->prev};
     Builder builder = builder_before(scheduler->context, statement);
     OpList copied = {0};
+    trial.expander.reallocates =
+        scheduler->is_for_cores && op_attr(statement, SLOT_realloc) &&
+        !has_shape_of(op_operand(statement, SLOT_rhs), op_operand(statement, SLOT_lhs),
+                      &(int){MOST_INLINED});
     if (statement->result_count && has_plain_operands(statement))
         trial.result = emit_intrinsic(&trial.expander, &builder, statement);
     bool is_built = statement->result_count
                         ? trial.result != NULL
-                        : !may_reallocate(scheduler->context, root, statement) &&
+                        : !may_reallocate(scheduler, root, statement) &&
                               emit_fused(&trial.expander, &builder, statement, &copied);
     if (trial.expander.obstacle)
         trial.result = NULL;
@@ -155,6 +191,9 @@ static void accept_trial(Trial *trial)
 {
     if (trial->result)
         value_replace_uses(op_result(trial->statement, 0), trial->result);
+    Builder builder = builder_before(trial->expander.context, trial->statement);
+    if (trial->expander.old_memory)
+        emit_free(&builder, trial->expander.old_memory);
     op_erase(trial->statement);
     VEC_FOR_EACH (expression, &trial->inlined)
         erase_if_unused(trial->expander.scratch, *expression);
@@ -300,7 +339,7 @@ static Value *expand_through_buffer(HostView *host, Op *assign)
 {
     Scheduler *scheduler = host->scheduler;
     Trial trial = try_statement(scheduler, host->construct, assign);
-    if (!trial.loop || !can_size(host, trial.loop)) {
+    if (!trial.loop || trial.expander.old_memory || !can_size(host, trial.loop)) {
         abandon_trial(&trial);
         return NULL;
     }

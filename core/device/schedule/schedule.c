@@ -7,6 +7,7 @@
 #include "core/device/schedule/constructs.h"
 #include "core/device/schedule/scheduler.h"
 #include "core/device/stdpar/stdpar.h"
+#include "core/dialect/acckiln/acckiln.h"
 #include "core/pass/if_clause_lowering.h"
 #include "core/pass/passes.h"
 #include "core/pass/query/device_code.h"
@@ -95,7 +96,11 @@ static bool run(Pass *pass, Op *module)
         .callees = {.arena = pass->scratch},
         .arena = &arena,
         .brief = &brief,
+        .is_for_cores = pass->options[0],
     };
+    if (scheduler.is_for_cores)
+        module->extra =
+            dict_set(pass->context, module->extra, ACCKILN_FOR_CORES, attr_unit(pass->context));
     warn_of_host_concurrent_loops(pass, module);
     simplify_constructs(pass->context, pass->scratch, module);
     bool succeeded = true;
@@ -103,7 +108,7 @@ static bool run(Pass *pass, Op *module)
         OpList roots = device_roots(&arena, op);
         if (!roots.count)
             continue;
-        if (roots.items[0] != op)
+        if (roots.items[0] != op && !scheduler.is_for_cores)
             succeeded &= lower_chosen_if_clauses(pass, op, assigns_allocatables);
         succeeded &= schedule_function(&scheduler, op, roots);
         report_remarks(&scheduler);
@@ -117,5 +122,6 @@ const PassInfo acc_schedule_loops = {
     .summary = "Decide which loops run in parallel, and on which levels",
     .scope = PASS_ON_MODULE,
     .run = run,
+    .options = {{"target", "What to schedule for", (const char *const[]){"gpu", "cores", NULL}, 0}},
     .needs = "device",
 };

@@ -49,6 +49,7 @@ typedef struct Scheduler {
     Op *module;
     Routines routines;
     Map recipes, callees;
+    bool is_for_cores; /* and not for a GPU */
 
     /* For one function. */
     Arena *arena;

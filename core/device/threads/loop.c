@@ -73,18 +73,6 @@ static Value *emit_chunked(Builder *builder, Value *own, Value *chunk, Share gan
     return emit_within(builder, emit_within(builder, round, gangs), place).index;
 }
 
-/* The first digit takes all that is left, and so tells when the nest is done. */
-static void emit_digits(Builder *builder, Value *number, Values radices, Value **digits)
-{
-    for (uint32_t i = radices.count; --i;) {
-        Value *rest = emit_binary(builder, OP_ARITH_DIVUI, number, radices.items[i]);
-        digits[i] = emit_binary(builder, OP_ARITH_SUBI, number,
-                                emit_binary(builder, OP_ARITH_MULI, rest, radices.items[i]));
-        number = rest;
-    }
-    digits[0] = number;
-}
-
 static void add_digits(Builder *builder, Value **digits, Value *const *stride, Values radices)
 {
     Value *carry = emit_index(builder, 0);

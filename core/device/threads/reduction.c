@@ -29,38 +29,13 @@ typedef struct Reduction {
     bool failed;
 } Reduction;
 
-typedef void ElementStep(Builder *builder, Reduction *reduction, Value *original, Value *copy);
-
-static void for_fortran_elements(Builder *builder, Reduction *reduction, ElementStep *step)
-{
-    const Variable *variable = &reduction->clause.variable;
-    Value *original = variable->value, *copy = reduction->copy;
-    Guard present = guard_begin(builder, emit_is_present(builder, variable), NO_VALUES);
-    Value *is_allocated = NULL;
-    if (variable->resizable) {
-        original = emit_load(builder, original, original->type->type);
-        copy = emit_load(builder, copy, copy->type->type);
-        is_allocated = emit_is_allocated(builder, emit_box_address(builder, original));
-    }
-    Guard allocated = guard_begin(builder, is_allocated, NO_VALUES);
-    Section section = emit_section(builder, variable, original,
-                                   op_operands(reduction->clause.entry, SLOT_bounds));
-    Builder inner = *builder;
-    Value *indices[MAX_RANK];
-    enter_section_loops(&inner, &section, indices);
-    original = emit_element_address(&inner, &section, original, indices);
-    step(&inner, reduction, original, emit_element_address(&inner, &section, copy, indices));
-    guard_end(builder, allocated, NO_VALUES);
-    guard_end(builder, present, NO_VALUES);
-}
-
 static Value *emit_extent(Builder *builder, Value *memref, uint32_t dimension)
 {
     return build_value(builder, OP_MEMREF_DIM, VALUES(memref, emit_index(builder, dimension)),
                        builder->context->types[TYPE_INDEX]);
 }
 
-static void for_memref_elements(Builder *builder, Reduction *reduction, ElementStep *step)
+static void for_memref_elements(Builder *builder, Reduction *reduction, ElementPairStep *step)
 {
     Type *word = builder->context->types[TYPE_I64];
     Value *size = emit_index(builder, storage_bytes(reduction->element, INT32_MAX)), *end = size;
@@ -89,10 +64,12 @@ static bool is_memref_array(const Reduction *reduction)
     return type->kind == KIND_MEMREF_TYPE && (type->int_count || !shaped_has_rank(type));
 }
 
-static void for_each_element(Builder *builder, Reduction *reduction, ElementStep *step)
+static void for_each_element(Builder *builder, Reduction *reduction, ElementPairStep *step)
 {
     if (is_fortran(reduction))
-        for_fortran_elements(builder, reduction, step);
+        for_element_pairs(builder, &reduction->clause.variable,
+                          op_operands(reduction->clause.entry, SLOT_bounds), reduction->copy, step,
+                          reduction);
     else if (is_memref_array(reduction))
         for_memref_elements(builder, reduction, step);
     else
@@ -151,8 +128,9 @@ static Value *emit_frozen(Builder *builder, Value *value)
     return emit_join(builder, value->type, parts);
 }
 
-static void start_element(Builder *builder, Reduction *reduction, Value *original, Value *copy)
+static void start_element(Builder *builder, void *user, Value *original, Value *copy)
 {
+    Reduction *reduction = user;
     Value *value = emit_load(builder, original, reduction->element), *start;
     if (reduction->kind)
         start = emit_identity(builder, reduction->kind, value);
@@ -165,8 +143,9 @@ static void start_element(Builder *builder, Reduction *reduction, Value *origina
         op_erase(value->def);
 }
 
-static void end_element(Builder *builder, Reduction *reduction, Value *original, Value *copy)
+static void end_element(Builder *builder, void *user, Value *original, Value *copy)
 {
+    Reduction *reduction = user;
     const Threads *threads = threads_of(reduction->lowering);
     const Frame *frame = threads->frame;
     Value *total = emit_reduce(threads, builder, frame->outer->scope->group, frame->scope->group,

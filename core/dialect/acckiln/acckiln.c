@@ -36,3 +36,8 @@ bool verify_launch(Context *context, Op *op)
     return verify_types(context, op, "arguments", op_operands(op, SLOT_args),
                         function_inputs(op_attr(kernel, SLOT_function_type)));
 }
+
+bool uses_cores(Context *context, Op *module)
+{
+    return module && symbol_find(context, module, attr_string(context, LEAST_WORK));
+}

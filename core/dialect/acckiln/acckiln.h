@@ -11,6 +11,10 @@
 #define ACCKILN_MAX_REGISTERS STR("acckiln.max_registers")
 /* On a data clause that acts where its entry and exit ops stand, and not at its constructs. */
 #define ACCKILN_LASTING STR("acckiln.lasting")
+/* On the host's module: it has been scheduled for the cores, and is of no use to a GPU. */
+#define ACCKILN_FOR_CORES STR("acckiln.for_cores")
+/* The runtime's variable, which acc-lower-to-openmp declares in each module. */
+#define LEAST_WORK STR("acckiln_least_work")
 /* On a kernel: see core/device/kernel.h. */
 #define ACCKILN_GRID STR("acckiln.grid")
 
@@ -21,6 +25,9 @@ enum {
 /* NULL if the module has not been outlined. */
 Op *kernel_module_of(Context *context, Op *host);
 bool is_kernel_module(const Op *op);
+
+/* Whether the module has been through acc-lower-to-openmp. */
+bool uses_cores(Context *context, Op *module);
 
 static inline bool is_kernel(const Op *op)
 {

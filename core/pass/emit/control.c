@@ -50,6 +50,14 @@ void if_end(Builder *builder, Op *branch, Values results)
     leave(builder, branch, results);
 }
 
+Value *enter_counted_loop(Builder *builder, Value *from, Value *to, Value *by)
+{
+    Op *loop = build_op(builder, OP_SCF_FOR, VALUES(from, to, by), NO_TYPES);
+    enter_block(builder, op_region(loop, 0), TYPES(from->type));
+    builder->before = build_op(builder, OP_SCF_YIELD, NO_VALUES, NO_TYPES);
+    return block_arg(builder->block, 0);
+}
+
 static void emit_jump(Builder *builder, Block *target, Values arguments)
 {
     OpDraft draft = op_draft(OP_CF_BR);

@@ -17,6 +17,9 @@ void if_else(Builder *builder, Op *branch);
 /* Moves the builder past it, and replaces each of `results` with the value that stands for it. */
 void if_end(Builder *builder, Op *branch, Values results);
 
+/* Builds an scf.for on indices, moves the builder into it, and returns its counter. */
+Value *enter_counted_loop(Builder *builder, Value *from, Value *to, Value *by);
+
 /* A loop of branches in an scf.execute_region. It needs no count of its trips, and so no division.
  */
 typedef struct While {

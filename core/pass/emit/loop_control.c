@@ -109,6 +109,17 @@ Value *emit_trip_count(Builder *builder, Range range)
     return emit_select(builder, any, trips, emit_index(builder, 0));
 }
 
+void emit_digits(Builder *builder, Value *number, Values radices, Value **digits)
+{
+    for (uint32_t i = radices.count; --i;) {
+        Value *rest = emit_binary(builder, OP_ARITH_DIVUI, number, radices.items[i]);
+        digits[i] = emit_binary(builder, OP_ARITH_SUBI, number,
+                                emit_binary(builder, OP_ARITH_MULI, rest, radices.items[i]));
+        number = rest;
+    }
+    digits[0] = number;
+}
+
 void loop_drop_repeated_dimensions(Context *context, Arena *scratch, Op *loop)
 {
     Block *body = op_region(loop, 0)->first;

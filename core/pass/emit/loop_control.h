@@ -19,6 +19,10 @@ Range emit_common_type(Builder *builder, Range range);
 /* An index. It is right for any step but zero, and for bounds whose distance overflows. */
 Value *emit_trip_count(Builder *builder, Range range);
 
+/* Takes the number of an iteration of a nest apart, by the trip counts. The first digit takes all
+ * that is left, and so tells when the nest is done. */
+void emit_digits(Builder *builder, Value *number, Values radices, Value **digits);
+
 /* Leaves the loop only its own induction variables: see loop_own_dimensions. */
 void loop_drop_repeated_dimensions(Context *context, Arena *scratch, Op *loop);
 

@@ -1,6 +1,7 @@
 #include "core/pass/emit/section.h"
 
 #include "core/pass/emit/fir.h"
+#include "core/pass/emit/pointer.h"
 #include "core/pass/emit/scalar.h"
 
 const char *section_obstacle(const Variable *variable, Uses bounds)
@@ -102,4 +103,26 @@ Value *emit_is_present(Builder *builder, const Variable *variable)
         return NULL;
     return build_value(builder, OP_FIR_IS_PRESENT, VALUES(variable->value),
                        builder->context->types[TYPE_I1]);
+}
+
+void for_element_pairs(Builder *builder, const Variable *variable, Uses bounds, Value *copy,
+                       ElementPairStep *step, void *user)
+{
+    Value *original = variable->value;
+    Guard present = guard_begin(builder, emit_is_present(builder, variable), NO_VALUES);
+    Value *is_allocated = NULL;
+    if (variable->resizable) {
+        original = emit_load(builder, original, original->type->type);
+        copy = emit_load(builder, copy, copy->type->type);
+        is_allocated = emit_is_allocated(builder, emit_box_address(builder, original));
+    }
+    Guard allocated = guard_begin(builder, is_allocated, NO_VALUES);
+    Section section = emit_section(builder, variable, original, bounds);
+    Builder inner = *builder;
+    Value *indices[MAX_RANK];
+    enter_section_loops(&inner, &section, indices);
+    original = emit_element_address(&inner, &section, original, indices);
+    step(&inner, user, original, emit_element_address(&inner, &section, copy, indices));
+    guard_end(builder, allocated, NO_VALUES);
+    guard_end(builder, present, NO_VALUES);
 }

@@ -28,3 +28,10 @@ Value *emit_element_address(Builder *builder, const Section *section, Value *bas
 
 /* NULL for a variable that is not optional. */
 Value *emit_is_present(Builder *builder, const Variable *variable);
+
+typedef void ElementPairStep(Builder *builder, void *user, Value *original, Value *copy);
+
+/* Has `step` build code for the addresses of each element of the section, in the variable and in a
+ * copy of it. An absent or unallocated variable has none. */
+void for_element_pairs(Builder *builder, const Variable *variable, Uses bounds, Value *copy,
+                       ElementPairStep *step, void *user);

@@ -1,6 +1,7 @@
 /* Host code may be run by many threads at once, such as OpenMP's. An atomic instruction takes
  * twenty times as long as a plain one, so compiled code asks the C library whether the process has
  * ever had a second thread, and needs no runtime of ours. */
+#include "core/dialect/acckiln/acckiln.h"
 #include "core/dialect/fir/types.h"
 #include "core/ir/symbol.h"
 #include "core/pass/emit/call.h"
@@ -16,7 +17,8 @@
 Value *emit_has_threads(Lowering *lowering, Op *op)
 {
     bool on_host = lowering->rewrite == REWRITE_FALLBACK || lowering->rewrite == REWRITE_FOR_HOST;
-    if (!on_host || !is_flang_module(op_enclosing(op, TRAIT_SYMBOL_TABLE)))
+    Op *module = op_enclosing(op, TRAIT_SYMBOL_TABLE);
+    if (!on_host || !(is_flang_module(module) || uses_cores(lowering->context, module)))
         return NULL;
     for (Op *outer = op; !op_is(outer, OP_UNKNOWN) && !op_has(outer, TRAIT_ISOLATED);
          outer = op_parent(outer))
@@ -24,7 +26,9 @@ Value *emit_has_threads(Lowering *lowering, Op *op)
             op = outer;
     if (!map_get(&lowering->has_threads, op)) {
         Builder builder = builder_before(lowering->context, op);
-        Value *is_alone = emit_weak_flag(&builder, STR("__libc_single_threaded"));
+        Value *is_alone = is_flang_module(module)
+                              ? emit_weak_flag(&builder, STR("__libc_single_threaded"))
+                              : emit_int(&builder, lowering->context->types[TYPE_I1], false);
         map_put(&lowering->has_threads, op,
                 emit_binary(&builder, OP_ARITH_XORI, is_alone,
                             emit_int(&builder, is_alone->type, true)));
@@ -113,8 +117,7 @@ Op *guard_atomic(Lowering *lowering, Op *atomic)
     const Op *first =
         op_is(atomic, OP_ACC_ATOMIC_CAPTURE) ? op_region(atomic, 0)->first->first : atomic;
     Value *variable = current_copy(lowering, op_operand(first, SLOT_x));
-    bool is_whole =
-        fir_is_reference(variable->type) && !op_is(op_parent(atomic), OP_ACC_ATOMIC_CAPTURE);
+    bool is_whole = !op_is(op_parent(atomic), OP_ACC_ATOMIC_CAPTURE);
     Value *has_threads = is_whole ? emit_has_threads(lowering, atomic) : NULL;
     if (!has_threads)
         return NULL;
@@ -122,7 +125,8 @@ Op *guard_atomic(Lowering *lowering, Op *atomic)
     Builder builder = builder_before(lowering->context, atomic);
     /* A complex number is aligned only as its parts are. */
     const Type *type = variable->type->type;
-    if (!is_fortran_scalar(type) || type->kind == KIND_COMPLEX_TYPE ||
+    if (!fir_is_reference(variable->type) || !is_fortran_scalar(type) ||
+        type->kind == KIND_COMPLEX_TYPE ||
         storage_bytes(type, INT32_MAX) > (int64_t)sizeof(int64_t)) {
         Value *has_locked = emit_lock(&builder, has_threads);
         builder = builder_after(lowering->context, atomic);

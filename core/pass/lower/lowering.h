@@ -12,10 +12,11 @@
 typedef struct Lowering Lowering;
 typedef struct Cleanup Cleanup;
 
-/* What REWRITE_FOR_THREADS leaves to its caller. Stack slots stay where they are made, since their
- * place tells which threads own them. */
+/* What code for many threads leaves to its caller. Under REWRITE_FOR_THREADS stack slots stay where
+ * they are made, since their place tells which threads own them. */
 typedef struct ThreadHooks {
-    /* Before the code of a construct's clauses is built, and after that of their cleanups. */
+    /* Before the code of a construct's clauses is built, and after that of their cleanups. They may
+     * be NULL. */
     void (*enter)(Lowering *lowering, Op *construct);
     void (*leave)(Lowering *lowering, Op *construct);
     /* Returns what a reduction clause's result becomes, or NULL after an error. */
@@ -28,7 +29,7 @@ struct Lowering {
     Arena *scratch;
     AccRewrite rewrite;
     const Map *chosen;    /* for REWRITE_NOTHING */
-    ThreadHooks *threads; /* for REWRITE_FOR_THREADS; NULL if only one thread sees the storage */
+    ThreadHooks *threads; /* NULL if only one thread sees the storage */
     Block *frame;         /* where stack slots of constant size go, so that no loop repeats them */
     uint32_t depth;       /* of regions, once the loops around have been built */
 
@@ -55,6 +56,9 @@ typedef VEC(Cleanup) Cleanups;
 
 /* walk.c */
 bool acc_rewrite_for_threads(Pass *pass, Op *function, ThreadHooks *hooks);
+/* Host fallback for code that each of the host's threads runs: of the ops in `chosen`, as in
+ * acc_fall_back_chosen, or of all if that is NULL. */
+bool acc_fall_back_in_threads(Pass *pass, Op *root, const Map *chosen, ThreadHooks *hooks);
 /* The private copy that stands for a variable here, or the variable. */
 Value *current_copy(const Lowering *lowering, Value *value);
 /* Makes uses of `variable` in the rest of the current construct use `copy`. */
@@ -103,6 +107,9 @@ bool fits_on_stack(const Variable *variable);
 
 /* loop.c */
 bool replace_loop(Lowering *lowering, Op *loop);
+/* Builds a loop over some trips of one dimension, counted from 0 and without `to`. It sets the
+ * induction variable, moves the builder inside, and returns the trip's number. */
+Value *enter_trips(Builder *builder, const Op *loop, uint32_t index, Value *from, Value *to);
 
 /* host_threads.c */
 /* Whether other threads may be running beside the op. NULL unless it is the host's, in Fortran. */

@@ -147,13 +147,17 @@ static void combine_copy(Lowering *lowering, Builder *builder, const Cleanup *cl
 static void combine_values(Lowering *lowering, Builder *builder, const Cleanup *cleanup)
 {
     Value *variable = acc_entry_var(cleanup->entry), *result;
-    Value *partial = emit_load(builder, variable, cleanup->copy->type);
-    if (run_recipe_region(lowering, builder, cleanup, SLOT_combiner, VALUES(cleanup->copy, partial),
+    Type *type = cleanup->copy->type;
+    Value *earlier =
+        cleanup->memory == variable ? cleanup->copy : emit_load(builder, variable, type);
+    Value *partial = emit_load(builder, cleanup->memory, type);
+    if (run_recipe_region(lowering, builder, cleanup, SLOT_combiner, VALUES(earlier, partial),
                           &result))
         emit_store(builder, result, variable);
 }
 
-/* A recipe on the values of a scalar, not on its address: the variable holds the partial result. */
+/* A recipe on the values of a scalar, not on its address. On one thread the variable holds the
+ * partial result. */
 static Value *reduce_by_value(Lowering *lowering, Builder *builder, Cleanup *cleanup, Type *type)
 {
     Value *variable = acc_entry_var(cleanup->entry);
@@ -162,8 +166,11 @@ static Value *reduce_by_value(Lowering *lowering, Builder *builder, Cleanup *cle
     Value *identity = run_init(lowering, builder, cleanup, cleanup->copy);
     if (!identity)
         return NULL;
-    emit_store(builder, identity, variable);
-    return variable;
+    cleanup->memory = lowering->threads ? emit_slot_like(builder, variable->type, type) : variable;
+    if (cleanup->memory != variable)
+        hoist_stack_slot(lowering, cleanup->memory->def);
+    emit_store(builder, identity, cleanup->memory);
+    return cleanup->memory;
 }
 
 Value *private_from_recipe(Lowering *lowering, Builder *builder, Cleanup *cleanup)

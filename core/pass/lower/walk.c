@@ -48,7 +48,8 @@ void replace_entry(Lowering *lowering, Op *entry, Value *replacement, const Op *
 
 void hoist_stack_slot(Lowering *lowering, Op *op)
 {
-    if (!lowering->threads && is_fixed_stack_slot(op))
+    bool stays = lowering->threads && lowering->rewrite == REWRITE_FOR_THREADS;
+    if (!stays && is_fixed_stack_slot(op))
         move_stack_slot(lowering->context, lowering->scratch, op, lowering->frame);
 }
 
@@ -172,7 +173,7 @@ static bool lower_construct(Lowering *lowering, Op *op)
         hoist_bounds(lowering, op);
     }
     const ThreadHooks *threads = lowering->threads;
-    if (threads)
+    if (threads && threads->enter)
         threads->enter(lowering, op);
     visible_data_note(&lowering->visible, op);
     if (op_has(op, TRAIT_ACC_COMPUTE) && lowering->rewrite == REWRITE_FALLBACK)
@@ -191,7 +192,7 @@ static bool lower_construct(Lowering *lowering, Op *op)
         cleanups.items[i].run(lowering, &builder, &cleanups.items[i]);
         succeeded = lowering->context->error_count == errors;
     }
-    if (threads)
+    if (threads && threads->leave)
         threads->leave(lowering, op);
     if (succeeded)
         erase_with_dead_operands(lowering->scratch, op);
@@ -360,4 +361,9 @@ bool acc_fall_back_chosen(Pass *pass, Op *root, const Map *chosen)
 bool acc_rewrite_for_threads(Pass *pass, Op *function, ThreadHooks *hooks)
 {
     return rewrite_inside(pass, function, REWRITE_FOR_THREADS, &(Map){0}, hooks);
+}
+
+bool acc_fall_back_in_threads(Pass *pass, Op *root, const Map *chosen, ThreadHooks *hooks)
+{
+    return rewrite_inside(pass, root, chosen ? REWRITE_NOTHING : REWRITE_FALLBACK, chosen, hooks);
 }

@@ -2,6 +2,7 @@
 #include "core/device/schedule/build.h"
 #include "core/device/schedule/split/split.h"
 #include "core/dialect/acc/acc.h"
+#include "core/pass/emit/control.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/scalar.h"
 
@@ -33,11 +34,7 @@ static Value *enter_host_loop(Builder *builder, Value *trips, bool is_fortran)
     Value *zero = emit_index(builder, 0);
     if (is_fortran)
         return enter_do_loop(builder, zero, emit_offset(builder, trips, -1));
-    Op *loop = build_op(builder, OP_SCF_FOR, VALUES(zero, trips, emit_index(builder, 1)), NO_TYPES);
-    *builder = builder_at_end(builder->context,
-                              build_block(builder, op_region(loop, 0), TYPES(zero->type)), loop);
-    builder->before = build_op(builder, OP_SCF_YIELD, NO_VALUES, NO_TYPES);
-    return block_arg(builder->block, 0);
+    return enter_counted_loop(builder, zero, trips, emit_index(builder, 1));
 }
 
 static void host_loop(Split *split, Op *loop)

@@ -108,6 +108,9 @@ Launches split_construct(Scheduler *scheduler, Op *construct)
     }
     SplitPlan plan = plan_split(scheduler, construct);
     bool is_sole = is_sole_nest(&plan);
+    if (is_kernels && scheduler->is_for_cores && !is_sole &&
+        needs_threads(scheduler, construct, construct) && can_carry_out(&plan))
+        return split_in_place(&plan);
     bool may_split = is_kernels || !op_operands(construct, SLOT_num_gangs).count;
     if (may_split && !is_sole && plan.nest_count && can_carry_out(&plan))
         return carry_out_split(&plan);

@@ -212,17 +212,24 @@ static void erase_clause(Value *result)
     op_erase(result->def);
 }
 
+Op *build_data_like(Builder *builder, const Op *construct, Values clauses)
+{
+    Op *data = build_like(builder, OP_ACC_DATA, construct, NO_TYPES);
+    op_set_operands(builder->context, data, SLOT_data, clauses);
+    /* It must have some clause, and may be needed for its `wait`. */
+    if (!clauses.count)
+        op_set_attr(
+            data, SLOT_defaultAttr,
+            INTERN(builder->context, .kind = KIND_ACC_DEFAULT, .value = ACC_DEFAULT_PRESENT));
+    return data;
+}
+
 static void replace_with_data(Split *split)
 {
     Context *context = split->context;
     Op *construct = split->construct;
     Builder builder = builder_before(context, construct);
-    Op *data = build_like(&builder, OP_ACC_DATA, construct, NO_TYPES);
-    op_set_operands(context, data, SLOT_data, (Values){split->held.items, split->held.count});
-    /* It must have some clause, and may be needed for its `wait`. */
-    if (!split->held.count)
-        op_set_attr(data, SLOT_defaultAttr,
-                    INTERN(context, .kind = KIND_ACC_DEFAULT, .value = ACC_DEFAULT_PRESENT));
+    Op *data = build_data_like(&builder, construct, (Values){split->held.items, split->held.count});
     Block *body = build_block(&builder, op_region(data, 0), NO_TYPES);
     move_block_contents(op_region(construct, 0)->first, body, NULL);
     for (uint32_t i = split->slots.count; i--;)

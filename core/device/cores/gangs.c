@@ -1,0 +1,189 @@
+/* The loops and reductions of one gang. A gang loop gives each gang a contiguous block of its
+ * iterations, and a collapsed one stays a nest, whose first and last rows are cut short. So the
+ * innermost loop is a plain one, which LLVM can vectorize.
+ *
+ * Each gang reduces into a copy. The gangs then update the original in turn, by their numbers, so
+ * that the result has the same bits in every run. */
+#include "core/device/cores/cores.h"
+#include "core/device/outline/outline.h"
+#include "core/device/schedule/scheduler.h"
+#include "core/pass/emit/control.h"
+#include "core/pass/emit/loop_control.h"
+#include "core/pass/emit/pointer.h"
+#include "core/pass/emit/reduction.h"
+#include "core/pass/emit/region.h"
+#include "core/pass/emit/scalar.h"
+#include "core/pass/emit/section.h"
+
+/* Loops */
+
+static Value *emit_about_gangs(Builder *builder, const char *question, const Op *loop)
+{
+    Value *dimensions = emit_word(builder, loop_levels(loop) / ON_GANG);
+    return emit_to_index(
+        builder, emit_runtime_call(builder, question, VALUES(dimensions), dimensions->type));
+}
+
+/* Short inner loops of a constant length stay whole, to be unrolled. */
+static uint32_t dimensions_to_cut(const Op *loop, Values trips)
+{
+    int64_t known;
+    while (trips.count > 1 && !loop_gang_chunk(loop) &&
+           constant_int(trips.items[trips.count - 1], &known) && known < FEW_TRIPS &&
+           !(constant_int(trips.items[0], &known) && known < FEW_TRIPS))
+        trips.count--;
+    return trips.count;
+}
+
+/* `gang(static:*)` has the size -1. */
+static Value *emit_block_size(Builder *builder, const Op *loop, Value *total, Value *gangs)
+{
+    Value *one = emit_index(builder, 1), *given = loop_gang_chunk(loop);
+    total = emit_binary(builder, OP_ARITH_MAXSI, total, one);
+    Value *even = emit_offset(
+        builder, emit_binary(builder, OP_ARITH_DIVUI, emit_offset(builder, total, -1), gangs), 1);
+    if (!given)
+        return even;
+    given = emit_to_index(builder, given);
+    return emit_select(builder, emit_compare(builder, ARITH_CMPI_PREDICATE_SGE, given, one),
+                       emit_binary(builder, OP_ARITH_MINSI, given, total), even);
+}
+
+/* Moves the builder to where the gang has a block, and sets the digits of its first and last
+ * iterations. Only `gang(static:)` gives it more than one. */
+static void enter_block(Builder *builder, const Op *loop, Values trips, Value **ends[2])
+{
+    Value *total = trips.items[0];
+    for (uint32_t i = 1; i < trips.count; i++)
+        total = emit_binary(builder, OP_ARITH_MULI, total, trips.items[i]);
+    Value *gangs = emit_about_gangs(builder, "acckiln_cores_gangs", loop);
+    Value *gang = emit_about_gangs(builder, "acckiln_cores_gang", loop);
+    Value *size = emit_block_size(builder, loop, total, gangs);
+    Value *start = emit_binary(builder, OP_ARITH_MULI, gang, size);
+    Value *stride = emit_binary(builder, OP_ARITH_MULI, gangs, size);
+    Value *first = enter_counted_loop(builder, start, total, stride);
+    Value *end = emit_binary(builder, OP_ARITH_ADDI, first, size);
+    end = emit_binary(builder, OP_ARITH_MINSI, end, total);
+    emit_digits(builder, first, trips, ends[0]);
+    emit_digits(builder, emit_offset(builder, end, -1), trips, ends[1]);
+}
+
+static bool share_loop(Lowering *lowering, Op *loop)
+{
+    if (!(loop_levels(loop) & ON_ANY_GANG))
+        return replace_loop(lowering, loop);
+    if (!loop_check_control(lowering->context, loop))
+        return false;
+    Region *body = op_region(loop, 0);
+    uint32_t count = body->first->args.count;
+    Builder at = builder_before(lowering->context, loop), *builder = &at;
+    Value **trips = NEW_ARRAY(lowering->scratch, Value *, 3 * (size_t)count);
+    Value **ends[] = {trips + count, trips + 2 * (size_t)count};
+    for (uint32_t i = 0; i < count; i++)
+        trips[i] = emit_trip_count(builder, loop_range(loop, i));
+    uint32_t cut = dimensions_to_cut(loop, (Values){trips, count});
+    enter_block(builder, loop, (Values){trips, cut}, ends);
+
+    /* Whether the loops around are at the block's first iteration, and at its last. */
+    Value *is_at[2] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        Value *limits[] = {emit_index(builder, 0), trips[i]};
+        for (int end = 0; i < cut && end < 2; end++) {
+            Value *own = emit_offset(builder, ends[end][i], end);
+            limits[end] = i ? emit_select(builder, is_at[end], own, limits[end]) : own;
+        }
+        Value *trip = enter_trips(builder, loop, i, limits[0], limits[1]);
+        for (int end = 0; i + 1 < cut && end < 2; end++) {
+            Value *here = emit_compare(builder, ARITH_CMPI_PREDICATE_EQ, trip, ends[end][i]);
+            is_at[end] = i ? emit_binary(builder, OP_ARITH_ANDI, is_at[end], here) : here;
+        }
+    }
+    return inline_region(builder, body, NO_TYPES, NULL);
+}
+
+/* Reductions */
+
+typedef struct Partial {
+    Cleanup clause; /* its `run` frees the copy, and if there is no `copy` here combines it first */
+    Value *copy;
+    int64_t kind;
+} Partial;
+
+static void start_element(Builder *builder, void *user, Value *original, Value *copy)
+{
+    const Partial *partial = user;
+    Value *value = emit_load(builder, original, partial->clause.variable.element);
+    emit_store(builder, emit_identity(builder, partial->kind, value), copy);
+}
+
+static void combine_element(Builder *builder, void *user, Value *original, Value *copy)
+{
+    const Partial *partial = user;
+    Type *element = partial->clause.variable.element;
+    Value *left = emit_load(builder, original, element), *right = emit_load(builder, copy, element);
+    emit_store(builder, emit_combine(builder, partial->kind, left, right), original);
+}
+
+static void for_each_element(Builder *builder, Partial *partial, ElementPairStep *step)
+{
+    for_element_pairs(builder, &partial->clause.variable,
+                      op_operands(partial->clause.entry, SLOT_bounds), partial->copy, step,
+                      partial);
+}
+
+static void end_reduction(Lowering *lowering, Builder *builder, const Cleanup *cleanup)
+{
+    Partial *partial = cleanup->state;
+    bool is_shared = !map_get(&((Cores *)lowering->threads)->own_reductions, cleanup->entry);
+    if (is_shared)
+        emit_runtime_call(builder, "acckiln_take_turn", NO_VALUES, NULL);
+    if (partial->copy)
+        for_each_element(builder, partial, combine_element);
+    if (partial->clause.run)
+        partial->clause.run(lowering, builder, &partial->clause);
+    if (is_shared)
+        emit_runtime_call(builder, "acckiln_end_turn", NO_VALUES, NULL);
+}
+
+static Value *begin_reduction(Lowering *lowering, Builder *builder, Cleanup *cleanup)
+{
+    Partial *partial = cleanup->state = NEW(lowering->scratch, Partial);
+    Cleanup *clause = &partial->clause;
+    *partial = (Partial){*cleanup, .kind = op_attr_value(cleanup->recipe, SLOT_reductionOperator)};
+    cleanup->run = end_reduction;
+    if (!clause->variable.element || !reduction_is_defined(partial->kind, clause->variable.element))
+        return adopt_copy(lowering, builder, clause,
+                          private_from_recipe(lowering, builder, clause));
+    if (!check_copyable(lowering, clause))
+        return NULL;
+    Value *result =
+        adopt_copy(lowering, builder, clause, emit_fortran_copy(lowering, builder, clause, false));
+    partial->copy = clause->variable.declare ? op_result(result->def, 0) : result;
+    for_each_element(builder, partial, start_element);
+    return result;
+}
+
+ThreadHooks gang_hooks(void)
+{
+    return (ThreadHooks){.reduce = begin_reduction, .replace_loop = share_loop};
+}
+
+static bool belongs_to_gang(Context *context, const Op *owner, Value *variable)
+{
+    Place place = place_of(context, variable);
+    return (place.origin == ORIGIN_COPY || place.origin == ORIGIN_LOCAL) && place.variable->def &&
+           op_contains(owner, place.variable->def) && !place_has_part(&place, PART_POINTED);
+}
+
+bool prepare_gang_code(Cores *cores, Op *owner)
+{
+    Context *context = cores->pass->context;
+    if (!confine_sections(context, cores->pass->scratch, owner))
+        return false;
+    FOR_EACH_NESTED_OP (op, owner) {
+        call_on_cores(cores, op);
+        if (op_is(op, OP_ACC_REDUCTION) && belongs_to_gang(context, owner, acc_entry_var(op)))
+            map_put(&cores->own_reductions, op, op);
+    }
+    return true;
+}
