@@ -6,7 +6,8 @@
 
 enum {
     MAX_DIAGNOSTICS = 1000,
-    MAX_TEXT = 4096, /* of a message or a quoted line */
+    MAX_WALK = 1 << 26, /* lines that are passed in search of those to quote */
+    MAX_TEXT = 4096,    /* of a message or a quoted line */
 };
 
 static const struct {
@@ -128,15 +129,15 @@ void flang_messages_read(cJSON *diagnostics, Str messages, const QuotedSource *s
 
 void flang_messages_quote(cJSON *diagnostics, const QuotedSource *source)
 {
-    size_t count = 0;
-    for (cJSON *item = diagnostics ? diagnostics->child : NULL; item && count++ < MAX_DIAGNOSTICS;
+    size_t walked = 0;
+    for (cJSON *item = diagnostics ? diagnostics->child : NULL; item && walked < MAX_WALK;
          item = item->next) {
         if (!str_equal(without_dot(str_from(json_text_field(item, "file"))),
                        without_dot(source->name)))
             continue;
         Str rest = source->text, line = STR("");
         uint32_t number = json_number_field(item, "line");
-        for (; number && rest.size; number--)
+        for (; number && rest.size; number--, walked++)
             line = take_line(&rest);
         line.size -= line.size && line.data[line.size - 1] == '\r';
         uint32_t column = json_number_field(item, "column");

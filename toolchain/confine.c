@@ -105,6 +105,9 @@ static void allow_job_calls(scmp_filter_ctx filter)
 {
     for (size_t i = 0; i < COUNT_OF(job_calls); i++)
         allow_call(filter, job_calls[i], 0, (struct scmp_arg_cmp){0});
+    /* A sanitizer's runtime reads its settings by the older call. */
+    allow_call(filter, SCMP_SYS(open), 1,
+               SCMP_A1(SCMP_CMP_MASKED_EQ, O_ACCMODE | O_TRUNC, O_RDONLY));
     /* As fork and posix_spawn call it. */
     const uint64_t flags =
         CSIGNAL | CLONE_VM | CLONE_VFORK | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID;

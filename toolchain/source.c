@@ -32,7 +32,7 @@ static void add_environment(Line *line, const Session *session, Str order)
     add(line, "LD_LIBRARY_PATH=%.*s", slash ? (int)(slash - view) : 0, view);
     add(line, "LD_PRELOAD=%s", part_names[PART_VIEW]);
 #ifdef ACCKILN_SANITIZE
-    add(line, "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0");
+    add(line, "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0:disable_coredump=0");
 #endif
     add(line, STAGE_BUILD_VARIABLE "=%s", build_identity);
     add(line, STAGE_VARIABLE "=%.*s", STR_ARGS(bundle_find(order, RECORD_STAGE)));

@@ -22,7 +22,8 @@ static const char features[] =
     "fast-real-mod fat-lto-objects finite-math-only fixed-form fixed-line-length* fp-contract=* "
     "free-form hermetic-module-files honor-infinities honor-nans implicit-none* init-global-zero "
     "input-charset=* instrument-functions large-sizes logical-abbreviations loop-interchange lto "
-    "lto=* omit-frame-pointer openacc openmp openmp-simd openmp-version=* realloc-lhs "
+    "lto=* omit-frame-pointer openacc openmp openmp=libomp openmp-simd openmp-version=* "
+    "realloc-lhs "
     "reciprocal-math repack-arrays* save-main-program signed-zeros slp-vectorize stack-arrays "
     "stack-repack-arrays strict-overflow tree-vectorize underscoring unroll-loops "
     "unsafe-cray-pointers unsigned veclib=* vectorize version-loops-for-stride wrapv* xor-operator";

@@ -144,7 +144,8 @@ static bool may_lack_memory(const Finished *finished)
            strstr(words, "alloc") || strstr(words, "ended with a signal");
 }
 
-static bool judge(const Session *session, const char *name, const Finished *finished)
+static bool judge(const Session *session, const char *name, const Finished *finished,
+                  bool may_reject)
 {
     int wait_status = finished->wait_status;
     if (WIFEXITED(wait_status) && WEXITSTATUS(wait_status) == 0)
@@ -156,6 +157,8 @@ static bool judge(const Session *session, const char *name, const Finished *fini
                           session->options->max_output);
     Str words = complaint(finished->messages);
     BuildStatus status = classify(wait_status, words);
+    if (status == BUILD_REJECTED && !may_reject)
+        status = BUILD_FAILED;
     char event[64];
     if (status != BUILD_FAILED)
         snprintf(event, sizeof event,
@@ -181,7 +184,7 @@ bool tool_run(const Session *session, Command command, Str input, Finished *fini
     *finished = (Finished){0};
     if (write_command_line(&line, session, &command) &&
         process_complete(&invocation, finished, session->result) &&
-        judge(session, invocation.name, finished))
+        judge(session, invocation.name, finished, true))
         return true;
     finished_release(finished);
     return false;
@@ -195,7 +198,8 @@ static bool has_found_errors(const Finished *finished)
     for (size_t i = 0; i < COUNT_OF(troubles); i++)
         if (strstr(finished->messages->data, troubles[i]))
             return false;
-    return WIFEXITED(finished->wait_status) && WEXITSTATUS(finished->wait_status) == 1;
+    return WIFEXITED(finished->wait_status) && WEXITSTATUS(finished->wait_status) == 1 &&
+           strstr(finished->messages->data, "error");
 }
 
 bool tool_run_job(const Session *session, const char *const *words, Str order, Finished *finished)
@@ -210,7 +214,7 @@ bool tool_run_job(const Session *session, const char *const *words, Str order, F
     while (*words)
         line.words[line.count++] = *words++;
     if (process_complete(&invocation, finished, session->result) &&
-        (has_found_errors(finished) || judge(session, invocation.name, finished)))
+        (has_found_errors(finished) || judge(session, invocation.name, finished, false)))
         return true;
     finished_release(finished);
     return false;

@@ -91,7 +91,8 @@ static const char *directory_for(const Base *base)
 }
 
 /* Returns whether a source is among the paths that it has changed. */
-static bool make_relative(Words *arguments, const Base *base, const char *directory)
+static bool make_relative(Words *arguments, const Base *base, const char *directory,
+                          bool *has_changed)
 {
     bool has_source = false;
     SourceFlag flag;
@@ -108,18 +109,20 @@ static bool make_relative(Words *arguments, const Base *base, const char *direct
         if (path)
             word[flag.size - 1] =
                 flag.name && flag.size == 1 ? format("%s%s", flag.name, path) : path;
+        *has_changed |= path != NULL;
         has_source |= path && flag.role == ROLE_SOURCE;
     }
     return has_source;
 }
 
 /* Returns the name that the working directory gets, or NULL if the base does not concern it. */
-static const char *apply(Words *arguments, const Base *base)
+static const char *apply(Words *arguments, const Base *base, bool *has_changed)
 {
     if (*base->folder != '/')
         return NULL;
     const char *directory = directory_for(base);
-    if (!make_relative(arguments, base, directory) && !is_below(directory, base->folder))
+    if (!make_relative(arguments, base, directory, has_changed) &&
+        !is_below(directory, base->folder))
         return NULL;
     const char *way = base->name ? relative_path(base->folder, directory) : NULL;
     if (!way)
@@ -149,22 +152,22 @@ bool apply_base_directory(Words *arguments)
         else
             arguments->items[count++] = arguments->items[i];
     }
-    bool has_maps = maps.count;
-    if (has_maps)
+    bool has_changed = maps.count;
+    if (has_changed)
         arguments->items[arguments->count = count] = NULL;
 
     /* As with gcc, the last map that fits counts. */
     const char *name = NULL, *folder = variable("ACCKILN_BASE_DIR");
     while (maps.count && read_map(maps.items[--maps.count], &base)) {
-        const char *its_name = apply(arguments, &base);
+        const char *its_name = apply(arguments, &base, &has_changed);
         name = name ? name : its_name;
     }
     words_free(&maps);
     if (folder) {
-        const char *its_name = apply(arguments, &(Base){folder, NULL});
+        const char *its_name = apply(arguments, &(Base){folder, NULL}, &has_changed);
         name = name ? name : its_name;
     }
     if (name)
         setenv(DIRECTORY_VARIABLE, name, true);
-    return has_maps || name;
+    return has_changed;
 }

@@ -1,7 +1,11 @@
-# Checkouts in different folders share results, and the debugger finds the lines of its own.
+# Checkouts in different folders share what a node has built, and the debugger finds the lines of its own.
 . "$(dirname "$0")/common.sh"
 . "$tests/serve.sh"
-serve
+acckiln gpu-node --listen 127.0.0.1:0 >node.log 2>&1 &
+node=$!
+trap 'kill $node $background; wait; rm -rf "$work"' EXIT
+eventually grep -qs 'listening on' node.log
+serve --gpu-node "$(sed -n 's/^acckiln listening on //p' node.log)"
 
 # usage: build FOLDER FLAG... As CMake does: in a folder of its own, with absolute paths.
 build() {

@@ -7,7 +7,7 @@ serve() {
     acckiln serve --cache "$work/cache.db" --listen 127.0.0.1:0 "$@" >"$work/server.log" 2>&1 &
     background=$!
     eventually grep -q 'listening on' "$work/server.log"
-    ACCKILN_URL=$(grep -o 'http://[0-9.:]*' "$work/server.log" | head -n 1)
+    ACCKILN_URL=$(sed -n 's/^acckiln listening on //p' "$work/server.log")
     export ACCKILN_URL
 }
 
