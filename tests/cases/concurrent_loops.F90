@@ -73,6 +73,15 @@ program concurrent_loops
   !$acc end kernels
   call check('around DO WHILE in kernels')
 
+  !$acc parallel loop collapse(2)
+  do j = 1, n
+    !dir$ ivdep
+    do i = 1, n
+      b(i, j) = expected(i, j)
+    end do
+  end do
+  call check('a directive between loops')
+
   total = 5; most = 0
   !$acc parallel loop
   do concurrent (i = 1:n, j = 1:2, i /= n) reduce(+:total) reduce(max:most)
@@ -102,8 +111,20 @@ program concurrent_loops
   end do
   if (any(a /= [(k - 3, k = 1, n)])) error stop 'local_init in serial'
   if (any([i, j, t, seed] /= [-1, -2, -3, 1, 2])) error stop 'an outer variable has changed'
+  call on_the_host
+  if (t /= -3 .or. total /= 147) error stop 'localities in data'
   print '(a)', 'PASS'
 contains
+  subroutine on_the_host
+    !$acc data copy(a)
+    do concurrent (i = 1:4) local_init(t, p) reduce(+:total) shared(a)
+      t = t + i
+      a(i) = p
+      total = total + t
+    end do
+    !$acc end data
+  end subroutine
+
   subroutine check(what)
     character(*), intent(in) :: what
     if (any(b /= expected)) error stop what

@@ -25,9 +25,9 @@ static const char *implied_directive(const Statement *loop)
 }
 
 /* `repair_private_copies` takes `local_init` off the directive again. */
-static void add_locality(Source *source, Statement *directive, Span locality)
+static void add_locality(Source *source, Statement *directive, Statement *loop)
 {
-    for (Clause clause = {.whole.end = locality.begin}; next_clause(&clause);) {
+    FOR_EACH_LOCALITY (clause, loop) {
         FOR_EACH_PART (item, clause.items) {
             source->needs_symbols |= strcmp(clause.name, "local_init") == 0;
             if (strcmp(clause.name, "local_init") == 0)
@@ -86,7 +86,7 @@ static void rewrite(Source *source, const Concurrent *concurrent)
     if (controls.count > 1 && !find_clause(directive, "collapse").name &&
         !find_clause(directive, "tile").name)
         add_clause(source, directive, text_of(source, "collapse(%u)", controls.count), NULL);
-    add_locality(source, directive, (Span){past(loop->rest), &loop->tail});
+    add_locality(source, directive, loop);
     /* The statement itself becomes the innermost loop, which a CYCLE may name. */
     for (uint32_t i = 0; i < controls.count; i++) {
         Span control = controls.items[i];

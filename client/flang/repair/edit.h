@@ -59,6 +59,9 @@ typedef struct Clause {
 /* The body may change or remove the clause. */
 #define FOR_EACH_ACC_CLAUSE(clause, directive)                                                     \
     for (Clause(clause) = {.whole.end = (directive)->rest}; next_clause(&(clause));)
+/* The same for those of a DO CONCURRENT. */
+#define FOR_EACH_LOCALITY(clause, loop)                                                            \
+    for (Clause(clause) = {.whole.end = past((loop)->rest)}; next_clause(&(clause));)
 bool next_clause(Clause *clause);
 /* Its name is NULL if the directive has none of this name. */
 Clause find_clause(Statement *directive, const char *name);

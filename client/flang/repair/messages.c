@@ -144,7 +144,8 @@ void print_messages(const char *messages, const Original *original, const char *
         quoted = find_position(line, false, &position)
                      ? original_line(original, str_from(position.file), position.line)
                      : (Str){0};
-        print(format("%s\n", line));
+        if (*line || at + 1 != failure)
+            print(format("%s\n", line));
     }
     if (!*failure)
         return;

@@ -113,6 +113,16 @@ static void rename_indices(Source *source, Statement *loop)
     }
 }
 
+/* flang crashes on a module's variable in `shared`, which a serial loop can do without. */
+static void drop_sharing(Source *source, Statement *loop)
+{
+    FOR_EACH_LOCALITY (clause, loop)
+        if (strcmp(clause.name, "shared") == 0 || strcmp(clause.name, "default") == 0)
+            replace(source, loop, clause.whole, "", NULL);
+        else
+            source->needs_symbols = true; /* for `repair_localities` */
+}
+
 /* Inner constructs go first, so that a name is left only where it means the outer one. */
 void repair_hiding_names(Source *source)
 {
@@ -121,12 +131,14 @@ void repair_hiding_names(Source *source)
         bool is_concurrent = statement->kind == STATEMENT_DO_CONCURRENT;
         if (!(is_scope(statement) || is_concurrent) || !enclosing(statement, is_acc))
             continue;
-        if (is_concurrent)
+        if (is_concurrent) {
             rename_indices(source, statement);
-        else if (statement->kind == STATEMENT_BLOCK)
+            drop_sharing(source, statement);
+        } else if (statement->kind == STATEMENT_BLOCK) {
             rename_in_block(source, statement);
-        else
+        } else {
             rename_in_list(source, statement, statement, inside(statement->rest));
+        }
     }
 }
 

@@ -68,6 +68,10 @@ static void repair_clause(Source *source, Statement *directive, const Clause *cl
         Statement *body = directive->kind == DIRECTIVE_COMPUTE
                               ? directive
                               : innermost_shared_loop(first_loop_in(directive));
+        /* flang would not find the next loop of a `collapse(force:)` in a BLOCK. */
+        Clause collapse = find_clause(directive, "collapse");
+        if (collapse.name && first_loop_in(body) && directive_of(first_loop_in(body)))
+            remove_clause(source, directive, &collapse);
         bool has_value = is_first || is_local;
         const char *start = has_value || !allocates(body, item.begin->text)
                                 ? initialize(source, own, &variable, has_value)

@@ -161,7 +161,8 @@ static void join_blank(Reader *reader)
 }
 
 /* Takes a comment, and returns where it goes on as a directive or a conditional line, or NULL. Of
- * the user's text only OpenACC's directives are wanted; the preprocessor leaves no comments. */
+ * the user's text only OpenACC's directives and `!dir$` are wanted; the preprocessor leaves no
+ * comments. */
 static const char *past_sentinel(const Reader *reader, Str comment, const char **sentinel)
 {
     const char *word = comment.data + 1;
@@ -175,7 +176,7 @@ static const char *past_sentinel(const Reader *reader, Str comment, const char *
     }
     if (size == 1 && *word == '$')
         return word + 1;
-    if (reader->original)
+    if (reader->original && !(size == 4 && strncasecmp(word, "dir$", size) == 0))
         return NULL;
     *sentinel = arena_format(reader->source->arena, "!%.*s", (int)size, word).data;
     return word + size;

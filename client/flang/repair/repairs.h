@@ -36,5 +36,6 @@ void repair_declare_in_procedure(Source *source); /* data.c */
 void repair_atomics(Source *source);              /* atomic.c */
 void repair_private_copies(Source *source);       /* private.c */
 void repair_clause_items(Source *source);         /* stand_ins.c */
-void repair_loop_variables(Source *source);       /* loops.c */
-void repair_loops_in_kernels(Source *source);     /* branches.c */
+void repair_localities(Source *source);
+void repair_loop_variables(Source *source);   /* loops.c */
+void repair_loops_in_kernels(Source *source); /* branches.c */

@@ -21,6 +21,8 @@ static void point_at(Source *source, Statement *directive, Token *name, Variable
 {
     const char *own = make_up_name(source, name->text);
     variable.is_pointer = true;
+    /* Without that, flang doubts in a locality that a BLOCK's pointer is a variable. */
+    variable.is_asynchronous = !is_acc(directive);
     const char *declaration = declare_like(source, directive, name, &variable, own);
     if (declaration)
         stand_in(source, directive, only(name), own,
@@ -167,6 +169,28 @@ void repair_clause_items(Source *source)
                 FOR_EACH_PART (item, clause.items)
                     if (!is_empty(item))
                         repair_item(source, directive, &clause, item);
+    }
+}
+
+/* In a data construct, the `local`, `local_init` and `reduce` of a DO CONCURRENT miss a variable
+ * that is a module's or a host's. */
+void repair_localities(Source *source)
+{
+    FOR_EACH_STATEMENT (loop, source) {
+        if (loop->kind != STATEMENT_DO_CONCURRENT)
+            continue;
+        FOR_EACH_LOCALITY (clause, loop) {
+            FOR_EACH_PART (item, clause.items) {
+                Variable variable;
+                if (strstr(item.begin->text, MADE_UP) ||
+                    !find_variable(source, item.begin, &variable))
+                    continue;
+                if (variable.is_pointer)
+                    point_at(source, loop, item.begin, variable);
+                else
+                    associate_with(source, loop, item);
+            }
+        }
     }
 }
 

@@ -66,6 +66,14 @@ static void ask_of_directive(Source *source, Statement *directive)
     }
 }
 
+static void ask_of_locality(Source *source, Statement *loop)
+{
+    ask(source, loop, loop, NULL);
+    FOR_EACH_LOCALITY (clause, loop)
+        FOR_EACH_PART (item, clause.items)
+            ask(source, loop, item.begin, &item);
+}
+
 static bool is_in_module(const Source *source, const Statement *declare)
 {
     for (const Statement *at = declare; at != &source->edge; at = at->prev) {
@@ -91,6 +99,8 @@ int write_questions(Source *source)
         statement->is_hidden = statement->kind > DIRECTIVE_ROUTINE;
         if (is_executable_directive(statement))
             ask_of_directive(source, statement);
+        else if (statement->kind == STATEMENT_DO_CONCURRENT && enclosing(statement, is_acc))
+            ask_of_locality(source, statement);
         else if (statement->kind == DIRECTIVE_DECLARE && !statement->parent &&
                  !is_in_module(source, statement))
             ask(source, next_part(source, statement), statement, NULL);
@@ -227,7 +237,8 @@ const char *declare_like(Source *source, Statement *directive, const Token *firs
     const char *attribute = variable->is_pointer       ? "pointer"
                             : variable->is_allocatable ? "allocatable"
                                                        : "target";
-    return type ? text_of(source, "%s, %s :: %s%s", type, attribute, name,
+    return type ? text_of(source, "%s, %s%s :: %s%s", type, attribute,
+                          variable->is_asynchronous ? ", asynchronous" : "", name,
                           declare_shape(source, variable))
                 : NULL;
 }

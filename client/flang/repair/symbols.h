@@ -7,7 +7,7 @@
 typedef struct Variable {
     const char *type; /* as a declaration spells it; for a string, with its length and its kind */
     unsigned rank;
-    bool is_pointer, is_allocatable, is_associate_name;
+    bool is_pointer, is_allocatable, is_associate_name, is_asynchronous;
 } Variable;
 
 /* Returns a file in memory for flang to read. The source stays as it is. */

@@ -1,7 +1,11 @@
 ! flang refuses each of these, or stops at it. The programs in tests/cases run their like.
-! RUN: for n in $(seq 21); do flang-22 -fc1 -cpp -fopenacc -emit-hlfir -DFAULT=$n %s -o /dev/null 2>%t.log || true; grep -qi "error\|stack dump" %t.log || { echo "flang takes $n" && exit 1; }; done
-! RUN: flang-22 -fc1 -cpp -fopenacc -emit-hlfir %s -o /dev/null
+! RUN: mkdir %t && cd %t && for n in $(seq 22); do flang-22 -fc1 -cpp -fopenacc -emit-hlfir -DFAULT=$n %s -o /dev/null 2>%t.log || true; grep -qi "error\|stack dump" %t.log || { echo "flang takes $n" && exit 1; }; done
+! RUN: cd %t && flang-22 -fc1 -cpp -fopenacc -emit-hlfir %s -o /dev/null
+module refused
+  integer :: of_module(9)
+end module
 subroutine refusals(a, n, word, p, spare, any)
+  use refused
   type bag
     integer :: count
     integer, allocatable :: items(:)
@@ -94,5 +98,11 @@ subroutine refusals(a, n, word, p, spare, any)
 #elif FAULT == 21
   !$acc serial loop copyin(/sea/) copyout(/sea/)
   LOOP
+#elif FAULT == 22
+  !$acc data copy(a)
+  do concurrent (i = 1:9) shared(of_module)
+    of_module(i) = 1
+  end do
+  !$acc end data
 #endif
 end subroutine
