@@ -128,9 +128,9 @@ static bool is_disturbed(Cache *cache)
             database_log_size(&cache->database) < cache->writer.transactions.logged);
 }
 
-/* Follows what others do to the files. Whoever removes or cuts them means the entries to go. A
- * missing file is not made again until there is something to store, since its folder may be on its
- * way out too. */
+/* Follows what others do to the files. Whoever removes or cuts them means the entries to go. Their
+ * folder may be on its way out too, so unless there is something to store, the log is not made
+ * again at once, and the file not at all. */
 static int follow_files(Cache *cache, bool has_entries)
 {
     bool is_replaced = database_is_replaced(&cache->database), was_online = cache->is_online;
@@ -141,7 +141,8 @@ static int follow_files(Cache *cache, bool has_entries)
         if (is_replaced)
             end_salvage(cache);
     }
-    if (is_replaced && !has_entries && access(cache->database.path, F_OK) != 0)
+    if (!has_entries && (was_online != cache->is_online ||
+                         (is_replaced && access(cache->database.path, F_OK) != 0)))
         return NO_FILE;
     const char *reason = is_replaced ? database_reopen(&cache->database) : NULL;
     if (reason && was_online)
@@ -276,7 +277,8 @@ void cache_close(Cache *cache)
 {
     if (!cache)
         return;
-    refresh(cache);
+    if (cache->is_online)
+        refresh(cache);
     destroy(cache);
 }
 

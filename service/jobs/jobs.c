@@ -160,8 +160,9 @@ static void attach(Job *job, Waiter *waiter, Poller *poller)
         waiter->next = job->waiters;
         job->waiters = waiter;
         job->jobs->waiters++;
-        return;
     }
+    if (!poller)
+        return;
     Poller **link = find_poller(job, poller->client);
     if (*link)
         free(poller);

@@ -342,7 +342,15 @@ static void a_reload_takes_a_new_certificate_and_drops_no_request(void)
     CHECK_EQUAL(days_left(server, "new.pem"), 90);
     CHECK_EQUAL(http(server, (Request){"/healthz", .ca_file = "old.pem"}).status, 0);
 
-    sleep(1);
+    /* A client that leaves is found out by the same replies, so some have been sent by then. */
+    Server client = {
+        .process = launch_program((Launch){
+            "/usr/bin/curl", .arguments = WORDS("-s", "--cacert", "new.pem", "-d", "module {}",
+                                                text_of("%s/v1/compile", server.url))})};
+    Request metrics = {"/metrics", .ca_file = "new.pem"};
+    WAIT_UNTIL(strstr(http(server, metrics).body.data, "\nacckiln_jobs_queued 1"));
+    server_kill(client);
+    WAIT_UNTIL(strstr(http(server, metrics).body.data, "\nacckiln_jobs_cancelled_total 1"));
     kill(worker, SIGCONT);
     CHECK_RESULT(await(pending), "MISS", "@f1");
     server_stop(server);
