@@ -14,6 +14,7 @@ BEGIN {
     target("hits", "Hits with an upload: times that rate", 1, 150)
     target("hits by digest", "Hits by digest: times nginx's rate", 1, 0.5)
     target("hit latency", "A hit among 100,000: times as long as among 100", -1, 1.5)
+    target("fairness", "A small compile in a flood: times its allowance", -1, 1)
     target("build", "acckiln-flang -O2: times as long as flang", -1, 1.3)
     target("program", "The program it builds: times as long", -1, 1.05)
     target("cores, serial", "Two cores: times as fast as host fallback and gfortran", 1, 1.8)

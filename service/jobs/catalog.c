@@ -107,15 +107,26 @@ Lookup catalog_find_recent(Catalog *catalog, const Digest *key, CacheForm form, 
     return find_among(catalog, recent_identities, key, form, limit);
 }
 
+static const KnownTools *find_maker(const Identities *identities, const Digest *key,
+                                    const Digest *made)
+{
+    for (size_t i = 0; i < identities->count; i++) {
+        Digest theirs = key_with_toolchain(key, &identities->items[i].identity);
+        if (digest_equal(&theirs, made))
+            return &identities->items[i];
+    }
+    return NULL;
+}
+
 KnownTools catalog_tools_of(Catalog *catalog, const Digest *key, const Digest *made)
 {
-    Identities identities = recent_identities(catalog);
-    for (size_t i = 0; i < identities.count; i++) {
-        Digest theirs = key_with_toolchain(key, &identities.items[i].identity);
-        if (digest_equal(&theirs, made))
-            return identities.items[i];
+    Identities identities = catalog_identities(catalog);
+    const KnownTools *tools = find_maker(&identities, key, made);
+    if (!tools) {
+        identities = recent_identities(catalog);
+        tools = find_maker(&identities, key, made);
     }
-    return (KnownTools){.flang = "unknown"};
+    return tools ? *tools : (KnownTools){.flang = "unknown"};
 }
 
 void catalog_note(Catalog *catalog)
