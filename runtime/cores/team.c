@@ -19,17 +19,20 @@ void kmp_set_stacksize_s(size_t size);
 
 enum {
     MOST_CORES = 1024,
+    CACHE_LINE = 64,
     DEFAULT_LEAST_WORK = 1 << 15,
     LARGEST_STACK = 512 << 20,
     SPINS_BEFORE_YIELDING = 256,
 };
 
+/* The threads keep its first cache line from one region to the next, unless that changes. */
 struct Team {
     int32_t size; /* first, where compiled code reads it */
     int dimension;
-    Event launch;
+    bool takes_turns;
+    _Alignas(CACHE_LINE) Event launch;
     /* For each gang, twice the number of turns that it has had, plus 1 once it has left. */
-    _Atomic uint64_t progress[MOST_CORES];
+    _Alignas(CACHE_LINE) _Atomic uint64_t progress[MOST_CORES];
 };
 
 typedef struct Gang {
@@ -74,7 +77,7 @@ static void read_settings(void)
 }
 
 Team *acckiln_form_team(const char *file, int64_t line, int64_t work, int64_t dimension,
-                        int64_t most_gangs)
+                        int64_t most_gangs, int64_t takes_turns)
 {
     Site site = {file, (int)line};
     if (gang.team || acckiln_selection(site).type != acc_device_multicore)
@@ -89,9 +92,12 @@ Team *acckiln_form_team(const char *file, int64_t line, int64_t work, int64_t di
     team->launch.start = acckiln_trace_start();
     if (size == 1 && !team->launch.start)
         return NULL;
-    team->size = (int32_t)size;
-    team->dimension = (int)dimension;
-    for (int i = 0; i < size; i++)
+    if (team->size != size || team->dimension != dimension || team->takes_turns != takes_turns) {
+        team->size = (int32_t)size;
+        team->dimension = (int)dimension;
+        team->takes_turns = takes_turns;
+    }
+    for (int i = 0; takes_turns && i < size; i++)
         atomic_store_explicit(&team->progress[i], 0, memory_order_relaxed);
     return team;
 }
@@ -104,8 +110,9 @@ void acckiln_join_team(Team *team)
 
 void acckiln_leave_team(void)
 {
-    atomic_store_explicit(&gang.team->progress[gang.number], 2 * gang.turns + 1,
-                          memory_order_release);
+    if (gang.team->takes_turns)
+        atomic_store_explicit(&gang.team->progress[gang.number], 2 * gang.turns + 1,
+                              memory_order_release);
     gang.team = NULL;
 }
 

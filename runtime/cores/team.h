@@ -11,9 +11,9 @@ typedef struct Team Team;
 extern _Atomic int64_t acckiln_least_work;
 
 /* Returns NULL if the construct is not to run on the cores, or is better off on one thread. All
- * threads go to one `dimension` of gangs, counted from 0. */
+ * threads go to one `dimension` of gangs, counted from 0. `takes_turns` is 1 if they may. */
 Team *acckiln_form_team(const char *file, int64_t line, int64_t work, int64_t dimension,
-                        int64_t most_gangs);
+                        int64_t most_gangs, int64_t takes_turns);
 /* After the parallel region. */
 void acckiln_end_team(Team *team);
 

@@ -1,6 +1,7 @@
 /* The loops and reductions of one gang. A gang loop gives each gang a contiguous block of its
- * iterations, and a collapsed one stays a nest, whose first and last rows are cut short. So the
- * innermost loop is a plain one, which LLVM can vectorize.
+ * iterations. In a collapsed nest that is a few rectangles: the rest of a row, whole rows, the
+ * start of another. Each is run by a nest of plain loops with fixed bounds, which LLVM can
+ * vectorize.
  *
  * Each gang reduces into a copy. The gangs then update the original in turn, by their numbers, so
  * that the result has the same bits in every run. */
@@ -49,9 +50,9 @@ static Value *emit_block_size(Builder *builder, const Op *loop, Value *total, Va
                        emit_binary(builder, OP_ARITH_MINSI, given, total), even);
 }
 
-/* Moves the builder to where the gang has a block, and sets the digits of its first and last
- * iterations. Only `gang(static:)` gives it more than one. */
-static void enter_block(Builder *builder, const Op *loop, Values trips, Value **ends[2])
+/* Moves the builder to where the gang has a block, and returns its first iteration and its end.
+ * Only `gang(static:)` gives it more than one. */
+static Value *enter_block(Builder *builder, const Op *loop, Values trips, Value **end)
 {
     Value *total = trips.items[0];
     for (uint32_t i = 1; i < trips.count; i++)
@@ -62,10 +63,31 @@ static void enter_block(Builder *builder, const Op *loop, Values trips, Value **
     Value *start = emit_binary(builder, OP_ARITH_MULI, gang, size);
     Value *stride = emit_binary(builder, OP_ARITH_MULI, gangs, size);
     Value *first = enter_counted_loop(builder, start, total, stride);
-    Value *end = emit_binary(builder, OP_ARITH_ADDI, first, size);
-    end = emit_binary(builder, OP_ARITH_MINSI, end, total);
-    emit_digits(builder, first, trips, ends[0]);
-    emit_digits(builder, emit_offset(builder, end, -1), trips, ends[1]);
+    *end = emit_binary(builder, OP_ARITH_MINSI, emit_binary(builder, OP_ARITH_ADDI, first, size),
+                       total);
+    return first;
+}
+
+/* Sets the bounds of the largest rectangle that starts at `first`, and returns where that ends. It
+ * can grow in a dimension only if it has all of those inside. */
+static Value *emit_rectangle(Builder *builder, Values trips, Value *first, Value *end, Value **from,
+                             Value **to)
+{
+    emit_digits(builder, first, trips, from);
+    Value *left = emit_binary(builder, OP_ARITH_SUBI, end, first), *one = emit_index(builder, 1);
+    Value *size = one, *can_grow = emit_int(builder, builder->context->types[TYPE_I1], true);
+    for (uint32_t i = trips.count; i--;) {
+        Value *count =
+            emit_binary(builder, OP_ARITH_MINUI, emit_binary(builder, OP_ARITH_DIVUI, left, size),
+                        emit_binary(builder, OP_ARITH_SUBI, trips.items[i], from[i]));
+        count = emit_select(builder, can_grow, count, one);
+        to[i] = emit_binary(builder, OP_ARITH_ADDI, from[i], count);
+        size = emit_binary(builder, OP_ARITH_MULI, size, count);
+        can_grow =
+            emit_binary(builder, OP_ARITH_ANDI, can_grow,
+                        emit_compare(builder, ARITH_CMPI_PREDICATE_EQ, count, trips.items[i]));
+    }
+    return emit_binary(builder, OP_ARITH_ADDI, first, size);
 }
 
 static bool share_loop(Lowering *lowering, Op *loop)
@@ -78,27 +100,29 @@ static bool share_loop(Lowering *lowering, Op *loop)
     uint32_t count = body->first->args.count;
     Builder at = builder_before(lowering->context, loop), *builder = &at;
     Value **trips = NEW_ARRAY(lowering->scratch, Value *, 3 * (size_t)count);
-    Value **ends[] = {trips + count, trips + 2 * (size_t)count};
-    for (uint32_t i = 0; i < count; i++)
-        trips[i] = emit_trip_count(builder, loop_range(loop, i));
-    uint32_t cut = dimensions_to_cut(loop, (Values){trips, count});
-    enter_block(builder, loop, (Values){trips, cut}, ends);
-
-    /* Whether the loops around are at the block's first iteration, and at its last. */
-    Value *is_at[2] = {0};
+    Value **from = trips + count, **to = from + count;
     for (uint32_t i = 0; i < count; i++) {
-        Value *limits[] = {emit_index(builder, 0), trips[i]};
-        for (int end = 0; i < cut && end < 2; end++) {
-            Value *own = emit_offset(builder, ends[end][i], end);
-            limits[end] = i ? emit_select(builder, is_at[end], own, limits[end]) : own;
-        }
-        Value *trip = enter_trips(builder, loop, i, limits[0], limits[1]);
-        for (int end = 0; i + 1 < cut && end < 2; end++) {
-            Value *here = emit_compare(builder, ARITH_CMPI_PREDICATE_EQ, trip, ends[end][i]);
-            is_at[end] = i ? emit_binary(builder, OP_ARITH_ANDI, is_at[end], here) : here;
-        }
+        to[i] = trips[i] = emit_trip_count(builder, loop_range(loop, i));
+        from[i] = emit_index(builder, 0);
     }
-    return inline_region(builder, body, NO_TYPES, NULL);
+    Values cut = {trips, dimensions_to_cut(loop, (Values){trips, count})};
+    Value *end, *first = enter_block(builder, loop, cut, &end);
+    While rectangles = {0};
+    if (cut.count > 1) {
+        rectangles = while_begin(builder, (Values){&first, 1});
+        while_test(builder, rectangles,
+                   emit_compare(builder, ARITH_CMPI_PREDICATE_SLT, first, end));
+        first = emit_rectangle(builder, cut, first, end, from, to);
+    } else {
+        from[0] = first;
+        to[0] = end;
+    }
+    Builder inside = *builder;
+    for (uint32_t i = 0; i < count; i++)
+        enter_trips(&inside, loop, i, from[i], to[i]);
+    if (rectangles.op)
+        while_end(builder, rectangles, (Values){&first, 1});
+    return inline_region(&inside, body, NO_TYPES, NULL);
 }
 
 /* Reductions */

@@ -82,6 +82,14 @@ static const char *obstacle(const Pass *pass, Op *construct)
 
 /* The team */
 
+static bool may_reduce(Context *context, Op *construct)
+{
+    for (Op *op = construct; op; op = op_walk_next(op, construct))
+        if (op_operands(op, SLOT_reductions).count || call_levels(context, op) & ON_ANY_GANG)
+            return true;
+    return false;
+}
+
 /* Null if the construct is to run as it is. A small one makes no call. */
 static Value *emit_team(Cores *cores, Op *construct, int dimension)
 {
@@ -99,10 +107,11 @@ static Value *emit_team(Cores *cores, Op *construct, int dimension)
     Values place = emit_place(&cores->offload, &builder);
     Uses sizes = op_operands(construct, SLOT_num_gangs);
     Value *most = sizes.count ? sizes.items[dimension].value : emit_word(&builder, INT32_MAX);
-    team = emit_runtime_call(
-        &builder, "acckiln_form_team",
-        VALUES(place.items[0], place.items[1], work, emit_word(&builder, dimension), most),
-        team->type);
+    team = emit_runtime_call(&builder, "acckiln_form_team",
+                             VALUES(place.items[0], place.items[1], work,
+                                    emit_word(&builder, dimension), most,
+                                    emit_word(&builder, may_reduce(context, construct))),
+                             team->type);
     if_end(&builder, is_large, (Values){&team, 1});
     if (is_asked)
         if_end(&builder, is_asked, (Values){&team, 1});

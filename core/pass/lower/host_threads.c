@@ -91,7 +91,32 @@ void emit_unlock(Builder *builder, Value *has_locked)
     if_end(builder, branch, NO_VALUES);
 }
 
-/* The atomic works on a copy of its variable, until that can be swapped for the original. */
+/* What the atomic adds to an integer, if that is all that it does to it; or NULL. */
+static Value *addend_of(const Op *atomic)
+{
+    const Op *update = atomic;
+    while (update && !op_is(update, OP_ACC_ATOMIC_UPDATE))
+        update = op_walk_next(update, atomic);
+    const Block *body = update ? op_region(update, 0)->first : NULL;
+    const Op *sum = body ? body->last->operands[0].value->def : NULL;
+    for (int i = 0; op_is(sum, OP_ARITH_ADDI) && i < 2; i++)
+        if (sum->operands[i].value == block_arg(body, 0) &&
+            !op_contains(atomic, value_block(sum->operands[1 - i].value)->region->op))
+            return sum->operands[1 - i].value;
+    return NULL;
+}
+
+static void work_on_copy(Builder *builder, Op *atomic, Value *copy, Value *bits)
+{
+    emit_store(builder, bits, emit_convert(builder, copy, llvm_pointer(builder->context)));
+    block_insert(builder->block, builder->before, atomic);
+    for (Op *op = atomic; op; op = op_walk_next(op, atomic))
+        if (op_has(op, TRAIT_ACC_ATOMIC) && op_operand(op, SLOT_x))
+            op_set_operands(builder->context, op, SLOT_x, VALUES(copy));
+}
+
+/* The atomic works on a copy of its variable, until that can be swapped for the original. A sum is
+ * one instruction, which leaves the copy only a capture to do. */
 static void emit_swapped(Lowering *lowering, Builder *builder, Op *atomic, Value *variable)
 {
     Context *context = builder->context;
@@ -99,16 +124,18 @@ static void emit_swapped(Lowering *lowering, Builder *builder, Op *atomic, Value
     Type *bits = type_integer(context, 8 * storage_bytes(type, INT32_MAX), SIGNLESS);
     Value *copy = emit_stack_slot(builder, type);
     hoist_stack_slot(lowering, copy->def);
-    Value *own = emit_convert(builder, copy, llvm_pointer(context));
     Value *shared = emit_convert(builder, variable, llvm_pointer(context));
+    Value *addend = addend_of(atomic);
+    if (addend) {
+        Op *add = build_op(builder, OP_LLVM_ATOMICRMW, VALUES(shared, addend), TYPES(bits));
+        op_set_enum(context, add, SLOT_bin_op, LLVM_ATOMIC_OP_ADD);
+        work_on_copy(builder, atomic, copy, relax(context, add, SLOT_ordering, NULL));
+        return;
+    }
     Value *seen = relax(context, emit_load(builder, shared, bits)->def, SLOT_ordering, NULL);
-
     Swap swap = swap_begin(builder, shared, seen, NULL);
-    emit_store(builder, swap.old, own);
-    block_insert(builder->block, builder->before, atomic);
-    for (Op *op = atomic; op; op = op_walk_next(op, atomic))
-        if (op_has(op, TRAIT_ACC_ATOMIC) && op_operand(op, SLOT_x))
-            op_set_operands(context, op, SLOT_x, VALUES(copy));
+    work_on_copy(builder, atomic, copy, swap.old);
+    Value *own = emit_convert(builder, copy, llvm_pointer(context));
     swap_end(builder, swap, emit_load(builder, own, bits));
 }
 

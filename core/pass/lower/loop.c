@@ -55,7 +55,7 @@ static Op *enter_dimension(Builder *builder, const Dimension *dimension)
     return loop;
 }
 
-Value *enter_trips(Builder *builder, const Op *loop, uint32_t index, Value *from, Value *to)
+void enter_trips(Builder *builder, const Op *loop, uint32_t index, Value *from, Value *to)
 {
     Range range = loop_range(loop, index);
     Value *variable = block_arg(op_region(loop, 0)->first, index);
@@ -67,7 +67,6 @@ Value *enter_trips(Builder *builder, const Op *loop, uint32_t index, Value *from
                     emit_int_cast(builder, range.lower, variable->type, SIGNED), skipped);
     enter_dimension(builder,
                     &(Dimension){range, variable, from, to, emit_index(builder, 1), first, step});
-    return block_arg(builder->block, 0);
 }
 
 bool replace_loop(Lowering *lowering, Op *loop)
