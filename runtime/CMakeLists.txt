@@ -32,7 +32,8 @@ function(add_runtime_objects name)
 endfunction()
 
 # What each program or library needs a copy of, since it calls that one's free or flang's runtime.
-set(own_sources ${sources}/offload/wrap_free.c ${sources}/fortran/output.c)
+set(own_sources ${sources}/offload/wrap_free.c ${sources}/fortran/output.c
+                ${sources}/fortran/types.c)
 file(GLOB common_sources CONFIGURE_DEPENDS api/*.c offload/*.c fortran/*.c)
 list(REMOVE_ITEM common_sources ${own_sources})
 add_runtime_objects(acckiln_runtime_own ${own_sources})

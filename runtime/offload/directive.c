@@ -10,7 +10,6 @@
 enum {
     /* flang's, after the dimensions: the derived type and one length parameter. */
     ADDENDUM_SIZE = 16,
-    ADDENDUM_BIT = 1,
 };
 
 _Static_assert(sizeof(Directive) <= 8 * DIRECTIVE_WORDS && sizeof(Clause) <= 8 * CLAUSE_WORDS &&

@@ -41,11 +41,6 @@ void acckiln_add_bound_procedure(Unit **unit, const char *variable, const void *
     LIST_PUSH(&(*unit)->procedures, (HostAddress){variable, procedure});
 }
 
-void acckiln_add_lookups(Unit **unit)
-{
-    (*unit)->looks_up_bindings = true;
-}
-
 static void copy(Site site, Device *device, CopyKind kind, void *to, const void *from, size_t size)
 {
     acckiln_check(site,
@@ -69,8 +64,10 @@ void acckiln_load_types(Site site, Device *device, Module *module, const Unit *u
         copy(site, device, COPY_TO_HOST, &version.device, variable, sizeof version.device);
         LIST_PUSH(&module->versions, version);
     }
-    if (unit->looks_up_bindings)
+    if (unit->extends) {
+        module->extends = unit->extends;
         module->table_pointer = acckiln_module_variable(module->handle, BINDING_TABLE_NAME);
+    }
 }
 
 static uint64_t device_version(const Module *module, const void *procedure)
@@ -98,6 +95,9 @@ void acckiln_update_bindings(Site site, Accelerator *accelerator, Module *module
             if (function)
                 LIST_PUSH(&rows, (BindingRow){(uintptr_t)bindings, (uint64_t)i, function});
         }
+        for (const KnownType *other = newest; other; other = other->next)
+            if (module->extends(bindings, other->bindings))
+                LIST_PUSH(&rows, (BindingRow){(uintptr_t)bindings, (uintptr_t)other->bindings, 1});
     }
     LIST_PUSH(&rows, (BindingRow){0});
 

@@ -3,6 +3,10 @@
 
 #include "runtime/offload/directive.h"
 
+enum {
+    ADDENDUM_BIT = 1 /* in a descriptor's `extra`: its type follows the dimensions */
+};
+
 /* A variable that routines reach through a pointer: see core/device/kernel.h. */
 typedef struct Global {
     const char *pointer, *name;
@@ -21,6 +25,8 @@ typedef struct HostAddress {
     const char *variable;
     const void *address;
 } HostAddress;
+
+typedef bool TypeTest(const void *type, const void *ancestor);
 
 struct Unit {
     size_t number;
@@ -41,7 +47,7 @@ struct Unit {
         HostAddress *items;
         size_t count;
     } types, procedures;
-    bool looks_up_bindings;
+    TypeTest *extends; /* NULL unless it needs the table of bindings */
 };
 
 /* A global in one module. */
@@ -74,7 +80,8 @@ typedef struct Module {
         Version *items;
         size_t count;
     } versions;
-    void *table_pointer;     /* NULL if it needs no table of bindings */
+    void *table_pointer; /* NULL if it needs no table of bindings */
+    TypeTest *extends;
     const void *newest_type; /* that the table has */
 } Module;
 

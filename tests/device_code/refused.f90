@@ -86,11 +86,8 @@ subroutine refused(x, i, any, one, other, holders, chains, lists, words)
   call acc_copyin(words)
   ! CHECK: refused.f90:[[@LINE+1]]:{{.*}} SYSTEM_CLOCK
   call system_clock(i)
-  ! CHECK: refused.f90:[[@LINE+1]]:{{.*}} SELECT TYPE
-  select type (any)
-  type is (watched)
-    call any%touch()
-  end select
+  ! CHECK: refused.f90:[[@LINE+1]]:{{.*}} SAME_TYPE_AS
+  flag = same_type_as(any, any)
   ! CHECK: refused.f90:[[@LINE+1]]:{{.*}} a procedure pointer that is not a local variable
   call holders(1)%action()
   ! CHECK: refused.f90:[[@LINE+1]]:{{.*}} IEEE exception flags

@@ -1,6 +1,8 @@
 /* Polymorphism. Device code knows a type by the host's address of its descriptor, which the runtime
  * stores in a variable of the module. A call that acc-resolve-bindings could not make direct is
  * looked up in a table, which the runtime makes from the addresses that each file exports. */
+#include <stdlib.h>
+
 #include "core/device/kernel.h"
 #include "core/device/legalize/legalizer.h"
 #include "core/device/parts.h"
@@ -8,6 +10,7 @@
 #include "core/ir/symbol.h"
 #include "core/pass/emit/bound_calls.h"
 #include "core/pass/emit/call.h"
+#include "core/pass/emit/control.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/llvm.h"
 #include "core/pass/emit/pointer.h"
@@ -41,8 +44,8 @@ static Type *type_given_by(const Op *op)
     if ((!op_is(op, OP_FIR_EMBOX) && !op_is(op, OP_FIR_REBOX) && !op_is(op, OP_FIR_CONVERT)) ||
         op->results[0].type->kind != KIND_FIR_CLASS || op_operand(op, SLOT_sourceBox) ||
         op->operands[0].value->type->kind == KIND_FIR_CLASS ||
-        dict_get(op->extra, ACCKILN_GETS_TYPE) || !has_parts(op->results[0].type) ||
-        fir_scalar_type(op->results[0].type)->kind != KIND_FIR_TYPE)
+        dict_get(op->extra, ACCKILN_GETS_TYPE) ||
+        fir_is_assumed_rank(fir_object_type(op->results[0].type)))
         return NULL;
     Type *type = fir_scalar_type(op->operands[0].value->type);
     return type->kind == KIND_FIR_TYPE ? type : NULL;
@@ -57,6 +60,13 @@ static void give_type(Legalizer *legalizer, Op *op, Type *type)
     op_erase(op);
 }
 
+static Value *emit_table_call(Legalizer *legalizer, Builder *builder, Value *type, Value *key)
+{
+    runtime_pointer(legalizer, attr_string(legalizer->context, STR(BINDING_TABLE_NAME)),
+                    builder->origin);
+    return emit_call(builder, STR("acckiln_look_up"), VALUES(type, key), type->type);
+}
+
 static void look_up(Legalizer *legalizer, Op *dispatch)
 {
     Context *context = legalizer->context;
@@ -65,12 +75,12 @@ static void look_up(Legalizer *legalizer, Op *dispatch)
         refuse(legalizer, dispatch, "a binding that no fir.type_info lists");
         return;
     }
-    runtime_pointer(legalizer, attr_string(context, STR(BINDING_TABLE_NAME)), dispatch);
     Builder builder = builder_before(context, dispatch);
     Type *word = context->types[TYPE_I64];
     Value *type = emit_dynamic_type(&builder, op_operand(dispatch, SLOT_object));
-    Value *address = emit_call(&builder, STR("acckiln_find_binding"),
-                               VALUES(type, emit_int(&builder, word, declared.index)), word);
+    Value *address =
+        emit_table_call(legalizer, &builder, type, emit_int(&builder, word, declared.index));
+    emit_call(&builder, STR("acckiln_require_binding"), VALUES(address), NULL);
 
     /* The object's operand makes room for the callee. */
     Values operands = values_of(legalizer->scratch, op_all_operands(dispatch));
@@ -86,6 +96,68 @@ static void look_up(Legalizer *legalizer, Op *dispatch)
     op_erase(dispatch);
 }
 
+typedef struct TypeGuard {
+    const Attr *tag;
+    Block *target;
+    uint32_t priority, number;
+} TypeGuard;
+
+static int by_falling_priority(const void *left, const void *right)
+{
+    const TypeGuard *a = left, *b = right;
+    return a->priority != b->priority ? (a->priority < b->priority) - (a->priority > b->priority)
+                                      : (int)a->number - (int)b->number;
+}
+
+static Value *emit_matches(Legalizer *legalizer, Builder *builder, Value *type, const Attr *tag)
+{
+    Value *named = emit_host_address(legalizer, builder, tag->type);
+    if (tag->kind == KIND_FIR_TYPE_IS)
+        return emit_compare(builder, ARITH_CMPI_PREDICATE_EQ, type, named);
+    return emit_compare(builder, ARITH_CMPI_PREDICATE_NE,
+                        emit_table_call(legalizer, builder, type, named),
+                        emit_int(builder, type->type, 0));
+}
+
+/* TYPE IS comes first, then the nearest CLASS IS, and then the default. */
+static void select_type(Legalizer *legalizer, Op *op)
+{
+    Context *context = legalizer->context;
+    Attrs tags = attr_items(op_attr(op, SLOT_case_tags));
+    TypeGuard *guards = NEW_ARRAY(legalizer->scratch, TypeGuard, tags.count);
+    for (uint32_t i = 0; i < tags.count; i++) {
+        const Attr *tag = tags.items[i];
+        guards[i] = (TypeGuard){.tag = tag, .target = op_successors(op)[i], .number = i};
+        if (guards[i].target->args.count ||
+            (tag->kind != KIND_UNIT && (!tag->type || tag->type->kind != KIND_FIR_TYPE))) {
+            refuse(legalizer, op, "SELECT TYPE with an intrinsic type");
+            return;
+        }
+        if (tag->kind != KIND_UNIT)
+            guards[i].priority = tag->kind == KIND_FIR_TYPE_IS
+                                     ? UINT32_MAX
+                                     : 1 + ancestor_count(context, legalizer->host, tag->type);
+    }
+    qsort(guards, tags.count, sizeof *guards, by_falling_priority);
+
+    Builder builder = builder_at_end(context, op->block, op);
+    Value *object = op_operand(op, SLOT_selector);
+    op_erase(op);
+    Value *type = emit_dynamic_type(&builder, object);
+    for (uint32_t i = 0; i < tags.count; i++) {
+        if (!guards[i].priority) {
+            emit_jump(&builder, guards[i].target, NO_VALUES);
+            return;
+        }
+        Block *next = block_create(context);
+        region_insert(builder.block->region, builder.block, next);
+        emit_branch(&builder, emit_matches(legalizer, &builder, type, guards[i].tag),
+                    guards[i].target, next);
+        builder.block = next;
+    }
+    build_op(&builder, OP_FIR_UNREACHABLE, NO_VALUES, NO_TYPES);
+}
+
 void legalize_polymorphism(Legalizer *legalizer, Op *op)
 {
     Type *type = type_given_by(op);
@@ -93,6 +165,8 @@ void legalize_polymorphism(Legalizer *legalizer, Op *op)
         give_type(legalizer, op, type);
     } else if (op_is(op, OP_FIR_DISPATCH)) {
         look_up(legalizer, op);
+    } else if (op_is(op, OP_FIR_SELECT_TYPE)) {
+        select_type(legalizer, op);
     } else if (op_is(op, OP_FIR_TYPE_DESC) && op_attr(op, SLOT_in_type)->kind == KIND_FIR_TYPE) {
         Builder builder = builder_before(legalizer->context, op);
         Value *address = emit_host_address(legalizer, &builder, op_attr(op, SLOT_in_type));

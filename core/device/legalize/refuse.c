@@ -136,8 +136,6 @@ static const char *op_obstacle(Legalizer *legalizer, Op *op)
     const char *what = NULL;
     const Op *symbol;
     switch (op->info->code) {
-    case OP_FIR_SELECT_TYPE:
-        return "SELECT TYPE";
     case OP_FIR_EMBOXPROC:
         return op_operand(op, SLOT_host) ? "an internal procedure as an argument or a target"
                                          : NULL;

@@ -11,7 +11,7 @@
 #include "core/device/schedule/build.h"
 #include "core/device/stdpar/stdpar.h"
 #include "core/ir/cfg.h"
-#include "core/pass/query/fortran.h"
+#include "core/pass/emit/control.h"
 
 static Value *first_operand_if(const Value *value, OpCode code)
 {
@@ -79,16 +79,12 @@ Op *structure_concurrent_loop(Context *context, Op *branch)
     while (test->next != done)
         region_insert(op_region(loop, 0), op_region(loop, 0)->last, test->next);
     builder = builder_at_end(context, entry, loop);
-    OpDraft jump = op_draft(OP_CF_BR);
-    jump.successors = &entry->next;
-    jump.successor_count = 1;
-    build_draft(&builder, &jump);
+    emit_jump(&builder, entry->next, NO_VALUES);
 
     /* The test's block stays, and only leads on. */
     while (test->last)
         op_erase(test->last);
     builder.block = test;
-    jump.successors = &done;
-    build_draft(&builder, &jump);
+    emit_jump(&builder, done, NO_VALUES);
     return loop;
 }

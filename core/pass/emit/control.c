@@ -58,12 +58,21 @@ Value *enter_counted_loop(Builder *builder, Value *from, Value *to, Value *by)
     return block_arg(builder->block, 0);
 }
 
-static void emit_jump(Builder *builder, Block *target, Values arguments)
+void emit_jump(Builder *builder, Block *target, Values arguments)
 {
     OpDraft draft = op_draft(OP_CF_BR);
     draft.successors = &target;
     draft.successor_count = 1;
     draft_operands(&draft, SLOT_destOperands, arguments);
+    build_draft(builder, &draft);
+}
+
+void emit_branch(Builder *builder, Value *condition, Block *if_true, Block *if_false)
+{
+    OpDraft draft = op_draft(OP_CF_COND_BR);
+    draft.successors = (Block *[]){if_true, if_false};
+    draft.successor_count = 2;
+    draft_operands(&draft, SLOT_condition, (Values){&condition, 1});
     build_draft(builder, &draft);
 }
 
@@ -85,11 +94,7 @@ void while_test(Builder *builder, While loop, Value *condition)
 {
     Block *targets[] = {build_block(builder, op_region(loop.op, 0), NO_TYPES),
                         build_block(builder, op_region(loop.op, 0), NO_TYPES)};
-    OpDraft draft = op_draft(OP_CF_COND_BR);
-    draft.successors = targets;
-    draft.successor_count = 2;
-    draft_operands(&draft, SLOT_condition, (Values){&condition, 1});
-    build_draft(builder, &draft);
+    emit_branch(builder, condition, targets[0], targets[1]);
     builder->block = targets[1];
     build_op(builder, OP_SCF_YIELD, (Values){loop.head->args.items, loop.head->args.count},
              NO_TYPES);

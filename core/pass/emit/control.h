@@ -20,6 +20,10 @@ void if_end(Builder *builder, Op *branch, Values results);
 /* Builds an scf.for on indices, moves the builder into it, and returns its counter. */
 Value *enter_counted_loop(Builder *builder, Value *from, Value *to, Value *by);
 
+/* These end a block. */
+void emit_jump(Builder *builder, Block *target, Values arguments);
+void emit_branch(Builder *builder, Value *condition, Block *if_true, Block *if_false);
+
 /* A loop of branches in an scf.execute_region. It needs no count of its trips, and so no division.
  */
 typedef struct While {

@@ -5,6 +5,10 @@
 #include "core/ir/symbol.h"
 #include "core/pass/query/routines.h"
 
+enum {
+    MOST_ANCESTORS = 1000 /* the text may make a type its own */
+};
+
 Bindings bindings_of(Context *context, Arena *arena, Op *module)
 {
     Bindings bindings = {context, module, {.arena = arena}};
@@ -46,13 +50,27 @@ static BoundProcedure find_binding(Context *context, Op *module, const Op *info,
     return (BoundProcedure){0};
 }
 
-static Op *declared_info(Context *context, Op *module, const Op *dispatch)
+static Op *type_info(Context *context, Op *module, const Type *type)
 {
-    const Type *type = fir_scalar_type(op_operand(dispatch, SLOT_object)->type);
-    Op *info = type->kind == KIND_FIR_TYPE
+    Op *info = type && type->kind == KIND_FIR_TYPE
                    ? symbol_find(context, module, attr_string(context, type->str))
                    : NULL;
     return op_is(info, OP_FIR_TYPE_INFO) ? info : NULL;
+}
+
+static Op *declared_info(Context *context, Op *module, const Op *dispatch)
+{
+    return type_info(context, module, fir_scalar_type(op_operand(dispatch, SLOT_object)->type));
+}
+
+uint32_t ancestor_count(Context *context, Op *module, const Type *type)
+{
+    uint32_t count = 0;
+    const Op *info = type_info(context, module, type);
+    while (info && count < MOST_ANCESTORS &&
+           (info = type_info(context, module, op_attr(info, SLOT_parent_type))))
+        count++;
+    return count;
 }
 
 BoundProcedure declared_binding(Context *context, Op *module, const Op *dispatch)

@@ -26,5 +26,8 @@ BoundProcedure declared_binding(Context *context, Op *module, const Op *dispatch
  * have a body or a routine directive. */
 BoundProcedures device_bindings(const Bindings *bindings, const Op *dispatch);
 
+/* How many types a derived type extends, directly or not. */
+uint32_t ancestor_count(Context *context, Op *module, const Type *type);
+
 /* The functions that any type binds, each mapped to itself. */
 Map bound_functions(Context *context, Arena *arena, Op *module);

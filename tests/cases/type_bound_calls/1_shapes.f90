@@ -65,6 +65,25 @@ contains
     read (text, *) cells
   end function
 
+  subroutine classify(slots, kinds)
+    type(slot), intent(in) :: slots(3)
+    integer, intent(out) :: kinds(3)
+    integer :: i
+    !$acc parallel loop present(slots)
+    do i = 1, 3
+      select type (item => slots(i)%item)
+      class default
+        kinds(i) = 0
+      class is (shape)
+        kinds(i) = 1
+      class is (square)
+        kinds(i) = 10*item%size
+      type is (square)
+        kinds(i) = item%size
+      end select
+    end do
+  end subroutine
+
   subroutine tabulate(me, table)
     class(shape), intent(inout) :: me
     integer, intent(out) :: table(:)

@@ -30,6 +30,8 @@ program main
     table(i) = slots(i)%item%area(1)
   end do
   if (any(table(:3) /= [9, 6, 54])) error stop 'components'
+  call classify(slots, table)
+  if (any(table(:3) /= [3, 10, 30])) error stop 'select type'
 
   allocate (many(4), source=box)
   many%size = [1, 2, 3, 4]
