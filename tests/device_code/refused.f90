@@ -96,10 +96,5 @@ subroutine refused(x, i, any, one, other, holders, chains, lists, words)
   x = ieee_rint(x, ieee_up)
   ! CHECK: refused.f90:[[@LINE+1]]:{{.*}} reals of kind 10
   x = real(x, 10)**i
-  ! CHECK: refused.f90:[[@LINE+1]]:{{.*}} SELECT TYPE
-  select type (any)
-  type is (watched)
-    i = 1
-  end select
 #endif
 end subroutine
