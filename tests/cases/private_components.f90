@@ -101,6 +101,27 @@ contains
     call expect(r, 'a section of a pointer')
   end subroutine
 
+  subroutine lower_bounds(r)
+    type shifted
+      integer :: tag, v(-1:9)
+    end type
+    type(shifted) :: x
+    integer :: r(n), i
+    x%v = [(i, i = -1, 9)]
+    !$acc serial firstprivate(x%v(1:4))
+    do i = 1, n
+      r(i) = i + x%v(mod(i, 4) + 1) - mod(i, 4) - 1
+    end do
+    !$acc end serial
+    call expect(r, 'lower bounds, read')
+    !$acc parallel loop gang firstprivate(x%v(1:4))
+    do i = 1, n
+      x%v(1:2) = i
+      r(i) = x%v(mod(i, 2) + 1) + x%v(4) - 4
+    end do
+    call expect(r, 'lower bounds, written')
+  end subroutine
+
   subroutine element_in_data(r, k)
     integer :: r(n), k, t(3), i
     t = 7
@@ -159,6 +180,7 @@ program private_components
   call local_pointer(x, r)
   call only_through_pointers(x, r)
   call pointer_section(x, r)
+  call lower_bounds(r)
   call element_in_data(r, 2)
   call reduced_through_pointer()
   print '(a)', 'PASS'

@@ -181,9 +181,11 @@ static bool is_free_of_races(const Cell *cell)
         return true;
     if (cell->clause->is_on_loops)
         return true;
-    /* A loop with no level may get lanes too, and in a routine they would share the argument. */
+    /* A loop with no level may get lanes too. They would share a routine's argument, and a sum that
+     * no clause reduces. */
+    bool needs_gang_loop = cell->route->code || (use->reduction && !cell->clause->is_reduction);
     return has_copy_per_gang && !nest->names_lanes && !use->second_body &&
-           (!cell->route->code || strcmp(nest->levels[0], "gang") == 0);
+           (!needs_gang_loop || strcmp(nest->levels[0], "gang") == 0);
 }
 
 static bool is_left_out(const Cell *cell)

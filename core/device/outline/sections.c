@@ -161,10 +161,36 @@ static Value *emit_array(Builder *builder, const Window *section, Value *variabl
                                        : variable;
 }
 
+/* A fixed component's lower bounds are in the op that selects it, which its copy does not have. */
+static Value *emit_with_lower_bounds(Builder *builder, const Window *section, Value *array)
+{
+    if (!selected_component(section->variable.value->def) || !section->variable.boxed ||
+        section->variable.resizable)
+        return array;
+    Value *starts[MAX_RANK];
+    uint32_t rank = op_operands(section->entry, SLOT_bounds).count;
+    for (uint32_t i = 0; i < rank; i++)
+        starts[i] = emit_to_index(builder, bound_of(section, i, SLOT_start));
+    Value *shift = build_value(builder, OP_FIR_SHIFT, (Values){starts, rank},
+                               INTERN(builder->context, .kind = KIND_FIR_SHIFT, .value = rank));
+    /* A declaration of the clause itself would be taken for flang's, and get the copy's bounds. */
+    OpDraft view = op_draft(OP_FIR_REBOX);
+    view.results = (Types){&array->type, 1};
+    draft_operands(&view, SLOT_box, (Values){&array, 1});
+    array = op_result(build_draft(builder, &view), 0);
+    OpDraft draft = op_draft(OP_FIR_DECLARE);
+    draft.results = (Types){&array->type, 1};
+    draft_operands(&draft, SLOT_memref, (Values){&array, 1});
+    draft_operands(&draft, SLOT_shape, (Values){&shift, 1});
+    Op *declare = build_draft(builder, &draft);
+    op_set_attr(declare, SLOT_uniq_name, attr_string(builder->context, STR("")));
+    return op_result(declare, 0);
+}
+
 /* The same subscripts on another array. */
 static Value *emit_alike(Builder *builder, const Window *section, Op *designate, Value *variable)
 {
-    Value *array = emit_array(builder, section, variable);
+    Value *array = emit_with_lower_bounds(builder, section, emit_array(builder, section, variable));
     Op *copy = build_clone(builder, designate, &(Map){.arena = section->scratch});
     use_set(&copy->operands[0], array);
     op_set_attr(copy, SLOT_component, NULL);
