@@ -31,6 +31,7 @@ void repair_cray_pointees(Source *source); /* stand_ins.c */
 
 /* Refusals */
 void repair_default_none(Source *source);         /* default_none.c */
+void repair_allocated_pointers(Source *source);   /* directives.c */
 void repair_hiding_modules(Source *source);       /* names.c */
 void repair_declare_in_procedure(Source *source); /* data.c */
 void repair_atomics(Source *source);              /* atomic.c */
