@@ -83,7 +83,7 @@ program concurrent_loops
   call check('a directive between loops')
 
   total = 5; most = 0
-  !$acc parallel loop
+  !$acc parallel loop copy(most) reduction(+:total)
   do concurrent (i = 1:n, j = 1:2, i /= n) reduce(+:total) reduce(max:most)
     total = total + i
     most = max(most, i * j)

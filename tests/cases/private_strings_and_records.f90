@@ -81,12 +81,16 @@ program private_strings_and_records
   end do
   if (any(a /= [(i * i + 7, i = 1, 6)]) .or. allocated(empty%items)) error stop 'a private record'
   full = bag(1, [10, 20, 30])
-  !$acc parallel loop gang firstprivate(full) private(common_bag)
+  full%count = 0
+  !$acc enter data copyin(full)
+  full%count = 1
+  !$acc parallel loop gang firstprivate(full) private(common_bag) async
   do i = 1, 6
     full%items(1) = i
     common_bag%count = full%count
     a(i) = sum(full%items) + common_bag%count
   end do
+  !$acc wait
   if (any(a /= [(i + 51, i = 1, 6)]) .or. full%items(1) /= 10) error stop 'a firstprivate record'
   if (common_bag%count /= 7) error stop 'a record of a module'
   !$acc parallel loop private(full)
@@ -95,6 +99,8 @@ program private_strings_and_records
     a(i) = sum(full%items)
   end do
   if (any(a /= [(3 * i, i = 1, 6)]) .or. full%items(1) /= 10) error stop 'an allocated component'
+
+  !$acc exit data delete(full)
 
   s = sums(1, 0, 9, 0.0); many = s
   !$acc parallel loop reduction(+:s%total, s%each) reduction(max:many(2)%most)

@@ -38,14 +38,28 @@ bool is_private_clause(const Clause *clause)
     return is_one_of(clause->name, names);
 }
 
+static bool has_item(const Clause *clause, const char *name)
+{
+    FOR_EACH_PART (item, clause->items)
+        if (is(item.begin, name))
+            return true;
+    return false;
+}
+
+bool makes_private(Statement *directive, const char *name)
+{
+    FOR_EACH_ACC_CLAUSE (clause, directive)
+        if (is_private_clause(&clause) && has_item(&clause, name))
+            return true;
+    return false;
+}
+
 bool lists_variable(Statement *directive, const char *name)
 {
     FOR_EACH_ACC_CLAUSE (clause, directive)
-        if (is_data_clause(directive, &clause) || is_private_clause(&clause))
-            FOR_EACH_PART (item, clause.items)
-                if (is(item.begin, name))
-                    return true;
-    return false;
+        if (is_data_clause(directive, &clause) && has_item(&clause, name))
+            return true;
+    return makes_private(directive, name);
 }
 
 void remove_clause(Source *source, Statement *directive, const Clause *clause)

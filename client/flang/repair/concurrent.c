@@ -32,8 +32,7 @@ static void add_locality(Source *source, Statement *directive, Statement *loop)
             source->needs_symbols |= strcmp(clause.name, "local_init") == 0;
             if (strcmp(clause.name, "local_init") == 0)
                 add_clause(source, directive, "local_init(@)", SPANS(item));
-            else if (directive->kind == DIRECTIVE_LOOP &&
-                     lists_variable(directive, item.begin->text))
+            else if (makes_private(directive, item.begin->text))
                 continue;
             else if (strcmp(clause.name, "local") == 0)
                 add_clause(source, directive, "private(@)", SPANS(item));

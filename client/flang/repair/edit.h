@@ -69,8 +69,9 @@ Clause find_clause(Statement *directive, const char *name);
 bool is_data_clause(const Statement *directive, const Clause *clause);
 /* `private`, `firstprivate`, `reduction` or `local_init`. */
 bool is_private_clause(const Clause *clause);
-/* Whether a clause has the variable, or a part of it. */
+/* Whether any clause, or a private one, has the variable or a part of it. */
 bool lists_variable(Statement *directive, const char *name);
+bool makes_private(Statement *directive, const char *name);
 void remove_clause(Source *source, Statement *directive, const Clause *clause);
 /* Removes the clause with its last item. */
 void remove_item(Source *source, Statement *directive, const Clause *clause, Span item);

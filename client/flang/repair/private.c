@@ -36,49 +36,86 @@ static const char *initialize(Source *source, const char *own, const Variable *v
                    own);
 }
 
-static void make_local(Source *source, Statement *body, Span item, const char *own,
-                       const char *opening)
+/* An item of a clause that is to become a variable of a BLOCK. */
+typedef struct Copy {
+    Statement *directive;
+    Span item;
+    Variable variable;
+    bool has_value;
+} Copy;
+
+/* Text that opens a BLOCK with a variable like the item, which starts as the one at each `@`. */
+static const char *open_block(Source *source, const Copy *copy, const char *own, bool is_set)
+{
+    const char *declaration =
+        declare_like(source, copy->directive, copy->item.begin, &copy->variable, own);
+    const char *start = is_set ? initialize(source, own, &copy->variable, copy->has_value) : "";
+    return declaration ? text_of(source, "block; %s; %s", declaration, start) : NULL;
+}
+
+static const Span *repeated(Source *source, Span span)
 {
     enum {
         MOST_USES = 2 * 15 + 3 /* in the bounds of any rank, the length and the first value */
     };
-    Span original = new_tokens(source, "@", &item), uses[MOST_USES];
-    for (size_t i = 0; i < COUNT_OF(uses); i++)
-        uses[i] = original;
-    substitute_within(source, body, original, own);
-    insert_after(source, body, opening, uses);
-    insert_at_end(source, body, "end block");
+    Span *uses = NEW_ARRAY(source->arena, Span, MOST_USES);
+    for (size_t i = 0; i < MOST_USES; i++)
+        uses[i] = span;
+    return uses;
 }
 
-static void repair_clause(Source *source, Statement *directive, const Clause *clause)
+/* A copy starts from the host's variable, not from what a data construct has put on the device. So
+ * the construct reads a snapshot, which goes there with all its components. */
+static Span take_snapshot(Source *source, const Copy *copy, Span original)
 {
-    bool is_first = strcmp(clause->name, "firstprivate") == 0;
-    bool is_local = strcmp(clause->name, "local_init") == 0;
-    FOR_EACH_PART (item, clause->items) {
-        Variable variable;
-        if (!is_word(item.end->prev) || !find_variable(source, item.begin, &variable) ||
-            !(is_local || lacks_recipe(source, &variable)))
-            continue;
-        const char *own = make_up_name(source, item.end->prev->text);
-        const char *declaration = declare_like(source, directive, item.begin, &variable, own);
-        if (!declaration || (is_loop_directive(directive) && !first_loop_in(directive)))
-            continue;
-        if (is_first && directive->kind == DIRECTIVE_COMBINED)
-            split_combined(source, directive);
-        Statement *body = directive->kind == DIRECTIVE_COMPUTE
-                              ? directive
-                              : innermost_shared_loop(first_loop_in(directive));
+    Statement *construct = outermost_in_scope(copy->directive);
+    if (!is_compute(construct) || copy->variable.is_pointer ||
+        (construct != copy->directive && find(original, "(") != original.end))
+        return original;
+    const char *snapshot = make_up_name(source, original.end->prev->text);
+    wrap(source, construct, open_block(source, copy, snapshot, true), repeated(source, original));
+    if (find_clause(construct, "async").name)
+        insert_after(source, construct->end, "!$acc wait", NULL);
+    return new_tokens(source, snapshot, NULL);
+}
+
+static void make_local(Source *source, const Copy *copy, const Clause *clause)
+{
+    Statement *directive = copy->directive, *body = directive;
+    if (is_loop_directive(directive)) {
+        body = innermost_shared_loop(first_loop_in(directive));
         /* flang would not find the next loop of a `collapse(force:)` in a BLOCK. */
         Clause collapse = find_clause(directive, "collapse");
         if (collapse.name && first_loop_in(body) && directive_of(first_loop_in(body)))
             remove_clause(source, directive, &collapse);
-        bool has_value = is_first || is_local;
-        const char *start = has_value || !allocates(body, item.begin->text)
-                                ? initialize(source, own, &variable, has_value)
-                                : "";
-        make_local(source, body, item, own, text_of(source, "block; %s; %s", declaration, start));
-        remove_item(source, directive, clause, item);
-        outline(source);
+    }
+    Span original = new_tokens(source, "@", &copy->item);
+    const char *own = make_up_name(source, original.end->prev->text);
+    bool is_set = copy->has_value || (!allocates(body, original.begin->text) &&
+                                      *initialize(source, own, &copy->variable, false));
+    substitute_within(source, body, original, own);
+    if (is_set && strcmp(clause->name, "local_init") != 0)
+        original = take_snapshot(source, copy, original);
+    insert_after(source, body, open_block(source, copy, own, is_set), repeated(source, original));
+    insert_at_end(source, body, "end block");
+    remove_item(source, directive, clause, copy->item);
+    outline(source);
+}
+
+static void repair_clause(Source *source, Statement *directive, const Clause *clause)
+{
+    FOR_EACH_PART (item, clause->items) {
+        Copy copy = {.directive = directive,
+                     .item = item,
+                     .has_value = strcmp(clause->name, "private") != 0};
+        if (!is_word(item.end->prev) || !find_variable(source, item.begin, &copy.variable) ||
+            !(strcmp(clause->name, "local_init") == 0 || lacks_recipe(source, &copy.variable)) ||
+            !open_block(source, &copy, "", false) ||
+            (is_loop_directive(directive) && !first_loop_in(directive)))
+            continue;
+        if (strcmp(clause->name, "firstprivate") == 0 && directive->kind == DIRECTIVE_COMBINED)
+            split_combined(source, directive);
+        make_local(source, &copy, clause);
     }
 }
 

@@ -188,12 +188,15 @@ static void read_free_line(Reader *reader, Str line)
     if (at == end || (*at == '!' && !(at = past_sentinel(reader, str_between(at, end), &sentinel))))
         return;
     const char *mark = skip_blanks(at, end);
-    if (!reader->continues)
-        reader->sentinel = sentinel;
-    else if (mark < end && *mark == '&')
+    /* The preprocessor leaves the conditional lines of fixed form with only this mark. */
+    if (mark < end && *mark == '&') {
         at = mark + 1;
-    else
+    } else if (reader->continues) {
         join_blank(reader);
+    } else {
+        end_line(reader);
+        reader->sentinel = sentinel;
+    }
     join(reader, line, at);
     uint32_t count = reader->joined.count;
     while (count && strchr(" \t", reader->joined.items[count - 1].value))
@@ -201,8 +204,6 @@ static void read_free_line(Reader *reader, Str line)
     reader->continues = count && reader->joined.items[count - 1].value == '&';
     if (reader->continues)
         reader->joined.count = count - 1;
-    else
-        end_line(reader);
 }
 
 static void read_fixed_line(Reader *reader, Str line)
@@ -227,9 +228,7 @@ static void read_fixed_line(Reader *reader, Str line)
     if (length > LABEL_FIELD && (size_t)(end - text) > length - LABEL_FIELD - 1)
         end = text + length - LABEL_FIELD - 1;
     if (!continues) {
-        Position position = reader->position;
         end_line(reader);
-        reader->position = position;
         reader->sentinel = sentinel;
         join(reader, str_between(line.data, mark), label);
     }

@@ -135,35 +135,37 @@ static void split(Source *source, Token *token, size_t size)
         split(source, token, digits);
 }
 
-/* If the words from `first` on spell the keyword, returns the token after them. */
-static Token *take_keyword(Source *source, Token *first, const char *keyword)
+/* If the words from `*at` on spell the keyword, moves past them. */
+static bool take_keyword(Source *source, Token **at, const char *keyword)
 {
-    Token *token = first;
+    Token *token = *at;
     for (; *keyword; token = token->next) {
         if (!is_word(token) || *token->text != *keyword)
-            return NULL;
+            return false;
         if (has_prefix(keyword, token->text)) {
             keyword += strlen(token->text);
         } else if (source->is_fixed_form && has_prefix(token->text, keyword)) {
             split(source, token, strlen(keyword));
             keyword = "";
         } else {
-            return NULL;
+            return false;
         }
     }
-    for (; first != token; first = first->next)
-        first->kind = TOKEN_KEYWORD;
-    return token;
+    for (; *at != token; *at = (*at)->next)
+        (*at)->kind = TOKEN_KEYWORD;
+    return true;
 }
 
 static void look_up_keyword(Source *source, Statement *statement, const Keyword *keyword)
 {
-    Token *first = statement->action, *rest = NULL;
-    while (keyword->text && !(rest = take_keyword(source, first, keyword->text)))
+    Token *first = statement->rest = statement->action;
+    while (keyword->text && !take_keyword(source, &statement->rest, keyword->text))
         keyword++;
     statement->kind = keyword->kind;
-    statement->keyword = rest ? keyword->text : "";
-    statement->rest = rest ? rest : first->next;
+    if (keyword->text)
+        statement->keyword = keyword->text;
+    else
+        statement->rest = first->next;
     if (is_word(first))
         first->kind = TOKEN_KEYWORD;
 }
@@ -220,9 +222,8 @@ static void classify_do(Source *source, Statement *statement)
     statement->rest = rest;
     if (is(rest->next, "="))
         return;
-    Token *header = take_keyword(source, rest, "concurrent");
-    statement->kind = header ? STATEMENT_DO_CONCURRENT : STATEMENT_DO_WHILE;
-    statement->rest = header ? header : rest;
+    bool is_concurrent = take_keyword(source, &statement->rest, "concurrent");
+    statement->kind = is_concurrent ? STATEMENT_DO_CONCURRENT : STATEMENT_DO_WHILE;
     mark_keywords(after_keyword(statement));
 }
 
@@ -284,12 +285,29 @@ static void classify_statement(Source *source, Statement *statement)
         statement->kind = STATEMENT_END_OF_BODY;
 }
 
+/* In fixed form, a continuation line may put a clause right after one that has no list. */
+static void split_clauses(Source *source, Statement *directive)
+{
+    static const char *const bare[] = {"async",      "auto",        "finalize", "gang",
+                                       "if_present", "independent", "nohost",   "self",
+                                       "seq",        "vector",      "wait",     "worker"};
+    for (Token *token = directive->rest; *token->text; token = past(token)) {
+        for (size_t i = 0; i < COUNT_OF(bare); i++) {
+            size_t size = strlen(bare[i]);
+            if (has_prefix(token->text, bare[i]) && isalpha((unsigned char)token->text[size]))
+                split(source, token, size);
+        }
+    }
+}
+
 static void classify_directive(Source *source, Statement *statement)
 {
     static const char *const with_keywords[] = {"default", "device_type", "dtype", NULL};
     statement->kind = STATEMENT_FOREIGN_DIRECTIVE;
     if (strcmp(statement->sentinel, "!$acc") == 0)
         look_up_keyword(source, statement, directive_keywords);
+    if (is_acc(statement) && source->is_fixed_form)
+        split_clauses(source, statement);
     mark_keywords(all_tokens(statement));
     for (Token *token = statement->rest; *token->text; token = past(token)) {
         if (is_one_of(token->prev->text, with_keywords))

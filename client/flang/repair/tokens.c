@@ -16,7 +16,7 @@ static bool is_blank(char c)
     return c == ' ' || c == '\t';
 }
 
-static bool is_name_character(int c)
+static int is_name_character(int c)
 {
     return isalnum(c) || c == '_' || c == '$';
 }
@@ -41,11 +41,6 @@ static void take_while(Lexer *lexer, int test(int))
 {
     while (test(peek(lexer, 0)))
         take(lexer);
-}
-
-static int continues_name(int c)
-{
-    return is_name_character(c);
 }
 
 static void take_verbatim(Lexer *lexer, size_t count)
@@ -80,8 +75,9 @@ static void take_number(Lexer *lexer)
     bool is_label = last->kind == TOKEN_EDGE, is_size = last->prev == first && is(last, "*");
     if (is_label || is_size)
         return;
-    bool follows_count = is(last, "*") && has_prefix(first->text, "data");
-    if (peek(lexer, 0) == 'h' && (follows_count || strchr("(,/=", *last->text))) { /* Hollerith */
+    bool may_be_hollerith =
+        is(last, "*") ? has_prefix(first->text, "data") : last->kind == TOKEN_SYMBOL;
+    if (may_be_hollerith && peek(lexer, 0) == 'h') {
         take(lexer);
         take_verbatim(lexer, strtoul(digits, NULL, 10));
         return;
@@ -112,7 +108,7 @@ static TokenKind take_token(Lexer *lexer)
     } else if (isdigit(c) || (c == '.' && isdigit(peek(lexer, 1)))) {
         take_number(lexer);
     } else if (is_name_character(c)) {
-        take_while(lexer, continues_name);
+        take_while(lexer, is_name_character);
         return TOKEN_NAME;
     } else {
         int size = dotted_size(lexer);

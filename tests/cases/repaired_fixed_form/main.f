@@ -1,10 +1,13 @@
 C     The repairs hold in fixed form, with tabs, CRLF, includes and capitals.
+! flags: -fopenmp
       PROGRAM FIXED
       INTEGER A(10), N
       CHARACTER*4 WORD
       REAL*8 D1
       DATA WORD /4Hi t;/
-      N = 1
+      N = 0
+C$    N = N +
+C$   1 1
       D1 = 2
 C$ACC DATA
 C$ACC& COPYOUT(A)
@@ -21,7 +24,8 @@ C$ACC& COPYOUT(A)
 *$ACC END KERNELS
 c$acc end data
       IF (N.NE.1.OR.D1.NE.2.OR.SUM(A).NE.30) STOP 2
-C$ACC PARALLEL LOOP COLLAPSE(2) PRIVATE(WORD)
+C$ACC PARALLEL LOOP COLLAPSE(2) GANG
+C$ACC+PRIVATE(WORD)
       DO 30 J = 1, 1
       DO 30 I = 1, 10
       WORD = 'a  b
