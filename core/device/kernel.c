@@ -8,7 +8,6 @@
 #define BLOCK STR("acckiln.block")
 #define CALLS_ROUTINES STR("acckiln.calls_routines")
 #define COMBINES STR("acckiln.combines")
-#define USES_HEAP STR("acckiln.uses_heap")
 #define VARIABLE STR("acckiln.variable")
 #define ROLE STR("acckiln.role")
 #define DIMENSION STR("acckiln.dimension")
@@ -49,7 +48,7 @@ Kernel kernel_read(const Op *function)
         .workers = size_in(dict, BLOCK, 1, 0, MOST_THREADS),
         .calls_routines = dict_get(dict, CALLS_ROUTINES),
         .combines = dict_get(dict, COMBINES),
-        .uses_heap = dict_get(dict, USES_HEAP),
+        .uses_heap = dict_get(dict, ACCKILN_USES_HEAP),
     };
     for (uint32_t i = 0; i < GANG_DIMENSIONS; i++)
         kernel.gangs[i] = size_in(dict, ACCKILN_GRID, i, GANGS_AT_RUN_TIME, INT64_MAX);
@@ -80,7 +79,7 @@ void kernel_write(Context *context, Op *function, const Kernel *kernel)
                  attr_dense_array(context, word, (int64_t[]){kernel->lanes, kernel->workers}, 2));
     dict = set_flag(context, dict, CALLS_ROUTINES, kernel->calls_routines);
     dict = set_flag(context, dict, COMBINES, kernel->combines);
-    function->extra = set_flag(context, dict, USES_HEAP, kernel->uses_heap);
+    function->extra = set_flag(context, dict, ACCKILN_USES_HEAP, kernel->uses_heap);
 }
 
 bool kernel_has_fixed_block(const Kernel *kernel)

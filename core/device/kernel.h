@@ -45,6 +45,13 @@ void parameters_write(Context *context, Arena *scratch, Op *function, Parameters
 /* On a routine that another file may call, and on one that another file must define. */
 #define ACCKILN_EXPORT STR("acckiln.export")
 #define ACCKILN_IMPORT STR("acckiln.import")
+/* On a kernel or an exported routine, if it or a routine that it calls in this file may allocate.
+ */
+#define ACCKILN_USES_HEAP STR("acckiln.uses_heap")
+/* On a function, the bytes that its variables of fixed size take from the heap. */
+#define ACCKILN_HEAP_BYTES STR("acckiln.heap_bytes")
+/* On a function that may change a global which it names. */
+#define ACCKILN_WRITES_GLOBALS STR("acckiln.writes_globals")
 /* On a pointer through which routines reach a variable, the name of the host's global. It must hold
  * the address of the variable's device copy at each launch; for an allocatable or a pointer, that
  * of a copy of its descriptor. Every image that uses the variable defines it, as a weak symbol. */
@@ -53,6 +60,9 @@ void parameters_write(Context *context, Arena *scratch, Op *function, Parameters
 #define ACCKILN_TYPE STR("acckiln.type")
 /* On a variable that holds the address of a routine which a type may bind, the host's function. */
 #define ACCKILN_STANDS_FOR STR("acckiln.stands_for")
+
+/* The function of the device library that gives the routine for a type-bound call. */
+#define FIND_BINDING STR("acckiln_find_binding")
 
 /* The symbols of a kernel module that the host and the linker must know, each in the module's
  * order. A kernel's place is its number at run time. */

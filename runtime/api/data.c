@@ -123,8 +123,8 @@ static void *find(Directive *directive, bool exposes)
         presence.is_whole ||
         (presence.mapping && acckiln_is_covered(directive->accelerator, &clause->section));
     void *address = is_present ? shifted(clause->base, presence.mapping->shift) : NULL;
-    if (address)
-        presence.mapping->is_exposed |= exposes;
+    if (address && exposes)
+        acckiln_expose(directive, presence.mapping);
     pthread_mutex_unlock(&directive->accelerator->lock);
     return address;
 }

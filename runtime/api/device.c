@@ -79,6 +79,7 @@ static size_t free_memory(Site site, Accelerator *accelerator)
     acckiln_map_declared(site, accelerator);
     pthread_mutex_unlock(&accelerator->lock);
     acckiln_check(site, acckiln_device_free_memory(accelerator->device, &size));
+    acckiln_make_current(site);
     return size;
 }
 

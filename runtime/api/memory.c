@@ -28,6 +28,7 @@ void acc_free(void *data_dev)
     }
     /* Nothing tells which queues use it. */
     acckiln_await_all(THIS_ROUTINE, NULL, accelerator);
+    acckiln_device_expose(accelerator->device, data_dev);
     acckiln_check(THIS_ROUTINE, acckiln_device_free(accelerator->device, NULL, data_dev));
 }
 
@@ -126,16 +127,16 @@ static void copy_between(Site site, void *dest, void *src, size_t bytes, int dev
     Directive target, source;
     void *to = locate(site, &target, dev_num_dest, acc_async_sync, dest, bytes);
     const void *from = locate(site, &source, dev_num_src, async, src, bytes);
-    if (target.accelerator == source.accelerator) {
-        if (to != from)
-            copy(&source, COPY_ON_DEVICE, to, from, bytes);
-        return;
+    if (target.accelerator != source.accelerator) {
+        void *staged = acckiln_resize(NULL, bytes + 1, 1);
+        copy(&source, COPY_TO_HOST, staged, from, bytes);
+        acckiln_await(site, NULL, source.accelerator, async);
+        copy(&target, COPY_TO_DEVICE, to, staged, bytes);
+        free(staged);
+    } else if (to != from) {
+        copy(&source, COPY_ON_DEVICE, to, from, bytes);
     }
-    void *staged = acckiln_resize(NULL, bytes + 1, 1);
-    copy(&source, COPY_TO_HOST, staged, from, bytes);
-    acckiln_await(site, NULL, source.accelerator, async);
-    copy(&target, COPY_TO_DEVICE, to, staged, bytes);
-    free(staged);
+    acckiln_make_current(site);
 }
 
 void acc_memcpy_d2d(void *data_arg_dest, void *data_arg_src, size_t bytes, int dev_num_dest,

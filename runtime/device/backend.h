@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 #include "runtime/device/device.h"
+#include "runtime/device/layout.h"
 #include "runtime/device/pool.h"
 
 enum {
@@ -25,12 +26,22 @@ typedef struct ModulePart {
     const CodeImage *image;
 } ModulePart;
 
+/* A DeviceCopy of at least one byte. The sides differ only in their starts and pitches. */
+typedef struct LaidOutCopy {
+    CopyKind kind;
+    Layout to, from;
+} LaidOutCopy;
+
 /* Work for a NULL queue may still be running until `finish` is called with NULL. */
 typedef struct Backend {
     int (*count)(void);
     bool (*describe)(int number, DeviceProperties *properties);
     Device *(*open)(int number);
     void (*close)(Device *device);
+    /* May be NULL. */
+    bool (*make_current)(int number);
+    /* Waits for the work of other libraries too. May be NULL. */
+    bool (*finish_all)(Device *device);
 
     void *(*allocate)(Device *device, size_t size);
     void (*release)(Device *device, void *address, size_t size);
@@ -39,8 +50,7 @@ typedef struct Backend {
     /* Called on memory each time that it is handed out or taken back. May be NULL. */
     bool (*spoil)(Device *device, void *address, size_t size);
     bool (*free_memory)(Device *device, size_t *size);
-    /* Never of 0 bytes, 0 rows or COPY_VALUE_TO_DEVICE. */
-    bool (*copy)(Device *device, DeviceQueue *queue, const DeviceCopy *copy);
+    bool (*copy)(Device *device, DeviceQueue *queue, const LaidOutCopy *copy);
 
     DeviceQueue *(*create_queue)(Device *device);
     void (*destroy_queue)(DeviceQueue *queue);
@@ -52,11 +62,13 @@ typedef struct Backend {
     /* May be NULL. */
     void (*drop_mark)(DeviceQueue *queue, QueueMark mark);
 
+    /* Changes `size` to what the heap has, if that can no longer be set. May be NULL. */
+    bool (*set_heap)(Device *device, size_t *size);
     DeviceModule *(*load)(Device *device, const ModulePart *parts, size_t count, bool link);
     /* May be NULL. */
     void (*unload)(DeviceModule *module);
     void *(*variable)(DeviceModule *module, const char *name);
-    /* Sets the kernel's `max_threads` and `resident_gangs`. */
+    /* Provides its stack, and sets its `max_threads` and `resident_gangs`. */
     DeviceKernel *(*kernel)(DeviceModule *module, const KernelInfo *info);
     bool (*launch)(DeviceKernel *kernel, DeviceQueue *queue, const LaunchGrid *grid,
                    const uint64_t *arguments);
@@ -71,8 +83,11 @@ struct Device {
 
     const Backend *backend;
     DeviceProperties properties;
-    void *_Atomic lock_word; /* of acckiln_lock, once a module needs it */
-    pthread_mutex_t lock;    /* of all that follows; taken before any lock of the back end */
+    size_t chosen_heap_size, chosen_stack_size; /* by the environment, or 0 */
+    _Atomic size_t heap_size;                   /* 0 until code needs it */
+    _Atomic uint64_t started, finished;         /* counts of work with a NULL queue */
+    void *_Atomic lock_word;                    /* of acckiln_lock, once a module needs it */
+    pthread_mutex_t lock; /* of all that follows; taken before any lock of the back end */
     Pool pool;
     void *shared_memory;
     DeviceQueue *queues;
@@ -109,7 +124,17 @@ __attribute__((format(printf, 1, 2))) bool acckiln_device_fail(const char *forma
 /* calloc that sets the error. */
 void *acckiln_zeroed(size_t size);
 
+/* Whether or not any work is known to be there. */
+bool acckiln_finish_default_queue(Device *device);
+
 bool acckiln_is_ptx(const CodeImage *image);
+
+/* limits.c */
+bool acckiln_read_limits(size_t *heap_size, size_t *stack_size);
+bool acckiln_provide_heap(Device *device, const CodeImage *image);
+/* Fails for a kernel that needs more than a GPU has. Gives it the stack that the user has chosen.
+ */
+bool acckiln_apply_limits(const Device *device, KernelInfo *info);
 
 /* Unloads the device's modules and frees their kernels. */
 void acckiln_unload_modules(Device *device);

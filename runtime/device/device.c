@@ -1,6 +1,5 @@
 /* Devices, copies and queues: what is the same for every back end. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "runtime/device/backend.h"
 
@@ -27,19 +26,24 @@ bool acckiln_device_describe(DeviceKind kind, int number, DeviceProperties *prop
 Device *acckiln_device_open(DeviceKind kind, int number)
 {
     DeviceProperties properties;
-    if (!acckiln_device_describe(kind, number, &properties))
+    size_t heap_size, stack_size;
+    if (!acckiln_device_describe(kind, number, &properties) ||
+        !acckiln_read_limits(&heap_size, &stack_size))
         return NULL;
     Device *device = backend_of(kind)->open(number);
     if (!device)
         return NULL;
     device->backend = backend_of(kind);
     device->properties = properties;
+    device->chosen_heap_size = heap_size;
+    device->chosen_stack_size = stack_size;
     pthread_mutex_init(&device->lock, NULL);
     return device;
 }
 
 void acckiln_device_close(Device *device)
 {
+    acckiln_device_finish(device);
     for (DeviceQueue *queue = device->queues, *next; queue; queue = next) {
         next = queue->next;
         acckiln_pool_drop_queue(queue);
@@ -53,6 +57,25 @@ void acckiln_device_close(Device *device)
     free(device);
 }
 
+bool acckiln_finish_default_queue(Device *device)
+{
+    uint64_t started = device->started;
+    if (!device->backend->finish(device, NULL))
+        return false;
+    device->finished = started;
+    return true;
+}
+
+bool acckiln_device_finish(Device *device)
+{
+    return device->finished == device->started || acckiln_finish_default_queue(device);
+}
+
+bool acckiln_device_make_current(DeviceKind kind, int number)
+{
+    return !backend_of(kind)->make_current || backend_of(kind)->make_current(number);
+}
+
 void *acckiln_device_shared_memory(Device *device, size_t size)
 {
     pthread_mutex_lock(&device->lock);
@@ -63,39 +86,28 @@ void *acckiln_device_shared_memory(Device *device, size_t size)
     return memory;
 }
 
-/* Even from pageable memory, a GPU that shares the host's page tables may read the source late. */
-static bool copy_from_snapshot(DeviceQueue *queue, DeviceCopy copy)
+bool acckiln_device_start_copy(Device *device, DeviceQueue *queue, const DeviceCopy *copy)
 {
-    char *snapshot = acckiln_zeroed(copy.rows * copy.size);
-    if (!snapshot)
+    if (copy->size == 0)
+        return true;
+    size_t rows = copy->rows ? copy->rows : 1, planes = copy->planes ? copy->planes : 1;
+    LaidOutCopy laid_out = {
+        copy->kind,
+        {copy->to, copy->size, rows, planes, copy->to_pitch, copy->to_plane_pitch},
+        {(char *)copy->from, copy->size, rows, planes, copy->from_pitch, copy->from_plane_pitch},
+    };
+    if ((queue && !acckiln_device_finish(device)) ||
+        !device->backend->copy(device, queue, &laid_out))
         return false;
-    for (size_t row = 0; row < copy.rows; row++)
-        memcpy(snapshot + row * copy.size, (const char *)copy.from + row * copy.from_pitch,
-               copy.size);
-    copy.from = snapshot;
-    copy.from_pitch = copy.size;
-    if (queue->device->backend->copy(queue->device, queue, &copy))
-        return acckiln_pool_free_host_later(queue, snapshot);
-    free(snapshot);
-    return false;
+    if (!queue)
+        device->started++;
+    return true;
 }
 
 bool acckiln_device_copy(Device *device, DeviceQueue *queue, const DeviceCopy *copy)
 {
-    if (copy->size == 0)
-        return true;
-    DeviceCopy plain = *copy;
-    if (plain.rows <= 1) {
-        plain.rows = 1;
-        plain.to_pitch = plain.from_pitch = plain.size;
-    }
-    if (plain.kind == COPY_VALUE_TO_DEVICE) {
-        plain.kind = COPY_TO_DEVICE;
-        if (queue)
-            return copy_from_snapshot(queue, plain);
-    }
-    return device->backend->copy(device, queue, &plain) &&
-           (queue || device->backend->finish(device, NULL));
+    return acckiln_device_start_copy(device, queue, copy) &&
+           (queue || acckiln_device_finish(device));
 }
 
 DeviceQueue *acckiln_queue_create(Device *device)

@@ -4,7 +4,8 @@
  * acckiln_device_error(). A fault in queued work is reported by the call that waits for it.
  *
  * Work is given to a queue, and is done in order. With a NULL queue it is done when the call
- * returns, and does not wait for any queue. */
+ * returns, and does not wait for any queue; the functions that only start work leave that to
+ * acckiln_device_finish, so that a directive waits once. */
 #pragma once
 
 #include <stdbool.h>
@@ -26,6 +27,10 @@ typedef enum DeviceKind {
     DEVICE_EMULATED,
 } DeviceKind;
 
+enum {
+    MAX_GPUS = 64 /* any others are not counted */
+};
+
 typedef struct DeviceProperties {
     char name[256];
     char vendor[16];
@@ -41,6 +46,13 @@ bool acckiln_device_describe(DeviceKind kind, int number, DeviceProperties *prop
 Device *acckiln_device_open(DeviceKind kind, int number);
 /* Frees the device's memory, queues, modules and kernels. Queued work may be dropped. */
 void acckiln_device_close(Device *device);
+/* Waits for the work that was only started, if there is any. Giving work to a queue does so too. */
+bool acckiln_device_finish(Device *device);
+
+/* Makes it the calling thread's device for CUDA's libraries too. This does not open it. */
+bool acckiln_device_make_current(DeviceKind kind, int number);
+/* Tells that the program's own code has run, and may have made another device current. */
+void acckiln_device_doubt_current(void);
 
 /* Memory. Device addresses cannot be used on the host. */
 
@@ -49,6 +61,8 @@ void *acckiln_device_allocate(Device *device, size_t size);
 /* The memory is reused once the work now in `queue` is done. Fails for any other address than
  * that of a live allocation. */
 bool acckiln_device_free(Device *device, DeviceQueue *queue, void *address);
+/* Tells that a library may be given this address, and so use its allocation outside our queues. */
+void acckiln_device_expose(Device *device, const void *address);
 /* What is not allocated. Memory that is kept for reuse counts as free. */
 bool acckiln_device_free_memory(Device *device, size_t *size);
 
@@ -64,16 +78,20 @@ typedef enum CopyKind {
     COPY_VALUE_TO_DEVICE,
 } CopyKind;
 
-/* `rows` runs of `size` bytes, whose starts are a pitch apart. The pitches are at least `size`. */
+/* `planes` times `rows` runs of `size` bytes, whose starts are a pitch apart. No two overlap. */
 typedef struct DeviceCopy {
     CopyKind kind;
     void *to;
     const void *from;
     size_t size;
-    size_t rows, to_pitch, from_pitch; /* all 0 for one run */
+    size_t rows, to_pitch, from_pitch;               /* all 0 for one run */
+    size_t planes, to_plane_pitch, from_plane_pitch; /* all 0 for one plane */
 } DeviceCopy;
 
 bool acckiln_device_copy(Device *device, DeviceQueue *queue, const DeviceCopy *copy);
+/* With a NULL queue, the host's bytes are read before this returns. A copy to the host must be
+ * finished before its source is freed, or changed by a kernel. */
+bool acckiln_device_start_copy(Device *device, DeviceQueue *queue, const DeviceCopy *copy);
 
 /* Queues. They last until their device is closed. */
 
@@ -105,6 +123,10 @@ typedef struct DeviceCode {
 /* Whether one of the images can run on a device with this DeviceProperties.arch. */
 bool acckiln_code_runs_on(const DeviceCode *code, const char *arch);
 
+/* Sets the heap aside if the code allocates. A GPU may refuse that once it has loaded any module,
+ * so this comes first, for all the code that may be loaded. */
+bool acckiln_device_expect(Device *device, const DeviceCode *code);
+
 /* Loads one whole code, or links and loads any number of relocatable ones. Takes the best image
  * of each. */
 DeviceModule *acckiln_module_load(Device *device, const DeviceCode *const *codes, size_t count);
@@ -114,6 +136,8 @@ void *acckiln_module_variable(DeviceModule *module, const char *name);
 
 enum {
     KERNEL_MAX_PARAMETERS = 4095, /* a GPU takes 32,764 bytes of them */
+    KERNEL_MAX_SHARED = 48 << 10, /* bytes, of a gang */
+    KERNEL_MAX_STACK = 512 << 10, /* bytes, of a thread */
 };
 
 typedef struct KernelInfo {
@@ -122,6 +146,10 @@ typedef struct KernelInfo {
      * f64; p for a pointer. */
     const char *signature;
     bool combines, uses_heap; /* as in core/device/kernel.h */
+    /* What it is known to need with all that it may call, in bytes. */
+    size_t stack_size;  /* of a thread; 0 if a GPU's driver can work it out */
+    size_t heap_size;   /* of a thread */
+    size_t shared_size; /* of a gang */
 } KernelInfo;
 
 /* Not quick: keep the result. The strings must last as long as the module. */
@@ -145,3 +173,5 @@ LaunchGrid acckiln_kernel_grid(const DeviceKernel *kernel, const LaunchRequest *
 /* Each argument is in the first bytes of its 8, and is read before the call returns. */
 bool acckiln_kernel_launch(DeviceKernel *kernel, DeviceQueue *queue, const LaunchRequest *request,
                            const uint64_t *arguments);
+bool acckiln_kernel_start(DeviceKernel *kernel, DeviceQueue *queue, const LaunchRequest *request,
+                          const uint64_t *arguments);

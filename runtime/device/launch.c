@@ -40,6 +40,9 @@ static int64_t default_gangs(const DeviceKernel *kernel, uint32_t threads, int64
     if (kernel->info.uses_heap)
         resident = clamp(ALLOCATING_THREADS / threads, resident);
     int64_t wave = resident * device->processors;
+    /* Half of the heap is left for what is allocated in sizes that are not known. */
+    if (kernel->info.heap_size)
+        wave = clamp((int64_t)(device->heap_size / 2 / kernel->info.heap_size / threads), wave);
     if (useful < 1)
         return wave;
     if (useful <= wave || kernel->info.combines || kernel->info.uses_heap)
@@ -79,11 +82,28 @@ LaunchGrid acckiln_kernel_grid(const DeviceKernel *kernel, const LaunchRequest *
     return grid;
 }
 
-bool acckiln_kernel_launch(DeviceKernel *kernel, DeviceQueue *queue, const LaunchRequest *request,
-                           const uint64_t *arguments)
+static bool start(DeviceKernel *kernel, DeviceQueue *queue, const LaunchRequest *request,
+                  const uint64_t *arguments)
 {
     Device *device = kernel->device;
     LaunchGrid grid = acckiln_kernel_grid(kernel, request);
-    return device->backend->launch(kernel, queue, &grid, arguments) &&
-           (queue || device->backend->finish(device, NULL));
+    return (!queue || acckiln_device_finish(device)) &&
+           device->backend->launch(kernel, queue, &grid, arguments);
+}
+
+bool acckiln_kernel_launch(DeviceKernel *kernel, DeviceQueue *queue, const LaunchRequest *request,
+                           const uint64_t *arguments)
+{
+    return start(kernel, queue, request, arguments) &&
+           (queue || acckiln_finish_default_queue(kernel->device));
+}
+
+bool acckiln_kernel_start(DeviceKernel *kernel, DeviceQueue *queue, const LaunchRequest *request,
+                          const uint64_t *arguments)
+{
+    if (!start(kernel, queue, request, arguments))
+        return false;
+    if (!queue)
+        kernel->device->started++;
+    return true;
 }

@@ -58,6 +58,12 @@ bool acckiln_code_runs_on(const DeviceCode *code, const char *arch)
     return best_image(code, arch, false) != NULL;
 }
 
+bool acckiln_device_expect(Device *device, const DeviceCode *code)
+{
+    const CodeImage *image = best_image(code, device->properties.arch, false);
+    return !image || acckiln_provide_heap(device, image);
+}
+
 /* Changes the parts to PTX where they have it, and says whether any did. */
 static bool prefer_ptx(ModulePart *parts, const DeviceCode *const *codes, size_t count,
                        const char *arch)
@@ -84,6 +90,8 @@ static DeviceModule *load_best(Device *device, const DeviceCode *const *codes, M
                                 codes[i]->file, arch);
             return NULL;
         }
+        if (!acckiln_provide_heap(device, parts[i].image))
+            return NULL;
     }
     bool link = codes[0]->is_relocatable;
     DeviceModule *module = device->backend->load(device, parts, count, link);
@@ -144,20 +152,17 @@ void *acckiln_module_variable(DeviceModule *module, const char *name)
 DeviceKernel *acckiln_module_kernel(DeviceModule *module, const KernelInfo *info)
 {
     Device *device = module->device;
-    size_t count = strlen(info->signature);
-    if (count > KERNEL_MAX_PARAMETERS) {
-        acckiln_device_fail("kernel %s has %zu parameters, and the limit is %d", info->name, count,
-                            KERNEL_MAX_PARAMETERS);
+    KernelInfo limited = *info;
+    if (!acckiln_apply_limits(device, &limited))
         return NULL;
-    }
-    DeviceKernel *kernel = device->backend->kernel(module, info);
+    DeviceKernel *kernel = device->backend->kernel(module, &limited);
     if (!kernel) {
-        acckiln_device_fail("cannot find kernel %s: %s", info->name, acckiln_device_error());
+        acckiln_device_fail("cannot load kernel %s: %s", info->name, acckiln_device_error());
         return NULL;
     }
     kernel->device = device;
-    kernel->info = *info;
-    kernel->parameter_count = count;
+    kernel->info = limited;
+    kernel->parameter_count = strlen(info->signature);
     pthread_mutex_lock(&device->lock);
     kernel->next = module->kernels;
     module->kernels = kernel;

@@ -15,6 +15,8 @@ typedef struct Allocation {
     char *address;
     size_t size, capacity;
     bool is_freed; /* but still live, until its queue has passed that point */
+    bool is_exposed;
+    uint64_t full_stops; /* the pool's, when it was shelved */
     struct Allocation *next_spare;
 } Allocation;
 
@@ -27,7 +29,6 @@ struct Pending {
     Pending *next;
     QueueMark mark;
     Allocation *allocation;
-    void *host_memory;
 };
 
 /* Allocations that overlap are equal, so a key of one byte finds the one that holds it. */
@@ -121,6 +122,7 @@ static void shelve(Device *device, Allocation *allocation)
         release(device, allocation);
         return;
     }
+    allocation->full_stops = pool->full_stops;
     allocation->next_spare = shelf->spares;
     shelf->spares = allocation;
     pool->spare_bytes += allocation->capacity;
@@ -133,11 +135,8 @@ static void retire_first_pending(DeviceQueue *queue)
     queue->first_pending = pending->next;
     if (device->backend->drop_mark)
         device->backend->drop_mark(queue, pending->mark);
-    if (pending->allocation) {
-        tdelete(pending->allocation, &device->pool.live, compare_allocations);
-        shelve(device, pending->allocation);
-    }
-    free(pending->host_memory);
+    tdelete(pending->allocation, &device->pool.live, compare_allocations);
+    shelve(device, pending->allocation);
     free(pending);
 }
 
@@ -154,7 +153,7 @@ static void collect_all(Device *device)
         collect(queue);
 }
 
-static bool defer(DeviceQueue *queue, Allocation *allocation, void *host_memory)
+static bool defer(DeviceQueue *queue, Allocation *allocation)
 {
     collect(queue);
     Pending *pending = acckiln_zeroed(sizeof *pending);
@@ -163,13 +162,11 @@ static bool defer(DeviceQueue *queue, Allocation *allocation, void *host_memory)
         return false;
     }
     pending->allocation = allocation;
-    pending->host_memory = host_memory;
     *(queue->first_pending ? &queue->last_pending->next : &queue->first_pending) = pending;
     queue->last_pending = pending;
     return true;
 }
 
-/* Gives back all memory that is free or about to be. */
 static bool make_room(Device *device)
 {
     for (DeviceQueue *queue = device->queues; queue; queue = queue->next)
@@ -209,12 +206,27 @@ static Allocation *take_fresh(Device *device, size_t capacity)
     return NULL;
 }
 
+/* The driver's own free waits for a library's work on the memory. Here that is put off until the
+ * memory is needed again. */
+static bool reclaim(Device *device, Allocation *spare)
+{
+    bool may_be_busy = spare->is_exposed && spare->full_stops == device->pool.full_stops;
+    spare->is_exposed = false;
+    if (!may_be_busy || !device->backend->finish_all)
+        return true;
+    device->pool.full_stops++;
+    if (device->backend->finish_all(device))
+        return true;
+    release(device, spare);
+    return false;
+}
+
 static void *allocate(Device *device, size_t size)
 {
     size_t capacity = capacity_for(size);
     collect_all(device);
     Allocation *allocation = take_spare(&device->pool, capacity);
-    if (!allocation && !(allocation = take_fresh(device, capacity)))
+    if (allocation ? !reclaim(device, allocation) : !(allocation = take_fresh(device, capacity)))
         return NULL;
     allocation->size = size;
     allocation->is_freed = false;
@@ -247,7 +259,7 @@ static bool free_allocation(Device *device, DeviceQueue *queue, void *address)
         return acckiln_device_fail("%p is not the address of an allocation on the device", address);
     allocation->is_freed = true;
     if (queue)
-        return defer(queue, allocation, NULL);
+        return defer(queue, allocation);
     tdelete(allocation, &device->pool.live, compare_allocations);
     shelve(device, allocation);
     return true;
@@ -259,6 +271,15 @@ bool acckiln_device_free(Device *device, DeviceQueue *queue, void *address)
     bool freed = free_allocation(device, queue, address);
     pthread_mutex_unlock(&device->lock);
     return freed;
+}
+
+void acckiln_device_expose(Device *device, const void *address)
+{
+    pthread_mutex_lock(&device->lock);
+    Allocation *allocation = find_allocation(&device->pool, address);
+    if (allocation)
+        allocation->is_exposed = true;
+    pthread_mutex_unlock(&device->lock);
 }
 
 bool acckiln_device_free_memory(Device *device, size_t *size)
@@ -282,12 +303,12 @@ bool acckiln_pool_holds(Device *device, const void *address, size_t size)
     return holds;
 }
 
-bool acckiln_pool_free_host_later(DeviceQueue *queue, void *memory)
+bool acckiln_pool_make_room(Device *device)
 {
-    pthread_mutex_lock(&queue->device->lock);
-    bool deferred = defer(queue, NULL, memory);
-    pthread_mutex_unlock(&queue->device->lock);
-    return deferred;
+    pthread_mutex_lock(&device->lock);
+    bool has_made = make_room(device);
+    pthread_mutex_unlock(&device->lock);
+    return has_made;
 }
 
 void acckiln_pool_collect(DeviceQueue *queue)
@@ -299,7 +320,6 @@ void acckiln_pool_collect(DeviceQueue *queue)
 
 void acckiln_pool_drop_queue(DeviceQueue *queue)
 {
-    /* A copy may still be reading the host's memory. */
     if (queue->first_pending)
         queue->device->backend->finish(queue->device, queue);
     while (queue->first_pending)

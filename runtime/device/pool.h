@@ -4,20 +4,21 @@
 
 #include "runtime/device/device.h"
 
-/* Something to free when its queue has done the work before it. */
+/* An allocation to free when its queue has done the work before it. */
 typedef struct Pending Pending;
 
 typedef struct Pool {
     void *live;    /* a tree of Allocations, by address */
     void *shelves; /* a tree of lists of spare Allocations, by capacity */
     size_t spare_bytes;
+    uint64_t full_stops; /* how often it has waited for the work of other libraries */
 } Pool;
 
 /* Whether the bytes lie within one live allocation. */
 bool acckiln_pool_holds(Device *device, const void *address, size_t size);
 
-/* Frees memory from malloc once the work now in the queue is done. */
-bool acckiln_pool_free_host_later(DeviceQueue *queue, void *memory);
+/* Gives back all memory that is free or about to be, for the driver's own needs. */
+bool acckiln_pool_make_room(Device *device);
 
 /* Frees what was waiting for work that the queue has done. */
 void acckiln_pool_collect(DeviceQueue *queue);

@@ -5,7 +5,6 @@
 #include <signal.h>
 #include <stdio.h>
 
-#include "runtime/emu/fiber.h"
 #include "runtime/emu/gang.h"
 #include "runtime/emu/reply.h"
 
@@ -20,8 +19,7 @@ static _Noreturn void report_access(const siginfo_t *info)
         reply_fatal("a copy names %p, which is not an address on the device", info->si_addr);
     if (info->si_code == SI_KERNEL)
         gang_fail("used a wild address, perhaps from device memory that was never set");
-    if (gang_overflows_at(info->si_addr))
-        gang_fail("needs more than a thread's %d KiB of stack", FIBER_STACK_SIZE >> 10);
+    gang_check_overflow(info->si_addr);
     if (address < NULL_PAGES)
         gang_fail("used a null pointer");
     if (address - EMU_MEMORY_START < EMU_MEMORY_SPAN)

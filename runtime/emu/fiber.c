@@ -6,22 +6,40 @@
 #include <sys/mman.h>
 #include <ucontext.h>
 
+#include "runtime/device/device.h"
 #include "runtime/emu/reply.h"
 
 enum {
     GUARD_SIZE = 8 << 20, /* wide, or a large frame would step over it */
     CACHE_LINE = 64,
     PAGE_LINES = 64,
+    PAGE = CACHE_LINE * PAGE_LINES,
+    OWN_FRAMES = 2 * PAGE, /* the emulator's and libc's, and the offset of the start */
+    RESERVED = GUARD_SIZE + KERNEL_MAX_STACK + OWN_FRAMES,
 };
+
+static void check_memory(bool succeeded)
+{
+    if (!succeeded)
+        reply_fatal("the emulated device has no memory for its threads' stacks");
+}
 
 void fiber_create(Fiber *fiber, void (*entry)(void))
 {
-    char *guard = mmap(NULL, GUARD_SIZE + FIBER_STACK_SIZE, PROT_NONE,
+    char *guard = mmap(NULL, RESERVED, PROT_NONE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-    if (guard == MAP_FAILED ||
-        mprotect(guard + GUARD_SIZE, FIBER_STACK_SIZE, PROT_READ | PROT_WRITE) != 0)
-        reply_fatal("the emulated device has no memory for its threads' stacks");
-    *fiber = (Fiber){.stack = guard + GUARD_SIZE, .entry = entry};
+    check_memory(guard != MAP_FAILED);
+    *fiber = (Fiber){.top = guard + RESERVED, .entry = entry};
+}
+
+void fiber_limit(Fiber *fiber, size_t size)
+{
+    size = (size + PAGE - 1) / PAGE * PAGE + OWN_FRAMES;
+    if (size < fiber->size)
+        check_memory(mprotect(fiber->top - fiber->size, fiber->size - size, PROT_NONE) == 0);
+    if (size > fiber->size)
+        check_memory(mprotect(fiber->top - size, size, PROT_READ | PROT_WRITE) == 0);
+    fiber->size = size;
 }
 
 /* Stacks start at different offsets, or they would all compete for the same few cache lines. */
@@ -31,8 +49,8 @@ static void start(Fiber *fiber)
     ucontext_t context;
     getcontext(&context);
     context.uc_link = NULL;
-    context.uc_stack.ss_sp = fiber->stack;
-    context.uc_stack.ss_size = FIBER_STACK_SIZE - started++ % PAGE_LINES * CACHE_LINE;
+    context.uc_stack.ss_sp = fiber->top - fiber->size;
+    context.uc_stack.ss_size = fiber->size - started++ % PAGE_LINES * CACHE_LINE;
     makecontext(&context, fiber->entry, 0);
     setcontext(&context);
 }
@@ -49,10 +67,10 @@ void fiber_switch(Fiber *from, Fiber *to)
 
 bool fiber_holds(const Fiber *fiber, const void *address)
 {
-    return (uintptr_t)address - (uintptr_t)fiber->stack < FIBER_STACK_SIZE;
+    return (uintptr_t)fiber->top - (uintptr_t)address <= fiber->size;
 }
 
 bool fiber_overflows_at(const Fiber *fiber, const void *address)
 {
-    return (uintptr_t)fiber->stack - (uintptr_t)address <= GUARD_SIZE;
+    return (uintptr_t)fiber->top - (uintptr_t)address <= RESERVED;
 }

@@ -48,6 +48,7 @@ static struct {
     Kernel *kernel; /* NULL between launches */
     void *arguments[KERNEL_MAX_PARAMETERS];
     const LaunchGrid *grid;
+    size_t stack_size;
     uint64_t gang_count, started_count, next_number, stride;
     Gang gangs[MAX_GANGS];
     uint32_t resident_count;
@@ -82,9 +83,12 @@ bool gang_is_running(void)
     return launch.kernel != NULL;
 }
 
-bool gang_overflows_at(const void *address)
+void gang_check_overflow(const void *address)
 {
-    return fiber_overflows_at(launch.running->fiber, address);
+    if (fiber_overflows_at(launch.running->fiber, address))
+        gang_fail("needs more than a thread's %zu bytes of stack%s", launch.stack_size,
+                  launch.stack_size < KERNEL_MAX_STACK ? ": ACCKILN_GPU_STACK_SIZE gives more"
+                                                       : "");
 }
 
 bool acckiln_emu_is_own(const void *address)
@@ -121,10 +125,11 @@ static void run_threads(void);
 
 static Fiber *take_idle_fiber(void)
 {
-    if (idle_count > 0)
-        return idle_fibers[--idle_count];
-    fiber_create(&fibers[fiber_count], run_threads);
-    return &fibers[fiber_count++];
+    Fiber *fiber = idle_count > 0 ? idle_fibers[--idle_count] : &fibers[fiber_count++];
+    if (!fiber->top)
+        fiber_create(fiber, run_threads);
+    fiber_limit(fiber, launch.stack_size);
+    return fiber;
 }
 
 /* Returns when `from` is next needed. */
@@ -323,6 +328,7 @@ void gang_run_all(Kernel *kernel, EmuLaunch *request)
     uint32_t size = grid->lanes * grid->workers;
     launch.kernel = kernel;
     launch.grid = grid;
+    launch.stack_size = request->stack_size;
     launch.swap_budget = FIRST_SWAP_BUDGET;
     for (unsigned i = 0; i < kernel->call.nargs; i++)
         launch.arguments[i] = &request->arguments[i];

@@ -10,7 +10,7 @@ void gang_configure(unsigned long long seed, bool interleaves);
 void gang_run_all(Kernel *kernel, EmuLaunch *request);
 
 bool gang_is_running(void);
-/* Whether the running thread has run out of stack, if it faulted at this address. */
-bool gang_overflows_at(const void *address);
+/* Fails if the address is just past the end of the running thread's stack. */
+void gang_check_overflow(const void *address);
 /* Ends the emulator, saying which kernel and thread did this. */
 __attribute__((format(printf, 1, 2))) _Noreturn void gang_fail(const char *format, ...);

@@ -14,6 +14,7 @@
 
 #include "runtime/emu/fault.h"
 #include "runtime/emu/gang.h"
+#include "runtime/emu/heap.h"
 #include "runtime/emu/reply.h"
 
 /* A debugger turns random addresses off, and then the program's could be valid here too. */
@@ -101,6 +102,7 @@ static void serve(const EmuRequest *request, char *bytes)
         module_find_kernel(target, bytes, bytes + strlen(bytes) + 1);
         break;
     case EMU_LAUNCH:
+        heap_limit(((EmuLaunch *)bytes)->heap_size);
         gang_run_all(target, (EmuLaunch *)bytes);
         fflush(stdout);
         reply_value(0);

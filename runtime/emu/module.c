@@ -26,16 +26,6 @@ typedef struct File {
 
 static File *objects;
 
-/* A kernel's calls of malloc are linked to this. */
-void *allocate_unset(size_t size) __asm__("__wrap_malloc");
-void *allocate_unset(size_t size)
-{
-    void *memory = malloc(size);
-    if (memory)
-        acckiln_emu_poison(memory, size);
-    return memory;
-}
-
 static File create_file(void)
 {
     File file = {.descriptor = memfd_create("acckiln-emu-code", 0)};
@@ -64,6 +54,8 @@ static const char **linker_command(const File *output)
                                         "--export-dynamic",
                                         "-znoexecstack",
                                         "--wrap=malloc",
+                                        "--wrap=calloc",
+                                        "--wrap=free",
                                         "-u",
                                         SHARED_START,
                                         "-u",

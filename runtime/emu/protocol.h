@@ -47,6 +47,7 @@ typedef struct EmuReply {
 
 typedef struct EmuLaunch {
     LaunchGrid grid;
+    uint64_t stack_size, heap_size;
     uint64_t arguments[];
 } EmuLaunch;
 

@@ -55,9 +55,16 @@ typedef enum ClauseFlag {
 typedef enum KernelFlag {
     KERNEL_COMBINES = 1 << 0,
     KERNEL_USES_HEAP = 1 << 1,
-    KERNEL_USES_GLOBALS = 1 << 2, /* it may reach a variable through its pointer */
-    KERNEL_LEAVES_FILE = 1 << 3,  /* even one that the compiler could not give it a clause for */
 } KernelFlag;
+
+/* Of a function or variable of device code. */
+typedef enum SymbolFlag {
+    SYMBOL_IS_EXPORTED = 1 << 0,
+    SYMBOL_IS_JOINT = 1 << 1, /* its name stands for all that any file exports by it */
+    SYMBOL_USES_HEAP = 1 << 2,
+    SYMBOL_WRITES_GLOBALS = 1 << 3, /* of those that it names */
+    SYMBOL_CALLS_ADDRESS = 1 << 4,
+} SymbolFlag;
 
 /* The values of openacc.h. */
 enum {

@@ -34,6 +34,7 @@ Accelerator *acckiln_accelerator(Site site, Selection selection)
     if (is_on_host(selection))
         return NULL;
     Accelerator *accelerator = record_of(selection);
+    acckiln_device_doubt_current();
     if (accelerator->device)
         return accelerator;
     pthread_mutex_lock(&accelerator->lock);
@@ -41,6 +42,7 @@ Accelerator *acckiln_accelerator(Site site, Selection selection)
         acckiln_trace_prepare(site);
         Device *device = acckiln_device_open(accelerator->kind, accelerator->number);
         acckiln_check(site, device);
+        acckiln_expect_units(site, device);
         accelerator->device = device;
         acckiln_map_declared(site, accelerator);
     }
@@ -48,13 +50,21 @@ Accelerator *acckiln_accelerator(Site site, Selection selection)
     return accelerator;
 }
 
-void acckiln_close(Site site, Selection selection)
+void acckiln_make_current(Site site)
+{
+    Selection selection = acckiln_selection(site);
+    if (selection.type == acc_device_nvidia)
+        acckiln_check(site, acckiln_device_make_current(DEVICE_NVIDIA, selection.number));
+}
+
+static void close_device(Site site, Selection selection)
 {
     if (is_on_host(selection))
         return;
     Accelerator *accelerator = record_of(selection);
     pthread_mutex_lock(&accelerator->lock);
     if (accelerator->device) {
+        acckiln_device_doubt_current();
         acckiln_await_users(site, NULL, accelerator, UINT64_MAX, UINT64_MAX);
         acckiln_flush_output(site, accelerator);
         accelerator->output = NULL;
@@ -70,10 +80,17 @@ void acckiln_close(Site site, Selection selection)
     pthread_mutex_unlock(&accelerator->lock);
 }
 
+void acckiln_close(Site site, Selection selection)
+{
+    close_device(site, selection);
+    if (selection_number(selection) != selection_number(acckiln_selection(site)))
+        acckiln_make_current(site);
+}
+
 void acckiln_close_all(Site site, Selection selection)
 {
     int count =
         selection.type == acc_device_nvidia ? acckiln_count_devices(site, selection.type) : 1;
     for (selection.number = 0; selection.number < count; selection.number++)
-        acckiln_close(site, selection);
+        close_device(site, selection);
 }

@@ -101,12 +101,10 @@ static inline int selection_number(Selection selection)
 
 /* accelerator.c */
 
-enum {
-    MAX_GPUS = 64
-};
-
-/* Opens the device if need be. NULL for the host. */
+/* Opens the device if need be. NULL for the host. A call from the program starts with this. */
 Accelerator *acckiln_accelerator(Site site, Selection selection);
+/* Makes the thread's device current for CUDA's libraries, if it is a GPU. */
+void acckiln_make_current(Site site);
 void acckiln_close(Site site, Selection selection);
 /* All devices of its type. */
 void acckiln_close_all(Site site, Selection selection);

@@ -64,10 +64,11 @@ static bool is_like_argument(const Clause *clause)
     return (clause->flags & flags) == CLAUSE_TAKES_PART && clause->element_size <= WIDEST_NUMBER;
 }
 
-static void copy_to_host(const Directive *directive, const Clause *clause)
+static void copy_to_host(Directive *directive, const Clause *clause)
 {
     acckiln_transfer(directive, clause->name, clause->mapping, &clause->section, COPY_TO_HOST);
     acckiln_note_result(clause);
+    directive->must_finish = true;
     if (!directive->queue || clause->flags & CLAUSE_IS_ARRAY)
         return;
     directive->accelerator->scalar_queues |= (uint64_t)1 << directive->queue->number;
@@ -89,6 +90,7 @@ static void free_added_clauses(Directive *directive)
 
 static void finish_actions(Directive *directive)
 {
+    acckiln_finish(directive);
     pthread_mutex_unlock(&directive->accelerator->lock);
     free_added_clauses(directive);
 }
@@ -149,7 +151,7 @@ static bool find_or_allocate(Directive *directive)
             if (is_like_argument(clause))
                 await_scalar(directive, clause);
             allocate(directive, clause);
-            has_allocated = true;
+            directive->has_allocated = has_allocated = true;
         }
     }
     FOR_EACH_CLAUSE (clause, directive) {
@@ -174,7 +176,9 @@ static void fill(const Directive *directive)
         if (clause->mapping && clause->flags & CLAUSE_COPIES_IN &&
             (is_fresh(clause) || clause->flags & CLAUSE_ALWAYS_IN))
             acckiln_transfer(directive, clause->name, clause->mapping, &clause->section,
-                             is_like_argument(clause) ? COPY_VALUE_TO_DEVICE : COPY_TO_DEVICE);
+                             clause->flags & CLAUSE_IS_VALUE || is_like_argument(clause)
+                                 ? COPY_VALUE_TO_DEVICE
+                                 : COPY_TO_DEVICE);
 }
 
 static void count_reference(const Directive *directive, Clause *clause, bool is_structured)
@@ -257,6 +261,8 @@ static void release(Directive *directive, bool finalize)
                                 mapping->queues, mapping->used_at);
         copy_to_host(directive, clause);
     }
+    if (directive->must_finish)
+        acckiln_finish(directive);
     /* The last clause on each mapping destroys it. */
     FOR_EACH_CLAUSE (clause, directive)
         if (clause->mapping)
@@ -294,11 +300,14 @@ void acckiln_exit(Directive *directive)
 {
     if (!directive->accelerator || !directive->first)
         return;
+    if (!directive->has_launched)
+        acckiln_device_doubt_current();
     pthread_mutex_lock(&directive->accelerator->lock);
     /* A shutdown inside the region has taken its data away. */
     if (directive->closings == directive->accelerator->closings)
         acckiln_exit_locked(directive);
-    finish_actions(directive);
+    pthread_mutex_unlock(&directive->accelerator->lock);
+    free_added_clauses(directive);
 }
 
 void acckiln_exit_data_locked(Directive *directive, bool finalize)
@@ -364,6 +373,6 @@ void acckiln_use_device(Directive *directive)
     acckiln_settle_shifts(directive);
     FOR_EACH_CLAUSE (clause, directive)
         if (clause->mapping)
-            clause->mapping->is_exposed = true;
+            acckiln_expose(directive, clause->mapping);
     finish_actions(directive);
 }

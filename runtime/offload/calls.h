@@ -24,6 +24,10 @@ void acckiln_add_unit(Unit **unit, const char *file, int64_t is_relocatable);
 void acckiln_add_images(Unit **unit, const char *table);
 /* Kernels are numbered from 0 in the order of these calls. */
 void acckiln_add_kernel(Unit **unit, const char *name, const char *signature, int64_t flags);
+/* A function or a shared variable of device code. `uses` has the names of those that it names, and
+ * of its pointers to globals: each ends in a NUL, and an empty one follows. Sizes are in bytes. */
+void acckiln_add_symbol(Unit **unit, const char *name, const char *uses, int64_t flags,
+                        int64_t stack_size, int64_t heap_size, int64_t shared_size);
 /* `variable` is one of the device's: it gets the address of the type's descriptor, or has that of
  * the procedure's version there. */
 void acckiln_add_type(Unit **unit, const char *variable, const void *type);

@@ -13,6 +13,7 @@ enum {
     CLAUSE_IS_PART = 1 << 23,  /* it may be on less than its variable */
     CLAUSE_IS_SPLIT = 1 << 24, /* other clauses stand for it */
     CLAUSE_IS_ADDED = 1 << 25, /* by the runtime, which frees it when the directive ends */
+    CLAUSE_IS_VALUE = 1 << 26, /* it copies in what the host has at that moment, even in a queue */
 };
 
 struct Clause {
@@ -36,6 +37,9 @@ struct Directive {
     Clause *first, *last;
     unsigned closings; /* the accelerator's, when it began */
     bool condition;
+    bool has_allocated;
+    bool has_launched;
+    bool must_finish; /* it has only started a kernel, or a copy to the host */
 };
 
 #define FOR_EACH_CLAUSE(clause, directive)                                                         \

@@ -18,22 +18,24 @@ static bool descriptor_has_changed(const Binding *binding)
             memcmp(binding->host_descriptor, global->address, global->size) != 0);
 }
 
-static bool is_current(const Module *module, const Accelerator *accelerator)
+static bool is_current(const LoadedKernel *kernel, const Accelerator *accelerator)
 {
-    if (module->generation != accelerator->generation + 1)
+    if (kernel->generation != accelerator->generation + 1)
         return false;
-    for (size_t i = 0; i < module->bindings.count; i++)
-        if (descriptor_has_changed(&module->bindings.items[i]))
+    for (size_t i = 0; i < kernel->globals.count; i++)
+        if (descriptor_has_changed(kernel->globals.items[i].binding))
             return false;
     return true;
 }
 
-static void describe(Directive *directive, AnyClause *any, const Global *global)
+static void describe(Directive *directive, AnyClause *any, const Global *global, bool is_written)
 {
     Clause *clause = &any->clause;
     uint32_t flags = (global->flags & ~(uint32_t)CLAUSE_ON_POINTER) | CLAUSE_TAKES_PART |
-                     CLAUSE_REACHED | CLAUSE_IS_ADDED |
+                     CLAUSE_REACHED | CLAUSE_IS_ADDED | CLAUSE_IS_VALUE |
                      (global->flags & CLAUSE_COPIES_OUT ? 0 : CLAUSE_LASTS);
+    if (!is_written)
+        flags &= ~(uint32_t)CLAUSE_COPIES_OUT;
     if (has_descriptor(global))
         acckiln_clause_on_array(directive, clause, global->name, flags, global->address,
                                 CFI_MAX_RANK);
@@ -47,7 +49,8 @@ static void copy_to_device(const Directive *directive, void *to, const void *fro
 {
     DeviceCopy copy = {COPY_VALUE_TO_DEVICE, to, from, .size = size};
     acckiln_check(directive->site,
-                  acckiln_device_copy(directive->accelerator->device, NULL, &copy));
+                  acckiln_device_start_copy(directive->accelerator->device,
+                                            queue_handle(directive->queue), &copy));
 }
 
 static void bind_descriptor(const Directive *directive, Binding *binding)
@@ -66,19 +69,42 @@ static void bind_descriptor(const Directive *directive, Binding *binding)
     memcpy(binding->host_descriptor, global->address, global->size);
 }
 
+static uint64_t queue_bit(const Directive *directive)
+{
+    return directive->queue ? (uint64_t)1 << directive->queue->number : 0;
+}
+
+static void await_queues(const Directive *directive, uint64_t mask)
+{
+    acckiln_await_users(directive->site, directive->queue, directive->accelerator, mask,
+                        UINT64_MAX);
+}
+
 static void bind(const Directive *directive, Binding *binding, void *target)
 {
     if (binding->is_bound && binding->target == target && !descriptor_has_changed(binding))
         return;
     /* Kernels that are still queued expect the former value. */
-    if (binding->is_bound)
-        acckiln_await_users(directive->site, NULL, directive->accelerator, UINT64_MAX, UINT64_MAX);
+    await_queues(directive, binding->users);
     binding->target = target;
     if (has_descriptor(binding->global))
         bind_descriptor(directive, binding);
     else
         copy_to_device(directive, binding->pointer, &target, sizeof target);
     binding->is_bound = true;
+    binding->users = binding->writer = queue_bit(directive);
+    binding->behind = ~binding->writer;
+}
+
+/* The launch comes after the write, which may be in another queue. */
+static void note_user(const Directive *directive, Binding *binding)
+{
+    if (!directive->queue || binding->behind & queue_bit(directive))
+        await_queues(directive, binding->writer);
+    if (!directive->queue)
+        binding->writer = 0;
+    binding->behind &= ~queue_bit(directive);
+    binding->users |= queue_bit(directive);
 }
 
 /* Returns false if the global needs a clause: it is absent or in several parts, or it is a common
@@ -86,7 +112,7 @@ static void bind(const Directive *directive, Binding *binding, void *target)
 static bool bind_if_present(const Directive *directive, Binding *binding)
 {
     AnyClause any;
-    describe(&(Directive){0}, &any, binding->global);
+    describe(&(Directive){0}, &any, binding->global, false);
     Clause *clause = &any.clause;
     Section *section = &clause->section;
     bool is_empty = section->start == section->end;
@@ -101,23 +127,31 @@ static bool bind_if_present(const Directive *directive, Binding *binding)
            (presence.is_alone && !(binding->global->flags & CLAUSE_TAKES_PART));
 }
 
-void acckiln_bind_globals(Module *module, Directive *copies, bool copies_variables)
+static void bind_all(LoadedKernel *kernel, Directive *copies)
 {
-    if (is_current(module, copies->accelerator) && !(copies_variables && module->has_absent))
+    for (size_t i = 0; i < kernel->globals.count; i++) {
+        UsedGlobal used = kernel->globals.items[i];
+        if (!bind_if_present(copies, used.binding))
+            describe(copies, acckiln_new(sizeof(AnyClause)), used.binding->global, used.is_written);
+    }
+    kernel->generation = copies->first ? 0 : copies->accelerator->generation + 1;
+    if (!copies->first)
         return;
-    module->has_absent = false;
-    for (size_t i = 0; i < module->bindings.count; i++) {
-        const Global *global = module->bindings.items[i].global;
-        if (bind_if_present(copies, &module->bindings.items[i]))
-            continue;
-        module->has_absent = true;
-        if (copies_variables || !(global->flags & CLAUSE_COPIES_OUT))
-            describe(copies, acckiln_new(sizeof(AnyClause)), global);
-    }
-    if (copies->first) {
-        acckiln_enter_locked(copies, true);
-        for (size_t i = 0; i < module->bindings.count; i++)
-            bind_if_present(copies, &module->bindings.items[i]);
-    }
-    module->generation = copies->accelerator->generation + 1;
+    /* A constant's copy lasts, and a kernel in any queue may use it next. */
+    Queue *queue = copies->queue;
+    FOR_EACH_CLAUSE (clause, copies)
+        if (clause->flags & CLAUSE_LASTS)
+            copies->queue = NULL;
+    acckiln_enter_locked(copies, true);
+    copies->queue = queue;
+    for (size_t i = 0; i < kernel->globals.count; i++)
+        bind_if_present(copies, kernel->globals.items[i].binding);
+}
+
+void acckiln_bind_globals(LoadedKernel *kernel, Directive *copies)
+{
+    if (!is_current(kernel, copies->accelerator))
+        bind_all(kernel, copies);
+    for (size_t i = 0; i < kernel->globals.count; i++)
+        note_user(copies, kernel->globals.items[i].binding);
 }

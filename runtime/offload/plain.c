@@ -65,6 +65,7 @@ static Loan *new_loan(const Directive *directive, Mapping *mapping)
     loan->host_values = save(section);
     if (mapping->attachments) {
         acckiln_transfer(directive, "", mapping, section, COPY_TO_HOST);
+        acckiln_finish(directive);
         loan->device_values = save(section);
         return loan;
     }
@@ -145,6 +146,7 @@ Loans *acckiln_borrow(Directive *directive, int64_t reaches_all)
 void acckiln_give_back(Loans *loans)
 {
     const Directive *directive = &loans->directive;
+    acckiln_device_doubt_current();
     pthread_mutex_lock(&directive->accelerator->lock);
     acckiln_drop_dead(directive->site, directive->accelerator);
     for (size_t i = 0; i < loans->mappings.count; i++) {
@@ -154,6 +156,7 @@ void acckiln_give_back(Loans *loans)
         if (!--mapping->structured && (!mapping->dynamic || !mapping->is_listed))
             acckiln_destroy(directive, mapping);
     }
+    acckiln_finish(directive);
     pthread_mutex_unlock(&directive->accelerator->lock);
     free(loans->mappings.items);
     free(loans);

@@ -75,6 +75,8 @@ void acckiln_give_storage(const Directive *directive, const char *name, Mapping 
                           void *memory, bool is_temporary);
 /* The last mapping to leave frees the memory, unless `directive` is NULL. */
 void acckiln_leave_storage(const Directive *directive, Mapping *mapping);
+/* The program is given its device address, and may hand that to a library. */
+void acckiln_expose(const Directive *directive, Mapping *mapping);
 /* Gives the mappings one shift. Returns false, with none moved, if one must stay where it is. */
 bool acckiln_gather(const Directive *directive, const char *name, Mappings parts);
 
@@ -99,6 +101,8 @@ void acckiln_note_result(const Clause *clause);
 
 /* transfer.c */
 
+/* With no queue, these only start their copies. This waits for them, and for a started kernel. */
+void acckiln_finish(const Directive *directive);
 /* Leaves out the pointers that are attached, so neither side gets the other's addresses. */
 void acckiln_transfer(const Directive *directive, const char *name, Mapping *mapping,
                       const Section *section, CopyKind kind);

@@ -100,6 +100,7 @@ static void await(Site site, Queue *waiter, Accelerator *accelerator, uint64_t m
     }
     if (!waiter)
         acckiln_flush_output(site, accelerator);
+    acckiln_make_current(site); /* the queues may be another device's */
 }
 
 static bool are_done(Site site, Accelerator *accelerator, uint64_t mask)
@@ -114,6 +115,7 @@ static bool are_done(Site site, Accelerator *accelerator, uint64_t mask)
     }
     if (all)
         acckiln_flush_output(site, accelerator);
+    acckiln_make_current(site);
     return all;
 }
 

@@ -184,6 +184,8 @@ void acckiln_select(Selection selection)
     own_choice = selection;
     if (gettid() == getpid())
         main_choice = selection;
+    acckiln_device_doubt_current();
+    acckiln_make_current((Site){"the runtime", 0});
 }
 
 static acc_device_t exact_type(Site site, acc_device_t type)

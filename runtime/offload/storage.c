@@ -115,6 +115,15 @@ void acckiln_leave_storage(const Directive *directive, Mapping *mapping)
     free(storage);
 }
 
+void acckiln_expose(const Directive *directive, Mapping *mapping)
+{
+    acckiln_finish(directive);
+    acckiln_make_current(directive->site);
+    acckiln_device_expose(directive->accelerator->device,
+                          shifted(mapping->section.start, mapping->shift));
+    mapping->is_exposed = true;
+}
+
 /* Gathering. Mappings that share storage move together, so what has been gathered stays so. */
 
 static bool can_move(const Storage *storage)

@@ -20,6 +20,7 @@ typedef struct Transfer {
     const Directive *directive;
     const Mapping *mapping;
     CopyKind kind;
+    intptr_t distance; /* of a copy on the device */
 } Transfer;
 
 static int by_span(const void *left, const void *right)
@@ -35,19 +36,35 @@ static Attachment *attachment_between(const Mapping *mapping, const char *start,
     return found ? *found : NULL;
 }
 
-static void copy(const Directive *directive, DeviceCopy request)
+void acckiln_finish(const Directive *directive)
 {
-    acckiln_check(directive->site, acckiln_device_copy(directive->accelerator->device,
-                                                       queue_handle(directive->queue), &request));
+    if (!directive->queue)
+        acckiln_check(directive->site, acckiln_device_finish(directive->accelerator->device));
 }
 
-static void copy_rows(const Transfer *transfer, char *host, size_t size, Dimension rows)
+static void copy(const Directive *directive, DeviceCopy request)
 {
+    acckiln_check(directive->site,
+                  acckiln_device_start_copy(directive->accelerator->device,
+                                            queue_handle(directive->queue), &request));
+}
+
+enum {
+    COPIED_RANK = 2 /* of the sections that are one copy */
+};
+
+static void copy_runs(const Transfer *transfer, char *host, size_t size, int rank,
+                      const Dimension *dimensions)
+{
+    Dimension rows = rank > 0 ? dimensions[0] : (Dimension){0};
+    Dimension planes = rank > 1 ? dimensions[1] : (Dimension){0};
     char *device = shifted(host, transfer->mapping->shift);
-    bool is_back = transfer->kind == COPY_TO_HOST;
+    char *to = transfer->kind == COPY_TO_HOST ? host : shifted(device, transfer->distance);
+    bool is_from_host = transfer->kind != COPY_TO_HOST && transfer->kind != COPY_ON_DEVICE;
     copy(transfer->directive,
-         (DeviceCopy){transfer->kind, is_back ? host : device, is_back ? device : host, size,
-                      (size_t)rows.count, (size_t)rows.stride, (size_t)rows.stride});
+         (DeviceCopy){transfer->kind, to, is_from_host ? host : device, size, (size_t)rows.count,
+                      (size_t)rows.stride, (size_t)rows.stride, (size_t)planes.count,
+                      (size_t)planes.stride, (size_t)planes.stride});
 }
 
 static void copy_around_pointers(const Transfer *transfer, char *start, char *end)
@@ -56,61 +73,51 @@ static void copy_around_pointers(const Transfer *transfer, char *start, char *en
         return;
     const Attachment *pointer = attachment_between(transfer->mapping, start, end);
     if (!pointer) {
-        copy_rows(transfer, start, (size_t)(end - start), (Dimension){0});
+        copy_runs(transfer, start, (size_t)(end - start), 0, NULL);
         return;
     }
     copy_around_pointers(transfer, start, pointer->start);
     if (!pointer->count && transfer->kind != COPY_TO_HOST) {
         char *first = start > pointer->start ? start : pointer->start;
         char *last = end < pointer->end ? end : pointer->end;
-        copy_rows(transfer, first, (size_t)(last - first), (Dimension){0});
+        copy_runs(transfer, first, (size_t)(last - first), 0, NULL);
     }
     copy_around_pointers(transfer, pointer->end, end);
 }
 
 static void copy_dimensions(const Transfer *transfer, const Section *section, int rank, char *start)
 {
-    if (!rank) {
+    bool skips_pointers = transfer->mapping->attachments && transfer->kind != COPY_ON_DEVICE;
+    if (rank <= COPIED_RANK && !skips_pointers)
+        copy_runs(transfer, start, section->run, rank, section->dimensions);
+    else if (!rank)
         copy_around_pointers(transfer, start, start + section->run);
-        return;
-    }
-    Dimension outer = section->dimensions[rank - 1];
-    if (rank == 1 && !transfer->mapping->attachments)
-        copy_rows(transfer, start, section->run, outer);
     else
-        for (int64_t i = 0; i < outer.count; i++)
-            copy_dimensions(transfer, section, rank - 1, start + i * outer.stride);
+        for (int64_t i = 0; i < section->dimensions[rank - 1].count; i++)
+            copy_dimensions(transfer, section, rank - 1,
+                            start + i * section->dimensions[rank - 1].stride);
 }
 
 void acckiln_transfer(const Directive *directive, const char *name, Mapping *mapping,
                       const Section *section, CopyKind kind)
 {
     uint64_t start = acckiln_trace_start();
-    copy_dimensions(&(Transfer){directive, mapping, kind}, section, section->rank, section->start);
+    copy_dimensions(&(Transfer){directive, mapping, kind, 0}, section, section->rank,
+                    section->start);
     note_use(directive, mapping);
-    if (start)
-        acckiln_trace(&(Event){directive->site,
-                               kind == COPY_TO_HOST ? EVENT_DOWNLOAD : EVENT_UPLOAD, name,
-                               directive->queue, start, .bytes = acckiln_section_size(section)});
+    if (!start)
+        return;
+    acckiln_finish(directive); /* so that the time is this copy's */
+    acckiln_trace(&(Event){directive->site, kind == COPY_TO_HOST ? EVENT_DOWNLOAD : EVENT_UPLOAD,
+                           name, directive->queue, start, .bytes = acckiln_section_size(section)});
 }
 
 /* Another mapping may lie in its gaps, on either side. */
-static void copy_runs(const Directive *directive, const Section *section, int rank, char *from,
-                      intptr_t distance)
-{
-    Dimension outer = rank ? section->dimensions[rank - 1] : (Dimension){0};
-    if (rank <= 1)
-        copy(directive,
-             (DeviceCopy){COPY_ON_DEVICE, shifted(from, distance), from, section->run,
-                          (size_t)outer.count, (size_t)outer.stride, (size_t)outer.stride});
-    for (int64_t i = 0; rank > 1 && i < outer.count; i++)
-        copy_runs(directive, section, rank - 1, from + i * outer.stride, distance);
-}
-
 void acckiln_copy_on_device(const Directive *directive, const Mapping *mapping, intptr_t distance)
 {
     const Section *section = &mapping->section;
-    copy_runs(directive, section, section->rank, shifted(section->start, mapping->shift), distance);
+    copy_dimensions(&(Transfer){directive, mapping, COPY_ON_DEVICE, distance}, section,
+                    section->rank, section->start);
 }
 
 /* Only a start comes from the host: the device doubles that. */

@@ -44,8 +44,9 @@ void acckiln_add_images(Unit **unit, const char *table)
 
 void acckiln_add_kernel(Unit **unit, const char *name, const char *signature, int64_t flags)
 {
-    KernelInfo info = {name, signature, flags & KERNEL_COMBINES, flags & KERNEL_USES_HEAP};
-    LIST_PUSH(&(*unit)->kernels, (KernelEntry){info, (uint32_t)flags});
+    KernelInfo info = {name, signature, .combines = flags & KERNEL_COMBINES,
+                       .uses_heap = flags & KERNEL_USES_HEAP};
+    LIST_PUSH(&(*unit)->kernels, info);
 }
 
 void acckiln_import(const void *symbol)
@@ -75,6 +76,16 @@ Section acckiln_linked_common_block(const Section *section)
 }
 
 /* Loading */
+
+void acckiln_expect_units(Site site, Device *device)
+{
+    bool is_ready = true;
+    pthread_mutex_lock(&lock);
+    for (size_t i = 0; is_ready && i < units.count; i++)
+        is_ready = acckiln_device_expect(device, &units.items[i]->code);
+    pthread_mutex_unlock(&lock);
+    acckiln_check(site, is_ready);
+}
 
 static void add_bindings(Module *module, const Unit *unit)
 {
@@ -115,26 +126,36 @@ static void load(Site site, Accelerator *accelerator, const Unit *unit)
     for (size_t i = 0; i < units.count; i++) {
         if (!is_linked_with(unit, units.items[i]))
             continue;
+        LIST_PUSH(&module->units, units.items[i]);
         add_bindings(module, units.items[i]);
         acckiln_load_types(site, accelerator->device, module, units.items[i]);
         /* A library that was opened later is linked with units that have a module already. */
         LoadedUnit **loaded = &accelerator->units.items[i];
         if (*loaded)
             continue;
-        *loaded = acckiln_new(sizeof **loaded + units.items[i]->kernels.count * sizeof(void *));
-        (*loaded)->module = module;
+        size_t kernel_count = units.items[i]->kernels.count;
+        *loaded = acckiln_new(sizeof **loaded + kernel_count * sizeof(LoadedKernel));
+        **loaded = (LoadedUnit){module, kernel_count};
         module->users++;
     }
 }
 
-LoadedUnit *acckiln_load_unit(Site site, Accelerator *accelerator, const Unit *unit)
+LoadedUnit *acckiln_load_unit(Site site, Accelerator *accelerator, const Unit *unit, int64_t kernel)
 {
-    if (unit->number >= accelerator->units.count || !accelerator->units.items[unit->number]) {
-        pthread_mutex_lock(&lock);
+    LoadedUnit *loaded =
+        unit->number < accelerator->units.count ? accelerator->units.items[unit->number] : NULL;
+    if (loaded && loaded->kernels[kernel].handle)
+        return loaded;
+    KernelInfo info = unit->kernels.items[kernel];
+    pthread_mutex_lock(&lock);
+    if (!loaded)
         load(site, accelerator, unit);
-        pthread_mutex_unlock(&lock);
-    }
-    return accelerator->units.items[unit->number];
+    loaded = accelerator->units.items[unit->number];
+    acckiln_find_reach(loaded->module, unit, &loaded->kernels[kernel], &info);
+    pthread_mutex_unlock(&lock);
+    loaded->kernels[kernel].handle = acckiln_module_kernel(loaded->module->handle, &info);
+    acckiln_check(site, loaded->kernels[kernel].handle);
+    return loaded;
 }
 
 void acckiln_forget_units(Accelerator *accelerator)
@@ -142,6 +163,8 @@ void acckiln_forget_units(Accelerator *accelerator)
     while (accelerator->units.count) {
         LoadedUnit *loaded = accelerator->units.items[--accelerator->units.count];
         Module *module = loaded ? loaded->module : NULL;
+        for (size_t i = 0; loaded && i < loaded->kernel_count; i++)
+            free(loaded->kernels[i].globals.items);
         free(loaded);
         if (!module || --module->users)
             continue;
@@ -149,6 +172,7 @@ void acckiln_forget_units(Accelerator *accelerator)
             free(module->bindings.items[i].host_descriptor);
         free(module->bindings.items);
         free(module->versions.items);
+        free(module->units.items);
         free(module);
     }
 }

@@ -15,10 +15,17 @@ typedef struct Global {
     size_t size;
 } Global;
 
-typedef struct KernelEntry {
-    KernelInfo info;
+/* As acckiln_add_symbol has it. */
+typedef struct Symbol {
+    const char *name, *uses;
     uint32_t flags;
-} KernelEntry;
+    size_t stack_size, heap_size, shared_size;
+
+    /* Of the last walk that came here: see reach.c. */
+    uint64_t walk;
+    bool is_open;
+    size_t stack_above, stack_from_here;
+} Symbol;
 
 /* Something of the host's, and the device's variable for it. */
 typedef struct HostAddress {
@@ -36,7 +43,7 @@ struct Unit {
         size_t count;
     } images;
     struct {
-        KernelEntry *items;
+        KernelInfo *items;
         size_t count;
     } kernels;
     struct {
@@ -48,6 +55,7 @@ struct Unit {
         size_t count;
     } types, procedures;
     TypeTest *extends; /* NULL unless it needs the table of bindings */
+    void *symbols;     /* a tsearch tree, by name */
 };
 
 /* A global in one module. */
@@ -57,6 +65,9 @@ typedef struct Binding {
     void *target;  /* the device's copy of the data, as it was last bound */
     bool is_bound, is_declared;
     void *device_descriptor, *host_descriptor; /* the second is the host's when it was last bound */
+    /* A bit for each queue: that has had a kernel which uses it, that last wrote it, and that has
+     * yet to follow that write. */
+    uint64_t users, writer, behind;
 } Binding;
 
 /* Of a procedure that a type may bind. */
@@ -70,11 +81,14 @@ typedef struct Module {
     DeviceModule *handle;
     size_t users;
     struct {
+        const Unit **items;
+        size_t count;
+    } units;
+    struct {
         Binding *items;
         size_t count;
     } bindings;
-    uint64_t generation; /* one past the present table's when they were last bound */
-    bool has_absent, prints;
+    bool prints;
 
     struct {
         Version *items;
@@ -85,18 +99,41 @@ typedef struct Module {
     const void *newest_type; /* that the table has */
 } Module;
 
+typedef struct UsedGlobal {
+    Binding *binding;
+    bool is_written;
+} UsedGlobal;
+
+typedef struct LoadedKernel {
+    DeviceKernel *handle; /* NULL until it is needed */
+    struct {
+        UsedGlobal *items;
+        size_t count;
+    } globals;           /* that it can reach */
+    uint64_t generation; /* one past the present table's when all were last found there */
+} LoadedKernel;
+
 typedef struct LoadedUnit {
     Module *module;
-    DeviceKernel *kernels[]; /* NULL until they are needed */
+    size_t kernel_count;
+    LoadedKernel kernels[];
 } LoadedUnit;
 
 /* The accelerator's lock is held for these. */
 
 /* unit.c */
-LoadedUnit *acckiln_load_unit(Site site, Accelerator *accelerator, const Unit *unit);
+/* For a device that has just been opened. */
+void acckiln_expect_units(Site site, Device *device);
+/* With the kernel that has this number. */
+LoadedUnit *acckiln_load_unit(Site site, Accelerator *accelerator, const Unit *unit,
+                              int64_t kernel);
 void acckiln_forget_units(Accelerator *accelerator);
 /* The common block that routines use and that has the section in it; or else the section. */
 Section acckiln_linked_common_block(const Section *section);
+
+/* reach.c: finds the kernel's globals, and adds what its routines need to `info`. Only one thread
+ * may be in it. */
+void acckiln_find_reach(Module *module, const Unit *unit, LoadedKernel *kernel, KernelInfo *info);
 
 /* types.c */
 void acckiln_load_types(Site site, Device *device, Module *module, const Unit *unit);
@@ -104,7 +141,7 @@ void acckiln_update_bindings(Site site, Accelerator *accelerator, Module *module
 /* An object of this type may reach a device. It needs no lock. */
 void acckiln_note_type(const void *type);
 
-/* globals.c: points the module's pointers at the device's copies. Constants that are not present
- * are copied for good. With `copies_variables`, so are variables that no `declare` names, for this
- * launch. Both become clauses of `copies`, which the caller must exit. */
-void acckiln_bind_globals(Module *module, Directive *copies, bool copies_variables);
+/* globals.c: points the kernel's pointers at the device's copies, for a launch in the queue of
+ * `copies`. Constants that are not present are copied for good, and variables that no `declare`
+ * names for this launch. Both become clauses of `copies`, which the caller must exit. */
+void acckiln_bind_globals(LoadedKernel *kernel, Directive *copies);

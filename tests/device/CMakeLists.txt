@@ -27,7 +27,7 @@ foreach(name device_test emulator_test cuda_test declarations_test run_kernel)
 endforeach()
 
 # In a folder of its own, so that only the tests that ask for it find it.
-add_library(mock_cuda SHARED mock_cuda.c mock_code.c)
+add_library(mock_cuda SHARED mock_cuda.c mock_code.c mock_streams.c)
 set_target_properties(mock_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1
                       LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/mock)
 target_link_libraries(cuda_test PRIVATE mock_cuda)
@@ -62,3 +62,12 @@ foreach(case scale scale/nvidia example example/nvidia barrier inner_loops bundl
     set_tests_properties(device/compiled/${case} PROPERTIES SKIP_RETURN_CODE 77
                          ENVIRONMENT_MODIFICATION "${test_path}")
 endforeach()
+
+# The programs of several files, which the driver links, and those with the largest frames.
+set(cases ${PROJECT_SOURCE_DIR}/tests/cases)
+file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS ${cases}/*)
+list(FILTER folders EXCLUDE REGEX "/check$|\\.[^/]*$")
+add_test(NAME device/linked COMMAND ${PROJECT_SOURCE_DIR}/tests/gpu/link-cubins ${folders}
+         ${cases}/deep_and_wide_frames.f90 ${cases}/subnormal_atomic_sums.f90)
+set_tests_properties(device/linked PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
+                     ENVIRONMENT_MODIFICATION "${test_path}")

@@ -30,7 +30,8 @@ static DeviceModule *load(const CodeImage *images, size_t count)
 static DeviceKernel *plain_kernel(bool combines, bool uses_heap)
 {
     CodeImage ptx = image("compute_75", PTX("sm_75"));
-    return acckiln_module_kernel(load(&ptx, 1), &(KernelInfo){"k", "pbf", combines, uses_heap});
+    return acckiln_module_kernel(
+        load(&ptx, 1), &(KernelInfo){"k", "pbf", .combines = combines, .uses_heap = uses_heap});
 }
 
 static void gpus_are_described(void)
@@ -98,26 +99,100 @@ static void relocatable_images_are_linked(void)
     close_and_check();
 }
 
+static DeviceKernel *kernel_that_needs(KernelInfo info)
+{
+    CodeImage ptx = image("compute_75", PTX("sm_75"));
+    info.name = "k";
+    info.signature = "pbf";
+    return acckiln_module_kernel(load(&ptx, 1), &info);
+}
+
+static bool expect_heap(void)
+{
+    CodeImage allocates = image("compute_75", PTX("sm_75") "call malloc");
+    return acckiln_device_expect(device, &(DeviceCode){"b.f90", &allocates, 1, false});
+}
+
 static void limits_are_raised_on_demand(void)
 {
     open_device(DEVICE_NVIDIA);
     plain_kernel(false, false);
     CHECK_EQUAL(mock_cuda.heap_size + mock_cuda.stack_size, 0);
-    CodeImage allocates = image("compute_75", PTX("sm_75") "call malloc");
-    CHECK_DEVICE(load(&allocates, 1));
-    CHECK_EQUAL(mock_cuda.heap_size, MOCK_MEMORY / 16);
+    CHECK_DEVICE(expect_heap()); /* too late: it keeps the driver's */
+    CHECK_DEVICE(kernel_that_needs((KernelInfo){.stack_size = 20000}));
+    CHECK_DEVICE(kernel_that_needs((KernelInfo){.stack_size = 10000}));
+    CHECK_EQUAL(mock_cuda.stack_size, 20000);
+    CHECK_FAILS(kernel_that_needs((KernelInfo){.stack_size = 300000}), "300000 bytes of stack");
+    CHECK_FAILS(kernel_that_needs((KernelInfo){.shared_size = 50000}), "50000 bytes of shared");
     close_and_check();
 
+    open_device(DEVICE_NVIDIA);
+    CHECK_DEVICE(expect_heap());
+    CHECK_EQUAL(mock_cuda.heap_size, MOCK_MEMORY / 16);
+    LaunchRequest request = {{0, 1, 1}, 1, 128, 0};
+    DeviceKernel *kernel = kernel_that_needs((KernelInfo){.uses_heap = true, .heap_size = 1024});
+    CHECK_EQUAL(acckiln_kernel_grid(kernel, &request).gangs[0], 16);
+    close_and_check();
+}
+
+static void limits_can_be_chosen(void)
+{
     setenv("ACCKILN_GPU_HEAP_SIZE", "12345", true);
     setenv("ACCKILN_GPU_STACK_SIZE", "8k", true);
     CHECK_FAILS(acckiln_device_open(DEVICE_NVIDIA, 0), "must be a number of bytes, not '8k'");
     setenv("ACCKILN_GPU_STACK_SIZE", "8192", true);
     open_device(DEVICE_NVIDIA);
-    CHECK_DEVICE(load(&allocates, 1));
+    CHECK_DEVICE(expect_heap() && kernel_that_needs((KernelInfo){.stack_size = 20000}));
     CHECK_EQUAL(mock_cuda.heap_size, 12345);
     CHECK_EQUAL(mock_cuda.stack_size, 8192);
+    close_and_check();
+
+    open_device(DEVICE_NVIDIA);
+    plain_kernel(false, false);
+    CHECK_FAILS(expect_heap(), "has fixed the heap at 1024 bytes");
+    close_and_check();
+
+    setenv("ACCKILN_GPU_HEAP_SIZE", "1000000000", true);
+    open_device(DEVICE_NVIDIA);
+    CHECK_FAILS(expect_heap(), "cannot set aside a heap of 1000000000 bytes: out of memory");
     unsetenv("ACCKILN_GPU_HEAP_SIZE");
     unsetenv("ACCKILN_GPU_STACK_SIZE");
+    close_and_check();
+}
+
+static void leave_a_spare(void)
+{
+    CHECK_DEVICE(
+        acckiln_device_free(device, NULL, acckiln_device_allocate(device, MOCK_MEMORY / 4)));
+}
+
+static void spares_make_way_for_code(void)
+{
+    open_device(DEVICE_NVIDIA);
+    mock_cuda.code_memory = MOCK_MEMORY / 8 * 7;
+    leave_a_spare();
+    DeviceKernel *kernel = plain_kernel(false, false);
+    leave_a_spare();
+    CHECK_DEVICE(launch(kernel, NULL, 1, 1, 1, ARGUMENTS(0, 0, 0)));
+    leave_a_spare();
+    CHECK_DEVICE(kernel_that_needs((KernelInfo){.stack_size = MOCK_MEMORY / 8 * 7 / MOCK_THREADS}));
+    CHECK_FAILS(launch(kernel, NULL, 1, 1, 1, ARGUMENTS(0, 0, 0)), "out of memory");
+    close_and_check();
+}
+
+static void memory_that_a_library_had_is_reused_after_its_work(void)
+{
+    open_device(DEVICE_NVIDIA);
+    void *scratch = upload(&(int32_t){1}, 4), *lent = upload(NULL, 4);
+    acckiln_device_expose(device, lent);
+    CudaStream stream;
+    cuStreamCreate(&stream, CUDA_INDEPENDENT_STREAM);
+    cuMemcpyDtoDAsync_v2(ADDRESS(lent), ADDRESS(scratch), 4, stream);
+    CHECK_DEVICE(acckiln_device_free(device, NULL, lent));
+    void *next = upload(&(int32_t){2}, 4);
+    cuStreamDestroy_v2(stream);
+    CHECK(next == lent);
+    CHECK_EQUAL(download_number(next), 2);
     close_and_check();
 }
 
@@ -178,19 +253,47 @@ static void the_pool_spares_the_driver(void)
     close_and_check();
 }
 
-static void rectangles_are_copied(void)
+/* There and back, through a compact copy on the device. */
+static void check_section(DeviceQueue *queue, size_t size, size_t rows, size_t planes)
+{
+    size_t pitch = 2 * size, plane_pitch = (rows + 1) * pitch, span = planes * plane_pitch;
+    char *source = test_alloc(span), *result = memset(test_alloc(span), 0, span);
+    for (size_t i = 0; i < span; i++)
+        source[i] = (char)(1 + i % 113);
+    char *wide = upload(NULL, span), *compact = upload(NULL, size * rows * planes);
+    const DeviceCopy copies[] = {
+        {COPY_TO_DEVICE, wide, source, size, rows, pitch, pitch, planes, plane_pitch, plane_pitch},
+        {COPY_ON_DEVICE, compact, wide, size, rows, size, pitch, planes, rows * size, plane_pitch},
+        {COPY_TO_HOST, result, compact, size, rows, pitch, size, planes, plane_pitch, rows * size},
+        {COPY_TO_DEVICE, wide, result, .size = span},
+        {COPY_TO_HOST, result, wide, size, rows, pitch, pitch, planes, plane_pitch, plane_pitch}};
+    mock_cuda.host_waits = 0;
+    for (size_t i = 0; i < sizeof copies / sizeof *copies; i++)
+        CHECK_DEVICE(acckiln_device_start_copy(device, queue, &copies[i]));
+    CHECK(!queue || mock_cuda.host_waits == 0);
+    CHECK_DEVICE(queue ? acckiln_queue_wait(NULL, queue) : acckiln_device_finish(device));
+    size_t wrong = 0;
+    for (size_t i = 0; i < span; i++) {
+        bool is_copied = i % pitch < size && i % plane_pitch < rows * pitch;
+        wrong += result[i] != (is_copied ? source[i] : 0);
+    }
+    CHECK_EQUAL(wrong, 0);
+    CHECK_DEVICE(acckiln_device_free(device, NULL, wide) &&
+                 acckiln_device_free(device, NULL, compact));
+}
+
+static void sections_are_packed(void)
 {
     open_device(DEVICE_NVIDIA);
-    for (size_t pitch = MOCK_MAX_PITCH; pitch <= MOCK_MAX_PITCH + 1; pitch++) {
-        char *wide = upload(NULL, 2 * pitch), *narrow = upload(NULL, 4), result[] = "______";
-        const DeviceCopy copies[] = {{COPY_TO_DEVICE, wide, "abcdef", 2, 2, pitch, 3},
-                                     {COPY_ON_DEVICE, narrow, wide, 2, 2, 2, pitch},
-                                     {COPY_TO_HOST, result, narrow, 2, 2, 3, 2}};
-        for (int i = 0; i < 3; i++)
-            CHECK_DEVICE(acckiln_device_copy(device, NULL, &copies[i]));
-        CHECK_CONTAINS(result, "ab_de_");
+    DeviceQueue *queues[] = {NULL, acckiln_queue_create(device)};
+    for (int i = 0; i < 2; i++) {
+        check_section(queues[i], 3, 5, 2);
+        check_section(queues[i], 4, 7, 1);
+        check_section(queues[i], 8, 300, 3);
+        CHECK_EQUAL(mock_cuda.packings, 6);
+        check_section(queues[i], 3000, 40, 40); /* more than the stage holds */
+        mock_cuda.packings = 0;
     }
-    CHECK_EQUAL(mock_cuda.rectangles, 3);
     close_and_check();
 }
 
@@ -249,9 +352,12 @@ int main(int argc, char **argv)
         TEST(the_best_image_is_loaded),
         TEST(relocatable_images_are_linked),
         TEST(limits_are_raised_on_demand),
+        TEST(limits_can_be_chosen),
+        TEST(spares_make_way_for_code),
+        TEST(memory_that_a_library_had_is_reused_after_its_work),
         TEST(launches_are_shaped),
         TEST(the_pool_spares_the_driver),
-        TEST(rectangles_are_copied),
+        TEST(sections_are_packed),
         TEST(queues_do_not_hold_up_the_host),
         TEST(each_call_enters_its_context),
     };

@@ -18,26 +18,6 @@ CUDA_CONSTANTS(SAME_VALUE)
 #define SAME_FUNCTION(name, suffix, parameters) SAME_TYPE(__typeof__(name), CudaResult parameters)
 CUDA_FUNCTIONS(SAME_FUNCTION)
 
-#define SAME_FIELD(ours, theirs)                                                                   \
-    _Static_assert(offsetof(CudaRectangle, ours) == offsetof(CUDA_MEMCPY2D, theirs) &&             \
-                       sizeof((CudaRectangle){0}.ours) == sizeof((CUDA_MEMCPY2D){0}.theirs),       \
-                   #ours)
-SAME_FIELD(from.x, srcXInBytes);
-SAME_FIELD(from.y, srcY);
-SAME_FIELD(from.memory, srcMemoryType);
-SAME_FIELD(from.host, srcHost);
-SAME_FIELD(from.device, srcDevice);
-SAME_FIELD(from.pitch, srcPitch);
-SAME_FIELD(to.x, dstXInBytes);
-SAME_FIELD(to.y, dstY);
-SAME_FIELD(to.memory, dstMemoryType);
-SAME_FIELD(to.host, dstHost);
-SAME_FIELD(to.device, dstDevice);
-SAME_FIELD(to.pitch, dstPitch);
-SAME_FIELD(width, WidthInBytes);
-SAME_FIELD(height, Height);
-_Static_assert(sizeof(CudaRectangle) == sizeof(CUDA_MEMCPY2D), "CudaRectangle");
-
 /* cuda.h defines a name as a macro for its current symbol. */
 #define EXPANDED(name) #name
 #define SAME_SYMBOL(name, suffix, parameters)                                                      \

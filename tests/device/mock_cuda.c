@@ -1,4 +1,4 @@
-/* The mock driver's devices, memory and streams. Work counts as done only once it is waited for. */
+/* The mock driver's devices, contexts and memory. */
 #include <string.h>
 
 #include "tests/device/mock_internal.h"
@@ -14,15 +14,47 @@ enum {
 MockCuda mock_cuda = {.max_threads = 1024};
 
 static bool is_initialized;
-static int retained[GPUS];
-static _Thread_local int *current;
+static MockContext contexts[GPUS];
+static _Thread_local MockContext *current;
 static Object *objects;
 static size_t allocated;
 
+void mock_note_call(const char *name)
+{
+    REQUIRE(!mock_is_in_host_function);
+    if (getenv("MOCK_CUDA_CALLS"))
+        fprintf(stderr, "%s\n", name);
+}
+
+int mock_current_gpu(void)
+{
+    return current && current->retained ? (int)(current - contexts) : -1;
+}
+
 static int current_gpu(void)
 {
-    REQUIRE(current && *current > 0);
-    return (int)(current - retained);
+    REQUIRE(mock_current_gpu() >= 0);
+    return mock_current_gpu();
+}
+
+MockContext *mock_context(void)
+{
+    return &contexts[current_gpu()];
+}
+
+Object *mock_objects(void)
+{
+    return objects;
+}
+
+static size_t unused_memory(void)
+{
+    return MOCK_MEMORY - allocated - mock_cuda.heap_size - mock_cuda.stack_size * MOCK_THREADS;
+}
+
+bool mock_has_room(size_t size)
+{
+    return size <= unused_memory();
 }
 
 static int gpu_of(int handle)
@@ -61,16 +93,9 @@ CudaResult mock_destroy(void *handle, ObjectKind kind)
     return CUDA_OK;
 }
 
-CudaResult mock_give_work(CudaStream stream)
-{
-    current_gpu();
-    if (stream)
-        mock_object(stream, STREAM)->given++;
-    return CUDA_OK;
-}
-
 CudaResult cuInit(unsigned flags)
 {
+    CALLED();
     REQUIRE(flags == 0);
     is_initialized = true;
     return CUDA_OK;
@@ -78,18 +103,21 @@ CudaResult cuInit(unsigned flags)
 
 CudaResult cuGetErrorString(CudaResult result, const char **text)
 {
-    *text = result == OUT_OF_MEMORY ? "out of memory" : NULL;
-    return *text ? CUDA_OK : INVALID_VALUE;
+    CALLED();
+    *text = result == CUDA_OUT_OF_MEMORY ? "out of memory" : NULL;
+    return *text ? CUDA_OK : CUDA_INVALID_VALUE;
 }
 
 CudaResult cuDriverGetVersion(int *version)
 {
+    CALLED();
     *version = 12040;
     return CUDA_OK;
 }
 
 CudaResult cuDeviceGetCount(int *count)
 {
+    CALLED();
     REQUIRE(is_initialized);
     *count = GPUS;
     return CUDA_OK;
@@ -97,12 +125,14 @@ CudaResult cuDeviceGetCount(int *count)
 
 CudaResult cuDeviceGet(int *device, int number)
 {
+    CALLED();
     *device = gpu_of(FIRST_HANDLE + number) + FIRST_HANDLE;
     return CUDA_OK;
 }
 
 CudaResult cuDeviceGetName(char *name, int size, int device)
 {
+    CALLED();
     snprintf(name, (size_t)size, "Mock %d", gpu_of(device));
     return CUDA_OK;
 }
@@ -110,9 +140,9 @@ CudaResult cuDeviceGetName(char *name, int size, int device)
 /* The GPUs are sm_86 and sm_120. */
 CudaResult cuDeviceGetAttribute(int *value, unsigned attribute, int device)
 {
+    CALLED();
     bool is_first = gpu_of(device) == 0;
     *value = attribute == CUDA_PROCESSOR_COUNT    ? MOCK_PROCESSORS
-             : attribute == CUDA_MAX_PITCH        ? MOCK_MAX_PITCH
              : attribute == CUDA_CAPABILITY_MAJOR ? (is_first ? 8 : 12)
              : attribute == CUDA_CAPABILITY_MINOR ? (is_first ? 6 : 0)
                                                   : -1;
@@ -122,6 +152,7 @@ CudaResult cuDeviceGetAttribute(int *value, unsigned attribute, int device)
 
 CudaResult cuDeviceTotalMem_v2(size_t *size, int device)
 {
+    CALLED();
     gpu_of(device);
     *size = MOCK_MEMORY;
     return CUDA_OK;
@@ -129,47 +160,74 @@ CudaResult cuDeviceTotalMem_v2(size_t *size, int device)
 
 CudaResult cuDevicePrimaryCtxRetain(CudaContext *context, int device)
 {
-    retained[gpu_of(device)]++;
+    CALLED();
+    contexts[gpu_of(device)].retained++;
     mock_cuda.objects++;
-    *context = (CudaContext)&retained[gpu_of(device)];
+    *context = (CudaContext)&contexts[gpu_of(device)];
     return CUDA_OK;
 }
 
 CudaResult cuDevicePrimaryCtxRelease_v2(int device)
 {
-    REQUIRE(retained[gpu_of(device)] > 0);
-    retained[gpu_of(device)]--;
+    CALLED();
+    REQUIRE(contexts[gpu_of(device)].retained > 0);
+    if (--contexts[gpu_of(device)].retained == 0) {
+        REQUIRE(!contexts[gpu_of(device)].default_stream.first);
+        contexts[gpu_of(device)] = (MockContext){0};
+    }
     mock_cuda.objects--;
     return CUDA_OK;
 }
 
 CudaResult cuCtxSetCurrent(CudaContext context)
 {
-    current = (int *)context;
+    CALLED();
+    current = (MockContext *)context;
+    return CUDA_OK;
+}
+
+static size_t *limit_of(unsigned limit)
+{
+    current_gpu();
+    REQUIRE(limit == CUDA_HEAP_LIMIT || limit == CUDA_STACK_LIMIT);
+    return limit == CUDA_HEAP_LIMIT ? &mock_cuda.heap_size : &mock_cuda.stack_size;
+}
+
+/* Until they are set, both have 1 KiB, which takes no memory. */
+CudaResult cuCtxGetLimit(size_t *value, unsigned limit)
+{
+    CALLED();
+    *value = *limit_of(limit) ? *limit_of(limit) : 1024;
     return CUDA_OK;
 }
 
 CudaResult cuCtxSetLimit(unsigned limit, size_t value)
 {
-    current_gpu();
-    REQUIRE(limit == CUDA_HEAP_LIMIT || limit == CUDA_STACK_LIMIT);
-    *(limit == CUDA_HEAP_LIMIT ? &mock_cuda.heap_size : &mock_cuda.stack_size) = value;
+    CALLED();
+    size_t copies = limit == CUDA_STACK_LIMIT ? MOCK_THREADS : 1;
+    if (limit == CUDA_HEAP_LIMIT ? mock_context()->has_loaded : value > 512 << 10)
+        return CUDA_INVALID_VALUE;
+    if (value > *limit_of(limit) && !mock_has_room((value - *limit_of(limit)) * copies))
+        return CUDA_OUT_OF_MEMORY;
+    *limit_of(limit) = value;
     return CUDA_OK;
 }
 
 CudaResult cuMemGetInfo_v2(size_t *unused, size_t *total)
 {
+    CALLED();
     current_gpu();
     *total = MOCK_MEMORY;
-    *unused = MOCK_MEMORY - allocated;
+    *unused = unused_memory();
     return CUDA_OK;
 }
 
 CudaResult cuMemAlloc_v2(CudaAddress *address, size_t size)
 {
+    CALLED();
     REQUIRE(size > 0);
-    if (size > MOCK_MEMORY - allocated)
-        return OUT_OF_MEMORY;
+    if (!mock_has_room(size))
+        return CUDA_OUT_OF_MEMORY;
     allocated += size;
     mock_cuda.allocations++;
     *address = (uintptr_t)mock_create(MEMORY, size)->bytes | DEVICE_BIT;
@@ -182,135 +240,49 @@ CudaAddress mock_variable(void)
     return (uintptr_t)mock_create(MEMORY, sizeof(void *))->bytes | DEVICE_BIT;
 }
 
-static Object *allocation_at(CudaAddress address)
+/* NULL if no object has the host's address. */
+static Object *object_at(uintptr_t address)
 {
     Object *object = objects;
-    while (object && (address ^ DEVICE_BIT) - (uintptr_t)object->bytes >= object->size)
+    while (object && address - (uintptr_t)object->bytes >= object->size)
         object = object->next;
-    return mock_object(object, MEMORY);
+    return object;
 }
 
-static char *bytes_at(CudaAddress address, size_t size)
+char *mock_bytes_at(CudaAddress address, size_t size)
 {
-    Object *allocation = allocation_at(address);
+    Object *allocation = mock_object(object_at(address ^ DEVICE_BIT), MEMORY);
     size_t offset = (address ^ DEVICE_BIT) - (uintptr_t)allocation->bytes;
     REQUIRE(size > 0 && size <= allocation->size - offset);
     return allocation->bytes + offset;
 }
 
+bool mock_is_pinned(const void *address, size_t size)
+{
+    const Object *object = object_at((uintptr_t)address);
+    return object && object->kind == PINNED && object == object_at((uintptr_t)address + size - 1);
+}
+
 CudaResult cuMemFree_v2(CudaAddress address)
 {
-    Object *allocation = allocation_at(address);
-    REQUIRE(bytes_at(address, 1) == allocation->bytes);
+    CALLED();
+    Object *allocation = object_at(address ^ DEVICE_BIT);
+    REQUIRE(mock_bytes_at(address, 1) == allocation->bytes);
+    mock_finish_all();
     allocated -= allocation->size;
     return mock_destroy(allocation, MEMORY);
 }
 
 CudaResult cuMemAllocHost_v2(void **address, size_t size)
 {
-    *address = mock_create(MEMORY, size)->bytes;
+    CALLED();
+    *address = mock_create(PINNED, size)->bytes;
     return CUDA_OK;
 }
 
 CudaResult cuMemFreeHost(void *address)
 {
-    return mock_destroy(allocation_at((uintptr_t)address | DEVICE_BIT), MEMORY);
-}
-
-CudaResult cuMemcpyHtoDAsync_v2(CudaAddress to, const void *from, size_t size, CudaStream stream)
-{
-    memcpy(bytes_at(to, size), from, size);
-    return mock_give_work(stream);
-}
-
-CudaResult cuMemcpyDtoHAsync_v2(void *to, CudaAddress from, size_t size, CudaStream stream)
-{
-    memcpy(to, bytes_at(from, size), size);
-    return mock_give_work(stream);
-}
-
-CudaResult cuMemcpyDtoDAsync_v2(CudaAddress to, CudaAddress from, size_t size, CudaStream stream)
-{
-    return cuMemcpyHtoDAsync_v2(to, bytes_at(from, size), size, stream);
-}
-
-static char *row_at(const CudaCorner *corner, size_t row, size_t width)
-{
-    REQUIRE(corner->pitch >= width && corner->pitch <= MOCK_MAX_PITCH);
-    size_t offset = (corner->y + row) * corner->pitch + corner->x;
-    if (corner->memory == CUDA_DEVICE_MEMORY)
-        return bytes_at(corner->device + offset, width);
-    REQUIRE(corner->memory == CUDA_HOST_MEMORY);
-    return (char *)corner->host + offset;
-}
-
-CudaResult cuMemcpy2DAsync_v2(const struct CUDA_MEMCPY2D_st *copy, CudaStream stream)
-{
-    const CudaRectangle *it = (const CudaRectangle *)copy;
-    REQUIRE(it->from.memory != it->to.memory);
-    for (size_t row = 0; row < it->height; row++)
-        memcpy(row_at(&it->to, row, it->width), row_at(&it->from, row, it->width), it->width);
-    mock_cuda.rectangles++;
-    return mock_give_work(stream);
-}
-
-CudaResult cuStreamCreate(CudaStream *stream, unsigned flags)
-{
-    REQUIRE(flags == CUDA_INDEPENDENT_STREAM);
-    *stream = (CudaStream)mock_create(STREAM, 0);
-    return CUDA_OK;
-}
-
-CudaResult cuStreamDestroy_v2(CudaStream stream)
-{
-    return mock_destroy(stream, STREAM);
-}
-
-CudaResult cuStreamSynchronize(CudaStream stream)
-{
-    current_gpu();
-    if (stream)
-        mock_object(stream, STREAM)->done = mock_object(stream, STREAM)->given;
-    mock_cuda.host_waits++;
-    return mock_cuda.fault;
-}
-
-CudaResult cuStreamQuery(CudaStream stream)
-{
-    const Object *object = mock_object(stream, STREAM);
-    return object->done == object->given ? mock_cuda.fault : CUDA_NOT_READY;
-}
-
-CudaResult cuStreamWaitEvent(CudaStream stream, CudaEvent event, unsigned flags)
-{
-    const Object *recorded_in = mock_object(event, EVENT)->stream;
-    REQUIRE(flags == 0 && recorded_in && recorded_in != (Object *)stream);
-    mock_cuda.stream_waits++;
-    return mock_give_work(stream);
-}
-
-CudaResult cuEventCreate(CudaEvent *event, unsigned flags)
-{
-    REQUIRE(flags == CUDA_UNTIMED_EVENT);
-    *event = (CudaEvent)mock_create(EVENT, 0);
-    return CUDA_OK;
-}
-
-CudaResult cuEventDestroy_v2(CudaEvent event)
-{
-    return mock_destroy(event, EVENT);
-}
-
-CudaResult cuEventRecord(CudaEvent event, CudaStream stream)
-{
-    Object *object = mock_object(event, EVENT);
-    object->stream = mock_object(stream, STREAM);
-    object->given = object->stream->given;
-    return CUDA_OK;
-}
-
-CudaResult cuEventQuery(CudaEvent event)
-{
-    const Object *object = mock_object(event, EVENT);
-    return mock_object(object->stream, STREAM)->done >= object->given ? CUDA_OK : CUDA_NOT_READY;
+    CALLED();
+    mock_finish_all();
+    return mock_destroy(object_at((uintptr_t)address), PINNED);
 }

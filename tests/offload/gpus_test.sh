@@ -1,5 +1,5 @@
-# Several GPUs, as a mock driver shows them. It copies memory, and runs no kernel.
-. "$(dirname "$0")/../driver/common.sh"
+# Several GPUs, as a mock driver shows them.
+. "$(dirname "$0")/mock.sh"
 
 cat >gpus.f90 <<'END'
 use openacc
@@ -38,12 +38,6 @@ if (acc_get_device_num(acc_device_radeon) == -1) print *, 'PASS'
 end
 END
 is_silent acckiln-flang --offload-arch=sm_80,emu gpus.f90
-# A mock that was built with AddressSanitizer needs that to be loaded first.
-mock=$build/tests/device/mock
-sanitizer=$(ldd "$mock/libcuda.so.1" | awk '/libasan/ { print $3 }')
-with_mock() {
-    env LD_LIBRARY_PATH="$mock" LD_PRELOAD="$sanitizer" "$@"
-}
 passes with_mock ACCKILN_TRACE=summary ./a.out
 says '^4 2 0 *$'
 # The launches on present data have moved nothing.
@@ -51,3 +45,40 @@ says ' 3 +0  launch '
 [ "$(grep -c ' upload .*gpus.f90' out)" -eq 2 ] || fail "$(cat out)"
 passes with_mock ACC_DEVICE_NUM=3 ./a.out
 says '^4 2 1 *$'
+
+# A CUDA library that is called next finds the chosen GPU's context.
+cat >current.f90 <<'END'
+use openacc
+interface
+  integer function mock_current_gpu() bind(c)
+  end function
+  subroutine library_chooses(context) bind(c, name='cuCtxSetCurrent')
+    integer(8), value :: context
+  end subroutine
+end interface
+integer :: a(4), b(4)
+call acc_set_device_num(1, acc_device_nvidia)
+if (mock_current_gpu() /= 1) stop 1
+!$acc enter data create(a, b)
+!$acc set device_num(0)
+if (mock_current_gpu() /= 0) stop 2
+!$acc enter data create(a, b)
+call acc_memcpy_d2d(b, a, 16, 1, 0)
+if (mock_current_gpu() /= 0) stop 3
+call acc_set_device_num(1, acc_device_nvidia)
+call library_chooses(0_8)
+!$acc host_data use_device(a)
+if (mock_current_gpu() /= 1) stop 4
+!$acc end host_data
+call acc_shutdown_device(0, acc_device_nvidia)
+if (mock_current_gpu() /= 1) stop 5
+!$acc data copy(i)
+call library_chooses(0_8)
+!$acc end data
+call library_chooses(0_8)
+!$acc update self(a)
+print *, 'PASS'
+end
+END
+is_silent acckiln-flang --offload-arch=compute_80 current.f90 "$mock/libcuda.so.1"
+passes with_mock ./a.out

@@ -127,3 +127,6 @@ Builder add_constructor(Offload *offload);
 bool emit_startup(Offload *offload);
 /* The same for the declared globals of a plain file, if it has any. */
 void emit_plain_startup(Offload *offload);
+
+/* reach.c: registers the functions and shared variables of the kernel module. */
+void add_device_symbols(Offload *offload, Builder *builder, Value *unit);

@@ -66,10 +66,7 @@ static void add_kernel(Offload *offload, Builder *builder, Value *unit, const Op
         signature[i] = letter_of(types.items[i]);
     Kernel kernel = kernel_read(function);
     unsigned flags =
-        (kernel.combines ? KERNEL_COMBINES : 0) | (kernel.uses_heap ? KERNEL_USES_HEAP : 0) |
-        (kernel.calls_routines ? KERNEL_USES_GLOBALS : 0) |
-        (offload->device.imports.count || offload->device.looks_up_bindings ? KERNEL_LEAVES_FILE
-                                                                            : 0);
+        (kernel.combines ? KERNEL_COMBINES : 0) | (kernel.uses_heap ? KERNEL_USES_HEAP : 0);
     Value *name = emit_string(offload, builder, symbol_name(function)->str);
     Value *letters = emit_string(offload, builder, (Str){signature, types.count});
     emit_runtime_call(builder, "acckiln_add_kernel",
@@ -264,6 +261,7 @@ bool emit_startup(Offload *offload)
         NULL);
     VEC_FOR_EACH (kernel, &offload->device.kernels)
         add_kernel(offload, &builder, unit, *kernel);
+    add_device_symbols(offload, &builder, unit);
     link_routines(offload, &builder);
     add_types(offload, &builder, unit);
     if (offload->device.prints)

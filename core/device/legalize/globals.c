@@ -75,8 +75,11 @@ static void find_written(Linker *linker, Analysis *analysis, Op *user)
     VEC_FOR_EACH (address, &addresses) {
         Place place = data_place(linker->context, op_result(*address, 0));
         place.is_reachable = false; /* a callee that names it is asked in its turn */
-        if (effects_may_write(&effects, &place))
-            map_put(&linker->written, symbol_used_by(linker->context, *address), user);
+        if (!effects_may_write(&effects, &place))
+            continue;
+        map_put(&linker->written, symbol_used_by(linker->context, *address), user);
+        user->extra = dict_set(linker->context, user->extra, ACCKILN_WRITES_GLOBALS,
+                               attr_unit(linker->context));
     }
 }
 

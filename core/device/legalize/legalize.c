@@ -37,25 +37,28 @@ static const struct {
     {place_storage, false},  {legalize_math, false},      {legalize_complex, false},
 };
 
-static void find_heap_users(const Legalizer *legalizer)
+static bool has_heap_bytes(Op *op)
+{
+    return dict_get(op->extra, ACCKILN_HEAP_BYTES);
+}
+
+static void find_heap_users(const Legalizer *legalizer, bool (*uses_heap)(Op *))
 {
     Block *top = op_region(legalizer->module, 0)->first;
     CallGraph *graph = NULL;
     FOR_EACH_OP (function, top)
         FOR_EACH_NESTED_OP (op, function) {
-            if (!device_uses_heap(op))
+            if (!uses_heap(op) && !uses_heap(function))
                 continue;
             if (!graph)
                 graph = call_graph_of(legalizer->context, legalizer->scratch, legalizer->module);
             call_graph_mark(graph, function);
         }
-    FOR_EACH_OP (function, top) {
-        if (!graph || !is_kernel(function) || !call_graph_is_marked(graph, function))
-            continue;
-        Kernel kernel = kernel_read(function);
-        kernel.uses_heap = true;
-        kernel_write(legalizer->context, function, &kernel);
-    }
+    FOR_EACH_OP (function, top)
+        if (graph && (is_kernel(function) || dict_get(function->extra, ACCKILN_EXPORT)) &&
+            call_graph_is_marked(graph, function))
+            function->extra = dict_set(legalizer->context, function->extra, ACCKILN_USES_HEAP,
+                                       attr_unit(legalizer->context));
 }
 
 static void mark_imports(const Legalizer *legalizer)
@@ -101,12 +104,13 @@ static bool run(Pass *pass, Op *host)
                            .expander =
                                expander_for(analysis_in(pass->context, scratch), kernels, host),
                            .frames = {.arena = scratch}};
-    find_heap_users(&legalizer);
+    find_heap_users(&legalizer, device_uses_heap);
     prune_symbols(&legalizer);
     for (size_t i = 0; i < COUNT_OF(stages); i++)
         if (!rewrite_all(&legalizer, stages[i].rewrite, stages[i].backwards))
             return false;
     prune_symbols(&legalizer);
+    find_heap_users(&legalizer, has_heap_bytes);
     mark_imports(&legalizer);
     add_output_log(&legalizer);
     if (!link_globals(&legalizer))

@@ -4,6 +4,7 @@
 #include "core/pass/query/storage.h"
 #include "core/device/arrays/entities.h"
 #include "core/device/arrays/records.h"
+#include "core/device/kernel.h"
 #include "core/device/legalize/legalizer.h"
 #include "core/pass/emit/call.h"
 #include "core/pass/emit/fir.h"
@@ -18,6 +19,8 @@
 enum {
     VARIABLE_BUFFER = 1024,
     TEMPORARY_BUFFER = 256,
+    SMALL_VARIABLE = 256, /* stays on the stack, however full that is */
+    MOST_COUNTED = INT32_MAX - 1,
 };
 
 /* Whether the op's results are its first operand, or part of it, under another type. */
@@ -112,9 +115,10 @@ void move_temporary_to_stack(Legalizer *legalizer, Op *op)
 typedef struct Frame {
     OpList returns;
     bool calls_itself;
+    int64_t stack_bytes, heap_bytes; /* of the variables of fixed size that are not small */
 } Frame;
 
-static const Frame *frame_of(Legalizer *legalizer, Op *function)
+static Frame *frame_of(Legalizer *legalizer, Op *function)
 {
     void **slot = map_slot(&legalizer->frames, function);
     if (*slot)
@@ -177,7 +181,7 @@ static void reserve_memory(Legalizer *legalizer, Op *alloca, Op *function)
     emit_store(&entry, build_value(&entry, OP_FIR_ZERO_BITS, NO_VALUES, state), reserve);
     reserve = emit_untyped(&entry, reserve);
 
-    /* Recursion runs on a stack whose size the driver can only guess. */
+    /* Recursion gets deeper with small frames. */
     int64_t room = frame->calls_itself || !alloca->operand_count ? 0
                    : op_attr(alloca, SLOT_uniq_name)             ? VARIABLE_BUFFER
                                                                  : TEMPORARY_BUFFER;
@@ -220,13 +224,28 @@ static void assume_aligned(Builder *builder, Value *address)
                 attr_array(context, ATTRS(attr_string(context, STR("align")))));
 }
 
-static bool may_be_large(const Op *alloca)
+/* A GPU sets the largest frame aside for every thread that it can hold, so the limit is on all of a
+ * function's variables together. Counts the variable where it goes. */
+static bool fits_on_stack(Legalizer *legalizer, const Op *alloca, Op *function)
 {
+    Context *context = legalizer->context;
     const Type *type = op_attr(alloca, SLOT_in_type);
+    if (alloca->operand_count)
+        return false;
     bool is_data =
         type->kind == KIND_FIR_ARRAY || type->kind == KIND_FIR_TYPE || type->kind == KIND_FIR_CHAR;
-    return alloca->operand_count ||
-           (is_data && storage_bytes(type, MOST_STACK_BYTES) > MOST_STACK_BYTES);
+    int64_t bytes = is_data ? storage_bytes(type, MOST_COUNTED) : 0;
+    if (bytes <= SMALL_VARIABLE)
+        return true;
+    Frame *frame = frame_of(legalizer, function);
+    if (!frame->calls_itself && frame->stack_bytes + bytes <= MOST_STACK_BYTES) {
+        frame->stack_bytes += bytes;
+        return true;
+    }
+    frame->heap_bytes += bytes;
+    function->extra = dict_set(context, function->extra, ACCKILN_HEAP_BYTES,
+                               attr_integer(context, context->types[TYPE_I64], frame->heap_bytes));
+    return false;
 }
 
 void place_storage(Legalizer *legalizer, Op *op)
@@ -237,9 +256,8 @@ void place_storage(Legalizer *legalizer, Op *op)
         Builder builder = builder_before(legalizer->context, op);
         assume_aligned(&builder, address);
     }
-    Op *function =
-        op_is(op, OP_FIR_ALLOCA) && may_be_large(op) ? op_enclosing(op, TRAIT_ISOLATED) : NULL;
-    if (op_is(function, OP_FUNC_FUNC))
+    Op *function = op_is(op, OP_FIR_ALLOCA) ? op_enclosing(op, TRAIT_ISOLATED) : NULL;
+    if (op_is(function, OP_FUNC_FUNC) && !fits_on_stack(legalizer, op, function))
         reserve_memory(legalizer, op, function);
     if (op_is(op, OP_FIR_ALLOCMEM)) {
         Builder builder = builder_after(legalizer->context, op);

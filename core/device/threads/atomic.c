@@ -41,6 +41,11 @@ static Value *emit_changed(Atomic *atomic, Value *old)
 static Value *emit_instruction(Atomic *atomic, int64_t operation, Value *operand)
 {
     Builder *builder = &atomic->builder;
+    /* The instruction would lose subnormal numbers. */
+    if (operation == LLVM_ATOMIC_OP_FADD && type_bit_width(operand->type) == 32)
+        return emit_call(builder, STR("acckiln_add_real4"),
+                         VALUES(emit_raw_pointer(builder, atomic->address), operand),
+                         operand->type);
     Op *op =
         build_op(builder, OP_LLVM_ATOMICRMW,
                  VALUES(emit_raw_pointer(builder, atomic->address), operand), TYPES(operand->type));

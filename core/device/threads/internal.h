@@ -7,12 +7,18 @@
 #include "core/memory/calls.h"
 #include "core/pass/lower/lowering.h"
 
+enum {
+    SEGMENT_COUNT = 6
+};
+
 /* What the functions of one module share. */
 typedef struct ThreadedModule {
     Pass *pass;
-    Analysis analysis;    /* for the second step, in which no function changes what it does */
-    CallGraph *calls;     /* made when first needed */
-    int64_t routine_room; /* bytes of shared memory that routines may still take */
+    Analysis analysis; /* for the second step, in which no function changes what it does */
+    CallGraph *calls;  /* made when first needed */
+    /* The shared memory of routines: see placement.c. */
+    Map seats; /* by stack slot */
+    int64_t taken[SEGMENT_COUNT];
     uint32_t shared_count;
 } ThreadedModule;
 

@@ -1,5 +1,9 @@
 /* Gives a home to the stack storage that a gang or a worker shares: the GPU's shared memory while
- * there is room, and otherwise the heap. */
+ * there is room, and otherwise the heap.
+ *
+ * A kernel may be linked with the routines of any number of files. So routines have no shared
+ * memory of their own, but seats in a few segments, which the linker makes one for all files. Only
+ * one file uses them at a time, since a routine that may call another file's has no seat. */
 #include "core/device/parts.h"
 #include "core/device/threads/memory.h"
 #include "core/ir/symbol.h"
@@ -15,8 +19,21 @@
 enum {
     /* A kernel may have 48 KiB, with those of its routines and of the device library. */
     KERNEL_ROOM = 32 << 10,
+    CALLER_ROOM = 16 << 10,
     ALIGNMENT = 16,
 };
+
+/* Small ones come first, since a kernel pays for the whole of each that it uses. */
+static const struct {
+    Group group;
+    int64_t bytes; /* for each such group of a gang */
+} segments[SEGMENT_COUNT] = {{GROUP_GANG, 256},  {GROUP_GANG, 1024}, {GROUP_GANG, 14464},
+                             {GROUP_WORKER, 32}, {GROUP_WORKER, 96}, {GROUP_WORKER, 352}};
+
+typedef struct Seat {
+    int segment;
+    int64_t offset;
+} Seat;
 
 static bool needs_home(const Storage *storage)
 {
@@ -150,21 +167,47 @@ static bool may_be_recursive(const Threads *threads)
     return false;
 }
 
+static int64_t room_of_kernel(const Threads *threads)
+{
+    FOR_EACH_NESTED_OP (op, threads->function) {
+        const Op *symbol = symbol_used_by(threads->context, op);
+        if (op_is_function(symbol) && declared_levels(symbol))
+            return CALLER_ROOM;
+    }
+    return KERNEL_ROOM;
+}
+
+static bool find_seat(const Threads *threads, const Storage *storage)
+{
+    int64_t bytes = slot_bytes(storage->op), *taken = threads->module->taken;
+    for (int i = 0; i < SEGMENT_COUNT; i++) {
+        if (segments[i].group != storage->owner->group || taken[i] + bytes > segments[i].bytes)
+            continue;
+        map_put(&threads->module->seats, storage->op,
+                arena_copy(threads->scratch, &(Seat){i, taken[i]}, sizeof(Seat)));
+        taken[i] += bytes;
+        return true;
+    }
+    return false;
+}
+
 bool move_to_heap(Memory *memory, bool *moved)
 {
     Threads *threads = memory->threads;
-    int64_t own_room = threads->kernel ? KERNEL_ROOM : 0;
-    int64_t *room = NULL;
+    int64_t room = -1;
+    bool takes_seats = false;
     VEC_FOR_EACH (storage, &memory->storage) {
         if (!needs_home(storage))
             continue;
-        if (!room)
-            room = declared_levels(threads->function) && !may_be_recursive(threads)
-                       ? &threads->module->routine_room
-                       : &own_room;
+        if (room < 0) {
+            room = threads->kernel ? room_of_kernel(threads) : 0;
+            takes_seats = declared_levels(threads->function) && !may_be_recursive(threads);
+        }
+        if (takes_seats && find_seat(threads, storage))
+            continue;
         int64_t bytes = slot_bytes(storage->op) * copy_count(threads, storage);
-        if (bytes <= *room) {
-            *room -= bytes;
+        if (bytes <= room) {
+            room -= bytes;
             continue;
         }
         *moved = true;
@@ -174,16 +217,15 @@ bool move_to_heap(Memory *memory, bool *moved)
     return true;
 }
 
-static Op *add_shared_global(Threads *threads, int64_t bytes, const Op *origin)
+static Op *add_shared_global(Threads *threads, Attr *name, int64_t bytes, int64_t linkage,
+                             const Op *origin)
 {
     Context *context = threads->context;
     Op *module = op_parent(threads->function);
-    Str name = arena_format(threads->scratch, "acckiln_shared_%u", ++threads->module->shared_count);
     Type *type =
         INTERN(context, .kind = KIND_LLVM_ARRAY, .value = bytes, .type = context->types[TYPE_I8]);
-    Op *global = emit_llvm_global(context, module, symbol_fresh_name(context, module, name), type,
-                                  OP_LLVM_MLIR_UNDEF, origin);
-    llvm_set_linkage(context, global, LLVM_LINKAGE_INTERNAL);
+    Op *global = emit_llvm_global(context, module, name, type, OP_LLVM_MLIR_UNDEF, origin);
+    llvm_set_linkage(context, global, linkage);
     op_set_attr(global, SLOT_addr_space, attr_integer(context, context->types[TYPE_I32], 3));
     op_set_attr(global, SLOT_alignment, attr_integer(context, context->types[TYPE_I64], ALIGNMENT));
     /* The emulated device finds shared memory by this, and NVPTX ignores it. */
@@ -191,18 +233,43 @@ static Op *add_shared_global(Threads *threads, int64_t bytes, const Op *origin)
     return global;
 }
 
+static Value *emit_own_start(Threads *threads, Builder *builder, int64_t bytes)
+{
+    Str stem = arena_format(threads->scratch, "acckiln_shared_%u", ++threads->module->shared_count);
+    Attr *name = symbol_fresh_name(threads->context, op_parent(threads->function), stem);
+    return emit_llvm_address(
+        builder, add_shared_global(threads, name, bytes, LLVM_LINKAGE_INTERNAL, builder->origin));
+}
+
+static Value *emit_seat(Threads *threads, Builder *builder, const Seat *seat, int64_t bytes)
+{
+    Context *context = threads->context;
+    Attr *name =
+        attr_string(context, arena_format(threads->scratch, "acckiln_segment_%d", seat->segment));
+    Op *global = symbol_find(context, op_parent(threads->function), name);
+    if (!global)
+        global = add_shared_global(threads, name, bytes, LLVM_LINKAGE_WEAK, builder->origin);
+    Value *start = emit_llvm_address(builder, global);
+    return emit_byte_offset(builder, start,
+                            emit_int(builder, context->types[TYPE_I64], seat->offset));
+}
+
 void move_to_shared_memory(Memory *memory)
 {
     Threads *threads = memory->threads;
     Type *word = threads->context->types[TYPE_I64];
+    bool has_seat = false;
     VEC_FOR_EACH (storage, &memory->storage) {
         if (!needs_home(storage))
             continue;
         Op *slot = storage->op;
-        int64_t bytes = slot_bytes(slot), count = copy_count(threads, storage);
+        const Seat *seat = map_get(&threads->module->seats, slot);
+        has_seat |= seat != NULL;
+        int64_t bytes = seat ? segments[seat->segment].bytes : slot_bytes(slot);
+        int64_t count = copy_count(threads, storage);
         Builder builder = builder_before(threads->context, slot);
-        Value *pointer =
-            emit_llvm_address(&builder, add_shared_global(threads, bytes * count, slot));
+        Value *pointer = seat ? emit_seat(threads, &builder, seat, bytes * count)
+                              : emit_own_start(threads, &builder, bytes * count);
         if (count > 1) {
             Value *worker = emit_int_cast(
                 &builder, emit_share(threads, &builder, GROUP_GANG, GROUP_WORKER).index, word,
@@ -215,4 +282,10 @@ void move_to_shared_memory(Memory *memory)
                            emit_join(&builder, slot->results[0].type, &pointer));
         op_erase(slot);
     }
+    if (!has_seat)
+        return;
+    /* Some threads may still be in the routine that had the seats before. */
+    Builder entry = builder_at_start(threads->context, op_region(threads->function, 0)->first,
+                                     threads->function);
+    emit_barrier(threads, &entry, threads->base.group);
 }

@@ -12,10 +12,6 @@
 #include "core/pass/query/routines.h"
 #include "core/pass/query/symbol_uses.h"
 
-enum {
-    ROUTINE_ROOM = 15 << 10
-};
-
 /* A vector loop that no worker loop surrounds spreads over the workers too, which would be idle. */
 static Group group_inside(const Threads *threads, Group outer, Levels levels)
 {
@@ -175,7 +171,7 @@ static bool run(Pass *pass, Op *host)
         return false;
     ThreadedModule module = {.pass = pass,
                              .analysis = analysis_in(pass->context, pass->scratch),
-                             .routine_room = ROUTINE_ROOM};
+                             .seats = {.arena = pass->scratch}};
     VEC(Threads *) all = {0};
     bool succeeded = true;
     FOR_EACH_OP (op, op_region(kernels, 0)->first) {

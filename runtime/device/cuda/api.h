@@ -12,14 +12,14 @@ typedef struct CUevent_st *CudaEvent;
 typedef struct CUmod_st *CudaModule;
 typedef struct CUfunc_st *CudaFunction;
 typedef struct CUlinkState_st *CudaLink;
-struct CUDA_MEMCPY2D_st; /* a CudaRectangle */
 
 /* Our name, the toolkit's, and the value. */
 #define CUDA_CONSTANTS(X)                                                                          \
     X(CUDA_OK, CUDA_SUCCESS, 0)                                                                    \
+    X(CUDA_INVALID_VALUE, CUDA_ERROR_INVALID_VALUE, 1)                                             \
+    X(CUDA_OUT_OF_MEMORY, CUDA_ERROR_OUT_OF_MEMORY, 2)                                             \
     X(CUDA_NOT_READY, CUDA_ERROR_NOT_READY, 600)                                                   \
     X(CUDA_PROCESSOR_COUNT, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                          \
-    X(CUDA_MAX_PITCH, CU_DEVICE_ATTRIBUTE_MAX_PITCH, 11)                                           \
     X(CUDA_CAPABILITY_MAJOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                     \
     X(CUDA_CAPABILITY_MINOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                     \
     X(CUDA_FUNCTION_MAX_THREADS, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                       \
@@ -27,8 +27,6 @@ struct CUDA_MEMCPY2D_st; /* a CudaRectangle */
     X(CUDA_HEAP_LIMIT, CU_LIMIT_MALLOC_HEAP_SIZE, 2)                                               \
     X(CUDA_INDEPENDENT_STREAM, CU_STREAM_NON_BLOCKING, 1)                                          \
     X(CUDA_UNTIMED_EVENT, CU_EVENT_DISABLE_TIMING, 2)                                              \
-    X(CUDA_HOST_MEMORY, CU_MEMORYTYPE_HOST, 1)                                                     \
-    X(CUDA_DEVICE_MEMORY, CU_MEMORYTYPE_DEVICE, 2)                                                 \
     X(CUDA_ERROR_LOG, CU_JIT_ERROR_LOG_BUFFER, 5)                                                  \
     X(CUDA_ERROR_LOG_SIZE, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)                                  \
     X(CUDA_CUBIN_INPUT, CU_JIT_INPUT_CUBIN, 0)                                                     \
@@ -38,20 +36,6 @@ struct CUDA_MEMCPY2D_st; /* a CudaRectangle */
 enum {
     CUDA_CONSTANTS(CUDA_DEFINE_CONSTANT)
 };
-
-typedef struct CudaCorner {
-    size_t x, y;
-    unsigned memory; /* says which of the next two is set */
-    const void *host;
-    CudaAddress device;
-    void *array;
-    size_t pitch;
-} CudaCorner;
-
-typedef struct CudaRectangle {
-    CudaCorner from, to;
-    size_t width, height;
-} CudaRectangle;
 
 /* The name, the suffix of its symbol, and the parameters. Each returns a CudaResult. Without its
  * suffix a symbol is an older function, with other types. */
@@ -68,6 +52,8 @@ typedef struct CudaRectangle {
     X(cuDevicePrimaryCtxRetain, , (CudaContext *context, int device))                              \
     X(cuDevicePrimaryCtxRelease, _v2, (int device))                                                \
     X(cuCtxSetCurrent, , (CudaContext context))                                                    \
+    X(cuCtxSynchronize, , (void))                                                                  \
+    X(cuCtxGetLimit, , (size_t *value, unsigned limit))                                            \
     X(cuCtxSetLimit, , (unsigned limit, size_t value))                                             \
     X(cuMemGetInfo, _v2, (size_t *unused, size_t *total))                                          \
     X(cuMemAlloc, _v2, (CudaAddress *address, size_t size))                                        \
@@ -77,7 +63,9 @@ typedef struct CudaRectangle {
     X(cuMemcpyHtoDAsync, _v2, (CudaAddress to, const void *from, size_t size, CudaStream stream))  \
     X(cuMemcpyDtoHAsync, _v2, (void *to, CudaAddress from, size_t size, CudaStream stream))        \
     X(cuMemcpyDtoDAsync, _v2, (CudaAddress to, CudaAddress from, size_t size, CudaStream stream))  \
-    X(cuMemcpy2DAsync, _v2, (const struct CUDA_MEMCPY2D_st *copy, CudaStream stream))              \
+    X(cuMemcpyHtoD, _v2, (CudaAddress to, const void *from, size_t size))                          \
+    X(cuMemcpyDtoH, _v2, (void *to, CudaAddress from, size_t size))                                \
+    X(cuLaunchHostFunc, , (CudaStream stream, void (*function)(void *), void *argument))           \
     X(cuStreamCreate, , (CudaStream *stream, unsigned flags))                                      \
     X(cuStreamDestroy, _v2, (CudaStream stream))                                                   \
     X(cuStreamSynchronize, , (CudaStream stream))                                                  \

@@ -4,6 +4,11 @@
 
 #include "runtime/device/cuda/gpu.h"
 
+/* For the calls with which the driver takes memory for itself: the pool may be keeping it. */
+#define WITH_ROOM(device, result, call)                                                            \
+    (((result) = (call)) == CUDA_OUT_OF_MEMORY && acckiln_pool_make_room(device) ? (call)          \
+                                                                                 : (result))
+
 typedef struct GpuModule {
     DeviceModule base;
     CudaModule handle;
@@ -46,28 +51,57 @@ static char *copy_of(const CodeImage *image)
     return bytes;
 }
 
-/* The heap takes its memory whether used or not, so it grows only for code that names malloc. That
- * is refused once any kernel has allocated, which leaves the size that another library chose. */
-static void provide_heap(Gpu *gpu, const CodeImage *image)
+static CudaResult set_limit(Device *device, unsigned limit, size_t size)
 {
-    if (!gpu->has_heap && memmem(image->bytes, image->size, "malloc", strlen("malloc"))) {
-        acckiln_cuda.cuCtxSetLimit(CUDA_HEAP_LIMIT, gpu->heap_size);
-        gpu->has_heap = true;
-    }
+    CudaResult result;
+    return WITH_ROOM(device, result, acckiln_cuda.cuCtxSetLimit(limit, size));
 }
 
-static bool load_bytes(CudaModule *module, const void *bytes)
+/* Another library may have asked for more, or have loaded code that fixes the size. */
+bool acckiln_gpu_set_heap(Device *device, size_t *size)
+{
+    size_t former;
+    if (!acckiln_gpu_enter(device) || !CUDA_CALL(cuCtxGetLimit, &former, CUDA_HEAP_LIMIT))
+        return false;
+    CudaResult result =
+        former < *size ? set_limit(device, CUDA_HEAP_LIMIT, *size) : CUDA_INVALID_VALUE;
+    if (result != CUDA_INVALID_VALUE)
+        return acckiln_cuda_check(result, "cuCtxSetLimit");
+    *size = former;
+    return true;
+}
+
+/* The driver enlarges the stack for a launch, but only by what it can work out. */
+static bool provide_stack(Gpu *gpu, size_t size)
+{
+    size_t former;
+    pthread_mutex_lock(&gpu->code_lock);
+    bool has_stack =
+        CUDA_CALL(cuCtxGetLimit, &former, CUDA_STACK_LIMIT) &&
+        (former >= size ||
+         acckiln_cuda_check(set_limit(&gpu->base, CUDA_STACK_LIMIT, size), "cuCtxSetLimit"));
+    pthread_mutex_unlock(&gpu->code_lock);
+    return has_stack || acckiln_device_fail("each thread needs %zu bytes of stack, which "
+                                            "ACCKILN_GPU_STACK_SIZE can change: %s",
+                                            size, acckiln_device_error());
+}
+
+bool acckiln_gpu_load_bytes(Device *device, CudaModule *module, const void *bytes)
 {
     ErrorLog log;
-    start_log(&log);
-    return CUDA_CALL(cuModuleLoadDataEx, module, bytes, 2, log.options, log.values) ||
-           fail_with_log(&log);
+    CudaResult first;
+    /* The driver changes the options' values. */
+    CudaResult result =
+        WITH_ROOM(device, first,
+                  (start_log(&log),
+                   acckiln_cuda.cuModuleLoadDataEx(module, bytes, 2, log.options, log.values)));
+    return acckiln_cuda_check(result, "cuModuleLoadDataEx") || fail_with_log(&log);
 }
 
-static bool load_whole(CudaModule *module, const CodeImage *image)
+static bool load_whole(Device *device, CudaModule *module, const CodeImage *image)
 {
     char *bytes = copy_of(image);
-    bool loaded = bytes && load_bytes(module, bytes);
+    bool loaded = bytes && acckiln_gpu_load_bytes(device, module, bytes);
     free(bytes);
     return loaded;
 }
@@ -82,7 +116,7 @@ static bool add_part(CudaLink link, const ModulePart *part)
     return added;
 }
 
-static bool link_and_load(CudaModule *module, const ModulePart *parts, size_t count)
+static bool link_and_load(Device *device, CudaModule *module, const ModulePart *parts, size_t count)
 {
     ErrorLog log;
     start_log(&log);
@@ -95,7 +129,7 @@ static bool link_and_load(CudaModule *module, const ModulePart *parts, size_t co
     void *cubin; /* which the link owns */
     size_t size;
     bool linked = added && CUDA_CALL(cuLinkComplete, link, &cubin, &size);
-    bool loaded = linked ? load_bytes(module, cubin) : fail_with_log(&log);
+    bool loaded = linked ? acckiln_gpu_load_bytes(device, module, cubin) : fail_with_log(&log);
     acckiln_cuda.cuLinkDestroy(link);
     return loaded;
 }
@@ -103,20 +137,17 @@ static bool link_and_load(CudaModule *module, const ModulePart *parts, size_t co
 DeviceModule *acckiln_gpu_load(Device *device, const ModulePart *parts, size_t count, bool link)
 {
     GpuModule *module = acckiln_zeroed(sizeof *module);
-    if (module && gpu_enter(device)) {
-        for (size_t i = 0; i < count; i++)
-            provide_heap((Gpu *)device, parts[i].image);
-        if (link ? link_and_load(&module->handle, parts, count)
-                 : load_whole(&module->handle, parts->image))
-            return &module->base;
-    }
+    if (module && acckiln_gpu_enter(device) &&
+        (link ? link_and_load(device, &module->handle, parts, count)
+              : load_whole(device, &module->handle, parts->image)))
+        return &module->base;
     free(module);
     return NULL;
 }
 
 void acckiln_gpu_unload(DeviceModule *module)
 {
-    if (gpu_enter(module->device))
+    if (acckiln_gpu_enter(module->device))
         acckiln_cuda.cuModuleUnload(((GpuModule *)module)->handle);
 }
 
@@ -124,7 +155,7 @@ void *acckiln_gpu_variable(DeviceModule *module, const char *name)
 {
     CudaAddress address;
     size_t size;
-    if (gpu_enter(module->device) &&
+    if (acckiln_gpu_enter(module->device) &&
         CUDA_CALL(cuModuleGetGlobal, &address, &size, ((GpuModule *)module)->handle, name))
         return gpu_pointer(address);
     return NULL;
@@ -146,12 +177,22 @@ static bool measure(GpuKernel *kernel)
     return true;
 }
 
-DeviceKernel *acckiln_gpu_kernel(DeviceModule *module, const KernelInfo *info)
+/* The driver may put off loading a kernel's code until now. */
+static bool find_function(DeviceModule *module, const char *name, CudaFunction *function)
 {
     CudaModule handle = ((GpuModule *)module)->handle;
+    CudaResult first;
+    return acckiln_cuda_check(
+        WITH_ROOM(module->device, first, acckiln_cuda.cuModuleGetFunction(function, handle, name)),
+        "cuModuleGetFunction");
+}
+
+DeviceKernel *acckiln_gpu_kernel(DeviceModule *module, const KernelInfo *info)
+{
     GpuKernel *kernel = acckiln_zeroed(sizeof *kernel);
-    if (kernel && gpu_enter(module->device) &&
-        CUDA_CALL(cuModuleGetFunction, &kernel->function, handle, info->name) && measure(kernel))
+    if (kernel && acckiln_gpu_enter(module->device) &&
+        find_function(module, info->name, &kernel->function) && measure(kernel) &&
+        (!info->stack_size || provide_stack((Gpu *)module->device, info->stack_size)))
         return &kernel->base;
     free(kernel);
     return NULL;
@@ -163,8 +204,13 @@ bool acckiln_gpu_launch(DeviceKernel *kernel, DeviceQueue *queue, const LaunchGr
     void *addresses[KERNEL_MAX_PARAMETERS];
     for (size_t i = 0; i < kernel->parameter_count; i++)
         addresses[i] = (void *)&arguments[i];
-    return gpu_enter(kernel->device) &&
-           CUDA_CALL(cuLaunchKernel, ((GpuKernel *)kernel)->function, grid->gangs[0],
-                     grid->gangs[1], grid->gangs[2], grid->lanes, grid->workers, 1, 0,
-                     gpu_stream(queue), kernel->parameter_count ? addresses : NULL, NULL);
+    CudaResult first;
+    return acckiln_gpu_enter(kernel->device) &&
+           acckiln_cuda_check(
+               WITH_ROOM(kernel->device, first,
+                         acckiln_cuda.cuLaunchKernel(
+                             ((GpuKernel *)kernel)->function, grid->gangs[0], grid->gangs[1],
+                             grid->gangs[2], grid->lanes, grid->workers, 1, 0, gpu_stream(queue),
+                             kernel->parameter_count ? addresses : NULL, NULL)),
+               "cuLaunchKernel");
 }

@@ -7,8 +7,43 @@
 
 enum {
     MAX_WAVES = 32,
-    HEAP_SHARE = 16, /* of the device's memory */
 };
+
+/* Each thread has a current context, which other libraries may change. NULL if it is in doubt. */
+static _Thread_local CudaContext current;
+
+/* Of the GPUs that were made current. Each is retained once, until its device is closed. */
+static CudaContext chosen[MAX_GPUS];
+static pthread_mutex_t chosen_lock = PTHREAD_MUTEX_INITIALIZER;
+
+void acckiln_device_doubt_current(void)
+{
+    current = NULL;
+}
+
+static bool enter_context(CudaContext context)
+{
+    if (current != context)
+        current = CUDA_CALL(cuCtxSetCurrent, context) ? context : NULL;
+    return current;
+}
+
+bool acckiln_gpu_enter(const Device *device)
+{
+    return enter_context(((const Gpu *)device)->context);
+}
+
+static bool make_current(int number)
+{
+    int handle;
+    pthread_mutex_lock(&chosen_lock);
+    bool is_current =
+        (chosen[number] || (CUDA_CALL(cuDeviceGet, &handle, number) &&
+                            CUDA_CALL(cuDevicePrimaryCtxRetain, &chosen[number], handle))) &&
+        enter_context(chosen[number]);
+    pthread_mutex_unlock(&chosen_lock);
+    return is_current;
+}
 
 static int count_devices(void)
 {
@@ -17,7 +52,7 @@ static int count_devices(void)
         return 0;
     if (count == 0)
         acckiln_device_fail("the CUDA driver finds no GPU");
-    return count;
+    return count < MAX_GPUS ? count : MAX_GPUS;
 }
 
 static bool describe(int number, DeviceProperties *properties)
@@ -36,156 +71,104 @@ static bool describe(int number, DeviceProperties *properties)
     return true;
 }
 
-/* Leaves `size` as it is if the variable is unset or empty. */
-static bool size_from_environment(const char *variable, size_t *size)
-{
-    const char *text = getenv(variable);
-    if (!text || !*text)
-        return true;
-    char *end;
-    long long value = strtoll(text, &end, 10);
-    if (*end || value <= 0)
-        return acckiln_device_fail("%s must be a number of bytes, not '%s'", variable, text);
-    *size = (size_t)value;
-    return true;
-}
-
-static bool configure(Gpu *gpu)
-{
-    int processors, max_pitch;
-    size_t memory, stack_size = 0;
-    if (!CUDA_CALL(cuDeviceGetAttribute, &processors, CUDA_PROCESSOR_COUNT, gpu->handle) ||
-        !CUDA_CALL(cuDeviceGetAttribute, &max_pitch, CUDA_MAX_PITCH, gpu->handle) ||
-        !CUDA_CALL(cuDeviceTotalMem, &memory, gpu->handle))
-        return false;
-    gpu->base.processors = (uint32_t)processors;
-    gpu->base.max_waves = MAX_WAVES;
-    gpu->max_pitch = (size_t)max_pitch;
-    gpu->heap_size = memory / HEAP_SHARE;
-    return size_from_environment("ACCKILN_GPU_HEAP_SIZE", &gpu->heap_size) &&
-           size_from_environment("ACCKILN_GPU_STACK_SIZE", &stack_size) && gpu_enter(&gpu->base) &&
-           (!stack_size || CUDA_CALL(cuCtxSetLimit, CUDA_STACK_LIMIT, stack_size));
-}
-
 static void close_device(Device *device)
 {
-    if (device->shared_memory && gpu_enter(device))
+    Gpu *gpu = (Gpu *)device;
+    acckiln_gpu_enter(device);
+    if (device->shared_memory)
         acckiln_cuda.cuMemFreeHost(device->shared_memory);
-    acckiln_cuda.cuDevicePrimaryCtxRelease(((Gpu *)device)->handle);
+    if (gpu->pack_module)
+        acckiln_cuda.cuModuleUnload(gpu->pack_module);
+    acckiln_gpu_drop_stage(&gpu->stage);
+    pthread_mutex_destroy(&gpu->code_lock);
+
+    pthread_mutex_lock(&chosen_lock);
+    if (chosen[gpu->number])
+        acckiln_cuda.cuDevicePrimaryCtxRelease(gpu->handle);
+    chosen[gpu->number] = NULL;
+    pthread_mutex_unlock(&chosen_lock);
+    acckiln_cuda.cuDevicePrimaryCtxRelease(gpu->handle);
+    acckiln_device_doubt_current();
 }
 
 static Device *open_device(int number)
 {
     Gpu *gpu = acckiln_zeroed(sizeof *gpu);
-    if (gpu && CUDA_CALL(cuDeviceGet, &gpu->handle, number) &&
-        CUDA_CALL(cuDevicePrimaryCtxRetain, &gpu->context, gpu->handle)) {
-        if (configure(gpu))
-            return &gpu->base;
-        close_device(&gpu->base);
+    int processors;
+    if (!gpu || !CUDA_CALL(cuDeviceGet, &gpu->handle, number) ||
+        !CUDA_CALL(cuDeviceGetAttribute, &processors, CUDA_PROCESSOR_COUNT, gpu->handle) ||
+        !CUDA_CALL(cuDevicePrimaryCtxRetain, &gpu->context, gpu->handle)) {
+        free(gpu);
+        return NULL;
     }
-    free(gpu);
-    return NULL;
+    gpu->number = number;
+    gpu->base.processors = (uint32_t)processors;
+    gpu->base.max_waves = MAX_WAVES;
+    pthread_mutex_init(&gpu->stage.lock, NULL);
+    pthread_mutex_init(&gpu->code_lock, NULL);
+    return &gpu->base;
+}
+
+static bool finish_all(Device *device)
+{
+    return acckiln_gpu_enter(device) &&
+           acckiln_cuda_check(acckiln_cuda.cuCtxSynchronize(), "cuCtxSynchronize");
 }
 
 static void *allocate(Device *device, size_t size)
 {
     CudaAddress address;
-    return gpu_enter(device) && CUDA_CALL(cuMemAlloc, &address, size) ? gpu_pointer(address) : NULL;
+    return acckiln_gpu_enter(device) && CUDA_CALL(cuMemAlloc, &address, size) ? gpu_pointer(address)
+                                                                              : NULL;
 }
 
 /* With unified addressing, kernels reach page-locked memory by the host's address. */
 static void *allocate_shared(Device *device, size_t size)
 {
     void *address;
-    return gpu_enter(device) && CUDA_CALL(cuMemAllocHost, &address, size) ? memset(address, 0, size)
-                                                                          : NULL;
+    return acckiln_gpu_enter(device) && CUDA_CALL(cuMemAllocHost, &address, size)
+               ? memset(address, 0, size)
+               : NULL;
 }
 
 static void release(Device *device, void *address, size_t size)
 {
     (void)size;
-    if (gpu_enter(device))
+    if (acckiln_gpu_enter(device))
         acckiln_cuda.cuMemFree((uintptr_t)address);
 }
 
 static bool free_memory(Device *device, size_t *size)
 {
     size_t total;
-    return gpu_enter(device) && CUDA_CALL(cuMemGetInfo, size, &total);
-}
-
-static bool copy_row(const DeviceCopy *copy, size_t row, CudaStream stream)
-{
-    char *to = (char *)copy->to + row * copy->to_pitch;
-    const char *from = (const char *)copy->from + row * copy->from_pitch;
-    if (copy->kind == COPY_TO_DEVICE)
-        return CUDA_CALL(cuMemcpyHtoDAsync, (uintptr_t)to, from, copy->size, stream);
-    if (copy->kind == COPY_TO_HOST)
-        return CUDA_CALL(cuMemcpyDtoHAsync, to, (uintptr_t)from, copy->size, stream);
-    return CUDA_CALL(cuMemcpyDtoDAsync, (uintptr_t)to, (uintptr_t)from, copy->size, stream);
-}
-
-static CudaCorner corner(const void *address, size_t pitch, bool is_on_device)
-{
-    if (is_on_device)
-        return (CudaCorner){
-            .memory = CUDA_DEVICE_MEMORY, .device = (uintptr_t)address, .pitch = pitch};
-    return (CudaCorner){.memory = CUDA_HOST_MEMORY, .host = address, .pitch = pitch};
-}
-
-static bool copy_rectangle(const DeviceCopy *copy, CudaStream stream)
-{
-    CudaRectangle rectangle = {
-        .from = corner(copy->from, copy->from_pitch, copy->kind == COPY_TO_HOST),
-        .to = corner(copy->to, copy->to_pitch, copy->kind == COPY_TO_DEVICE),
-        .width = copy->size,
-        .height = copy->rows,
-    };
-    return CUDA_CALL(cuMemcpy2DAsync, (const struct CUDA_MEMCPY2D_st *)&rectangle, stream);
-}
-
-/* Within the device, the driver may refuse a pitch that it has not chosen itself. */
-static bool copy_memory(Device *device, DeviceQueue *queue, const DeviceCopy *copy)
-{
-    if (!gpu_enter(device))
-        return false;
-    size_t max_pitch = ((Gpu *)device)->max_pitch;
-    if (copy->rows > 1 && copy->kind != COPY_ON_DEVICE && copy->to_pitch <= max_pitch &&
-        copy->from_pitch <= max_pitch)
-        return copy_rectangle(copy, gpu_stream(queue));
-    for (size_t row = 0; row < copy->rows; row++)
-        if (!copy_row(copy, row, gpu_stream(queue)))
-            return false;
-    return true;
+    return acckiln_gpu_enter(device) && CUDA_CALL(cuMemGetInfo, size, &total);
 }
 
 static DeviceQueue *create_queue(Device *device)
 {
-    DeviceQueue *queue = acckiln_zeroed(sizeof *queue);
+    GpuQueue *queue = acckiln_zeroed(sizeof *queue);
     CudaStream stream;
-    if (queue && gpu_enter(device) && CUDA_CALL(cuStreamCreate, &stream, CUDA_INDEPENDENT_STREAM)) {
-        queue->stream = stream;
-        return queue;
+    if (queue && acckiln_gpu_enter(device) &&
+        CUDA_CALL(cuStreamCreate, &stream, CUDA_INDEPENDENT_STREAM)) {
+        queue->base.stream = stream;
+        pthread_mutex_init(&queue->stage.lock, NULL);
+        return &queue->base;
     }
     free(queue);
     return NULL;
 }
 
-static bool finish(Device *device, DeviceQueue *queue)
-{
-    return gpu_enter(device) && CUDA_CALL(cuStreamSynchronize, gpu_stream(queue));
-}
-
 /* The modules and memory that its work uses are freed next. */
 static void destroy_queue(DeviceQueue *queue)
 {
-    finish(queue->device, queue);
+    acckiln_gpu_finish(queue->device, queue);
+    acckiln_gpu_drop_stage(&((GpuQueue *)queue)->stage);
     acckiln_cuda.cuStreamDestroy(queue->stream);
 }
 
 static bool test(DeviceQueue *queue, bool *done)
 {
-    if (!gpu_enter(queue->device))
+    if (!acckiln_gpu_enter(queue->device))
         return false;
     CudaResult result = acckiln_cuda.cuStreamQuery(queue->stream);
     *done = result == CUDA_OK;
@@ -194,14 +177,14 @@ static bool test(DeviceQueue *queue, bool *done)
 
 static void drop_mark(DeviceQueue *queue, QueueMark mark)
 {
-    if (gpu_enter(queue->device))
+    if (acckiln_gpu_enter(queue->device))
         acckiln_cuda.cuEventDestroy(mark.event);
 }
 
 static bool set_mark(DeviceQueue *queue, QueueMark *mark)
 {
     CudaEvent event;
-    if (!gpu_enter(queue->device) || !CUDA_CALL(cuEventCreate, &event, CUDA_UNTIMED_EVENT))
+    if (!acckiln_gpu_enter(queue->device) || !CUDA_CALL(cuEventCreate, &event, CUDA_UNTIMED_EVENT))
         return false;
     mark->event = event;
     if (CUDA_CALL(cuEventRecord, event, queue->stream))
@@ -212,7 +195,7 @@ static bool set_mark(DeviceQueue *queue, QueueMark *mark)
 
 static bool has_passed(DeviceQueue *queue, QueueMark mark)
 {
-    return gpu_enter(queue->device) && acckiln_cuda.cuEventQuery(mark.event) == CUDA_OK;
+    return acckiln_gpu_enter(queue->device) && acckiln_cuda.cuEventQuery(mark.event) == CUDA_OK;
 }
 
 /* The driver keeps a destroyed event for as long as it is waited for. */
@@ -231,19 +214,22 @@ const Backend acckiln_cuda_backend = {
     .describe = describe,
     .open = open_device,
     .close = close_device,
+    .make_current = make_current,
+    .finish_all = finish_all,
     .allocate = allocate,
     .allocate_shared = allocate_shared,
     .release = release,
     .free_memory = free_memory,
-    .copy = copy_memory,
+    .copy = acckiln_gpu_copy,
     .create_queue = create_queue,
     .destroy_queue = destroy_queue,
-    .finish = finish,
+    .finish = acckiln_gpu_finish,
     .follow = follow,
     .test = test,
     .mark = set_mark,
     .has_passed = has_passed,
     .drop_mark = drop_mark,
+    .set_heap = acckiln_gpu_set_heap,
     .load = acckiln_gpu_load,
     .unload = acckiln_gpu_unload,
     .variable = acckiln_gpu_variable,

@@ -36,15 +36,15 @@ void *acckiln_emulator_allocate_shared(Device *device, size_t size);
 void acckiln_emulator_release(Device *device, void *address, size_t size);
 bool acckiln_emulator_spoil(Device *device, void *address, size_t size);
 bool acckiln_emulator_free_memory(Device *device, size_t *size);
-bool acckiln_emulator_check_copy(Device *device, const DeviceCopy *copy);
+bool acckiln_emulator_check_copy(Device *device, const LaidOutCopy *copy);
 /* The caller holds the lock. */
-bool acckiln_emulator_copy_now(Emulator *emulator, const DeviceCopy *copy);
+bool acckiln_emulator_copy_now(Emulator *emulator, const LaidOutCopy *copy);
 
 /* queue.c */
 
 DeviceQueue *acckiln_emulator_create_queue(Device *device);
 void acckiln_emulator_destroy_queue(DeviceQueue *queue);
-bool acckiln_emulator_copy(Device *device, DeviceQueue *queue, const DeviceCopy *copy);
+bool acckiln_emulator_copy(Device *device, DeviceQueue *queue, const LaidOutCopy *copy);
 bool acckiln_emulator_launch(DeviceKernel *kernel, DeviceQueue *queue, const LaunchGrid *grid,
                              const uint64_t *arguments);
 bool acckiln_emulator_finish(Device *device, DeviceQueue *queue);

@@ -147,7 +147,7 @@ static bool transfer(Emulator *emulator, char *host, const void *address, size_t
 
 static bool copy_row(Emulator *emulator, CopyKind kind, char *to, const char *from, size_t size)
 {
-    if (kind == COPY_TO_DEVICE)
+    if (kind == COPY_TO_DEVICE || kind == COPY_VALUE_TO_DEVICE)
         return transfer(emulator, (char *)from, to, size, true);
     if (kind == COPY_TO_HOST)
         return transfer(emulator, to, from, size, false);
@@ -161,28 +161,28 @@ static bool copy_row(Emulator *emulator, CopyKind kind, char *to, const char *fr
     return true;
 }
 
-bool acckiln_emulator_copy_now(Emulator *emulator, const DeviceCopy *copy)
+bool acckiln_emulator_copy_now(Emulator *emulator, const LaidOutCopy *copy)
 {
     if (emulator->fault[0])
         return acckiln_device_fail("%s", emulator->fault);
-    for (size_t row = 0; row < copy->rows; row++)
-        if (!copy_row(emulator, copy->kind, (char *)copy->to + row * copy->to_pitch,
-                      (const char *)copy->from + row * copy->from_pitch, copy->size))
+    for (size_t byte = 0; byte < layout_bytes(&copy->to); byte += copy->to.size)
+        if (!copy_row(emulator, copy->kind, layout_address(&copy->to, byte),
+                      layout_address(&copy->from, byte), copy->to.size))
             return false;
     return true;
 }
 
-static bool check_range(Device *device, const DeviceCopy *copy, const void *address, size_t pitch)
+static bool check_range(Device *device, const Layout *layout)
 {
-    size_t span = (copy->rows - 1) * pitch + copy->size;
-    return !is_in_file(address) || acckiln_pool_holds(device, address, span) ||
+    size_t span = layout_span(layout);
+    return !is_in_file(layout->start) || acckiln_pool_holds(device, layout->start, span) ||
            acckiln_device_fail("the %zu bytes at %p are not within an allocation on the device",
-                               span, address);
+                               span, (void *)layout->start);
 }
 
-bool acckiln_emulator_check_copy(Device *device, const DeviceCopy *copy)
+bool acckiln_emulator_check_copy(Device *device, const LaidOutCopy *copy)
 {
-    return (copy->kind == COPY_TO_HOST || check_range(device, copy, copy->to, copy->to_pitch)) &&
-           (copy->kind == COPY_TO_DEVICE ||
-            check_range(device, copy, copy->from, copy->from_pitch));
+    bool reads_device = copy->kind == COPY_TO_HOST || copy->kind == COPY_ON_DEVICE;
+    return (copy->kind == COPY_TO_HOST || check_range(device, &copy->to)) &&
+           (!reads_device || check_range(device, &copy->from));
 }

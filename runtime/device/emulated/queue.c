@@ -13,7 +13,7 @@ typedef struct Work {
     struct Queue *awaited; /* for a wait: until it has done `awaited_count` */
     uint64_t awaited_count;
     const EmulatedKernel *kernel; /* for a launch, whose EmuLaunch follows this struct */
-    DeviceCopy copy;              /* for neither */
+    LaidOutCopy copy;             /* for neither; a value follows this struct */
 } Work;
 
 typedef struct Queue {
@@ -87,13 +87,18 @@ void acckiln_emulator_destroy_queue(DeviceQueue *queue)
     }
 }
 
-bool acckiln_emulator_copy(Device *device, DeviceQueue *queue, const DeviceCopy *copy)
+bool acckiln_emulator_copy(Device *device, DeviceQueue *queue, const LaidOutCopy *copy)
 {
     if (!acckiln_emulator_check_copy(device, copy))
         return false;
-    Work *work = acckiln_zeroed(sizeof *work);
+    size_t kept = queue && copy->kind == COPY_VALUE_TO_DEVICE ? layout_bytes(&copy->from) : 0;
+    Work *work = acckiln_zeroed(sizeof *work + kept);
     if (work)
         work->copy = *copy;
+    if (work && kept) {
+        acckiln_pack(&(Packing){copy->from, .count = kept, .packed = (char *)(work + 1)});
+        work->copy.from = layout_of_bytes((char *)(work + 1), kept);
+    }
     return submit(device, queue, work);
 }
 
@@ -105,6 +110,8 @@ bool acckiln_emulator_launch(DeviceKernel *kernel, DeviceQueue *queue, const Lau
         work->kernel = (EmulatedKernel *)kernel;
         EmuLaunch *launch = (EmuLaunch *)(work + 1);
         launch->grid = *grid;
+        launch->stack_size = kernel->info.stack_size ? kernel->info.stack_size : KERNEL_MAX_STACK;
+        launch->heap_size = kernel->device->heap_size;
         for (size_t i = 0; i < kernel->parameter_count; i++)
             launch->arguments[i] = arguments[i];
     }

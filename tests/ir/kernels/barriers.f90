@@ -41,8 +41,8 @@ end
 ! CHECK-LABEL: func.func @squares_kernel1(
 ! CHECK-COUNT-1: acckiln_exchange
 ! CHECK-NOT: acckiln_exchange
-! CHECK: llvm.atomicrmw fadd
-! CHECK-NOT: atomicrmw
+! CHECK: @acckiln_add_real4
+! CHECK-NOT: {{atomicrmw|call @acckiln_add_real4}}
 subroutine squares(a, n, total)
   real :: a(n), total, t
   !$acc parallel loop gang vector reduction(+:total)

@@ -1,0 +1,4 @@
+module part2
+  integer, parameter, private :: step = 40
+  include 'routines.inc'
+end module
