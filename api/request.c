@@ -396,7 +396,7 @@ void request_release(CompileRequest *request)
     free(request->pipeline);
     free(request->file_name);
     free(request->flags);
-    blob_release(request->order);
+    blob_release(request->files);
     blob_release(request->source);
     *request = (CompileRequest){0};
 }

@@ -47,7 +47,7 @@ typedef struct CompileRequest {
     Digest digest;   /* of the source */
     Blob *source;    /* NULL in a lookup by digest */
     size_t job_size; /* of a job, without its uploads, which the digest leaves out too */
-    Blob *order;     /* for flang, with the files of a job */
+    Blob *files;     /* of a job, as the records of an order */
     unsigned given;  /* a bit for each field already set */
 } CompileRequest;
 

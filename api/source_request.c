@@ -1,5 +1,6 @@
 #include "api/source_request.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "core/pass/pipeline.h"
@@ -8,7 +9,6 @@
 
 #define REFUSE_JOB(...) REFUSE(problem, HTTP_BAD_REQUEST, __VA_ARGS__)
 #define BLANKS " \t\r\n"
-#define NO_SOURCE "input.f90" /* the driver needs a Fortran file to make a back stage for */
 
 enum {
     MAX_FLAGS_SIZE = 2048
@@ -145,47 +145,113 @@ bool source_check_job(Str body, Str *job, Reply *problem)
     return is_sound;
 }
 
-static Blob *start_order(const CompileRequest *request, const char *stage)
+static bool is_job(const CompileRequest *request)
+{
+    return request->language == LANGUAGE_JOB;
+}
+
+static Str job_of(const CompileRequest *request)
+{
+    return is_job(request) ? (Str){request->source->data, request->job_size} : STR("");
+}
+
+static void add_heading(Blob **order, const CompileRequest *request, const char *stage)
+{
+    bundle_add(order, RECORD_STAGE, str_from(stage));
+    bundle_add(order, RECORD_DIRECTORY,
+               is_job(request) ? bundle_find(job_of(request), RECORD_DIRECTORY) : STR("."));
+    bundle_copy(order, job_of(request), RECORD_SETTING);
+}
+
+/* Gives a job's arguments, and returns where its source is among them. It has been checked. */
+static size_t read_arguments(Str job, Arguments *arguments)
+{
+    Reply problem = {0};
+    FOR_EACH_RECORD (argument, job, RECORD_ARGUMENT)
+        if (!add_argument(arguments, argument.value, &problem))
+            return SIZE_MAX;
+    SourceFlag flag;
+    size_t at = 0;
+    while (source_flag_read((const char *const *)arguments->words + at, &flag) &&
+           flag.role != ROLE_SOURCE)
+        at += flag.size;
+    return at;
+}
+
+/* The driver needs a file, and only its suffix matters. */
+static void add_stand_in(Blob **order, const char *name)
+{
+    char stand_in[32];
+    snprintf(stand_in, sizeof stand_in, "source%s", strrchr(name, '.'));
+    bundle_add(order, RECORD_ARGUMENT, str_from(stand_in));
+    bundle_add_named(order, RECORD_FILE, str_from(stand_in), STR(""));
+}
+
+static void add_job_command(Blob **order, Str job)
+{
+    Arguments arguments = {0};
+    size_t source = read_arguments(job, &arguments);
+    for (size_t i = 0; source != SIZE_MAX && i < arguments.count; i++) {
+        if (i == source)
+            add_stand_in(order, arguments.words[i]);
+        else
+            bundle_add(order, RECORD_ARGUMENT, str_from(arguments.words[i]));
+    }
+    arguments_release(&arguments);
+}
+
+static void add_words(Blob **order, const char *text)
+{
+    for (Str word; next_word(&text, &word);)
+        bundle_add(order, RECORD_ARGUMENT, word);
+}
+
+Blob *source_plan_order(const CompileRequest *request)
 {
     Blob *order = blob_new(4096);
-    bundle_add(&order, RECORD_STAGE, str_from(stage));
-    if (request->language == LANGUAGE_JOB) {
-        bundle_copy(&order, blob_str(request->source), RECORD_DIRECTORY);
-        bundle_copy(&order, blob_str(request->source), RECORD_SETTING);
-    } else {
-        bundle_add(&order, RECORD_DIRECTORY, STR("."));
+    add_heading(&order, request, STAGE_PLAN);
+    /* Threads would only take address space: a node runs a job on each processor. */
+    add_words(&order, "-mmlir --mlir-disable-threading");
+    if (is_job(request)) {
+        bundle_copy(&order, job_of(request), RECORD_FLANG);
+        add_job_command(&order, job_of(request));
+        return order;
     }
+    add_words(&order, request->flags ? request->flags : "");
+    add_words(&order, "-c -o " SOURCE_OUTPUT);
+    add_stand_in(&order,
+                 request->language == LANGUAGE_FORTRAN ? request_file_name(request).data : ".f90");
     return order;
 }
 
-/* Threads would only take address space: a node runs a job on each processor. */
-static void add_own_arguments(Blob **order)
+/* The input of -fc1 comes last. */
+static void add_plan(Blob **order, Str plan, Str input)
 {
-    bundle_add(order, RECORD_ARGUMENT, STR("-mmlir"));
-    bundle_add(order, RECORD_ARGUMENT, STR("--mlir-disable-threading"));
+    bundle_copy(order, plan, RECORD_FLANG);
+    Str words = bundle_find(plan, RECORD_FILE STAGE_ARGUMENTS_FILE);
+    for (const char *end; words.size && (end = memchr(words.data, '\0', words.size));) {
+        Str word = str_between(words.data, end);
+        words = str_between(end + 1, words.data + words.size);
+        bundle_add(order, RECORD_ARGUMENT, words.size ? word : input);
+    }
 }
 
-static void add_command(Blob **order, const CompileRequest *request, Str name, Str source)
+static void add_job_plan(Blob **order, Str plan, Str job)
 {
-    add_own_arguments(order);
-    Str word;
-    for (const char *rest = request->flags ? request->flags : ""; next_word(&rest, &word);)
-        bundle_add(order, RECORD_ARGUMENT, word);
-    const Str words[] = {STR("-c"), name, STR("-o"), STR(SOURCE_OUTPUT)};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        bundle_add(order, RECORD_ARGUMENT, words[i]);
-    bundle_add_named(order, RECORD_FILE, name, source);
+    Arguments arguments = {0};
+    size_t source = read_arguments(job, &arguments);
+    if (source != SIZE_MAX)
+        add_plan(order, plan, str_from(arguments.words[source]));
+    arguments_release(&arguments);
 }
 
-Blob *source_front_order(const CompileRequest *request)
+Blob *source_front_order(CompileRequest *request, Str plan)
 {
-    Blob *order =
-        start_order(request, request->artifact == ARTIFACT_OBJECT ? STAGE_FRONT : STAGE_IR);
-    Str source = blob_str(request->source);
-    if (request->language == LANGUAGE_JOB) {
-        bundle_copy(&order, source, RECORD_FLANG);
-        add_own_arguments(&order);
-        bundle_copy(&order, source, RECORD_ARGUMENT);
+    Blob *order = is_job(request) ? request->files : blob_new(request->source->size);
+    request->files = NULL;
+    add_heading(&order, request, request->artifact == ARTIFACT_OBJECT ? STAGE_FRONT : STAGE_IR);
+    if (is_job(request)) {
+        add_job_plan(&order, plan, job_of(request));
         return order;
     }
     /* The front stage asks only whether there is a device, or the cores. */
@@ -193,21 +259,16 @@ Blob *source_front_order(const CompileRequest *request)
                     str_contains(request_pipeline(request), STR(PASS_LOWER_TO_OPENMP));
     if (offloads && request->artifact == ARTIFACT_OBJECT)
         bundle_add(&order, RECORD_SETTING, STR("ACCKILN_OFFLOAD_ARCH=emu"));
-    add_command(&order, request, request_file_name(request), source);
+    add_plan(&order, plan, request_file_name(request));
+    bundle_add_named(&order, RECORD_FILE, request_file_name(request), blob_str(request->source));
     return order;
 }
 
-Blob *source_back_order(const CompileRequest *request, Str report, Str ir)
+Blob *source_back_order(const CompileRequest *request, Str plan, Str ir)
 {
-    Blob *order = start_order(request, STAGE_BACK);
-    bundle_copy(&order, report, RECORD_FLANG);
-    Str words = bundle_find(report, RECORD_FILE STAGE_ARGUMENTS_FILE);
-    for (const char *end; words.size && (end = memchr(words.data, '\0', words.size));) {
-        bundle_add(&order, RECORD_ARGUMENT, str_between(words.data, end));
-        words = str_between(end + 1, words.data + words.size);
-    }
-    if (!report.size)
-        add_command(&order, request, STR(NO_SOURCE), STR(""));
+    Blob *order = blob_new(plan.size + ir.size + 4096);
+    add_heading(&order, request, STAGE_BACK);
+    add_plan(&order, plan, STR(STAGE_IR_FILE));
     bundle_add(&order, RECORD_FILE STAGE_IR_FILE, ir);
     return order;
 }

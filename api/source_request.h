@@ -10,11 +10,13 @@ bool source_check_flags(Str text, Reply *problem);
 /* Checks the body of a `lang=job`, and gives the job without the uploads that follow it. */
 bool source_check_job(Str body, Str *job, Reply *problem);
 
-/* For a `lang=job` this has all but the files. */
-Blob *source_front_order(const CompileRequest *request);
+/* This names no source, so one plan serves all files with the same flags, and saves each the 25 ms
+ * that flang's driver takes to load. */
+Blob *source_plan_order(const CompileRequest *request);
 
-/* `report` is that of the front stage, or empty if the request brought IR. */
-Blob *source_back_order(const CompileRequest *request, Str report, Str ir);
+/* `plan` is the report on that. The first takes the request's files. */
+Blob *source_front_order(CompileRequest *request, Str plan);
+Blob *source_back_order(const CompileRequest *request, Str plan, Str ir);
 
 /* What a `lang=fortran` or `lang=mlir` calls its object. */
 #define SOURCE_OUTPUT "/acckiln/output.o"

@@ -287,7 +287,7 @@ static void gather_files(Exchange *exchange)
     if (!compiles_source(&service->catalog)) {
         exchange->reply = reply_problem(HTTP_UNAVAILABLE, "the service has no flang to run");
     } else if (files_gather(&service->catalog, request, &exchange->reply)) {
-        if (charge_add(&exchange->upload.charge, request->order->size))
+        if (charge_add(&exchange->upload.charge, request->files->size))
             submit_job(exchange);
         else
             exchange->reply = reply_problem(HTTP_UNAVAILABLE, "the server holds too many files");

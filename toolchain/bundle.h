@@ -13,9 +13,11 @@ typedef struct Record {
 /* Takes a record off the front. Returns false at the end, and leaves whatever is malformed. */
 static inline bool bundle_next(Str *rest, Record *record)
 {
-    const char *at = rest->data, *line_end = rest->size ? memchr(at, '\n', rest->size) : NULL;
+    const char *at = rest->data, *line_end = at ? memchr(at, '\n', rest->size) : NULL;
+    if (!line_end)
+        return false;
     size_t size = 0;
-    for (; line_end && *at >= '0' && *at <= '9' && size <= rest->size; at++)
+    for (; *at >= '0' && *at <= '9' && size <= rest->size; at++)
         size = 10 * size + (size_t)(*at - '0');
     const char *end = rest->data + rest->size;
     if (at == rest->data || *at != ' ' || size >= (size_t)(end - line_end - 1))

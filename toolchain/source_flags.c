@@ -11,7 +11,8 @@ static const char suffixes[] = "f F for FOR fpp FPP f90 F90 f95 F95 f03 F03 f08 
 static const char outputs[] = "-c -E -S -MD -MMD -MP";
 static const char options[] =
     "-O* -g -g0 -g1 -g2 -g3 -gdwarf* -gline-tables-only -cpp -nocpp -P -w -W* -pedantic -std=* "
-    "-pthread -Qunused-arguments -march=* -mcpu=* -mtune=* -m64 -mcmodel=* -mprefer-vector-width=* "
+    "-fopenacc -pthread -Qunused-arguments -march=* -mcpu=* -mtune=* -m64 -mcmodel=* "
+    "-mprefer-vector-width=* "
     "-mrecip*";
 
 /* After -f or -fno-. */
@@ -22,7 +23,7 @@ static const char features[] =
     "fast-real-mod fat-lto-objects finite-math-only fixed-form fixed-line-length* fp-contract=* "
     "free-form hermetic-module-files honor-infinities honor-nans implicit-none* init-global-zero "
     "input-charset=* instrument-functions large-sizes logical-abbreviations loop-interchange lto "
-    "lto=* omit-frame-pointer openacc openmp openmp=libomp openmp-simd openmp-version=* "
+    "lto=* omit-frame-pointer openmp openmp=libomp openmp-simd openmp-version=* "
     "realloc-lhs "
     "reciprocal-math repack-arrays* save-main-program signed-zeros slp-vectorize stack-arrays "
     "stack-repack-arrays strict-overflow tree-vectorize underscoring unroll-loops "
@@ -64,8 +65,9 @@ bool is_fortran_name(const char *path)
 
 static bool is_option(const char *word)
 {
-    if (strncmp(word, "-f", 2) == 0)
-        return is_listed(word + (strncmp(word, "-fno-", 5) == 0 ? 5 : 2), features);
+    if (strncmp(word, "-f", 2) == 0 &&
+        is_listed(word + (strncmp(word, "-fno-", 5) == 0 ? 5 : 2), features))
+        return true;
     return is_listed(word, options) && !strstr(word, "=native");
 }
 

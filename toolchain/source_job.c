@@ -22,6 +22,6 @@ void bundle_copy(Blob **bundle, Str from, const char *kind)
 bool report_is_worth_keeping(Str order, Str report)
 {
     return !bundle_find(report, RECORD_FAILED).data &&
-           (str_is(bundle_find(order, RECORD_STAGE), STAGE_BACK) ||
+           (!str_is(bundle_find(order, RECORD_STAGE), STAGE_FRONT) ||
             bundle_find(report, RECORD_FILE STAGE_IR_FILE).data);
 }

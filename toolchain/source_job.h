@@ -27,6 +27,7 @@
 #define RECORD_IMAGES_FOR "images-for"   /* only there: the release of flang, if it has images */
 
 /* The stages. */
+#define STAGE_PLAN "plan"   /* the driver's arguments to those of -fc1, which the others take */
 #define STAGE_FRONT "front" /* a source without OpenACC to its output, and one with it to IR */
 #define STAGE_IR "ir"       /* any source to IR */
 #define STAGE_BACK "back"   /* IR to the output */
@@ -36,7 +37,7 @@
 #define STAGE_BUILD_VARIABLE "ACCKILN_STAGE_BUILD"
 #define DIRECTORY_VARIABLE "ACCKILN_STAGE_DIRECTORY"
 #define STAGE_IR_FILE "/acckiln/ir"
-#define STAGE_ARGUMENTS_FILE "/acckiln/arguments" /* for the back stage, each ended by a NUL */
+#define STAGE_ARGUMENTS_FILE "/acckiln/arguments" /* of a plan, each ended by a NUL */
 
 /* The target of a BuildRequest whose `kernels` are an order. Its image is the report. */
 #define SOURCE_TARGET "flang"
@@ -64,5 +65,5 @@ static inline void bundle_add(Blob **bundle, const char *name, Str value)
 void bundle_copy(Blob **bundle, Str from, const char *kind);
 
 /* Whether the cache should keep this report. A failure may pass, and a report that ends its job at
- * the first stage is stored as the job's result. */
+ * the front stage is stored as the job's result. */
 bool report_is_worth_keeping(Str order, Str report);

@@ -24,30 +24,32 @@ bool is_lone_stage(const char *stage)
     return is_in_source_job() && asked && strcmp(asked, stage) == 0;
 }
 
-static void leave(const char *path, const Str *parts, size_t count)
+static int leave(const char *path, Str bytes)
 {
     FILE *file = fopen(path, "w");
-    for (size_t i = 0; file && i < count; i++)
-        fwrite(parts[i].data, 1, parts[i].size, file);
-    if (!file || ferror(file) || fclose(file) != 0)
+    if (!file || fwrite(bytes.data, 1, bytes.size, file) != bytes.size || fclose(file) != 0)
         die("cannot write %s", path);
+    return EXIT_SUCCESS;
 }
 
-int run_front_stage(const Job *job, const Words *arguments)
+int run_plan_stage(const Words *arguments)
+{
+    int file = memory_file();
+    for (size_t i = 0; i < arguments->count; i++)
+        dprintf(file, "%s%c", arguments->items[i], '\0');
+    Str words;
+    map_file(file, &words);
+    return leave(STAGE_ARGUMENTS_FILE, words);
+}
+
+int run_front_stage(const Job *job)
 {
     int ir, status = run_front_end(job, &ir);
     if (status != 0)
         return status;
-    Str text, *words = calloc(arguments->count, sizeof *words);
-    if (!words)
-        die("out of memory");
+    Str text;
     map_file(ir, &text);
-    leave(STAGE_IR_FILE, &text, 1);
-    for (size_t i = 0; i < arguments->count; i++)
-        words[i] = (Str){arguments->items[i], strlen(arguments->items[i]) + 1};
-    leave(STAGE_ARGUMENTS_FILE, words, arguments->count);
-    free(words);
-    return EXIT_SUCCESS;
+    return leave(STAGE_IR_FILE, text);
 }
 
 int run_back_stage(const Job *job)

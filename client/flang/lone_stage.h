@@ -10,6 +10,7 @@ bool is_lone_stage(const char *stage);
 /* Whether it is to do any. */
 bool is_in_source_job(void);
 
-/* Leaves the IR, and the arguments of the -fc1 command for the back stage. */
-int run_front_stage(const Job *job, const Words *arguments);
+/* `arguments` are those of the -fc1 command. */
+int run_plan_stage(const Words *arguments);
+int run_front_stage(const Job *job);
 int run_back_stage(const Job *job);

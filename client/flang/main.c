@@ -52,13 +52,13 @@ static Words plain_command(const Job *job, bool with_openacc)
     return command;
 }
 
-static int compile_job(const Job *job, const Words *arguments)
+static int compile_job(const Job *job)
 {
     /* Preprocessing and checking keep the directives, and have nothing to specialize. */
     bool with_openacc = wants_openacc() && job_is_fortran(job) &&
                         (!job->action || is_lone_stage(STAGE_IR) || may_use_openacc(job));
     if (with_openacc && job->action)
-        return is_in_source_job() ? run_front_stage(job, arguments) : compile_in_stages(job);
+        return is_in_source_job() ? run_front_stage(job) : compile_in_stages(job);
     if (with_openacc && is_front_end_job(job))
         return run_front_end_job(job);
     Words command = plain_command(job, with_openacc);
@@ -72,11 +72,11 @@ static int compile_job(const Job *job, const Words *arguments)
 static int run_job(const Words *arguments)
 {
     process_follow_parent();
+    if (is_lone_stage(STAGE_PLAN))
+        return run_plan_stage(arguments);
     Job job = job_parse(arguments);
     bool is_back = is_lone_stage(STAGE_BACK);
-    int status = is_back                 ? run_back_stage(&job)
-                 : job.dependencies.only ? 0
-                                         : compile_job(&job, arguments);
+    int status = is_back ? run_back_stage(&job) : job.dependencies.only ? 0 : compile_job(&job);
     if (status == 0 && !is_back && job.dependencies.wanted && job_is_fortran(&job))
         status = write_dependencies(&job);
     job_free(&job);

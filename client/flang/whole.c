@@ -56,7 +56,7 @@ static size_t read_argument(Command *command, const char *const words[])
             command->obstacle = format("the argument '%s'", words[0]);
         return size ? size : 1;
     }
-    if (flag.role == ROLE_SOURCE) {
+    if (!flag.name) {
         words_push(&command->sources, flag.value);
     } else if (strcmp(flag.name, "-o") == 0) {
         command->output = flag.value;

@@ -1,7 +1,6 @@
 #include "service/jobs/files.h"
 
 #include "api/result.h"
-#include "api/source_request.h"
 #include "toolchain/source_job.h"
 
 static Digest file_key(Team team, const Digest *digest)
@@ -48,13 +47,13 @@ bool files_gather(Catalog *catalog, CompileRequest *request, Reply *problem)
     Str uploads = {body.data + request->job_size, body.size - request->job_size};
     if (!check_uploads(uploads, problem))
         return false;
-    Blob *order = source_front_order(request);
+    Blob *order = blob_new(uploads.size);
     cJSON *missing = cJSON_CreateArray();
     FOR_EACH_RECORD (file, ((Str){body.data, request->job_size}), RECORD_FILE)
         if (order && order->size <= SOURCE_MAX_BYTES &&
             !add_file(catalog, request->team, &order, uploads, file))
             json_append_text(missing, file.value);
-    request->order = order;
+    request->files = order;
     if (order && order->size > SOURCE_MAX_BYTES) {
         *problem = reply_problem(HTTP_TOO_LARGE, "a job's files may have %d MiB in all",
                                  SOURCE_MAX_BYTES >> 20);

@@ -4,7 +4,7 @@
 #include "api/request.h"
 #include "service/jobs/catalog.h"
 
-/* Sets the order of a `lang=job`, with each file from the job's uploads or from the cache. The
+/* Sets the files of a `lang=job`, each from the job's uploads or from the cache. The
  * problem for files that are in neither is a 404 that lists their digests. */
 bool files_gather(Catalog *catalog, CompileRequest *request, Reply *problem);
 

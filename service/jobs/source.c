@@ -23,6 +23,8 @@ static cJSON *all_diagnostics(const Stages *stages, cJSON *of_passes)
     const CompileRequest *request = &stages->request;
     QuotedSource source = {request_file_name(request), blob_str(request->source)};
     cJSON *list = cJSON_CreateArray();
+    flang_messages_read(list, bundle_find(report_of(stages->source.plan), RECORD_MESSAGES),
+                        &source);
     FOR_EACH_RECORD (messages, report_of(stages->source.front), RECORD_MESSAGES)
         flang_messages_read(list, messages.value, &source);
     for (cJSON *item; list && (item = cJSON_DetachItemFromArray(of_passes, 0));)
@@ -69,12 +71,14 @@ static Blob *job_result(const Stages *stages, const cJSON *diagnostics)
     bundle_copy(&result, front, RECORD_ABSENT);
     add_files(&result, front);
     add_files(&result, back);
+    bundle_copy(&result, report_of(stages->source.plan), RECORD_MESSAGES);
     bundle_copy(&result, front, RECORD_MESSAGES);
     char *text = diagnostics ? cJSON_PrintUnformatted(diagnostics) : NULL;
     if (text)
         bundle_add(&result, RECORD_DIAGNOSTICS, str_from(text));
     free(text);
     bundle_copy(&result, back, RECORD_MESSAGES);
+    bundle_copy(&result, report_of(stages->source.plan), RECORD_MILLISECONDS);
     bundle_copy(&result, front, RECORD_MILLISECONDS);
     bundle_copy(&result, back, RECORD_MILLISECONDS);
     if (stages->parts.kernels.size) {
@@ -126,8 +130,8 @@ static Blob *take_report(Stages *stages, const BuildResult *result)
 
 static void submit(Stages *stages, Blob *order, void (*done)(void *, const BuildResult *))
 {
-    blob_release(stages->request.order);
-    if (!(stages->request.order = order)) {
+    blob_release(stages->source.order);
+    if (!(stages->source.order = order)) {
         stages_store(stages, (Product){.problem = reply_out_of_memory()});
         return;
     }
@@ -170,7 +174,7 @@ void source_finish(Stages *stages, Product product)
     } else if (product.output && request->artifact == ARTIFACT_OBJECT) {
         stages->source.diagnostics = product.diagnostics;
         Blob *order =
-            source_back_order(request, report_of(stages->source.front), blob_str(product.output));
+            source_back_order(request, blob_str(stages->source.plan), blob_str(product.output));
         blob_release(product.output);
         submit(stages, order, take_back_report);
         return;
@@ -195,6 +199,21 @@ static void take_front_report(void *user, const BuildResult *result)
         conclude(stages, blob_str(report));
 }
 
+static void take_plan(void *user, const BuildResult *result)
+{
+    Stages *stages = user;
+    CompileRequest *request = &stages->request;
+    if (!(stages->source.plan = take_report(stages, result)))
+        return;
+    Str plan = blob_str(stages->source.plan);
+    if (bundle_find(plan, RECORD_FAILED).data)
+        conclude(stages, plan);
+    else if (request->language == LANGUAGE_MLIR)
+        stages_run_passes(stages, blob_str(request->source));
+    else
+        submit(stages, source_front_order(request, plan), take_front_report);
+}
+
 /* The uploads are stored first, so that the jobs beside this one need not send them too. */
 static void store_uploads(void *user)
 {
@@ -215,16 +234,12 @@ static void store_uploads(void *user)
     if (stages->deposit.count)
         keeper_submit(stages->plant->keeper, &stages->deposit);
     else
-        submit(stages, blob_retain(stages->request.order), take_front_report);
+        submit(stages, source_plan_order(&stages->request), take_plan);
 }
 
 void source_begin(Stages *stages)
 {
-    const CompileRequest *request = &stages->request;
-    if (request->language == LANGUAGE_JOB) {
-        stages->source.uploads = blob_str(request->source);
-        store_uploads(stages);
-    } else {
-        submit(stages, source_front_order(request), take_front_report);
-    }
+    if (stages->request.language == LANGUAGE_JOB)
+        stages->source.uploads = blob_str(stages->request.source);
+    store_uploads(stages);
 }

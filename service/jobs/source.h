@@ -3,7 +3,8 @@
 
 #include "service/jobs/stages.h"
 
-/* For a request that brings Fortran. It goes on with `stages_run_passes`, or ends without them. */
+/* For a request that brings Fortran or wants an object. It goes on with `stages_run_passes`, or
+ * ends without them. */
 void source_begin(Stages *stages);
 
 /* Takes what the passes have made of any request, and ends it. */

@@ -146,7 +146,7 @@ void stages_run_passes(Stages *stages, Str ir)
 void stages_begin(Stages *stages)
 {
     stages->outcome.key = stages->key;
-    if (stages->request.language == LANGUAGE_MLIR)
+    if (stages->request.language == LANGUAGE_MLIR && stages->request.artifact != ARTIFACT_OBJECT)
         stages_run_passes(stages, blob_str(stages->request.source));
     else
         source_begin(stages);
@@ -154,6 +154,8 @@ void stages_begin(Stages *stages)
 
 void stages_release(Stages *stages)
 {
+    blob_release(stages->source.order);
+    blob_release(stages->source.plan);
     blob_release(stages->source.front);
     blob_release(stages->source.back);
     cJSON_Delete(stages->source.diagnostics);

@@ -5,7 +5,8 @@
  *     offload        worker (kernels and host module) -> device build -> embedding -> cache
  *
  * Fortran first goes through flang's front stage, and an object last through its back stage
- * (service/jobs/source.h). Both are builds too, cached under their own inputs.
+ * (service/jobs/source.h), by a plan that its driver has made. These are builds too, cached under
+ * their own inputs.
  *
  * Each stage hands the job to the next one's thread, so none is held while another works. */
 #pragma once
@@ -29,9 +30,10 @@ typedef struct SourceStages {
     Str uploads; /* that are still to be stored */
     CacheEntry entries[DEPOSIT_MAX_ENTRIES];
     Blob *values[DEPOSIT_MAX_ENTRIES];
-    Blob *front, *back; /* reports */
-    Digest identity;    /* of the tools of the front stage */
-    cJSON *diagnostics; /* of the passes */
+    Blob *order;               /* the last */
+    Blob *plan, *front, *back; /* reports */
+    Digest identity;           /* of the tools of the front stage */
+    cJSON *diagnostics;        /* of the passes */
     Milliseconds device_time;
 } SourceStages;
 
