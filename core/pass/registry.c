@@ -7,7 +7,6 @@ const PassInfo *const pass_registry[] = {
     &acc_implicit_data,
     &acc_implicit_declare,
     &acc_implicit_routine,
-    &acc_join_offloaded,
     &acc_legalize_device,
     &acc_legalize_serial,
     &acc_limit_registers,
@@ -15,6 +14,7 @@ const PassInfo *const pass_registry[] = {
     &acc_lower_threads,
     &acc_lower_to_openmp,
     &acc_lower_to_runtime,
+    &acc_note_host_file,
     &acc_outline_kernels,
     &acc_repair_flang,
     &acc_resolve_bindings,
@@ -52,8 +52,8 @@ const char *step_prelude(const PipelineStep *step)
     bool falls_back = pass == &acc_specialize_for_host && step->options[0];
     /* These decide which variables a construct has copies of. */
     bool decides = pass == &acc_specialize_for_host || pass == &acc_implicit_data ||
-                   pass == &acc_if_clause_lowering || pass == &acc_join_offloaded;
-    return falls_back ? acc_join_offloaded.name : decides ? acc_repair_flang.name : NULL;
+                   pass == &acc_if_clause_lowering || pass == &acc_note_host_file;
+    return falls_back ? acc_note_host_file.name : decides ? acc_repair_flang.name : NULL;
 }
 
 const Preset preset_registry[] = {

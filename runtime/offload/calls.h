@@ -13,7 +13,6 @@
 typedef struct Clause Clause;
 typedef struct Component Component;
 typedef struct Directive Directive;
-typedef struct Loans Loans;
 typedef struct Result Result;
 typedef struct Unit Unit;
 
@@ -43,6 +42,11 @@ void acckiln_import(const void *symbol);
 void acckiln_add_global(Unit **unit, const char *pointer, const char *name, int64_t flags,
                         void *address, int64_t size);
 void acckiln_declare(const char *name, int64_t flags, void *address, int64_t size);
+
+/* For a file whose directives were compiled for the host alone, which keeps the program from using
+ * a device. The file asks whether there is a runtime by the variable's address. */
+void acckiln_note_host_file(const char *name);
+extern const char *_Atomic acckiln_host_file_name;
 
 /* Describing a directive */
 
@@ -97,15 +101,6 @@ void acckiln_expect_result(Result *result, const void *address);
 int64_t acckiln_result_has_come(Result *result);
 /* As acckiln_update, for the variable that such a result has been assigned to. */
 void acckiln_assign_result(Directive *directive);
-
-/* For a file that has no device code: see plain.c. It calls nothing unless this is set. */
-extern _Atomic char acckiln_has_device_code;
-/* Around a compute region. `reaches_all` says that it may use data that its clauses do not tell of.
- * Without loans the result is NULL, and there is nothing to give back. */
-Loans *acckiln_borrow(Directive *directive, int64_t reaches_all);
-void acckiln_give_back(Loans *loans);
-/* Fails if any of the clauses' data is present, or `always` on a device. */
-void acckiln_refuse_present(Directive *directive, int64_t always);
 
 /* These pass over a type of which there is no device. */
 void acckiln_init(Directive *directive, int64_t type, int64_t number);

@@ -10,6 +10,9 @@
 #include "runtime/offload/calls.h"
 #include "runtime/offload/trace.h"
 
+#define HOST_FILE "%s has directives, and was compiled without --offload-arch for a device"
+
+const char *_Atomic acckiln_host_file_name;
 static atomic_bool is_offered[DEVICE_EMULATED + 1], has_cores;
 
 /* A thread that has made no choice follows the main thread's, and that the environment's. One that
@@ -19,7 +22,6 @@ static _Atomic Selection main_choice, initial_choice;
 
 void acckiln_offer(DeviceKind kind)
 {
-    acckiln_has_device_code = true;
     if (!atomic_exchange(&is_offered[kind], true))
         initial_choice = (Selection){0};
 }
@@ -32,7 +34,7 @@ void acckiln_offer_cores(void)
 
 static int count_of_kind(DeviceKind kind)
 {
-    int count = is_offered[kind] ? acckiln_device_count(kind) : 0;
+    int count = is_offered[kind] && !acckiln_host_file_name ? acckiln_device_count(kind) : 0;
     return count < MAX_GPUS ? count : MAX_GPUS;
 }
 
@@ -58,6 +60,11 @@ static const char *why_none(Selection selection)
         return "no file of this program was compiled with --offload-arch=multicore";
     if (!is_offered[DEVICE_NVIDIA] && !is_offered[DEVICE_EMULATED])
         return "this program runs only on the host";
+    if (acckiln_host_file_name) {
+        static _Thread_local char reason[512];
+        snprintf(reason, sizeof reason, HOST_FILE, acckiln_host_file_name);
+        return reason;
+    }
     bool has_code = selection.type == acc_device_nvidia && is_offered[DEVICE_NVIDIA];
     return has_code ? acckiln_device_error() : "this program has no code for one";
 }
@@ -125,6 +132,9 @@ static acc_device_t type_from_environment(Site site)
     if (!is_default)
         acckiln_fail(site, "ACC_DEVICE_TYPE is '%.*s', but there is no such device: %s", name.size,
                      name.text, why_none(selection));
+    if (acckiln_host_file_name && (is_offered[DEVICE_NVIDIA] || is_offered[DEVICE_EMULATED]))
+        fprintf(stderr, "OpenACC warning: the program runs on the host, because " HOST_FILE "\n",
+                acckiln_host_file_name);
     return has_cores ? acc_device_multicore : acc_device_host;
 }
 
@@ -168,6 +178,21 @@ static Selection initial_selection(Site site)
 static Selection latest_choice(void)
 {
     return own_choice.type != acc_device_none ? own_choice : main_choice;
+}
+
+/* A library may be opened when it is too late to do without a device. */
+void acckiln_note_host_file(const char *name)
+{
+    Selection chosen[] = {initial_choice, main_choice, own_choice};
+    for (size_t i = 0; i < sizeof chosen / sizeof *chosen; i++)
+        if (chosen[i].type != acc_device_none && !is_on_host(chosen[i]))
+            acckiln_fail((Site){"a library's start", 0}, HOST_FILE, name);
+    /* The library may be closed again. */
+    static char first[256];
+    if (!acckiln_host_file_name) {
+        snprintf(first, sizeof first, "%s", name);
+        acckiln_host_file_name = first;
+    }
 }
 
 Selection acckiln_selection(Site site)

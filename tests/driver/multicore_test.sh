@@ -117,7 +117,7 @@ is_silent acckiln-flang -fopenmp team.o main.f90 -o plain
 fails env ACC_DEVICE_TYPE=multicore ./plain
 says 'no file of this program was compiled with --offload-arch=multicore'
 
-# Beside a device the cores take the host's place. A file for the cores alone borrows its data.
+# Beside a device the cores take the host's place. A file for the cores alone keeps it there.
 cat >both.f90 <<'END'
 program both
   real :: a(100000)
@@ -138,14 +138,18 @@ subroutine double(a, n)
   !$acc end kernels
 end subroutine
 END
-is_silent acckiln-flang -c --offload-arch=multicore double.f90
-is_silent acckiln-flang --offload-arch=emu,multicore both.f90 double.o -o both
+is_silent acckiln-flang --offload-arch=emu,multicore both.f90 double.f90 -o both
 export ACC_NUM_CORES=2 ACCKILN_TRACE=1
 passes ./both
 ! grep 'on the cores' out || fail "ran on the cores"
 passes env ACC_DEVICE_TYPE=multicore ./both
 says 'both.f90:4: launch on the cores, gangs 2x1x1'
 says 'double.f90:[34]: launch on the cores, gangs 2x1x1'
+is_silent acckiln-flang -c --offload-arch=multicore double.f90
+is_silent acckiln-flang --offload-arch=emu,multicore both.f90 double.o -o both
+passes ./both
+says 'warning: .*double.f90 has directives'
+says 'both.f90:4: launch on the cores'
 
 unset ACCKILN_TRACE
 is_silent acckiln-flang both.f90 double.f90 -o plain

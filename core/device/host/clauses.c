@@ -117,8 +117,6 @@ bool emit_entry(Offload *offload, Builder *builder, Value *directive, const Op *
         (op->region_count && map_get(&offload->clauses, entry)))
         return true;
     unsigned flags = clause_flags(offload->context, op, entry);
-    /* What a plain file asks for is there, on the host if not on the device. */
-    flags &= offload->is_plain ? ~(unsigned)CLAUSE_REQUIRES : ~0U;
     Value *record =
         emit_clause(offload, builder, directive, entry, host_variable(acc_entry_var(entry)),
                     op_operands(entry, SLOT_bounds), flags);

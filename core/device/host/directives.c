@@ -61,12 +61,6 @@ static void emit_waits(Builder *builder, Value *directive, const Op *op)
 /* Returns NULL after an error. */
 static Value *emit_description(Offload *offload, Builder *builder, Op *op)
 {
-    if (offload->is_plain) {
-        Value *directive = emit_plain_begin(offload, builder, op);
-        if (!emit_clauses(offload, builder, directive, op))
-            emit_refusal(builder, directive, true);
-        return directive;
-    }
     Value *directive =
         emit_begin(offload, builder, op_operand(op, SLOT_if_cond), emit_queue(builder, op));
     emit_waits(builder, directive, op);
@@ -75,11 +69,9 @@ static Value *emit_description(Offload *offload, Builder *builder, Op *op)
 
 /* Constructs */
 
-static void emit_exit(Builder builder, Value *directive, Value *condition_or_null)
+static void emit_exit(Builder builder, Value *directive)
 {
-    Guard guard = guard_begin(&builder, condition_or_null, NO_VALUES);
     emit_runtime_call(&builder, "acckiln_exit", VALUES(directive), NULL);
-    guard_end(&builder, guard, NO_VALUES);
 }
 
 /* With a false condition, the code gets the host's variables and nothing else is evaluated. */
@@ -117,18 +109,17 @@ static Op *start_of_reads(Op *op)
     return op;
 }
 
-static void enter_and_exit(Offload *offload, Builder *builder, Value *directive, Op *op,
-                           Value *joins)
+static void enter_and_exit(Offload *offload, Builder *builder, Value *directive, Op *op)
 {
     Context *context = offload->context;
     if (!op_operands(op, SLOT_data).count)
         return;
     emit_runtime_call(builder, "acckiln_enter", VALUES(directive), NULL);
     if (op->region_count)
-        emit_exit(builder_after(context, op), directive, joins);
+        emit_exit(builder_after(context, op), directive);
     else
         FOR_EACH_USE (use, op_result(op, 0))
-            emit_exit(builder_before(context, start_of_reads(use->op)), directive, joins);
+            emit_exit(builder_before(context, start_of_reads(use->op)), directive);
 }
 
 bool lower_lasting_clause(Offload *offload, Op *entry)
@@ -140,7 +131,7 @@ bool lower_lasting_clause(Offload *offload, Op *entry)
     emit_runtime_call(&builder, "acckiln_enter", VALUES(directive), NULL);
     FOR_EACH_USE (use, op_result(entry, 0))
         if (op_has(use->op, TRAIT_ACC_EXIT))
-            emit_exit(builder_before(offload->context, use->op), directive, NULL);
+            emit_exit(builder_before(offload->context, use->op), directive);
     return true;
 }
 
@@ -170,10 +161,7 @@ static Value *emit_unless_skipped(Offload *offload, Builder *builder, Op *op)
 
 static bool lower_data_directive(Offload *offload, Builder builder, Op *op)
 {
-    Value *joins = offload->is_plain ? emit_joins(offload, &builder, op) : NULL;
-    Op *branch = joins ? if_begin(&builder, joins, NO_VALUES) : NULL;
-    Value *directive = joins ? emit_description(offload, &builder, op)
-                             : emit_unless_skipped(offload, &builder, op);
+    Value *directive = emit_unless_skipped(offload, &builder, op);
     if (!directive)
         return false;
     switch (op->info->code) {
@@ -190,15 +178,8 @@ static bool lower_data_directive(Offload *offload, Builder builder, Op *op)
     case OP_ACC_UPDATE:
         emit_runtime_call(&builder, "acckiln_update", VALUES(directive), NULL);
         break;
-    case OP_ACC_HOST_DATA: /* of a plain file, whose code may need the host's addresses */
-        emit_refusal(&builder, directive, false);
-        break;
     default:
-        enter_and_exit(offload, &builder, directive, op, joins);
-    }
-    if (branch) {
-        if_end(&builder, branch, NO_VALUES);
-        sink_into_branch(offload->context, offload->scratch, branch);
+        enter_and_exit(offload, &builder, directive, op);
     }
     if (op_is(op, OP_ACC_KERNEL_ENVIRONMENT))
         lower_launch(offload, directive, op);
@@ -296,7 +277,7 @@ bool lower_directive(Offload *offload, Op *op)
     bool succeeded = true;
     if (op_is(op, OP_ACC_INIT) || op_is(op, OP_ACC_SHUTDOWN) || op_is(op, OP_ACC_SET))
         lower_device_directive(offload, op);
-    else if (op_is(op, OP_ACC_HOST_DATA) && !offload->is_plain)
+    else if (op_is(op, OP_ACC_HOST_DATA))
         succeeded = lower_host_data(offload, op);
     else if (op_is(op, OP_ACC_DECLARE_ENTER))
         succeeded = lower_declare(offload, op);

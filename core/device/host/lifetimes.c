@@ -10,7 +10,6 @@
 #include "core/device/host/offload.h"
 #include "core/dialect/acc/acc.h"
 #include "core/ir/symbol.h"
-#include "core/pass/emit/fir.h"
 #include "core/pass/query/library_names.h"
 #include "core/pass/query/routines.h"
 #include "core/pass/query/storage.h"
@@ -95,22 +94,19 @@ static bool may_be_entered(const Lifetimes *lifetimes, const Op *op)
            !is_result(op);
 }
 
-static void emit_forget(Offload *offload, Op *before, Op *declare)
+static void emit_forget(Context *context, Op *before, Op *declare)
 {
-    Builder builder = builder_before(offload->context, before);
+    Builder builder = builder_before(context, before);
     Value *address = strip_address_casts(declare->operands[0].value);
     Value *size = emit_variable_size(&builder, address);
-    if (!size)
-        return;
-    Guard guard = guard_begin(
-        &builder, offload->is_plain ? emit_joins(offload, &builder, before) : NULL, NO_VALUES);
-    emit_runtime_call(&builder, "acckiln_forget", VALUES(address, size), NULL);
-    guard_end(&builder, guard, NO_VALUES);
+    if (size)
+        emit_runtime_call(&builder, "acckiln_forget", VALUES(address, size), NULL);
 }
 
 /* flang declares those of a BLOCK just after it saves the stack, and the others first of all. */
 static void forget_locals(const Lifetimes *lifetimes, Op *function, Block *block)
 {
+    Context *context = lifetimes->offload->context;
     OpList ends = {0};
     if (block == op_region(function, 0)->first)
         FOR_EACH_BLOCK (each, block->region)
@@ -125,7 +121,7 @@ static void forget_locals(const Lifetimes *lifetimes, Op *function, Block *block
             ends.count = 0;
         } else if (ends.count && may_be_entered(lifetimes, op)) {
             VEC_FOR_EACH (end, &ends)
-                emit_forget(lifetimes->offload, *end, op);
+                emit_forget(context, *end, op);
         }
     }
 }
@@ -203,8 +199,6 @@ void forget_dying_variables(Offload *offload, OpList functions)
                 call_graph_mark(lifetimes.users, *function);
     VEC_FOR_EACH (function, &functions)
         scan_function(&lifetimes, *function);
-    if (offload->is_plain)
-        return;
     VEC_FOR_EACH (assign, &lifetimes.assignments)
         pass_result_on(offload, *assign, assigned_call(&lifetimes, *assign));
     VEC_FOR_EACH (op, &lifetimes.deallocations) {

@@ -25,8 +25,7 @@ Offload offload_of(Context *context, Arena *scratch, Op *module)
                      .module = module,
                      .strings = empty,
                      .kernels = empty,
-                     .clauses = empty,
-                     .joins = empty};
+                     .clauses = empty};
 }
 
 OpList host_functions(const Offload *offload)

@@ -13,12 +13,10 @@ typedef struct Offload {
     Arena *scratch;
     Op *module;
     DeviceSymbols device;
-    Op *unit;      /* the global that stands for this file's device code */
-    Map strings;   /* a string attribute, to its global */
-    Map kernels;   /* a name, to its place in `device.kernels` */
-    Map clauses;   /* an entry op, to the runtime's record of it */
-    bool is_plain; /* the file gets no device code: see plain.c */
-    Map joins;     /* a function of such a file, to whether the program has a device */
+    Op *unit;    /* the global that stands for this file's device code */
+    Map strings; /* a string attribute, to its global */
+    Map kernels; /* a name, to its place in `device.kernels` */
+    Map clauses; /* an entry op, to the runtime's record of it */
 } Offload;
 
 /* lower_to_runtime.c */
@@ -109,24 +107,11 @@ Value *pointer_behind(Value *value, Variable *variable);
 /* Takes any op, and acts if it allocates, deallocates or attaches a pointer. */
 bool lower_pointer_action(Offload *offload, Op *op);
 
-/* plain.c */
-
-#define HAS_DEVICE_CODE STR("acckiln_has_device_code")
-
-/* Whether the op must call the runtime. */
-Value *emit_joins(Offload *offload, Builder *builder, const Op *op);
-Value *emit_plain_begin(Offload *offload, Builder *builder, const Op *op);
-/* Ends the program if a clause's data is on the device, or `always` if that is not the host. */
-void emit_refusal(Builder *builder, Value *directive, bool always);
-
 /* startup.c */
 
 /* Adds the constructor that registers the images, kernels and globals. */
 /* Adds a function that runs when the program starts, and returns a builder inside it. */
 Builder add_constructor(Offload *offload);
 bool emit_startup(Offload *offload);
-/* The same for the declared globals of a plain file, if it has any. */
-void emit_plain_startup(Offload *offload);
-
 /* reach.c: registers the functions and shared variables of the kernel module. */
 void add_device_symbols(Offload *offload, Builder *builder, Value *unit);

@@ -6,8 +6,6 @@
 #include "core/dialect/fir/types.h"
 #include "core/ir/symbol.h"
 #include "core/pass/emit/bound_calls.h"
-#include "core/pass/emit/call.h"
-#include "core/pass/emit/control.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/llvm.h"
 #include "core/pass/query/storage.h"
@@ -228,17 +226,12 @@ static unsigned declaration_flags(const Op *global, int64_t clause)
 }
 
 /* acc-implicit-declare marks constants too, which the kernels have copies of. */
-static bool is_declared_variable(const Op *op)
-{
-    return op_is_global(op) && explicit_declare(op) && !op_attr(op, SLOT_constant);
-}
-
 static bool declare_global(Offload *offload, Builder *builder, const Op *global)
 {
+    const Attr *declare = op_is_global(global) ? explicit_declare(global) : NULL;
     Storage storage;
-    if (!is_declared_variable(global))
+    if (!declare || op_attr(global, SLOT_constant))
         return true;
-    const Attr *declare = explicit_declare(global);
     if (!emit_storage(offload, builder, global, &storage))
         return false;
     emit_runtime_call(builder, "acckiln_declare",
@@ -274,32 +267,4 @@ bool emit_startup(Offload *offload)
         succeeded &= declare_global(offload, &builder, op);
     add_images(offload, &builder, unit);
     return succeeded;
-}
-
-/* flang cannot lower a condition in an llvm.func, so the constructor calls another function. It may
- * run before any that tells of device code, and so asks only whether there is a runtime. */
-void emit_plain_startup(Offload *offload)
-{
-    Context *context = offload->context;
-    Op *module = offload->module, *first = op_region(module, 0)->first->first;
-    while (first && !is_declared_variable(first))
-        first = first->next;
-    if (!first)
-        return;
-    Op *function =
-        emit_function(context, module, symbol_fresh_name(context, module, STR("acckiln_declares")),
-                      type_function(context, NO_TYPES, NO_TYPES), module);
-    function_set_linkage(context, function, LLVM_LINKAGE_INTERNAL);
-    Builder builder = add_constructor(offload);
-    emit_call(&builder, symbol_name(function)->str, NO_VALUES, NULL);
-
-    builder.block = build_block(&builder, op_region(function, 0), NO_TYPES);
-    builder.before = NULL;
-    Op *branch = if_begin(&builder,
-                          emit_is_allocated(&builder, emit_weak_address(&builder, HAS_DEVICE_CODE)),
-                          NO_VALUES);
-    for (const Op *global = first; global; global = global->next)
-        declare_global(offload, &builder, global);
-    if_end(&builder, branch, NO_VALUES);
-    build_op(&builder, OP_FUNC_RETURN, NO_VALUES, NO_TYPES);
 }

@@ -231,8 +231,7 @@ Value *emit_clause(Offload *offload, Builder *builder, Value *directive, const O
     Variable variable;
     Layout layout;
     if (!are_plain_bounds(bounds)) {
-        if (!offload->is_plain)
-            op_error(context, origin, "needs bounds that come from acc.bounds");
+        op_error(context, origin, "needs bounds that come from acc.bounds");
         return NULL;
     }
     if (variable_of(value, &variable) && variable.boxed) {
@@ -247,9 +246,8 @@ Value *emit_clause(Offload *offload, Builder *builder, Value *directive, const O
     } else if (emit_layout(builder, origin, value, bounds, &layout)) {
         record = emit_laid_out(builder, directive, name, &layout, flags);
     } else {
-        if (!offload->is_plain)
-            error_at_op(context, origin, "cannot map %s%.*s%s to a device: its size is not known",
-                        text.size ? "'" : "a variable", STR_ARGS(text), text.size ? "'" : "");
+        error_at_op(context, origin, "cannot map %s%.*s%s to a device: its size is not known",
+                    text.size ? "'" : "a variable", STR_ARGS(text), text.size ? "'" : "");
         return NULL;
     }
     emit_narrowing(builder, record, bounds);

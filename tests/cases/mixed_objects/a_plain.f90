@@ -1,4 +1,4 @@
-! A region compiled without --offload-arch works on the device's copy of present data.
+! A region compiled without --offload-arch does not lose its work to a device's copy.
 ! offload: no
 subroutine double(a, n)
   implicit none

@@ -1,9 +1,12 @@
-! What a file compiled without --offload-arch cannot do for a device is an error that names the option.
-! RUN: mkdir %t && cd %t && acckiln-flang -cpp -DPLAIN -c %s -o plain.o
+! A file that is compiled without --offload-arch keeps a program off the device, and is named.
+! RUN: mkdir %t && cd %t && acckiln-flang -cpp -DPLAIN -fPIC -c %s -o plain.o
 ! RUN: not acckiln-flang -cpp -DROUTINE --offload-arch=emu %s plain.o 2>&1 | grep 'acc_routine:.*--offload-arch'
 ! RUN: acckiln-flang -cpp --offload-arch=emu %s plain.o -o program
-! RUN: not ./program 2>&1 | grep "plain_files.f90:14: .*compiled without --offload-arch"
-! RUN: ACC_DEVICE_TYPE=host ./program | grep PASS
+! RUN: ./program 2>log | grep PASS && grep 'warning: .* plain_files.f90 .*without --offload-arch' log
+! RUN: ACC_DEVICE_TYPE=emu not ./program 2>&1 | grep 'error.* plain_files.f90 .*without --offload-arch'
+! RUN: ACC_DEVICE_TYPE=host ./program 2>log | grep PASS && cmp log /dev/null
+! RUN: acckiln-flang -shared plain.o -o libplain.so
+! RUN: acckiln-flang -cpp --offload-arch=emu %s "$PWD/libplain.so" -o program && ./program | grep PASS
 #ifdef PLAIN
 subroutine set(x)
   !$acc routine seq
