@@ -10,7 +10,7 @@ program nbody
     !$acc parallel loop gang private(pull, dx, dy)
     do i = 1, n
       pull = 0
-      !$acc loop seq
+      !$acc loop vector reduction(+:pull)
       do j = 1, n
         dx = x(j) - x(i)
         dy = y(j) - y(i)

@@ -7,6 +7,8 @@ program constructs_in_long_loops
   total = 0
   ! An emulated launch takes as long as thousands of these regions do on the host.
   steps = merge(2000000, 2000, acc_get_device_type() == acc_device_host)
+  ! So does a team of more threads than there are cores, which the tests force on small regions.
+  if (acc_on_device(acc_device_multicore)) steps = 200
   do step = 1, steps
     if (step < 0) exit
     if (mod(step, 2) == 0) then

@@ -1,5 +1,7 @@
 /* Threads take some microseconds to start and to stop, so the runtime is told how much there is for
- * them to do. The unit is about one operation on an element. What cannot be counted is plenty. */
+ * them to do. The unit is about one operation on an element. What cannot be counted is plenty,
+ * but for a loop of branches, such as a search or an iteration to convergence, which gets a guess.
+ */
 #include "core/device/cores/cores.h"
 #include "core/device/estimate.h"
 #include "core/dialect/hlfir/types.h"
@@ -9,6 +11,7 @@
 
 enum {
     PLENTY = 1 << 30,
+    GUESSED_TRIPS = 512,
     SLOW_OP = 8,
     MATH_FUNCTION = 32,
     MOST_CALL_DEPTH = 8,
@@ -50,6 +53,11 @@ static bool works_on_arrays(const Op *op)
     return false;
 }
 
+static bool loops_by_branches(const Op *loop)
+{
+    return op_attr(loop, SLOT_unstructured) && !op_operands(loop, SLOT_lower).count;
+}
+
 /* Scalars end up in registers, so their loads and stores are free. */
 static int64_t work_of_op(const Meter *meter, Op *op)
 {
@@ -57,7 +65,8 @@ static int64_t work_of_op(const Meter *meter, Op *op)
         return 1;
     if (op_is_call(op))
         return work_of_call(meter, op);
-    if (op_has(op, TRAIT_LOOP) || op_is(op, OP_FIR_DISPATCH) || works_on_arrays(op))
+    if ((op_has(op, TRAIT_LOOP) && !loops_by_branches(op)) || op_is(op, OP_FIR_DISPATCH) ||
+        works_on_arrays(op))
         return PLENTY;
     if (op_in_dialect(op, DIALECT_MATH))
         return op_is(op, OP_MATH_ABSF) ? 1 : op_is(op, OP_MATH_SQRT) ? SLOW_OP : MATH_FUNCTION;
@@ -111,14 +120,19 @@ static bool jumps_back(const Op *terminator)
 static Work work_inside(const Meter *meter, Op *parent)
 {
     Work work = {0};
+    bool repeats = false;
     FOR_EACH_REGION (region, parent) {
         region_number_blocks(region);
         FOR_EACH_BLOCK (block, region) {
             FOR_EACH_OP (op, block)
                 add_op(meter, &work, op);
-            work.fixed = jumps_back(block->last) ? PLENTY : work.fixed;
+            repeats |= jumps_back(block->last);
         }
     }
+    if (repeats)
+        work.fixed = work.varying || work.fixed >= PLENTY / GUESSED_TRIPS
+                         ? PLENTY
+                         : work.fixed * GUESSED_TRIPS;
     return work;
 }
 
