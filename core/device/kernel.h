@@ -10,7 +10,10 @@ enum {
     GANGS_ANY = 0,
     GANGS_AT_RUN_TIME = -1,
     MOST_WITH_BOTH_LEVELS = 32, /* workers, and lanes: a worker must lie within a warp */
+    DEFAULT_THREADS = 128,
     MOST_THREADS = 1024,
+    MOST_PARAMETERS = 4095, /* of up to 8 bytes: a GPU takes 32,764 */
+    INTERLEAVED = 32, /* threads, whose copies of an array may take turns element by element */
 };
 
 typedef struct Kernel {
@@ -38,6 +41,13 @@ typedef struct Parameter {
 } Parameter;
 
 typedef VEC(Parameter) Parameters;
+
+/* The roles of a workspace, which the runtime provides. The next parameter is the size of a copy.
+ */
+#define ROLE_THREAD_COPIES STR("thread_copies")
+#define ROLE_GANG_COPIES STR("gang_copies")
+/* The function of the device library that finds a thread's. */
+#define THREAD_COPY STR("acckiln_thread_copy")
 
 Parameters parameters_read(Arena *arena, const Op *function);
 void parameters_write(Context *context, Arena *scratch, Op *function, Parameters parameters);

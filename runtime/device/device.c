@@ -76,6 +76,11 @@ bool acckiln_device_make_current(DeviceKind kind, int number)
     return !backend_of(kind)->make_current || backend_of(kind)->make_current(number);
 }
 
+const DeviceProperties *acckiln_device_properties(const Device *device)
+{
+    return &device->properties;
+}
+
 void *acckiln_device_shared_memory(Device *device, size_t size)
 {
     pthread_mutex_lock(&device->lock);

@@ -46,6 +46,7 @@ bool acckiln_device_describe(DeviceKind kind, int number, DeviceProperties *prop
 Device *acckiln_device_open(DeviceKind kind, int number);
 /* Frees the device's memory, queues, modules and kernels. Queued work may be dropped. */
 void acckiln_device_close(Device *device);
+const DeviceProperties *acckiln_device_properties(const Device *device);
 /* Waits for the work that was only started, if there is any. Giving work to a queue does so too. */
 bool acckiln_device_finish(Device *device);
 
@@ -143,7 +144,7 @@ enum {
 typedef struct KernelInfo {
     const char *name;
     /* A letter for each parameter: b, h, i and l for i8, i16, i32 and i64; f and d for f32 and
-     * f64; p for a pointer. */
+     * f64; p for a pointer; t and g for that to a workspace of the threads or of the gangs. */
     const char *signature;
     bool combines, uses_heap; /* as in core/device/kernel.h */
     /* What it is known to need with all that it may call, in bytes. */

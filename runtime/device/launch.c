@@ -4,7 +4,7 @@
 enum {
     WARP_SIZE = 32,
     /* A thread's first iteration costs more than its later ones. */
-    ITERATIONS_PER_THREAD = 4,
+    ITERATIONS_PER_THREAD = 8,
     /* On each processor, so that the heap has room for them all. */
     ALLOCATING_THREADS = 256,
 };

@@ -148,10 +148,10 @@ void module_find_symbol(const Module *module, const char *name)
 
 static ffi_type *type_of(char letter)
 {
-    static const char letters[] = "bhilfdp";
-    static ffi_type *const types[] = {&ffi_type_sint8,  &ffi_type_sint16, &ffi_type_sint32,
-                                      &ffi_type_sint64, &ffi_type_float,  &ffi_type_double,
-                                      &ffi_type_pointer};
+    static const char letters[] = "bhilfdptg";
+    static ffi_type *const types[] = {&ffi_type_sint8,   &ffi_type_sint16,  &ffi_type_sint32,
+                                      &ffi_type_sint64,  &ffi_type_float,   &ffi_type_double,
+                                      &ffi_type_pointer, &ffi_type_pointer, &ffi_type_pointer};
     const char *found = strchr(letters, letter);
     if (!found)
         reply_fatal("'%c' is not a letter of a kernel's signature", letter);

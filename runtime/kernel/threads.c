@@ -65,3 +65,39 @@ int64_t acckiln_transpose(int64_t bits, int32_t size)
     uint32_t warps = (uint32_t)size / WARP_SIZE;
     return pass_through_slots(bits, thread_in_warp() == 0, thread_in_gang() & (warps - 1));
 }
+
+static uint64_t gang_in_grid(void)
+{
+    uint64_t number = 0;
+    for (int32_t i = 3; i--;)
+        number = number * (uint32_t)acckiln_gangs(i) + (uint32_t)acckiln_gang(i);
+    return number;
+}
+
+void *acckiln_gang_copy(char *workspace, int64_t size)
+{
+    return workspace + gang_in_grid() * (uint64_t)size;
+}
+
+void *acckiln_thread_copy(char *workspace, int64_t size, int64_t step)
+{
+    uint64_t thread =
+        gang_in_grid() * (uint32_t)(acckiln_lanes() * acckiln_workers()) + thread_in_gang();
+    uint64_t place = thread % WARP_SIZE;
+    return workspace + (thread - place) * (uint64_t)size + place * (uint64_t)step;
+}
+
+__attribute__((always_inline)) uint64_t acckiln_divide(uint64_t number, uint64_t divisor)
+{
+    uint64_t quotient = 0;
+#pragma clang loop unroll(disable)
+    while (__builtin_expect((number | divisor) >> 32 != 0, 0)) {
+        if (number < divisor)
+            return quotient;
+        int shift = __builtin_clzll(divisor) - __builtin_clzll(number);
+        shift -= divisor << shift > number;
+        number -= divisor << shift;
+        quotient += (uint64_t)1 << shift;
+    }
+    return quotient + (uint32_t)number / (uint32_t)divisor;
+}

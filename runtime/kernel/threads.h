@@ -34,6 +34,20 @@ int64_t acckiln_transpose(int64_t bits, int32_t size);
 /* Whether the address is in this thread's stack, where a GPU allows no atomics. */
 bool acckiln_is_own(const void *address);
 
+/* Returns the address, which must be in neither a stack nor shared memory. Accesses through the
+ * result need not find out which memory it is in. */
+void *acckiln_global(void *address);
+
+/* The copy of an array in a workspace that has `size` bytes for each gang, or for each thread of
+ * whole warps. Within a warp the threads' copies start `step` bytes apart: `size`, or the size of
+ * an element if they are interleaved. */
+void *acckiln_gang_copy(char *workspace, int64_t size);
+void *acckiln_thread_copy(char *workspace, int64_t size, int64_t step);
+
+/* Unsigned division for the numbers of iterations, which seldom need more than 32 bits. A GPU's own
+ * is a call, which in relocatable code doubles a kernel's registers. */
+uint64_t acckiln_divide(uint64_t number, uint64_t divisor);
+
 /* One lock for the device, for atomic updates of more than 8 bytes. It orders memory too. */
 void acckiln_lock(void);
 void acckiln_unlock(void);

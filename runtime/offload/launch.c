@@ -3,6 +3,7 @@
 #include "runtime/offload/output.h"
 #include "runtime/offload/trace.h"
 #include "runtime/offload/unit.h"
+#include "runtime/offload/workspaces.h"
 
 _Static_assert(sizeof(LaunchRequest) == 8 * SHAPE_WORDS, "compiled code writes a LaunchRequest");
 
@@ -41,15 +42,19 @@ void acckiln_launch(Directive *directive, Unit **unit, int64_t kernel, const uin
     DeviceKernel *handle = prepare(&copies, *unit, kernel, &prints);
     LaunchRequest request;
     memcpy(&request, words, sizeof request);
+    const char *signature = (*unit)->kernels.items[kernel].signature;
+    Workspaces spaces =
+        acckiln_workspaces_begin(directive, handle, signature, &request, words + SHAPE_WORDS);
 
     if (prints)
         acckiln_output_may_start(copies.accelerator, directive->queue);
     uint64_t start = acckiln_trace_start();
     /* A construct that has data of its own waits once, when it has copied that out. */
     directive->has_launched = true;
-    directive->must_finish = directive->has_allocated && !prints && !start;
+    directive->must_finish = directive->has_allocated && !prints && !start && !spaces.memory;
     acckiln_check(site, (directive->must_finish ? acckiln_kernel_start : acckiln_kernel_launch)(
-                            handle, queue_handle(directive->queue), &request, words + SHAPE_WORDS));
+                            handle, queue_handle(directive->queue), &request, spaces.arguments));
+    acckiln_workspaces_end(directive, spaces);
     if (start)
         acckiln_trace(&(Event){site, EVENT_LAUNCH, (*unit)->kernels.items[kernel].name,
                                directive->queue, start,

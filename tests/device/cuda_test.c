@@ -215,7 +215,7 @@ static void launches_are_shaped(void)
                  "2147483647,65535,1; 1024,1");
     check_launch(kernel, (LaunchRequest){{0, 1, 1}, 1, 128, 0}, "1200,1,1; 128,1");
     check_launch(kernel, (LaunchRequest){{0, 1, 1}, 1, 128, 9}, "9,1,1; 128,1");
-    check_launch(kernel, (LaunchRequest){{0, 1, 1}, 1, 128, 15000}, "3600,1,1; 128,1");
+    check_launch(kernel, (LaunchRequest){{0, 1, 1}, 1, 128, 30000}, "3600,1,1; 128,1");
     check_launch(kernel, (LaunchRequest){{0, 1, 1}, 1, 128, INT64_MAX}, "38400,1,1; 128,1");
     check_launch(kernel, (LaunchRequest){{0, 0, 3}, 1, 128, 0}, "25,16,3; 128,1");
     LaunchRequest large = {{0, 1, 1}, 1, 128, 1 << 20};

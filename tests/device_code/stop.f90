@@ -30,7 +30,7 @@ program stops
   text = repeat('c', merge(3, 2, choice == 6))
   block
     real, pointer :: values(:)
-    real :: work(merge(2_8**50, 1_8, choice == 4))
+    real :: work(merge(2_8**50, 1_8, choice == 4 .and. x > 0))
     nullify (values)
     if (choice == 3) deallocate (values)
     work = x

@@ -46,8 +46,13 @@ Builder add_constructor(Offload *offload)
 
 /* Kernels */
 
-static char letter_of(const Type *type)
+static char letter_of(const Parameter *parameter)
 {
+    const Type *type = parameter->type;
+    if (str_equal(parameter->role, ROLE_THREAD_COPIES))
+        return 't';
+    if (str_equal(parameter->role, ROLE_GANG_COPIES))
+        return 'g';
     if (type->kind == KIND_FLOAT_TYPE)
         return type_bit_width(type) == 32 ? 'f' : 'd';
     if (type->kind != KIND_INTEGER_TYPE)
@@ -58,15 +63,15 @@ static char letter_of(const Type *type)
 
 static void add_kernel(Offload *offload, Builder *builder, Value *unit, const Op *function)
 {
-    Types types = function_inputs(op_attr(function, SLOT_function_type));
-    char *signature = arena_alloc(offload->scratch, types.count);
-    for (uint32_t i = 0; i < types.count; i++)
-        signature[i] = letter_of(types.items[i]);
+    Parameters parameters = parameters_read(offload->scratch, function);
+    char *signature = arena_alloc(offload->scratch, parameters.count);
+    for (uint32_t i = 0; i < parameters.count; i++)
+        signature[i] = letter_of(&parameters.items[i]);
     Kernel kernel = kernel_read(function);
     unsigned flags =
         (kernel.combines ? KERNEL_COMBINES : 0) | (kernel.uses_heap ? KERNEL_USES_HEAP : 0);
     Value *name = emit_string(offload, builder, symbol_name(function)->str);
-    Value *letters = emit_string(offload, builder, (Str){signature, types.count});
+    Value *letters = emit_string(offload, builder, (Str){signature, parameters.count});
     emit_runtime_call(builder, "acckiln_add_kernel",
                       VALUES(unit, name, letters, emit_word(builder, flags)), NULL);
 }

@@ -31,10 +31,11 @@ static const struct {
     Rewrite *rewrite;
     bool backwards;
 } stages[] = {
-    {erase_unused, true},    {refuse_unsupported, false}, {move_temporary_to_stack, false},
-    {expand_fortran, false}, {expand_statement, false},   {expand_elemental, true},
-    {erase_unused, true},    {refuse_leftovers, false},   {legalize_polymorphism, false},
-    {place_storage, false},  {legalize_math, false},      {legalize_complex, false},
+    {erase_unused, true},       {refuse_unsupported, false}, {move_temporary_to_stack, false},
+    {expand_fortran, false},    {expand_statement, false},   {expand_elemental, true},
+    {erase_unused, true},       {refuse_leftovers, false},   {legalize_polymorphism, false},
+    {place_storage, false},     {legalize_math, false},      {legalize_complex, false},
+    {interleave_copies, false}, {expand_address, false},
 };
 
 static bool has_heap_bytes(Op *op)
@@ -103,7 +104,8 @@ static bool run(Pass *pass, Op *host)
                            .host = host,
                            .expander =
                                expander_for(analysis_in(pass->context, scratch), kernels, host),
-                           .frames = {.arena = scratch}};
+                           .frames = {.arena = scratch},
+                           .interleaved = {.arena = scratch}};
     find_heap_users(&legalizer, device_uses_heap);
     prune_symbols(&legalizer);
     for (size_t i = 0; i < COUNT_OF(stages); i++)

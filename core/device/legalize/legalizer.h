@@ -11,7 +11,8 @@ typedef struct Legalizer {
     Op *module, *host;
     OpList ops;
     Expander expander;
-    Map frames; /* what is known of functions */
+    Map frames;      /* what is known of functions */
+    Map interleaved; /* the ops that pick an element of an interleaved array */
     Str last_refusal;
     const Op *last_refused;
     bool failed, has_refused_precision;
@@ -30,6 +31,19 @@ typedef void Rewrite(Legalizer *legalizer, Op *op);
 Rewrite erase_unused, refuse_unsupported, move_temporary_to_stack, expand_fortran, expand_statement,
     expand_elemental, refuse_leftovers, legalize_polymorphism, place_storage, legalize_math,
     legalize_complex;
+
+/* addresses.c and interleave.c */
+Rewrite expand_address, interleave_copies;
+/* The descriptor of the array whose element the op picks, if expand_address rewrites it. */
+Value *addressed_array(const Op *op);
+/* Whether it takes the strides of that from its extents. */
+bool is_contiguous_array(const Value *array);
+
+static inline Type *vector_type(Context *context, Type *element, int64_t extent)
+{
+    return INTERN(context, .kind = KIND_FIR_ARRAY, .type = element, .ints = &extent,
+                  .int_count = 1);
+}
 
 Rewrite expand_runtime_call;
 /* Whether that leaves no call of this entry point of flang's runtime. */

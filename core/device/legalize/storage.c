@@ -132,12 +132,6 @@ static Frame *frame_of(Legalizer *legalizer, Op *function)
     return frame;
 }
 
-static Type *vector_type(Context *context, Type *element, int64_t extent)
-{
-    return INTERN(context, .kind = KIND_FIR_ARRAY, .type = element, .ints = &extent,
-                  .int_count = 1);
-}
-
 static Value *emit_untyped(Builder *builder, Value *address)
 {
     return emit_convert(builder, address,

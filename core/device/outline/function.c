@@ -23,7 +23,6 @@
 
 enum {
     MOST_CONSTANT_DEPTH = 8,
-    MOST_PARAMETERS = 4095, /* of up to 8 bytes: a GPU takes 32,764 */
 };
 
 typedef struct Importer {
@@ -269,12 +268,15 @@ static Value *bring(Importer *importer, Value *host)
 {
     if (map_get(&importer->copies, host))
         return map_get(&importer->copies, host);
+    Value *equal = map_get(importer->outline->firsts, host);
     if (is_made_again(importer->context, host->def))
         make_again(importer, host->def);
     else if (op_has(host->def, TRAIT_ACC_ENTRY))
         map_put(&importer->copies, host, bring_mapped(importer, host));
     else if (is_address_type(host->type))
         bring_variable(importer, host);
+    else if (equal && equal->def->block)
+        map_put(&importer->copies, host, bring(importer, equal));
     else
         map_put(&importer->copies, host, receive(importer, host, PASS_VALUE));
     return map_get(&importer->copies, host);

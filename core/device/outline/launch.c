@@ -11,10 +11,6 @@
 #include "core/pass/emit/region.h"
 #include "core/pass/emit/scalar.h"
 
-enum {
-    DEFAULT_THREADS = 128,
-};
-
 static Values emit_input_parts(Builder *builder, const Input *input, Value *parts[static MAX_PARTS])
 {
     Value *value = input->host;
@@ -191,7 +187,7 @@ static void emit_launch_op(Builder *builder, Arena *scratch, const Outline *outl
                 INTERN(context, .kind = KIND_SYMBOL, .items = path, .count = COUNT_OF(path)));
 }
 
-void replace_with_launch(Context *context, Arena *scratch, const Outline *outline)
+void add_launch(Context *context, Arena *scratch, const Outline *outline)
 {
     Op *construct = outline->construct;
     Builder builder = builder_before(context, construct);
@@ -199,7 +195,10 @@ void replace_with_launch(Context *context, Arena *scratch, const Outline *outlin
     builder = builder_at_end(context, build_block(&builder, op_region(environment, 0), NO_TYPES),
                              environment);
     emit_launch_op(&builder, scratch, outline);
+}
 
+void erase_construct(Arena *scratch, Op *construct)
+{
     Values operands = values_of(scratch, op_all_operands(construct));
     erase_with_dead_operands(scratch, construct);
     for (uint32_t i = 0; i < operands.count; i++) {

@@ -31,8 +31,9 @@ typedef struct Outline {
     Effects effects; /* of the construct, as the scheduler left it */
     Parameters parameters;
     VEC(Input) inputs;
-    Map passed; /* a host variable, to the clause through which the kernel gets its value */
-    Map newest; /* the results of the clauses that PASS_NEWEST is for */
+    Map passed;        /* a host variable, to the clause through which the kernel gets its value */
+    const Map *firsts; /* see find_equal_sizes */
+    Map newest;        /* the results of the clauses that PASS_NEWEST is for */
 } Outline;
 
 /* clauses.c: gives a construct the data clauses that its kernel needs. Among them
@@ -52,6 +53,9 @@ bool confine_sections(Context *context, Arena *scratch, Op *root);
  * loop or construct. `present` are the bounds of what the device has of that, or none for all. */
 void mirror_neighbours(Context *context, Op *construct, Op *entry, Value *original, Uses present);
 
+/* sizes.c: maps each integer of the block to the first there that is sure to equal it. */
+void find_equal_sizes(Arena *arena, const Block *block, Map *firsts);
+
 /* function.c: adds the kernel's function to the module. Returns NULL after an error. */
 Op *emit_kernel(Context *context, Arena *scratch, Op *module, Outline *outline);
 
@@ -65,7 +69,9 @@ void choose_block(Outline *outline, Levels levels);
  * it, an entry op's result must come to be the variable's device version: a device address, a
  * descriptor on the host that holds one, or for an allocatable or pointer the host address of such
  * a descriptor. For acc.nocreate on a scalar that is not present it must be the host's address. */
-void replace_with_launch(Context *context, Arena *scratch, const Outline *outline);
+void add_launch(Context *context, Arena *scratch, const Outline *outline);
+/* With what only it used, which until all launches are added may be another kernel's input. */
+void erase_construct(Arena *scratch, Op *construct);
 
 /* symbols.c: copies whatever the module's code names from the host's module, however indirectly.
  * Variables are only declared. */

@@ -64,14 +64,20 @@ static bool add_kernels(Outliner *outliner, OpList constructs)
 {
     Context *context = outliner->context;
     Arena *scratch = outliner->scratch;
-    Map empty = {.arena = scratch}, counts = empty;
+    Map empty = {.arena = scratch}, counts = empty, firsts = empty, compared = empty;
     Analysis analysis = analysis_in(context, scratch);
     bool succeeded = true;
     VEC_FOR_EACH (construct, &constructs) {
+        const Op *function = op_enclosing(*construct, TRAIT_SYMBOL);
+        if (op_is_function(function) && !map_get(&compared, function)) {
+            find_equal_sizes(scratch, op_region(function, 0)->first, &firsts);
+            map_put(&compared, function, *construct);
+        }
         Outline outline = {.construct = *construct,
                            .name = kernel_name(outliner, &counts, *construct),
                            .effects = effects_of(&analysis, *construct, true),
                            .passed = empty,
+                           .firsts = &firsts,
                            .newest = empty};
         succeeded &= confine_sections(context, scratch, *construct);
         prepare_clauses(context, scratch, &outline);
@@ -121,8 +127,10 @@ static void add_launches(Outliner *outliner)
         choose_block(outline, function_levels(outliner->context, &levels, outline->function));
         kernel_write(outliner->context, outline->function, &outline->kernel);
         limit_registers(outliner, outline);
-        replace_with_launch(outliner->context, outliner->scratch, outline);
+        add_launch(outliner->context, outliner->scratch, outline);
     }
+    VEC_FOR_EACH (outline, &outliner->outlines)
+        erase_construct(outliner->scratch, outline->construct);
 }
 
 static bool finish_routine(Outliner *outliner, Op *function)

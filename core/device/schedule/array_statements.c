@@ -3,15 +3,18 @@
  * builds the loop beside the statement, it is analyzed, and one of the two is erased.
  *
  * An assignment that may read what it writes is two loops: one fills a buffer, and one copies that
- * to the target. The buffer is an array of the host that only the device ever touches. */
+ * to the target. The buffer is an array of the host that only the device ever touches. Where the
+ * host cannot size it, the device tests for overlap, and runs either the loop or the statement. */
 #include "core/device/arrays/entities.h"
 #include "core/device/arrays/expand.h"
 #include "core/device/schedule/analysis/dependence.h"
+#include "core/device/schedule/apart.h"
 #include "core/device/schedule/build.h"
 #include "core/device/schedule/host_values.h"
 #include "core/pass/emit/data_clause.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/region.h"
+#include "core/pass/emit/scalar.h"
 
 enum {
     MOST_INLINED = 256,
@@ -362,6 +365,52 @@ static Value *expand_through_buffer(HostView *host, Op *assign)
     return buffer;
 }
 
+/* Whether only the statement uses its expressions, so that they can go where it does. */
+static bool owns_expressions(const Trial *trial, Map *owned)
+{
+    map_put(owned, trial->statement, trial->statement);
+    VEC_FOR_EACH (expression, &trial->inlined) {
+        if ((*expression)->block != trial->statement->block)
+            continue;
+        map_put(owned, *expression, *expression);
+        FOR_EACH_USE (use, op_result(*expression, 0))
+            if (op_is(use->op, OP_HLFIR_DESTROY) && use->op->block == trial->statement->block)
+                map_put(owned, use->op, use->op);
+    }
+    VEC_FOR_EACH (expression, &trial->inlined)
+        FOR_EACH_USE (use, op_result(*expression, 0))
+            if (map_get(owned, *expression) &&
+                !map_get(owned, op_ancestor_in(trial->statement->block, use->op)))
+                return false;
+    return true;
+}
+
+static bool expand_under_test(Scheduler *scheduler, const Op *root, Op *assign)
+{
+    Trial trial = try_statement(scheduler, root, assign);
+    Map owned = {.arena = scheduler->brief};
+    Value *apart = trial.loop && !trial.expander.old_memory && owns_expressions(&trial, &owned)
+                       ? emit_are_apart(&trial.expander.analysis, trial.loop)
+                       : NULL;
+    if (!apart) {
+        abandon_trial(&trial);
+        return false;
+    }
+    Builder builder = builder_before(scheduler->context, trial.loop);
+    Range outer = loop_range(trial.loop, 0);
+    use_set(op_operands(trial.loop, SLOT_upper).items,
+            emit_select(&builder, apart, outer.upper, emit_offset(&builder, outer.lower, -1)));
+    note_parallel(scheduler, trial.loop, "array assignment, unless its sides overlap");
+
+    builder = builder_before(scheduler->context, assign);
+    Guard overlap = guard_begin(&builder, emit_negation(&builder, apart), NO_VALUES);
+    FOR_EACH_OP (op, overlap.op->block)
+        if (map_get(&owned, op))
+            block_insert(builder.block, builder.before, op);
+    guard_end(&builder, overlap, NO_VALUES);
+    return true;
+}
+
 /* Threads would share the buffer, and under a condition the array may have no size to ask for. */
 static bool is_only_in_sequential_loops(const Op *op, const Op *root)
 {
@@ -377,12 +426,13 @@ void buffer_array_assignments(Scheduler *scheduler, Op *root, Statements stateme
     ValueList buffers = {0};
     VEC_FOR_EACH (statement, &statements) {
         Op *op = statement->op;
-        Value *buffer = statement->overlap && op_is(op, OP_HLFIR_ASSIGN) &&
-                                is_only_in_sequential_loops(op, root)
-                            ? expand_through_buffer(&host, op)
-                            : NULL;
+        bool may_split = statement->overlap && op_is(op, OP_HLFIR_ASSIGN) &&
+                         is_only_in_sequential_loops(op, root);
+        Value *buffer = may_split ? expand_through_buffer(&host, op) : NULL;
         if (buffer)
             VEC_PUSH(scheduler->arena, &buffers, buffer);
+        else if (may_split && expand_under_test(scheduler, root, op))
+            continue;
         else if (statement->overlap)
             remark(scheduler, op, "%s: seq, because it may read what it writes to %s",
                    statement->name, statement->overlap);

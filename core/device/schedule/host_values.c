@@ -143,6 +143,11 @@ static bool can_compute(HostView *view, Value *value, int *budget)
     if (op_is(op, OP_FIR_BOX_DIMS))
         return has_same_bounds(view, op->operands[0].value) &&
                can_compute(view, op->operands[1].value, budget);
+    /* An estimate is also made where the code would not have divided. */
+    int64_t divisor;
+    if (view->is_estimate && op_only_computes(op) && !op_has(op, TRAIT_PURE) &&
+        op->operand_count == 2 && !(constant_int(op->operands[1].value, &divisor) && divisor > 0))
+        return false;
     /* The device's math functions round differently. */
     if (!op_only_computes(op) || op_in_dialect(op, DIALECT_MATH) || !is_fortran_scalar(value->type))
         return false;

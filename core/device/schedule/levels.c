@@ -1,10 +1,12 @@
 /* Gives each parallel loop its levels, from the outermost inward. A loop keeps those that it names.
  * Gangs go to the outermost loop that may have them, and lanes to the one that moves through memory
  * an element at a time, so that a warp's accesses are coalesced. */
+#include "core/device/kernel.h"
 #include "core/device/schedule/build.h"
 #include "core/device/schedule/host_values.h"
 #include "core/device/schedule/merge.h"
 #include "core/device/schedule/scalars.h"
+#include "core/dialect/acc/acc.h"
 #include "core/pass/emit/scalar.h"
 
 typedef struct Leveler {
@@ -147,6 +149,80 @@ static void lift_sizes(Leveler *leveler, Op *loop, Levels levels)
     }
 }
 
+/* Whether the loop's own storage is all scalars, and the parallel loops in it are array statements
+ * of which the host can tell the size, and the compiler cannot. */
+static bool holds_only_statements(Leveler *leveler, Op *loop, OpList *statements)
+{
+    Scheduler *scheduler = leveler->scheduler;
+    FOR_EACH_OPERAND (use, op_all_operands(loop))
+        if (acc_is_private_entry(use->value->def) && !is_scalar_address(use->value->type))
+            return false;
+    FOR_EACH_NESTED_OP (op, loop) {
+        if (called_levels(scheduler, op))
+            return false;
+        if (!loop_is_parallel(op) || loop_note(scheduler, op)->trips < FEW_TRIPS)
+            continue;
+        if (!loop_note(scheduler, op)->statement || loop_note(scheduler, op)->counts_tiles ||
+            loop_levels(op))
+            return false;
+        bool is_known = true;
+        FOR_EACH_OPERAND (use, op_operands(op, SLOT_upper)) {
+            if (!host_can_compute(&leveler->host, use->value))
+                return false;
+            is_known &= op_has(use->value->def, TRAIT_CONSTANT);
+        }
+        if (is_known)
+            return false;
+        VEC_PUSH(scheduler->arena, statements, op);
+    }
+    return statements->count;
+}
+
+static bool is_only_parallel_code(const Leveler *leveler, Op *loop)
+{
+    Op *root = leveler->root;
+    for (Op *op = op_walk_next(root, root); op;
+         op = op == loop ? op_walk_past(op, root) : op_walk_next(op, root))
+        if (op != loop && (loop_is_parallel(op) || called_levels(leveler->scheduler, op)))
+            return false;
+    return op_parent(loop) == root;
+}
+
+/* An array statement in a gang loop may have two elements or thousands. So the loop gets workers
+ * too, and the launch as many lanes as the longest statement can use, with workers for the rest. */
+static bool fit_lanes_to_statements(Leveler *leveler, Op *loop, const LoopNote *note)
+{
+    Op *root = leveler->root;
+    OpList statements = {0};
+    if (leveler->scheduler->is_for_cores || !op_is(root, OP_ACC_PARALLEL) ||
+        !is_only_parallel_code(leveler, loop) || op_operands(root, SLOT_vector_length).count ||
+        op_operands(root, SLOT_num_workers).count || note->counts_tiles ||
+        !may_take_lanes(leveler, loop, note, ON_GANG) ||
+        !holds_only_statements(leveler, loop, &statements))
+        return false;
+    Builder builder = builder_before(leveler->scheduler->context, root);
+    Value *one = emit_index(&builder, 1), *longest = one;
+    VEC_FOR_EACH (statement, &statements) {
+        Value *size = one;
+        FOR_EACH_OPERAND (use, op_operands(*statement, SLOT_upper))
+            size = emit_binary(
+                &builder, OP_ARITH_MULI,
+                emit_to_index(&builder, emit_on_host(&leveler->host, &builder, use->value)), size);
+        longest = emit_binary(&builder, OP_ARITH_MAXSI, longest, size);
+    }
+    /* A launch rounds both down to powers of two. */
+    Value *lanes =
+        emit_offset(&builder, emit_binary(&builder, OP_ARITH_ADDI, longest, longest), -1);
+    Value *is_long = emit_compare(&builder, ARITH_CMPI_PREDICATE_SGT, longest,
+                                  emit_index(&builder, MOST_WITH_BOTH_LEVELS));
+    lanes = emit_select(&builder, is_long, emit_index(&builder, DEFAULT_THREADS), lanes);
+    Value *workers =
+        emit_binary(&builder, OP_ARITH_DIVUI, emit_index(&builder, 2 * DEFAULT_THREADS - 1), lanes);
+    construct_set_size(builder.context, root, SLOT_vector_length, lanes);
+    construct_set_size(builder.context, root, SLOT_num_workers, workers);
+    return true;
+}
+
 static void report(const Leveler *leveler, Op *loop, const LoopNote *note, Levels levels)
 {
     Scheduler *scheduler = leveler->scheduler;
@@ -209,6 +285,8 @@ static void assign_loop(Leveler *leveler, Op *loop, Levels open)
         if (levels & ON_VECTOR && leveler->gangs != GANGS_AS_WRITTEN && !loop_gang_chunk(loop))
             put_heaviest_last(scheduler->context, loop, note);
         lift_sizes(leveler, loop, levels);
+        if (levels == ON_GANG && open & ON_WORKER && fit_lanes_to_statements(leveler, loop, note))
+            levels |= ON_WORKER;
         loop_set_levels(scheduler->context, loop, levels);
     }
     if (levels & (ON_WORKER | ON_VECTOR))

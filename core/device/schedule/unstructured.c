@@ -13,8 +13,10 @@
 #include "core/device/schedule/build.h"
 #include "core/dialect/acc/acc.h"
 #include "core/ir/cfg.h"
+#include "core/ir/symbol.h"
 #include "core/pass/emit/region.h"
 #include "core/pass/emit/scalar.h"
+#include "core/pass/query/library_names.h"
 
 enum {
     MOST_BOUND_OPS = 256
@@ -63,6 +65,17 @@ static Op *first_store(const Value *slot, const Op *other)
     return op_is(slot->def, OP_FIR_ALLOCA) ? found : NULL;
 }
 
+/* flang leaves the loop after a STOP, but no thread gets that far. */
+static bool stops_program(const Block *block)
+{
+    static const char *const entries[] = {"StopStatement", "StopStatementText", "Exit", "Abort"};
+    const Attr *callee = block->last->prev ? op_attr(block->last->prev, SLOT_callee) : NULL;
+    for (size_t i = 0; callee && i < COUNT_OF(entries); i++)
+        if (str_is(runtime_entry(symbol_leaf(callee)->str), entries[i]))
+            return true;
+    return false;
+}
+
 static bool find_blocks(Arena *arena, Do *nest, Block **next)
 {
     Cfg cfg = cfg_of(arena, op_region(nest->loop, 0));
@@ -78,7 +91,7 @@ static bool find_blocks(Arena *arena, Do *nest, Block **next)
     nest->body = block_successor(nest->test, 0);
     nest->done = block_successor(nest->test, 1);
     FOR_EACH_BLOCK (block, op_region(nest->loop, 0))
-        if (op_is(block->last, OP_ACC_YIELD) != (block == nest->done))
+        if (op_is(block->last, OP_ACC_YIELD) != (block == nest->done) && !stops_program(block))
             return false;
     return op_is((*next)->last, OP_CF_BR) && nest->done->first == nest->done->last &&
            cfg_predecessors(&cfg, nest->body->index).count == 1 &&

@@ -16,6 +16,7 @@ typedef struct ThreadedModule {
     Pass *pass;
     Analysis analysis; /* for the second step, in which no function changes what it does */
     CallGraph *calls;  /* made when first needed */
+    Map launches; /* a kernel's name, to its launch, or to the host's module if it has several */
     /* The shared memory of routines: see placement.c. */
     Map seats; /* by stack slot */
     int64_t taken[SEGMENT_COUNT];
@@ -50,9 +51,11 @@ typedef struct Threads {
     ThreadedModule *module;
     Op *function;
     Kernel *kernel;        /* NULL in a routine */
+    Op *launch;            /* of a kernel that has just one */
     Parameters parameters; /* of a kernel */
     Levels levels;         /* that may have more than one member */
     bool is_alone;         /* its gangs have one thread */
+    const Op *stretched;   /* see find_stretched_loop */
     Scope base;
     Frame *frame;
 
@@ -75,6 +78,10 @@ bool expose_call_storage(Context *context, Arena *scratch, Op *module);
 
 /* loop.c */
 bool partition_loop(Lowering *lowering, Op *loop);
+/* The loop whose gangs may take their turns in stretches, or NULL. */
+const Op *find_stretched_loop(Context *context, Op *function, const Kernel *kernel);
+/* LLVM and ptxas would each unroll a sequential loop, and take registers for all of its loads. */
+void limit_unrolling(Context *context, Op *kernel);
 
 /* widen.c: `wide` is an index with the value of an induction variable, and `store`, if there is
  * one, copies that to its DO variable. */

@@ -1,6 +1,10 @@
 /* Deals out a loop's iterations in turn: of n takers, taker t runs t, t + n, and so on. That is
  * right for any number of gangs, and neighbouring threads get neighbouring iterations.
  *
+ * Where there are more gangs than run at once, a gang's turns lie far apart, and what they share
+ * with other gangs' leaves the cache before those start. So in a kernel's only gang
+ * loop, a gang takes several turns in one stretch, and the stretches are dealt out in turn.
+ *
  * In a collapsed nest an iteration's number has a digit for each loop. The start and the stride are
  * taken apart into digits once, and then added with carries, so the loop itself never divides.
  *
@@ -16,7 +20,8 @@
 #include "core/pass/query/symbol_uses.h"
 
 enum {
-    MOST_UNROLLED_ACCESSES = 24 /* most of which are to scalars, and vanish */
+    MOST_UNROLLED_ACCESSES = 24, /* most of which are to scalars, and vanish */
+    MOST_STRETCH_TURNS = 16,
 };
 
 static Value *widen(Builder *builder, Value *number)
@@ -47,15 +52,24 @@ static Share emit_gangs(Builder *builder, Levels levels)
     return share;
 }
 
-/* `*` is -1, and gives each gang one chunk. A larger chunk than the loop could overflow. */
-static Value *emit_chunk_size(Builder *builder, Value *given, Share gangs, Values radices)
+static Value *emit_quotient(Builder *builder, Value *number, Value *divisor)
 {
-    Value *one = emit_index(builder, 1), *trips = one;
+    int64_t known;
+    if (constant_int(divisor, &known))
+        return emit_binary(builder, OP_ARITH_DIVUI, number, divisor);
+    Type *word = builder->context->types[TYPE_I64];
+    Values operands = VALUES(emit_int_cast(builder, number, word, UNSIGNED),
+                             emit_int_cast(builder, divisor, word, UNSIGNED));
+    return widen(builder, emit_call(builder, STR("acckiln_divide"), operands, word));
+}
+
+/* `*` is -1, and gives each gang one chunk. A larger chunk than the loop could overflow. */
+static Value *emit_chunk_size(Builder *builder, Value *given, Share gangs, Value *trips)
+{
+    Value *one = emit_index(builder, 1);
     int64_t known;
     if (constant_int(given, &known) && known > 0 && known <= INT32_MAX)
         return emit_index(builder, known);
-    for (uint32_t i = 0; i < radices.count; i++)
-        trips = emit_binary(builder, OP_ARITH_MULI, radices.items[i], trips);
     trips = emit_binary(builder, OP_ARITH_MAXUI, trips, one);
     given = emit_to_index(builder, given);
     Value *even =
@@ -73,50 +87,160 @@ static Value *emit_chunked(Builder *builder, Value *own, Value *chunk, Share gan
     return emit_within(builder, emit_within(builder, round, gangs), place).index;
 }
 
-static void add_digits(Builder *builder, Value **digits, Value *const *stride, Values radices)
+/* The numbers of a thread's iterations. */
+typedef struct Turns {
+    Value *first, *stride, *end;
+} Turns;
+
+/* Inner loops may make some iterations far longer than others, and a stretch of those would leave
+ * its gang running alone. Under a nest of parallel loops they seldom do. An inner nest, such as a
+ * tile, is a stretch already. */
+static bool suits_stretches(const Op *loop, const Kernel *kernel)
 {
-    Value *carry = emit_index(builder, 0);
-    for (uint32_t i = radices.count; i--;) {
-        Value *sum = emit_binary(builder, OP_ARITH_ADDI,
-                                 emit_exact(builder, OP_ARITH_ADDI, digits[i], stride[i]), carry);
-        if (i) {
-            Value *wraps = emit_compare(builder, ARITH_CMPI_PREDICATE_UGE, sum, radices.items[i]);
-            sum = emit_select(builder, wraps,
-                              emit_binary(builder, OP_ARITH_SUBI, sum, radices.items[i]), sum);
-            carry = widen(builder, wraps);
-        }
-        digits[i] = sum;
+    bool is_nest = op_operands(loop, SLOT_lower).count > 1;
+    FOR_EACH_NESTED_OP (op, loop) {
+        bool repeats = op_has(op, TRAIT_LOOP) || (op_is_call(op) && kernel->calls_routines);
+        if (repeats && (!is_nest || (op_is(op, OP_ACC_LOOP) && loop_levels(op) &&
+                                     op_operands(op, SLOT_lower).count > 1)))
+            return false;
     }
+    return true;
 }
 
-/* The radices are the trip counts. An empty inner loop empties the outer one instead. */
-static Values emit_radices(Builder *builder, Arena *scratch, const Op *loop, uint32_t count)
+/* A second gang loop, or `num_gangs`, might rely on which gang runs an iteration. */
+const Op *find_stretched_loop(Context *context, Op *function, const Kernel *kernel)
 {
-    Values radices = {NEW_ARRAY(scratch, Value *, count), count};
-    Value *zero = emit_index(builder, 0), *one = emit_index(builder, 1);
-    for (uint32_t i = 0; i < count; i++) {
-        radices.items[i] = emit_trip_count(builder, loop_range(loop, i));
-        if (!i)
+    const Op *found = NULL;
+    FOR_EACH_NESTED_OP (op, function) {
+        Levels levels = op_is(op, OP_ACC_LOOP) ? loop_levels(op) : call_levels(context, op);
+        if (!(levels & ON_ANY_GANG))
             continue;
-        Value *is_empty = emit_compare(builder, ARITH_CMPI_PREDICATE_EQ, radices.items[i], zero);
-        radices.items[0] = emit_select(builder, is_empty, zero, radices.items[0]);
-        radices.items[i] = emit_select(builder, is_empty, one, radices.items[i]);
+        if (found || !op_is(op_parent(op), OP_ACC_PARALLEL) ||
+            !region_has_one_block(op->block->region))
+            return NULL;
+        found = op;
     }
-    return radices;
+    return found && kernel->gangs[0] == GANGS_ANY && suits_stretches(found, kernel) ? found : NULL;
 }
 
-static void set_variable(Threads *threads, Builder *builder, const Op *loop, uint32_t dimension,
-                         Value *digit)
+/* A kernel that combines has one wave of gangs, which in turn sweeps a nest's rows best. */
+static bool takes_stretches(const Threads *threads, const Op *loop, const Value *trips)
+{
+    int64_t known;
+    return loop == threads->stretched && !(constant_int(trips, &known) && known < MOST_THREADS) &&
+           !(threads->kernel->combines && op_operands(loop, SLOT_lower).count > 1);
+}
+
+/* Builds the loop over a gang's stretches, and narrows `turns` to one of them. `done` counts the
+ * turns that all gangs have had, and is set to its next value. */
+static While enter_stretches(Builder *builder, Turns *turns, Share gangs, Share threads,
+                             Value **done)
+{
+    Value *all =
+        emit_binary(builder, OP_ARITH_ADDI, turns->end, emit_offset(builder, turns->stride, -1));
+    all = emit_quotient(builder, all, turns->stride);
+    *done = emit_index(builder, 0);
+    While stretches = while_begin(builder, (Values){done, 1});
+    while_test(builder, stretches, emit_compare(builder, ARITH_CMPI_PREDICATE_ULT, *done, all));
+    Value *count =
+        emit_binary(builder, OP_ARITH_MINUI, emit_binary(builder, OP_ARITH_SUBI, all, *done),
+                    emit_index(builder, MOST_STRETCH_TURNS));
+    Value *size = emit_binary(builder, OP_ARITH_MULI, count, threads.count);
+    Value *start = emit_binary(builder, OP_ARITH_ADDI,
+                               emit_binary(builder, OP_ARITH_MULI, *done, turns->stride),
+                               emit_binary(builder, OP_ARITH_MULI, gangs.index, size));
+    Value *end = emit_binary(builder, OP_ARITH_ADDI, start, size);
+    *turns = (Turns){emit_binary(builder, OP_ARITH_ADDI, start, threads.index), threads.count,
+                     emit_binary(builder, OP_ARITH_MINUI, end, turns->end)};
+    *done = emit_offset(builder, *done, MOST_STRETCH_TURNS);
+    return stretches;
+}
+
+/* The iterations of a nest. */
+typedef struct Space {
+    Values radices; /* the trip counts, but 1 for none */
+    Value *trips;
+    Type *digit; /* 32 bits if they will do, since a GPU adds 64 in two steps */
+} Space;
+
+static Space emit_space(Builder *builder, Arena *scratch, const Op *loop, uint32_t count)
+{
+    Type **types = builder->context->types;
+    Value *one = emit_index(builder, 1);
+    Space space = {{NEW_ARRAY(scratch, Value *, count), count}, one, types[TYPE_I32]};
+    for (uint32_t i = 0; i < count; i++) {
+        Range range = loop_range(loop, i);
+        int64_t known;
+        Value *trips = emit_trip_count(builder, range);
+        space.trips = emit_binary(builder, OP_ARITH_MULI, trips, space.trips);
+        space.radices.items[i] = constant_int(trips, &known) && known
+                                     ? trips
+                                     : emit_binary(builder, OP_ARITH_MAXUI, trips, one);
+        if (count == 1 || type_bit_width(range.lower->type) > 32 ||
+            type_bit_width(range.upper->type) > 32)
+            space.digit = types[TYPE_INDEX];
+    }
+    return space;
+}
+
+static Value *as_digit(Builder *builder, const Space *space, Value *number)
+{
+    return emit_int_cast(builder, number, space->digit, UNSIGNED);
+}
+
+/* The first digit takes all that is left, and means nothing past the last iteration. */
+static void split_number(Builder *builder, const Space *space, Value *number, Value **digits)
+{
+    for (uint32_t i = space->radices.count; --i;) {
+        Value *radix = space->radices.items[i];
+        Value *rest = emit_quotient(builder, number, radix);
+        digits[i] = emit_binary(builder, OP_ARITH_SUBI, number,
+                                emit_binary(builder, OP_ARITH_MULI, rest, radix));
+        digits[i] = as_digit(builder, space, digits[i]);
+        number = rest;
+    }
+    digits[0] = as_digit(builder, space, number);
+}
+
+/* A sum may overflow, so a digit is compared with the room that the stride leaves it. */
+static void add_digits(Builder *builder, const Space *space, Value **digits, Value *const *stride)
+{
+    Value *carry = NULL;
+    for (uint32_t i = space->radices.count; i--;) {
+        Value *digit = digits[i];
+        digits[i] = emit_binary(builder, OP_ARITH_ADDI, digit, stride[i]);
+        if (carry)
+            digits[i] =
+                emit_binary(builder, OP_ARITH_ADDI, digits[i], as_digit(builder, space, carry));
+        if (!i)
+            return;
+        Value *radix = as_digit(builder, space, space->radices.items[i]);
+        Value *room =
+            emit_binary(builder, OP_ARITH_SUBI, emit_offset(builder, radix, -1), stride[i]);
+        Value *wraps = emit_compare(builder, ARITH_CMPI_PREDICATE_UGT, digit, room);
+        if (carry) {
+            Value *is_full = emit_compare(builder, ARITH_CMPI_PREDICATE_EQ, digit, room);
+            wraps = emit_binary(builder, OP_ARITH_ORI, wraps,
+                                emit_binary(builder, OP_ARITH_ANDI, is_full, carry));
+        }
+        digits[i] = emit_select(builder, wraps,
+                                emit_binary(builder, OP_ARITH_SUBI, digits[i], radix), digits[i]);
+        carry = wraps;
+    }
+}
+
+static void set_variable(Threads *threads, Builder *outside, Builder *builder, const Op *loop,
+                         uint32_t dimension, Value *digit)
 {
     Range range = loop_range(loop, dimension);
     Value *variable = block_arg(op_region(loop, 0)->first, dimension);
     const Op *store = loop_variable_store(loop, dimension);
     /* Only with 64 bits or more can the distance from the first value overflow. */
     bool is_narrow = type_bit_width(variable->type) < 64;
-    Type *type = is_narrow ? digit->type : variable->type;
+    Type *type = is_narrow ? builder->context->types[TYPE_INDEX] : variable->type;
     Value *(*emit)(Builder *, OpCode, Value *, Value *) = is_narrow ? emit_exact : emit_binary;
     Value *step = emit_int_cast(builder, range.step, type, SIGNED);
-    Value *lower = emit_int_cast(builder, range.lower, type, SIGNED);
+    Value *lower = emit_int_cast(outside, range.lower, type, SIGNED);
     Value *distance =
         emit(builder, OP_ARITH_MULI, emit_int_cast(builder, digit, type, UNSIGNED), step);
     Value *wide = emit(builder, OP_ARITH_ADDI, distance, lower);
@@ -126,19 +250,47 @@ static void set_variable(Threads *threads, Builder *builder, const Op *loop, uin
         widen_variable(threads, store, narrow, wide);
 }
 
-/* A gang's own loop has few threads in flight, and needs several loads of each to fill the bus. */
-static bool is_worth_unrolling(const Threads *threads, const Op *loop)
+static bool is_small(const Region *body)
 {
     int size = 0;
-    if (threads->frame->levels & ON_ANY_GANG || !threads->kernel ||
-        !kernel_has_fixed_block(threads->kernel) || op_region(loop, 0)->first->args.count > 1 ||
-        !region_has_one_block(op_region(loop, 0)))
+    if (!region_has_one_block(body))
         return false;
-    FOR_EACH_OP (op, op_region(loop, 0)->first)
+    FOR_EACH_OP (op, body->first)
         if (op->region_count || op_is_call(op) || op_in_dialect(op, DIALECT_MATH) ||
             (!op_has(op, TRAIT_PURE) && ++size > MOST_UNROLLED_ACCESSES))
             return false;
     return true;
+}
+
+static Attr *unrolling(Context *context, bool is_wanted)
+{
+    return INTERN(context, .kind = KIND_OPAQUE,
+                  .str = is_wanted
+                             ? STR("#llvm.loop_annotation<unroll = <count = 4 : i32>>")
+                             : STR("#llvm.loop_annotation<unroll = <runtimeDisable = true>>"));
+}
+
+/* A gang's own loop has few threads in flight, and needs several loads of each to fill the bus. */
+static bool is_worth_unrolling(const Threads *threads, const Op *loop)
+{
+    return !(threads->frame->levels & ON_ANY_GANG) && threads->kernel &&
+           kernel_has_fixed_block(threads->kernel) && op_region(loop, 0)->first->args.count == 1 &&
+           is_small(op_region(loop, 0));
+}
+
+void limit_unrolling(Context *context, Op *kernel)
+{
+    for (Op *op = kernel; op;) {
+        bool is_loop = op_is(op, OP_FIR_DO_LOOP);
+        /* LLVM may unroll all of such a nest, and then keep its arrays in registers. */
+        if (is_loop && op_has(op->operands[1].value->def, TRAIT_CONSTANT)) {
+            op = op_walk_past(op, kernel);
+            continue;
+        }
+        if (is_loop && !op_attr(op, SLOT_loopAnnotation))
+            op_set_attr(op, SLOT_loopAnnotation, unrolling(context, is_small(op_region(op, 0))));
+        op = op_walk_next(op, kernel);
+    }
 }
 
 bool partition_loop(Lowering *lowering, Op *loop)
@@ -152,44 +304,54 @@ bool partition_loop(Lowering *lowering, Op *loop)
     Region *body = op_region(loop, 0);
     uint32_t count = body->first->args.count;
     Builder builder = builder_before(lowering->context, loop);
-    Values radices = emit_radices(&builder, lowering->scratch, loop, count);
-    Values digits = {NEW_ARRAY(lowering->scratch, Value *, count), count};
+    Space space = emit_space(&builder, lowering->scratch, loop, count);
+    /* An iteration's number, and then its digits if the loop carries those too. */
+    Value **state = NEW_ARRAY(lowering->scratch, Value *, 1 + count), **digits = state + 1;
     Value **stride = NEW_ARRAY(lowering->scratch, Value *, count);
     const Frame *frame = threads->frame;
     Share takers = emit_share(threads, &builder, frame->outer->scope->group, frame->scope->group);
     takers = (Share){widen(&builder, takers.index), widen(&builder, takers.count)};
     Share gangs = emit_gangs(&builder, frame->levels);
     Value *chunk = frame->levels & ON_ANY_GANG ? loop_gang_chunk(loop) : NULL;
+    Share all = chunk ? takers : emit_within(&builder, gangs, takers);
+    Turns turns = {all.index, all.count, space.trips};
+    While stretches = {0};
+    Value *turns_done = NULL;
     if (chunk) {
-        chunk = emit_chunk_size(&builder, chunk, gangs, radices);
-    } else {
-        takers = emit_within(&builder, gangs, takers);
-        emit_digits(&builder, takers.index, radices, digits.items);
-        emit_digits(&builder, takers.count, radices, stride);
+        chunk = emit_chunk_size(&builder, chunk, gangs, space.trips);
+    } else if (takes_stretches(threads, loop, space.trips)) {
+        stretches = enter_stretches(&builder, &turns, gangs, takers, &turns_done);
+        map_put(&threads->partitioned, stretches.op, stretches.op);
+    }
+    bool carries_digits = !chunk && count > 1;
+    if (carries_digits) {
+        split_number(&builder, &space, turns.first, digits);
+        split_number(&builder, &space, turns.stride, stride);
     }
 
-    Values carried = chunk ? (Values){&takers.index, 1} : digits;
+    state[0] = turns.first;
+    Values carried = {state, carries_digits ? 1 + count : 1};
     While trips = while_begin(&builder, carried);
     map_put(&threads->partitioned, trips.op, trips.op);
-    if (chunk)
-        emit_digits(&builder, emit_chunked(&builder, takers.index, chunk, gangs), radices,
-                    digits.items);
+    Value *number = chunk ? emit_chunked(&builder, state[0], chunk, gangs) : state[0];
     while_test(&builder, trips,
-               emit_compare(&builder, ARITH_CMPI_PREDICATE_ULT, digits.items[0], radices.items[0]));
+               emit_compare(&builder, ARITH_CMPI_PREDICATE_ULT, number, turns.end));
+    if (!carries_digits)
+        split_number(&builder, &space, number, digits);
     bool unrolls = is_worth_unrolling(threads, loop);
+    Builder outside = builder_before(lowering->context, trips.op);
     for (uint32_t i = 0; i < count; i++)
-        set_variable(threads, &builder, loop, i, digits.items[i]);
+        set_variable(threads, &outside, &builder, loop, i, digits[i]);
     inline_region(&builder, body, NO_TYPES, NULL);
-    if (chunk)
-        takers.index = emit_binary(&builder, OP_ARITH_ADDI, takers.index, takers.count);
-    else
-        add_digits(&builder, digits.items, stride, radices);
+    state[0] = emit_exact(&builder, OP_ARITH_ADDI, state[0], turns.stride);
+    if (carries_digits)
+        add_digits(&builder, &space, digits, stride);
     Block *latch = builder.block;
     while_end(&builder, trips, carried);
+    if (stretches.op)
+        while_end(&builder, stretches, (Values){&turns_done, 1});
     if (unrolls)
-        latch->last->extra =
-            dict_set(lowering->context, NULL, STR("loop_annotation"),
-                     INTERN(lowering->context, .kind = KIND_OPAQUE,
-                            .str = STR("#llvm.loop_annotation<unroll = <count = 4 : i32>>")));
+        latch->last->extra = dict_set(lowering->context, NULL, STR("loop_annotation"),
+                                      unrolling(lowering->context, true));
     return true;
 }

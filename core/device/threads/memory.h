@@ -64,3 +64,12 @@ void add_touches(Memory *memory, Op *op, Touches *touches);
 bool move_to_heap(Memory *memory, bool *moved);
 /* Moves the rest to shared memory. */
 void move_to_shared_memory(Memory *memory);
+/* How many of a gang's workers may each have the storage; 1 if it is the gang's. */
+int64_t copy_count(const Threads *threads, const Storage *storage);
+/* Where this worker's part is, of `bytes` each. */
+Value *emit_worker_part(const Threads *threads, Builder *builder, Value *start, Value *bytes);
+
+/* workspaces.c. The plan is made before the steps are emitted, and used after. */
+typedef VEC(struct Workspace *) Workspaces;
+Workspaces plan_workspaces(Memory *memory);
+void use_workspaces(Threads *threads, Workspaces workspaces);

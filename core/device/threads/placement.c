@@ -59,7 +59,7 @@ static int64_t slot_bytes(const Op *slot)
 }
 
 /* A worker's storage is there once for each worker that a gang may have. */
-static int64_t copy_count(const Threads *threads, const Storage *storage)
+int64_t copy_count(const Threads *threads, const Storage *storage)
 {
     if (storage->owner->group == GROUP_GANG)
         return 1;
@@ -254,6 +254,13 @@ static Value *emit_seat(Threads *threads, Builder *builder, const Seat *seat, in
                             emit_int(builder, context->types[TYPE_I64], seat->offset));
 }
 
+Value *emit_worker_part(const Threads *threads, Builder *builder, Value *start, Value *bytes)
+{
+    Value *worker = emit_share(threads, builder, GROUP_GANG, GROUP_WORKER).index;
+    worker = emit_int_cast(builder, worker, bytes->type, UNSIGNED);
+    return emit_byte_offset(builder, start, emit_binary(builder, OP_ARITH_MULI, worker, bytes));
+}
+
 void move_to_shared_memory(Memory *memory)
 {
     Threads *threads = memory->threads;
@@ -270,14 +277,8 @@ void move_to_shared_memory(Memory *memory)
         Builder builder = builder_before(threads->context, slot);
         Value *pointer = seat ? emit_seat(threads, &builder, seat, bytes * count)
                               : emit_own_start(threads, &builder, bytes * count);
-        if (count > 1) {
-            Value *worker = emit_int_cast(
-                &builder, emit_share(threads, &builder, GROUP_GANG, GROUP_WORKER).index, word,
-                UNSIGNED);
-            pointer = emit_byte_offset(
-                &builder, pointer,
-                emit_binary(&builder, OP_ARITH_MULI, worker, emit_int(&builder, word, bytes)));
-        }
+        if (count > 1)
+            pointer = emit_worker_part(threads, &builder, pointer, emit_int(&builder, word, bytes));
         value_replace_uses(op_result(slot, 0),
                            emit_join(&builder, slot->results[0].type, &pointer));
         op_erase(slot);

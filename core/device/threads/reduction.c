@@ -143,6 +143,29 @@ static void start_element(Builder *builder, void *user, Value *original, Value *
         op_erase(value->def);
 }
 
+static void emit_update(Builder *builder, Reduction *reduction, Value *address, Value *total)
+{
+    Op *update = build_op(builder, OP_ACC_ATOMIC_UPDATE, VALUES(address), NO_TYPES);
+    Block *body = build_block(builder, op_region(update, 0), TYPES(total->type));
+    Builder inside = builder_at_end(builder->context, body, update);
+    build_op(&inside, OP_ACC_YIELD, VALUES(combine(&inside, reduction, block_arg(body, 0), total)),
+             NO_TYPES);
+}
+
+/* The halves of a complex sum are two sums, which need no lock. */
+static void emit_updates_of_halves(Builder *builder, Reduction *reduction, Value *address,
+                                   Value *total)
+{
+    Type *half = total->type->type;
+    for (int i = 0; i < 2; i++) {
+        Value *offset =
+            emit_int(builder, builder->context->types[TYPE_I64], i * type_bit_width(half) / 8);
+        emit_update(builder, reduction,
+                    emit_byte_offset(builder, emit_raw_pointer(builder, address), offset),
+                    build_value(builder, i ? OP_COMPLEX_IM : OP_COMPLEX_RE, VALUES(total), half));
+    }
+}
+
 static void end_element(Builder *builder, void *user, Value *original, Value *copy)
 {
     Reduction *reduction = user;
@@ -150,15 +173,12 @@ static void end_element(Builder *builder, void *user, Value *original, Value *co
     const Frame *frame = threads->frame;
     Value *total = emit_reduce(threads, builder, frame->outer->scope->group, frame->scope->group,
                                emit_load(builder, copy, reduction->element), combine, reduction);
-    if (reduction->keeps_changes) {
+    if (reduction->keeps_changes)
         emit_store(builder, total, original);
-        return;
-    }
-    Op *update = build_op(builder, OP_ACC_ATOMIC_UPDATE, VALUES(original), NO_TYPES);
-    Block *body = build_block(builder, op_region(update, 0), TYPES(reduction->element));
-    Builder inside = builder_at_end(builder->context, body, update);
-    build_op(&inside, OP_ACC_YIELD, VALUES(combine(&inside, reduction, block_arg(body, 0), total)),
-             NO_TYPES);
+    else if (reduction->kind == ACC_OPERATOR_ADD && total->type->kind == KIND_COMPLEX_TYPE)
+        emit_updates_of_halves(builder, reduction, original, total);
+    else
+        emit_update(builder, reduction, original, total);
 }
 
 static void end_reduction(Lowering *lowering, Builder *builder, const Cleanup *cleanup)
@@ -243,7 +263,7 @@ Value *begin_reduction(Lowering *lowering, Builder *builder, Cleanup *cleanup)
     }
     for_each_element(builder, reduction, start_element);
     if (threads->kernel && !reduction->keeps_changes &&
-        !(threads->frame->outer->taken & ON_ANY_GANG))
+        !(threads->frame->outer->taken & threads->levels & ON_ANY_GANG))
         threads->kernel->combines = true;
     cleanup->state = reduction;
     cleanup->run = end_reduction;

@@ -5,6 +5,7 @@
  * control flow alike with no broadcast. Only what changes shared memory is left to the first of
  * them, between the barriers that it needs. */
 #include "core/device/threads/steps.h"
+#include "core/ir/symbol.h"
 #include "core/pass/convert_scf_to_fir.h"
 #include "core/pass/emit/slot.h"
 #include "core/pass/erase_declarations.h"
@@ -56,25 +57,29 @@ static Threads *partition(ThreadedModule *module, Op *function)
     if (kernel)
         *kernel = kernel_read(function);
     Map empty = {.arena = pass->scratch};
+    Op *launch = kernel ? map_get(&module->launches, op_attr(function, SLOT_sym_name)) : NULL;
     Levels levels = kernel ? kernel->levels : declared_levels(function);
     Group group = !(levels & (ON_WORKER | ON_VECTOR)) ? GROUP_THREAD
                   : kernel || levels & ON_WORKER      ? GROUP_GANG
                                                       : GROUP_WORKER;
     Threads *threads = NEW(pass->scratch, Threads);
-    *threads = (Threads){.hooks = {enter, leave, begin_reduction, partition_loop},
-                         .context = pass->context,
-                         .scratch = pass->scratch,
-                         .module = module,
-                         .function = function,
-                         .kernel = kernel,
-                         .parameters = parameters_read(pass->scratch, function),
-                         /* A vector routine must still tell the workers' storage apart. */
-                         .levels = group == GROUP_WORKER ? levels | ON_WORKER : levels,
-                         .is_alone = kernel && group == GROUP_THREAD,
-                         .base = {group},
-                         .frame = NEW(pass->scratch, Frame),
-                         .scopes = empty,
-                         .partitioned = empty};
+    *threads =
+        (Threads){.hooks = {enter, leave, begin_reduction, partition_loop},
+                  .context = pass->context,
+                  .scratch = pass->scratch,
+                  .module = module,
+                  .function = function,
+                  .kernel = kernel,
+                  .launch = op_is(launch, OP_ACCKILN_LAUNCH) ? launch : NULL,
+                  .parameters = parameters_read(pass->scratch, function),
+                  /* A vector routine must still tell the workers' storage apart. */
+                  .levels = group == GROUP_WORKER ? levels | ON_WORKER : levels,
+                  .is_alone = kernel && group == GROUP_THREAD,
+                  .stretched = kernel ? find_stretched_loop(pass->context, function, kernel) : NULL,
+                  .base = {group},
+                  .frame = NEW(pass->scratch, Frame),
+                  .scopes = empty,
+                  .partitioned = empty};
     *threads->frame = (Frame){.scope = &threads->base, .taken = ON_ANY_LEVEL & ~levels};
     bool is_sequential = !kernel && !levels;
     return acc_rewrite_for_threads(pass, function, is_sequential ? NULL : &threads->hooks) ? threads
@@ -147,18 +152,22 @@ static bool finish(Threads *threads)
 {
     Pass *pass = threads->module->pass;
     RealAtomics atomics = find_real_atomics(threads);
+    Workspaces workspaces = plan_workspaces(threads->memory);
     bool succeeded = emit_steps(threads, threads->steps);
     VEC_FOR_EACH (atomic, &atomics)
         succeeded = succeeded && make_atomic(threads, atomic->construct, atomic->may_be_own);
     if (!succeeded)
         return false;
     move_to_shared_memory(threads->memory);
+    use_workspaces(threads, workspaces);
     if (threads->kernel)
         update_kernel(threads);
     if (!acc_rewrite_inside(pass, threads->function, REWRITE_ORPHANS))
         return false;
     hoist_stack_slots(threads);
     use_fir_control_flow(pass, threads->function);
+    if (threads->kernel)
+        limit_unrolling(pass->context, threads->function);
     return true;
 }
 
@@ -171,7 +180,14 @@ static bool run(Pass *pass, Op *host)
         return false;
     ThreadedModule module = {.pass = pass,
                              .analysis = analysis_in(pass->context, pass->scratch),
+                             .launches = {.arena = pass->scratch},
                              .seats = {.arena = pass->scratch}};
+    FOR_EACH_NESTED_OP (op, host) {
+        if (!op_is(op, OP_ACCKILN_LAUNCH))
+            continue;
+        void **known = map_slot(&module.launches, symbol_leaf(op_attr(op, SLOT_kernel)));
+        *known = *known ? host : op;
+    }
     VEC(Threads *) all = {0};
     bool succeeded = true;
     FOR_EACH_OP (op, op_region(kernels, 0)->first) {

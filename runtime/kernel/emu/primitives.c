@@ -53,6 +53,11 @@ bool acckiln_is_own(const void *address)
     return acckiln_emu_is_own(address);
 }
 
+void *acckiln_global(void *address)
+{
+    return address;
+}
+
 void acckiln_lock(void)
 {
     acckiln_emu_hold(true);

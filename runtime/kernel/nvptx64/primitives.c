@@ -64,6 +64,12 @@ bool acckiln_is_own(const void *address)
     return __nvvm_isspacep_local(address);
 }
 
+/* Global memory has the same addresses as a generic one. LLVM would undo a plain cast. */
+void *acckiln_global(void *address)
+{
+    return (void *)(__attribute__((address_space(1))) void *)(uintptr_t)address;
+}
+
 /* These GPUs schedule a warp's threads independently, so one that spins lets the holder run. */
 void acckiln_lock(void)
 {

@@ -1,0 +1,319 @@
+/* Takes a kernel's private and automatic arrays off the heap, where the host can work out their
+ * sizes from the launch's arguments. Each gets two more parameters: a workspace with a copy for
+ * every thread or gang, which the runtime provides, and the size of one copy. */
+#include "core/device/parts.h"
+#include "core/device/threads/memory.h"
+#include "core/dialect/fir/types.h"
+#include "core/pass/emit/call.h"
+#include "core/pass/emit/fir.h"
+#include "core/pass/emit/llvm.h"
+#include "core/pass/emit/scalar.h"
+#include "core/pass/query/sizes.h"
+
+enum {
+    MOST_SIZE_OPS = 128,
+    MOST_ELEMENT_BYTES = 1 << 30,
+    MOST_GIVEN_GANGS = 4096, /* the heap needs room only for those that run at once */
+    ALIGNMENT = 16,
+};
+
+typedef struct Workspace {
+    const Storage *storage;
+    OpList frees;
+    Value *bytes; /* of one copy, on the host */
+} Workspace;
+
+/* What is done to a stack slot, under any of its names. */
+typedef struct SlotUses {
+    OpList stores, loads;
+    bool has_others; /* that may change it */
+} SlotUses;
+
+typedef struct Planner {
+    Threads *threads;
+    Map slots;
+    Map on_host;
+    Builder host;
+} Planner;
+
+static bool keeps_slot(Analysis *analysis, const Use *use)
+{
+    const Op *op = use->op;
+    /* The first sets strides in a descriptor that emit_join builds. */
+    if ((op_is(op, OP_LLVM_GETELEMENTPTR) && fir_is_box(storage_root(use->value)->type->type)) ||
+        (op_attr(op, SLOT_realloc) && is_fortran_scalar(op->operands[0].value->type)))
+        return true;
+    for (uint32_t i = 0; i < op->result_count; i++)
+        if (is_address_type(op->results[i].type))
+            return false;
+    return !op_has(op, TRAIT_STORES) && !op_has(op, TRAIT_TERMINATOR) && !loses_address(op) &&
+           !(use_effect(analysis, use) & EFFECT_WRITE);
+}
+
+static const SlotUses *uses_of_slot(Planner *planner, Value *address)
+{
+    Arena *scratch = planner->threads->scratch;
+    Value *slot = storage_root(address);
+    SlotUses *uses = map_get(&planner->slots, slot);
+    if (uses)
+        return uses;
+    map_put(&planner->slots, slot, uses = NEW(scratch, SlotUses));
+    uses->has_others = !op_is(slot->def, OP_FIR_ALLOCA);
+    ValueList names = {0};
+    VEC_PUSH(scratch, &names, slot);
+    while (names.count && !uses->has_others) {
+        Value *name = names.items[--names.count];
+        FOR_EACH_USE (use, name) {
+            Op *op = use->op;
+            if (op_is(op, OP_FIR_LOAD))
+                VEC_PUSH(scratch, &uses->loads, op);
+            else if ((op_is(op, OP_FIR_STORE) || stored_scalar(op)) && use == op->operands + 1 &&
+                     !op_attr(op, SLOT_realloc))
+                VEC_PUSH(scratch, &uses->stores, op);
+            else if (op->result_count && use == op->operands && storage_alias(op->results) &&
+                     is_address_type(op->results[0].type))
+                for (uint32_t i = 0; i < op->result_count; i++)
+                    VEC_PUSH(scratch, &names, op_result(op, i));
+            else if (!keeps_slot(&planner->threads->module->analysis, use))
+                uses->has_others = true;
+        }
+    }
+    return uses;
+}
+
+/* Sizes. These return NULL if they cannot tell. */
+
+static Value *loaded_value(Planner *planner, const Op *load)
+{
+    const SlotUses *uses = uses_of_slot(planner, load->operands[0].value);
+    Value *stored = !uses->has_others && uses->stores.count == 1
+                        ? uses->stores.items[0]->operands[0].value
+                        : NULL;
+    return stored && stored->type == load->results[0].type ? stored : NULL;
+}
+
+static Value *extent_of(Planner *planner, Value *box, uint64_t dimension)
+{
+    for (int step = 0; step < MAX_STORAGE_STEPS && box && box->def; step++) {
+        const Op *op = box->def;
+        const Value *shape = op_operand(op, SLOT_shape);
+        if (op_is(op, OP_FIR_LOAD)) {
+            box = loaded_value(planner, op);
+        } else if (!storage_alias(box) || (shape && !shape->def)) {
+            return NULL;
+        } else if (shape && !op_is(shape->def, OP_FIR_SHIFT)) {
+            uint64_t at = op_is(shape->def, OP_FIR_SHAPE) ? dimension : 2 * dimension + 1;
+            bool is_plain =
+                op_is(shape->def, OP_FIR_SHAPE) || op_is(shape->def, OP_FIR_SHAPE_SHIFT);
+            return is_plain && at < shape->def->operand_count ? shape->def->operands[at].value
+                                                              : NULL;
+        } else {
+            box = fir_is_box(storage_alias(box)->type) ? storage_alias(box) : NULL;
+        }
+    }
+    return NULL;
+}
+
+/* With `builds`, the host's version of an integer. Without, only whether there is one. */
+static Value *find_on_host(Planner *planner, Value *value, bool builds, int *budget)
+{
+    if (!value || --*budget < 0 || !is_fortran_scalar(value->type))
+        return NULL;
+    Op *op = value->def;
+    int64_t number;
+    if (!op || (builds && map_get(&planner->on_host, value)))
+        return map_get(&planner->on_host, value);
+    if (op_is(op, OP_FIR_LOAD))
+        return find_on_host(planner, loaded_value(planner, op), builds, budget);
+    if (op_is(op, OP_FIR_BOX_DIMS) && value == op_result(op, 1) &&
+        constant_int(op->operands[1].value, &number)) {
+        Value *extent = extent_of(planner, op->operands[0].value, (uint64_t)number);
+        extent = find_on_host(planner, extent, builds, budget);
+        return extent && builds ? emit_to_index(&planner->host, extent) : extent;
+    }
+    bool divides_safely =
+        op_is(op, OP_ARITH_DIVSI) && constant_int(op->operands[1].value, &number) && number > 0;
+    bool computes = (op_in_dialect(op, DIALECT_ARITH) && op_has(op, TRAIT_PURE)) ||
+                    op_is(op, OP_FIR_CONVERT) || op_is(op, OP_HLFIR_NO_REASSOC);
+    if (!divides_safely && !computes)
+        return NULL;
+    FOR_EACH_OPERAND (use, op_all_operands(op)) {
+        Value *operand = find_on_host(planner, use->value, builds, budget);
+        if (!operand)
+            return NULL;
+        if (builds)
+            map_put(&planner->on_host, use->value, operand);
+    }
+    if (builds)
+        build_clone(&planner->host, op, &planner->on_host);
+    return value_copy(&planner->on_host, value);
+}
+
+static Value *emit_bytes(Planner *planner, Op *allocation)
+{
+    Type *type = op_attr(allocation, SLOT_in_type), *element = fir_array_element(type);
+    int64_t size = storage_bytes(element, MOST_ELEMENT_BYTES);
+    FOR_EACH_OPERAND (use, op_all_operands(allocation))
+        if (!find_on_host(planner, use->value, false, &(int){MOST_SIZE_OPS}))
+            return NULL;
+    if (size > MOST_ELEMENT_BYTES || fir_has_dynamic_size(element))
+        return NULL;
+
+    Builder *builder = &planner->host;
+    Value *bytes = emit_index(builder, size);
+    for (uint32_t i = 0; type != element && i < type->int_count; i++)
+        if (type->ints[i] != DYNAMIC_SIZE)
+            bytes = emit_binary(builder, OP_ARITH_MULI, bytes, emit_index(builder, type->ints[i]));
+    FOR_EACH_OPERAND (use, op_all_operands(allocation)) {
+        Value *extent =
+            emit_to_index(builder, find_on_host(planner, use->value, true, &(int){MOST_SIZE_OPS}));
+        extent = emit_binary(builder, OP_ARITH_MAXSI, extent, emit_index(builder, 0));
+        bytes = emit_binary(builder, OP_ARITH_MULI, bytes, extent);
+    }
+    bytes = emit_binary(builder, OP_ARITH_ANDI, emit_offset(builder, bytes, ALIGNMENT - 1),
+                        emit_index(builder, -ALIGNMENT));
+    return emit_int_cast(builder, bytes, builder->context->types[TYPE_I64], SIGNED);
+}
+
+/* Lifetimes */
+
+/* The copy of an allocatable is freed through its descriptor, which is set twice if the code does
+ * not reallocate it: to the original's, and then to the copy's. */
+static void find_frees(Planner *planner, Value *address, int depth, OpList *frees)
+{
+    FOR_EACH_USE (use, address) {
+        Op *op = use->op;
+        if (op_is(op, OP_FIR_FREEMEM)) {
+            VEC_PUSH(planner->threads->scratch, frees, op);
+        } else if (!depth) {
+            continue;
+        } else if (op_is(op, OP_FIR_RESULT) && op_is(op_parent(op), OP_FIR_IF)) {
+            find_frees(planner, op_result(op_parent(op), (uint32_t)(use - op->operands)), depth - 1,
+                       frees);
+        } else if (op_is(op, OP_FIR_STORE) && op_is(address->def, OP_FIR_EMBOX) &&
+                   address->type->type->kind == KIND_FIR_HEAP) {
+            const SlotUses *uses = uses_of_slot(planner, op->operands[1].value);
+            VEC_FOR_EACH (load, &uses->loads)
+                if (!uses->has_others && uses->stores.count == 2)
+                    find_frees(planner, op_result(*load, 0), depth - 1, frees);
+        } else if (op->result_count == 1 && storage_alias(op->results) == address) {
+            find_frees(planner, op_result(op, 0), depth - 1, frees);
+        }
+    }
+}
+
+/* A size under a condition may be nonsense when that is false. */
+static bool is_unconditional(const Op *op, const Op *function)
+{
+    while ((op = op_parent(op)) != function)
+        if (op_is(op, OP_FIR_IF) || op_is(op, OP_SCF_IF))
+            return false;
+    return true;
+}
+
+/* Whether the op's memory is dead by the time that its thread or gang comes to the op again. */
+static bool is_scoped(Planner *planner, Op *op, OpList *frees)
+{
+    const Attr *name = op_attr(op, SLOT_uniq_name);
+    if (name && name->str.size && !is_unconditional(op, planner->threads->function))
+        return false;
+    if (op_is(op, OP_FIR_ALLOCA))
+        return op->operand_count && name;
+    if (!op_is(op, OP_FIR_ALLOCMEM) || !dict_get(op->extra, STR("fir.must_be_heap")) ||
+        (name && str_contains(name->str, STR(".alloc"))))
+        return false;
+    find_frees(planner, op_result(op, 0), 8, frees);
+    return frees->count;
+}
+
+static bool has_few_gangs(const Kernel *kernel)
+{
+    int64_t room = MOST_GIVEN_GANGS;
+    for (int i = 0; i < GANG_DIMENSIONS; i++)
+        if (kernel->gangs[i] != GANGS_ANY)
+            room = kernel->gangs[i] == GANGS_AT_RUN_TIME ? 0 : room / kernel->gangs[i];
+    return room;
+}
+
+Workspaces plan_workspaces(Memory *memory)
+{
+    Threads *threads = memory->threads;
+    Workspaces found = {0};
+    if (!threads->launch || !has_few_gangs(threads->kernel))
+        return found;
+    Map empty = {.arena = threads->scratch};
+    Planner planner = {threads, empty, empty, builder_before(threads->context, threads->launch)};
+    Uses arguments = op_operands(threads->launch, SLOT_args);
+    for (uint32_t i = 0; i < arguments.count; i++)
+        map_put(&planner.on_host, block_arg(op_region(threads->function, 0)->first, i),
+                arguments.items[i].value);
+    VEC_FOR_EACH (storage, &memory->storage) {
+        Workspace workspace = {.storage = storage};
+        if (arguments.count + 2 * (found.count + 1) <= MOST_PARAMETERS &&
+            is_scoped(&planner, storage->op, &workspace.frees) &&
+            (workspace.bytes = emit_bytes(&planner, storage->op)))
+            VEC_PUSH(threads->scratch, &found,
+                     (Workspace *)arena_copy(threads->scratch, &workspace, sizeof workspace));
+    }
+    return found;
+}
+
+static Value *add_parameter(Threads *threads, ValueList *arguments, Value *argument,
+                            Parameter parameter)
+{
+    parameter.type = argument->type;
+    VEC_PUSH(threads->scratch, arguments, argument);
+    VEC_PUSH(threads->scratch, &threads->parameters, parameter);
+    return block_add_arg(threads->context, op_region(threads->function, 0)->first, argument->type,
+                         threads->function);
+}
+
+static void use_workspace(Threads *threads, ValueList *arguments, const Workspace *workspace)
+{
+    Context *context = threads->context;
+    const Storage *storage = workspace->storage;
+    Op *op = storage->op;
+    Type *word = context->types[TYPE_I64], *pointer = llvm_pointer(context);
+    Builder host = builder_before(context, threads->launch), builder = builder_before(context, op);
+    bool is_shared = storage->pool->is_shared && storage->owner->group > GROUP_THREAD;
+    Value *count = emit_int(&host, word, is_shared ? copy_count(threads, storage) : 1);
+
+    Str name = variable_name(context, op_result(op, 0));
+    Value *start = add_parameter(
+        threads, arguments, emit_zero_part(&host, pointer),
+        (Parameter){NULL, name, is_shared ? ROLE_GANG_COPIES : ROLE_THREAD_COPIES, 0, !is_shared});
+    Value *size = add_parameter(threads, arguments,
+                                emit_binary(&host, OP_ARITH_MULI, workspace->bytes, count),
+                                (Parameter){NULL, name, STR("copy_size"), 0, false});
+    Value *address =
+        is_shared ? emit_call(&builder, STR("acckiln_gang_copy"), VALUES(start, size), pointer)
+                  : emit_call(&builder, THREAD_COPY, VALUES(start, size, size), pointer);
+    if (is_shared && copy_count(threads, storage) > 1) {
+        size = emit_binary(&builder, OP_ARITH_DIVUI, size,
+                           emit_int(&builder, word, copy_count(threads, storage)));
+        address = emit_worker_part(threads, &builder, address, size);
+    }
+    value_replace_uses(op_result(op, 0), emit_convert(&builder, address, op->results[0].type));
+    op_erase(op);
+    VEC_FOR_EACH (release, &workspace->frees)
+        if ((*release)->block)
+            op_erase(*release);
+}
+
+void use_workspaces(Threads *threads, Workspaces workspaces)
+{
+    if (!workspaces.count)
+        return;
+    ValueList arguments = {0};
+    FOR_EACH_OPERAND (use, op_operands(threads->launch, SLOT_args))
+        VEC_PUSH(threads->scratch, &arguments, use->value);
+    VEC_FOR_EACH (workspace, &workspaces)
+        use_workspace(threads, &arguments, *workspace);
+    op_set_operands(threads->context, threads->launch, SLOT_args,
+                    (Values){arguments.items, arguments.count});
+    Types types = {NEW_ARRAY(threads->scratch, Type *, arguments.count), arguments.count};
+    for (uint32_t i = 0; i < types.count; i++)
+        types.items[i] = arguments.items[i]->type;
+    op_set_attr(threads->function, SLOT_function_type,
+                type_function(threads->context, types, NO_TYPES));
+}

@@ -1,0 +1,74 @@
+! Common loops keep the whole device, and take neither the heap nor the lock.
+! RUN: flang-22 -fc1 -fopenacc -emit-hlfir -mmlir --mlir-print-debuginfo %s -o %t
+! RUN: acckiln-opt --emit=manifest %t 2>%t.remarks | FileCheck %s
+! RUN: FileCheck %s --check-prefix=REMARK <%t.remarks
+! RUN: acckiln-opt --emit=kernels %t 2>/dev/null | FileCheck %s --check-prefix=CODE --implicit-check-not=acckiln_lock
+
+! CHECK-LABEL: "columns_kernel1"
+! CHECK: "combines": false, "uses_heap": false
+! CHECK: "role": "thread_copies"
+! CHECK-NEXT: "role": "copy_size"
+! CHECK: "role": "thread_copies"
+! CHECK-LABEL: "columns_kernel2"
+! CHECK: "uses_heap": false
+! CHECK: "role": "gang_copies"
+! Both arrays are interleaved, and a and b share their extents.
+! CODE-LABEL: func.func @columns_kernel1(
+! CODE-SAME: %arg1: i64, %arg2: i64, %arg3: !llvm.ptr {llvm.noalias}, %arg4: i32
+! CODE: call @acckiln_thread_copy(%{{.*}}, %{{.*}}, %c8_i64
+! CODE: call @acckiln_thread_copy(%{{.*}}, %{{.*}}, %c4_i64
+subroutine columns(n, m, a, b)
+  integer :: n, m, i, k
+  real(8) :: a(n, m), b(n, m), w(m)
+  real, allocatable :: held(:)
+  allocate (held(m))
+  !$acc parallel loop gang vector private(w, held) present(a, b)
+  do i = 1, n
+    w = a(i, :)
+    held(:) = real(w(m:1:-1))
+    b(i, :) = held
+  end do
+  !$acc parallel loop gang private(w) present(a, b)
+  do i = 1, n
+    !$acc loop vector
+    do k = 1, m
+      w(k) = a(i, k)
+    end do
+    b(i, 1) = sum(w)
+  end do
+end subroutine
+
+! CHECK-LABEL: "checked_kernel1"
+! CHECK: "combines": true
+subroutine checked(a, n, total)
+  complex(8) :: a(n, n), total
+  ! REMARK-DAG: remark: loop over 'j', 'i': gang, vector
+  !$acc parallel loop collapse(2) reduction(+:total)
+  do j = 1, n
+    do i = 1, n
+      if (real(a(i, j)) < 0) stop 'negative'
+      total = total + a(i, j)
+    end do
+  end do
+end subroutine
+
+! CHECK-LABEL: "statements_kernel1"
+! CHECK: "block": ["vector_length", "num_workers", 1]
+subroutine statements(t, m, n, to, from)
+  type slot
+    sequence
+    real, pointer :: v(:)
+  end type
+  type(slot) :: to(2), from(2)
+  real :: t(m, n)
+  ! REMARK-DAG: remark: loop over 'k': gang, worker
+  !$acc parallel loop
+  do k = 1, n
+    t(1:m, k) = 2*t(1:m, k)
+    t(1, k) = 0
+  end do
+  ! REMARK-DAG: remark: array assignment, unless its sides overlap: gang, vector
+  !$acc kernels
+  to(n)%v(:) = from(n)%v(:)
+  !$acc end kernels
+end subroutine
