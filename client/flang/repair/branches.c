@@ -122,12 +122,48 @@ void repair_branches_from_data(Source *source)
             outline(source);
 }
 
+typedef struct PlainLoop {
+    Statement *loop;
+    const char *directive;
+} PlainLoop;
+
 static bool is_left_early(Statement *loop)
 {
     FOR_EACH_WITHIN (statement, loop)
         if (way_out(loop, statement))
             return true;
     return false;
+}
+
+/* Whether the construct names the DO variable outside all loops over it, or a clause does. */
+static bool may_need_last_value(Statement *construct, const char *name)
+{
+    for (Statement *around = construct; around; around = around->parent)
+        if (is_acc(around) && lists_variable(around, name))
+            return true;
+    FOR_EACH_WITHIN (statement, construct) {
+        bool counts = statement->kind == STATEMENT_DO && is(statement->rest, name);
+        FOR_EACH_TOKEN (token, all_tokens(statement))
+            if (token->kind == TOKEN_NAME && is(token, name) &&
+                !(counts && token == statement->rest))
+                return true;
+        if (counts && !is_left_early(statement))
+            statement = statement->end;
+    }
+    return false;
+}
+
+/* `collapse(1)` tells the passes that this is no plain DO, which they would keep in order for the
+ * sake of its last value if it has branches. */
+static const char *implied_directive(Statement *loop)
+{
+    Statement *construct = enclosing(loop, is_compute);
+    if (has_prefix(construct->keyword, "serial"))
+        return "!$acc loop seq";
+    if (has_prefix(construct->keyword, "parallel") ||
+        may_need_last_value(construct, loop->rest->text))
+        return "!$acc loop auto";
+    return "!$acc loop auto collapse(1)";
 }
 
 /* flang stops at a DO in `kernels` that has any branch in it, unless it is told to make no acc.loop
@@ -138,13 +174,11 @@ void repair_loops_in_kernels(Source *source)
         return;
     source->keeps_plain_loops = true;
     source->edits++;
-    VEC(Statement *) loops = {0};
+    VEC(PlainLoop) loops = {0};
     FOR_EACH_STATEMENT (loop, source)
         if (loop->kind == STATEMENT_DO && enclosing(loop, is_compute) && !directive_of(loop) &&
             !is_left_early(loop))
-            VEC_PUSH(source->arena, &loops, loop);
-    VEC_FOR_EACH (loop, &loops) {
-        bool is_serial = has_prefix(enclosing(*loop, is_compute)->keyword, "serial");
-        insert_before(source, *loop, is_serial ? "!$acc loop seq" : "!$acc loop auto", NULL);
-    }
+            VEC_PUSH(source->arena, &loops, (PlainLoop){loop, implied_directive(loop)});
+    VEC_FOR_EACH (each, &loops)
+        insert_before(source, each->loop, each->directive, NULL);
 }

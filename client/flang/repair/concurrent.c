@@ -82,8 +82,7 @@ static void rewrite(Source *source, const Concurrent *concurrent)
 
     if (!directive)
         directive = insert_before(source, loop, implied_directive(loop), NULL);
-    if (controls.count > 1 && !find_clause(directive, "collapse").name &&
-        !find_clause(directive, "tile").name)
+    if (!find_clause(directive, "collapse").name && !find_clause(directive, "tile").name)
         add_clause(source, directive, text_of(source, "collapse(%u)", controls.count), NULL);
     add_locality(source, directive, loop);
     /* The statement itself becomes the innermost loop, which a CYCLE may name. */
