@@ -167,12 +167,15 @@ static bool read_for_repair(FrontEnd *front, const char *text)
 static bool repair_after(FrontEnd *front, const char *failure)
 {
     Source *source = &front->source;
+    unsigned edits = source->edits;
+    source->failure = failure;
+    repair_extensions(source);
+    if (source->edits != edits)
+        return true;
     const char *symbols = ask_flang(front, write_questions(source), "-fdebug-dump-symbols", "-w");
     if (!symbols)
         return false;
     read_answers(source, symbols);
-    unsigned edits = source->edits;
-    source->failure = failure;
     front->is_read = repair_refusals(source);
     return source->edits != edits;
 }

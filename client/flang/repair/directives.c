@@ -14,25 +14,6 @@ void repair_self(Source *source)
     }
 }
 
-/* nvfortran takes ALLOCATED of a pointer for ASSOCIATED. A program that other compilers build has
- * that only in directives. */
-void repair_allocated_pointers(Source *source)
-{
-    FOR_EACH_STATEMENT (directive, source)
-        FOR_EACH_TOKEN (token, all_tokens(directive)) {
-            if (!is_acc(directive) || !is(token, "allocated") || !is(token->next, "("))
-                continue;
-            Position at = token->next->next->position;
-            if (!flang_said(source, text_of(source, ":%u:%u: error: Argument of ALLOCATED() must",
-                                            at.line, at.column)))
-                continue;
-            report(source, token->position,
-                   "warning: ALLOCATED of a pointer is taken as ASSOCIATED");
-            token->text = "associated";
-            source->edits++;
-        }
-}
-
 /* An ENTRY branches past the procedure's first statement, which must then begin a block of its own.
  * A directive does not. */
 void repair_entries(Source *source)

@@ -34,11 +34,9 @@ bool repair_evident_faults(Source *source)
 bool repair_refusals(Source *source)
 {
     static Repair *const repairs[] = {
-        repair_default_none,         repair_hiding_modules,
-        repair_declare_in_procedure, repair_atomics,
-        repair_loop_variables,       repair_clause_items,
-        repair_localities,           repair_private_copies,
-        repair_loops_in_kernels,     repair_allocated_pointers,
+        repair_default_none, repair_hiding_modules, repair_declare_in_procedure,
+        repair_atomics,      repair_loop_variables, repair_clause_items,
+        repair_localities,   repair_private_copies, repair_loops_in_kernels,
     };
     return apply(source, repairs, COUNT_OF(repairs)) && repair_evident_faults(source);
 }

@@ -16,6 +16,9 @@ bool may_have_faults(Source *trial);
 bool repair_evident_faults(Source *source);
 bool repair_refusals(Source *source);
 
+/* extensions.c: needs only the `failure`, and must come before flang can give the `symbols`. */
+void repair_extensions(Source *source);
+
 /* Evident faults */
 void repair_concurrent_loops(Source *source); /* concurrent.c */
 void repair_loose_nests(Source *source);      /* loops.c */
@@ -31,7 +34,6 @@ void repair_cray_pointees(Source *source); /* stand_ins.c */
 
 /* Refusals */
 void repair_default_none(Source *source);         /* default_none.c */
-void repair_allocated_pointers(Source *source);   /* directives.c */
 void repair_hiding_modules(Source *source);       /* names.c */
 void repair_declare_in_procedure(Source *source); /* data.c */
 void repair_atomics(Source *source);              /* atomic.c */

@@ -1,4 +1,4 @@
-! In a directive, ALLOCATED of a pointer says whether it is associated, as with nvfortran.
+! As with nvfortran, ALLOCATED of a pointer says whether it is associated, and == compares logicals.
 program main
   use openacc
   implicit none
@@ -15,6 +15,7 @@ program main
   !$acc serial copyout(on_host) if(allocated(x%unset))
   on_host = acc_on_device(acc_device_host)
   !$acc end serial
-  if (.not. on_host) error stop
+  if (on_host == .false.) error stop
+  if (.false. .and. on_host .eq. .false. .or. (1 > 2) /= associated(x%unset)) error stop
   print *, 'PASS'
 end program

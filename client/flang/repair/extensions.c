@@ -1,0 +1,68 @@
+/* Fortran that nvfortran alone accepts. Programs have it where other compilers do not look: in
+ * directives, and under `#ifdef _OPENACC`. flang's messages tell where it is. */
+#include "client/flang/repair/repairs.h"
+
+static bool is_refused(Source *source, const Token *token, const char *message)
+{
+    Position at = token->position;
+    return flang_said(source, text_of(source, ":%u:%u: error: %s", at.line, at.column, message));
+}
+
+static void repair_allocated(Source *source, Statement *statement, const char *message)
+{
+    FOR_EACH_TOKEN (token, all_tokens(statement)) {
+        if (!is(token, "allocated") || !is(token->next, "(") ||
+            !is_refused(source, token->next->next, message))
+            continue;
+        report(source, token->position, "warning: ALLOCATED of a pointer is taken as ASSOCIATED");
+        token->text = "associated";
+        source->edits++;
+    }
+}
+
+static bool is_comparison(const Token *token)
+{
+    return is_one_of(token->text, (const char *const[]){"==", "/=", ".eq.", ".ne.", NULL});
+}
+
+static Token *operand_end(Token *token)
+{
+    static const char *const ends[] = {"",     ")",     "]",      ",",     "=", ".and.",
+                                       ".or.", ".eqv.", ".neqv.", ".xor.", NULL};
+    while (!is_comparison(token) && !is_one_of(token->text, ends))
+        token = past(token);
+    return token;
+}
+
+/* .EQV. binds less tightly than ==, so it needs parentheses. */
+static void repair_comparisons(Source *source, Statement *statement, const char *message)
+{
+    FOR_EACH_TOKEN (token, all_tokens(statement)) {
+        Token *comparison = operand_end(token);
+        if (comparison == token || !is_comparison(comparison) ||
+            !is_refused(source, token, message))
+            continue;
+        report(source, token->position,
+               "warning: logical values are compared as by .EQV. or .NEQV.");
+        Span left = {token, comparison}, right = {comparison->next, operand_end(comparison->next)};
+        bool is_equal = is(comparison, "==") || is(comparison, ".eq.");
+        replace(source, statement, (Span){token, right.end},
+                is_equal ? "(@ .eqv. @)" : "(@ .neqv. @)", SPANS(left, right));
+        token = right.end->prev;
+    }
+}
+
+void repair_extensions(Source *source)
+{
+    static const struct {
+        const char *message;
+        void (*repair)(Source *source, Statement *statement, const char *message);
+    } extensions[] = {
+        {"Argument of ALLOCATED() must be", repair_allocated},
+        {"LOGICAL operands must be compared", repair_comparisons},
+    };
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (flang_said(source, extensions[i].message))
+            FOR_EACH_STATEMENT (statement, source)
+                extensions[i].repair(source, statement, extensions[i].message);
+}
