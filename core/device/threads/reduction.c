@@ -171,6 +171,9 @@ static void end_element(Builder *builder, void *user, Value *original, Value *co
     Reduction *reduction = user;
     const Threads *threads = threads_of(reduction->lowering);
     const Frame *frame = threads->frame;
+    /* The first value of an optional was read under another test of its presence. */
+    if (reduction->keeps_changes && reduction->clause.variable.optional)
+        reduction->initial = emit_frozen(builder, emit_load(builder, original, reduction->element));
     Value *total = emit_reduce(threads, builder, frame->outer->scope->group, frame->scope->group,
                                emit_load(builder, copy, reduction->element), combine, reduction);
     if (reduction->keeps_changes)
