@@ -99,10 +99,13 @@ static Value *addend_of(const Op *atomic)
         update = op_walk_next(update, atomic);
     const Block *body = update ? op_region(update, 0)->first : NULL;
     const Op *sum = body ? body->last->operands[0].value->def : NULL;
-    for (int i = 0; op_is(sum, OP_ARITH_ADDI) && i < 2; i++)
-        if (sum->operands[i].value == block_arg(body, 0) &&
-            !op_contains(atomic, value_block(sum->operands[1 - i].value)->region->op))
-            return sum->operands[1 - i].value;
+    for (int i = 0; op_is(sum, OP_ARITH_ADDI) && i < 2; i++) {
+        Value *addend = sum->operands[1 - i].value;
+        const Op *owner = value_block(addend)->region->op;
+        if (sum->operands[i].value == block_arg(body, 0) && owner != atomic &&
+            !op_contains(atomic, owner))
+            return addend;
+    }
     return NULL;
 }
 
