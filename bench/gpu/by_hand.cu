@@ -1,17 +1,8 @@
 /* usage: PROGRAM SIDE REPEATS
  * The loops of kernels.f90 as a CUDA programmer would write them. Prints as main.f90 does. */
-#include <algorithm>
-#include <chrono>
-#include <cstdio>
-#include <cstdlib>
-#include <vector>
-
-#include <cuda.h>
+#include "timing.h"
 
 constexpr int THREADS = 256, WARP = 32, LAUNCHES_PER_REPEAT = 500;
-
-#define CHECK(condition)                                                                           \
-    ((condition) ? (void)0 : (fprintf(stderr, "failed: %s\n", #condition), exit(1)))
 
 __global__ void triad(double *__restrict__ a, const double *__restrict__ b,
                       const double *__restrict__ c, double scale, int count)
@@ -73,49 +64,22 @@ __global__ void increment(double *a)
     *a += 1;
 }
 
-template <typename Run> static void measure(const char *name, int repeats, int calls, Run run)
-{
-    double best = 1e9;
-    for (int repeat = 0; repeat <= repeats; repeat++) {
-        auto start = std::chrono::steady_clock::now();
-        for (int call = 0; call < calls; call++) {
-            run();
-            CHECK(cuStreamSynchronize(nullptr) == CUDA_SUCCESS);
-        }
-        std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-        best = std::min(best, taken.count() / calls);
-    }
-    CHECK(cudaGetLastError() == cudaSuccess);
-    printf("%s cuda %.4e\n", name, best);
-}
-
 /* Element i, counted from 1, is i % period. */
 static double *periodic_array(int count, int period)
 {
     std::vector<double> values(count);
     for (int i = 0; i < count; i++)
         values[i] = (i + 1) % period;
-    double *array;
-    CHECK(cudaMalloc(&array, count * sizeof *array) == cudaSuccess);
-    CHECK(cudaMemcpy(array, values.data(), count * sizeof *array, cudaMemcpyDefault) ==
-          cudaSuccess);
-    return array;
-}
-
-static double fetch(const double *element)
-{
-    double value;
-    CHECK(cudaMemcpy(&value, element, sizeof value, cudaMemcpyDefault) == cudaSuccess);
-    return value;
+    return on_device(values);
 }
 
 int main(int argc, char **argv)
 {
     CHECK(argc == 3);
-    int side = atoi(argv[1]), repeats = atoi(argv[2]), count = side * side, processors;
+    int side = atoi(argv[1]), repeats = atoi(argv[2]), count = side * side;
     double *a = periodic_array(count, 1), *b = periodic_array(count, 7);
     double *c = periodic_array(count, 5);
-    CHECK(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0) == cudaSuccess);
+    int processors = processor_count();
 
     measure("triad", repeats, 1,
             [&] { triad<<<(count + THREADS - 1) / THREADS, THREADS>>>(a, b, c, 3, count); });

@@ -3,6 +3,7 @@
 ! "NAME FORM SECONDS" with the best time. by_hand.cu does the same.
 program main
   use kernels
+  use timing
   implicit none
   integer, parameter :: launches_per_repeat = 500
   integer :: side, repeats, i, j
@@ -36,18 +37,6 @@ program main
 
 contains
 
-  integer function argument(position)
-    integer, intent(in) :: position
-    character(20) :: text
-    call get_command_argument(position, text)
-    read (text, *) argument
-  end function
-
-  subroutine check(is_right)
-    logical, intent(in) :: is_right
-    if (.not. is_right) error stop 'the last result is wrong'
-  end subroutine
-
   subroutine run(name, form)
     character(*), intent(in) :: name
     integer, intent(in) :: form
@@ -76,21 +65,13 @@ contains
     character(*), intent(in) :: name
     integer, intent(in) :: form
     character(11), parameter :: forms(2) = ['allocatable', 'dummy      ']
-    integer(8) :: start, finish, rate, best
-    integer :: k
     a = 0
     v = 0
     sums = 0
     !$acc update device(a, v, sums)
-    best = huge(best)
-    do k = 0, repeats
-      call system_clock(start, rate)
+    do while (is_timing(name, trim(forms(form)), merge(launches_per_repeat, 1, name == 'launch')))
       call run(name, form)
-      call system_clock(finish)
-      best = min(best, finish - start)
     end do
     !$acc update self(a, v, sums)
-    print '(a, 1x, a, es12.4)', name, trim(forms(form)), &
-      real(best, 8)/rate/merge(launches_per_repeat, 1, name == 'launch')
   end subroutine
 end program

@@ -70,8 +70,9 @@ inner_loops() {
 bundle() {
     PROGRAMS=jacobi_plate "$root/tests/gpu/make-bundle" "$programs/../.." bundle emu
     bundle/run emu | tee report
-    grep -q '^3 checks passed and 0 failed' report
+    grep -q '^4 checks passed and 0 failed' report
     [ "$(grep -cE '^[a-z]+ +(allocatable|dummy) ' report)" -eq 9 ]
+    [ "$(grep -cE '^[a-z0-9_]+ +(typical|transfer) ' report)" -eq 12 ]
 }
 
 "$2"
