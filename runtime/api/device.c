@@ -9,7 +9,7 @@ int acc_get_num_devices(acc_device_t dev_type)
 
 void acc_set_device_type(acc_device_t dev_type)
 {
-    acckiln_select(acckiln_find_device(THIS_ROUTINE, dev_type, CURRENT_DEVICE_NUMBER));
+    acckiln_select(acckiln_find_device(THIS_ROUTINE, dev_type, CURRENT_DEVICE_NUMBER), false);
 }
 
 /* OpenACC's appendix A has the cores go by the host's type, and programs take any other to mean
@@ -26,7 +26,7 @@ void acc_set_device_num(int dev_num, acc_device_t dev_type)
     Site site = THIS_ROUTINE;
     int number = dev_num < 0 ? DEFAULT_DEVICE_NUMBER : dev_num;
     if (dev_type != acc_device_none) {
-        acckiln_select(acckiln_find_device(site, dev_type, number));
+        acckiln_select(acckiln_find_device(site, dev_type, number), true);
         return;
     }
     /* Only GPUs have more than one number. */
@@ -34,7 +34,7 @@ void acc_set_device_num(int dev_num, acc_device_t dev_type)
     Selection selection =
         acckiln_find_device(site, has_gpus ? acc_device_nvidia : acc_device_current, number);
     selection.type = acckiln_selection(site).type;
-    acckiln_select(selection);
+    acckiln_select(selection, true);
 }
 
 int acc_get_device_num(acc_device_t dev_type)
@@ -118,7 +118,7 @@ const char *acc_get_property_string(int dev_num, acc_device_t dev_type,
 static void start_device(Site site, int dev_num, acc_device_t dev_type)
 {
     Selection selection = acckiln_find_device(site, dev_type, dev_num);
-    acckiln_select(selection);
+    acckiln_select(selection, true);
     acckiln_accelerator(site, selection);
 }
 

@@ -10,8 +10,8 @@ add_custom_command(
     OUTPUT ${pack}
     COMMAND ${ACCKILN_CLANG} -S --target=nvptx64-nvidia-cuda -march=sm_75 --cuda-feature=+ptx63
             -nogpulib -O2 -ffreestanding -fno-strict-aliasing -I${PROJECT_SOURCE_DIR}
-            ${CMAKE_CURRENT_SOURCE_DIR}/cuda/pack.c -o ${pack}
-    DEPENDS cuda/pack.c layout.h VERBATIM)
+            ${CMAKE_CURRENT_SOURCE_DIR}/cuda/kernel/pack.c -o ${pack}
+    DEPENDS cuda/kernel/pack.c layout.h VERBATIM)
 add_custom_target(acckiln_pack_kernel DEPENDS ${pack})
 set_source_files_properties(cuda/copy.c PROPERTIES OBJECT_DEPENDS ${pack}
                             COMPILE_DEFINITIONS PACK_FILE="${pack}")

@@ -1,4 +1,5 @@
-/* Where the bytes of one side of a copy lie. A GPU's kernel uses this too: see cuda/pack.c. */
+/* Where the bytes of one side of a copy lie. A GPU's kernel uses this too: see cuda/kernel/pack.c.
+ */
 #pragma once
 
 #include <stdbool.h>

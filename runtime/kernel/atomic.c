@@ -12,17 +12,18 @@ typedef union Real4 {
 } Real4;
 
 /* Returns the former value. */
-__attribute__((always_inline)) float acckiln_add_real4(float *address, float term)
+__attribute__((always_inline)) float acckiln_add_real4(float *address, float term);
+
+float acckiln_add_real4(float *address, float term)
 {
     if (__builtin_expect(__builtin_fabsf(term) >= LEAST_SAFE_TERM, true))
-        return __scoped_atomic_fetch_add(address, term, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+        return __atomic_fetch_add(address, term, __ATOMIC_RELAXED);
     uint32_t *word = (uint32_t *)address;
-    Real4 old = {.bits = __scoped_atomic_load_n(word, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE)},
-          sum;
+    Real4 old = {.bits = __atomic_load_n(word, __ATOMIC_RELAXED)}, sum;
     do
         sum.number = old.number + term;
     while (sum.bits != old.bits &&
-           !__scoped_atomic_compare_exchange_n(word, &old.bits, sum.bits, false, __ATOMIC_RELAXED,
-                                               __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE));
+           !__atomic_compare_exchange_n(word, &old.bits, sum.bits, false, __ATOMIC_RELAXED,
+                                        __ATOMIC_RELAXED));
     return old.number;
 }

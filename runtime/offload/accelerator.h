@@ -73,7 +73,8 @@ enum {
 void acckiln_offer(DeviceKind kind);
 
 Selection acckiln_selection(Site site);
-void acckiln_select(Selection selection);
+/* `is_named` says that the program has given its number, or starts it. */
+void acckiln_select(Selection selection, bool is_named);
 int acckiln_count_devices(Site site, acc_device_t type);
 /* Fails unless there is such a device. CURRENT_DEVICE_NUMBER is the one last selected. */
 Selection acckiln_find_device(Site site, acc_device_t type, int number);

@@ -205,7 +205,7 @@ void acckiln_init(Directive *directive, int64_t type, int64_t number)
     Selection selection;
     if (!find_named_device(directive, type, number, &selection))
         return;
-    acckiln_select(selection);
+    acckiln_select(selection, true);
     acckiln_accelerator(directive->site, selection);
 }
 
@@ -229,7 +229,7 @@ void acckiln_set_device(Directive *directive, int64_t type, int64_t number)
     if (type == TYPE_OF_CURRENT_DEVICE &&
         find_named_device(directive, acc_device_nvidia, number, &gpu))
         selection.number = gpu.number;
-    acckiln_select(selection);
+    acckiln_select(selection, number != CURRENT_DEVICE_NUMBER);
 }
 
 void acckiln_set_default_async(Directive *directive, int64_t queue)

@@ -201,7 +201,7 @@ Selection acckiln_selection(Site site)
     return selection.type != acc_device_none ? selection : initial_selection(site);
 }
 
-void acckiln_select(Selection selection)
+void acckiln_select(Selection selection, bool is_named)
 {
     Selection former = latest_choice();
     if (former.type != selection.type || selection_number(former) != selection_number(selection))
@@ -210,7 +210,10 @@ void acckiln_select(Selection selection)
     if (gettid() == getpid())
         main_choice = selection;
     acckiln_device_doubt_current();
-    acckiln_make_current((Site){"the runtime", 0});
+    /* A program that has named only the type may name another GPU next, and a context on the first
+     * would stay behind. Libraries take that one by themselves. */
+    if (is_named || selection.number)
+        acckiln_make_current((Site){"the runtime", 0});
 }
 
 static acc_device_t exact_type(Site site, acc_device_t type)
@@ -278,5 +281,6 @@ Selection acckiln_find_device(Site site, acc_device_t type, int number)
 
 void acckiln_use_cores(void)
 {
-    acckiln_select(acckiln_find_device(THIS_ROUTINE, acc_device_multicore, CURRENT_DEVICE_NUMBER));
+    acckiln_select(acckiln_find_device(THIS_ROUTINE, acc_device_multicore, CURRENT_DEVICE_NUMBER),
+                   false);
 }

@@ -152,7 +152,7 @@ static void print_arguments(FILE *out, const char *entry, void **arguments)
     }
 }
 
-/* The one kernel that the mock runs: see runtime/device/cuda/pack.c. */
+/* The one kernel that the mock runs: see runtime/device/cuda/kernel/pack.c. */
 static CudaResult pack(const Packing *packing, size_t unit, size_t threads, CudaStream stream)
 {
     REQUIRE(mock_is_pinned(packing->packed, packing->count) && threads * unit >= packing->count);

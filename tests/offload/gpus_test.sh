@@ -57,6 +57,8 @@ interface
   end subroutine
 end interface
 integer :: a(4), b(4)
+call acc_set_device_type(acc_device_nvidia)
+if (mock_current_gpu() /= -1) stop 6
 call acc_set_device_num(1, acc_device_nvidia)
 if (mock_current_gpu() /= 1) stop 1
 !$acc enter data create(a, b)

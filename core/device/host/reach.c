@@ -18,6 +18,7 @@ typedef struct Needs {
     VEC(char) uses;
     Map used;
     unsigned flags;
+    int64_t blind_calls; /* of an address, but not type-bound */
     int64_t stack, heap, shared;
 } Needs;
 
@@ -55,11 +56,14 @@ static int64_t stack_bytes(const Op *op)
 static void add_needs_of(const Offload *offload, Needs *needs, Op *user)
 {
     FOR_EACH_NESTED_OP (op, user) {
-        add_use(offload, needs, symbol_used_by(offload->context, op));
+        Op *symbol = symbol_used_by(offload->context, op);
+        add_use(offload, needs, symbol);
         needs->stack += stack_bytes(op);
         if (op_is(op, OP_FUNC_CALL_INDIRECT) ||
             (op_is(op, OP_FIR_CALL) && !op_attr(op, SLOT_callee)))
-            needs->flags |= SYMBOL_CALLS_ADDRESS;
+            needs->blind_calls++;
+        if (symbol && str_equal(symbol_name(symbol)->str, FIND_BINDING))
+            needs->blind_calls--;
     }
 }
 
@@ -75,6 +79,8 @@ static Needs needs_of_function(const Offload *offload, Op *function)
         .heap = heap && heap->kind == KIND_INTEGER ? heap->value : 0,
     };
     add_needs_of(offload, &needs, function);
+    if (needs.blind_calls > 0)
+        needs.flags |= SYMBOL_CALLS_ADDRESS;
     return needs;
 }
 
