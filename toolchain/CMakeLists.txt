@@ -22,9 +22,9 @@ foreach(library acckiln-directory acckiln-view)
 endforeach()
 
 add_library(acckiln_toolchain STATIC
-    flang_build.c source.c source_flags.c source_job.c
-    build.c commands.c instrument.c locate.c offload.c process.c program.c route.c snapshot.c survey.c target.c
-    target_list.c tool.c toolchain.c usage.c)
+    build.c commands.c flang_build.c instrument.c locate.c offload.c process.c program.c route.c
+    snapshot.c source.c source_flags.c source_job.c survey.c target.c target_list.c tool.c
+    toolchain.c usage.c)
 target_link_libraries(acckiln_toolchain PUBLIC acckiln_storage acckiln_build_identity
                                                PkgConfig::toolchain_libraries)
 target_compile_definitions(acckiln_toolchain PRIVATE ${flang_paths}

@@ -1,7 +1,8 @@
 /* acckiln-flang plays two parts. Called by a build, it hands the command line to flang's driver,
  * which keeps every option, default and link step as flang has them. acckiln-flang.cfg points that
  * driver at a link to this program in place of its compiler, so it calls back with `-fc1` for each
- * source file, and there the OpenACC pipeline goes in. */
+ * source file, and there the OpenACC pipeline goes in. With a service, most commands never get
+ * that far (whole.h), and a build node plays both parts instead (lone_stage.h). */
 #include <stdio.h>
 
 #include "client/flang/base_directory.h"
@@ -156,18 +157,18 @@ static int run_locally(const Words *arguments)
 static int run_command(const char *const given[], Words *arguments, bool has_own_options)
 {
     bool shows = words_contain(arguments, "--show-stats");
+    bool zeroes = words_contain(arguments, "--zero-stats");
     if (shows)
         statistics_show();
-    if (words_contain(arguments, "--zero-stats"))
+    if (zeroes)
         statistics_zero();
-    else if (!shows) {
-        has_own_options |= apply_base_directory(arguments);
-        int status;
-        return compile_on_service(arguments, run_locally, &status)
-                   ? status
-                   : run_driver(given, arguments, has_own_options);
-    }
-    return 0;
+    if (shows || zeroes)
+        return 0;
+    has_own_options |= apply_base_directory(arguments);
+    int status;
+    if (compile_on_service(arguments, run_locally, &status))
+        return status;
+    return run_driver(given, arguments, has_own_options);
 }
 
 int main(int argc, char **argv)

@@ -88,12 +88,17 @@ static int exit_status(int status, const char *name)
     return EXIT_FAILURE;
 }
 
-int process_wait(pid_t child, const Words *command)
+static int wait_for(pid_t child, const char *name)
 {
     int status;
     if (waitpid(child, &status, 0) < 0)
-        die("cannot wait for %s: %s", command->items[0], strerror(errno));
-    return exit_status(status, command->items[0]);
+        die("cannot wait for %s: %s", name, strerror(errno));
+    return exit_status(status, name);
+}
+
+int process_wait(pid_t child, const Words *command)
+{
+    return wait_for(child, command->items[0]);
 }
 
 int process_run(const Words *command, int input, int output)
@@ -106,7 +111,7 @@ int process_call(ChildWork *work, void *user)
     pid_t child = fork_follower();
     if (child == 0)
         _exit(work(user));
-    return process_wait(child, &(Words){.items = (const char *[]){ACCKILN_FLANG}});
+    return wait_for(child, ACCKILN_FLANG);
 }
 
 void process_cancel(pid_t child)

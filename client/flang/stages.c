@@ -58,14 +58,12 @@ static Words local_command(const char *pipeline, const char *architectures)
 
 static int specialize(int ir, int *result)
 {
-    const char *url = getenv("ACCKILN_URL"), *pipeline = pipeline_to_run();
-    const char *architectures = offload_architectures();
-    if (url && *url) {
+    if (variable("ACCKILN_URL")) {
         int status = run_stage(remote_command(false), ir, result);
         if (status != EX_UNAVAILABLE)
             return status;
     }
-    return run_stage(local_command(pipeline, architectures), ir, result);
+    return run_stage(local_command(pipeline_to_run(), offload_architectures()), ir, result);
 }
 
 /* The front end has acted on these. Given again, they would repeat a warning or name a file

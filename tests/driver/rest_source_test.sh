@@ -59,7 +59,7 @@ for name in "$work/secret.inc" secret.inc "$build/lib/acckiln/include/../../../.
     done
 done
 
-for flags in -fpass-plugin=x.so '-Xflang+-load+-Xflang+x.so' "-I$work" @flags '-o+x' -march=native '-mllvm+-help' -Wl,x -E; do
+for flags in -fpass-plugin=x.so '-Xflang+-load+-Xflang+x.so' "-I$work" @flags '-o+x' -march=native '-mllvm+-help' -Wl,x -E -fno-openacc; do
     fails post saxpy.f90 "lang=fortran&emit=obj&flags=$flags"
     says 'does not take the argument'
 done
