@@ -46,8 +46,6 @@ typedef VEC(Parameter) Parameters;
  */
 #define ROLE_THREAD_COPIES STR("thread_copies")
 #define ROLE_GANG_COPIES STR("gang_copies")
-/* The function of the device library that finds a thread's. */
-#define THREAD_COPY STR("acckiln_thread_copy")
 
 Parameters parameters_read(Arena *arena, const Op *function);
 void parameters_write(Context *context, Arena *scratch, Op *function, Parameters parameters);

@@ -2,6 +2,7 @@
 #include "core/memory/place.h"
 
 #include "core/dialect/acc/acc.h"
+#include "core/dialect/acckiln/acckiln.h"
 #include "core/dialect/hlfir/types.h"
 #include "core/pass/query/fortran.h"
 #include "core/pass/query/symbol_uses.h"
@@ -252,6 +253,14 @@ static Place chosen_place(Context *context, Value *value, int steps)
     return place;
 }
 
+/* The device library's calls that find a private array in a workspace. */
+static bool finds_copy(const Op *op)
+{
+    const Attr *callee = op_is(op, OP_FUNC_CALL) ? op_attr(op, SLOT_callee) : NULL;
+    return callee && (str_equal(symbol_leaf(callee)->str, THREAD_COPY) ||
+                      str_equal(symbol_leaf(callee)->str, GANG_COPY));
+}
+
 static Place root_place(Context *context, Value *value, int steps)
 {
     Op *op = value->def;
@@ -278,7 +287,7 @@ static Place root_place(Context *context, Value *value, int steps)
                        .is_reachable = true,
                        .is_constant = op_attr(global, SLOT_constant)};
     bool is_new = op_has(op, TRAIT_ALLOCATES) || op_is(op, OP_HLFIR_ASSOCIATE) ||
-                  op_is(op, OP_HLFIR_FORALL_INDEX) || op_gives_no_address(op);
+                  op_is(op, OP_HLFIR_FORALL_INDEX) || finds_copy(op) || op_gives_no_address(op);
     return (Place){op_result(op, 0), value, .origin = is_new ? ORIGIN_LOCAL : ORIGIN_UNKNOWN,
                    .is_constant = op_gives_no_address(op)};
 }

@@ -20,6 +20,44 @@ contains
     total = sum(values)
   end function
 
+  integer function doubled(n, value)
+    !$acc routine seq
+    integer, intent(in) :: n, value
+    integer :: work(n), k
+    doubled = 0
+    if (value < 0) return
+    do k = 1, n
+      work(k) = 2*value
+    end do
+    doubled = sum(work)
+  end function
+
+  subroutine reverse(column, other)
+    !$acc routine seq
+    integer, intent(inout) :: column(:)
+    integer, intent(out) :: other(:)
+    integer :: saved(size(column))
+    saved = column
+    column = saved(size(column):1:-1)
+    other = column + doubled(size(column), 1)
+  end subroutine
+
+  subroutine in_routines(n)
+    integer, value :: n
+    integer, allocatable :: grid(:, :, :)
+    integer :: i, k, pass
+    allocate (grid(columns, -2:n - 3, 2))
+    grid(:, :, 1) = reshape([((i*k, i = 1, columns), k = 1, n)], [columns, n])
+    !$acc parallel loop gang vector copy(sums, grid)
+    do i = 1, columns
+      do pass = 1, 2
+        call reverse(grid(i, :, pass), grid(i, :, 3 - pass))
+      end do
+      sums(i) = grid(i, -2, 1) - 4*n + doubled(n, i) + doubled(n + 1, -i)
+    end do
+    call expect(2*n + 1, 'routines')
+  end subroutine
+
   subroutine in_lanes(n, shaped)
     integer, value :: n
     integer(2) :: shaped(0:, :)
@@ -122,5 +160,7 @@ program main
   call in_lanes(7, shaped)
   call in_lanes(2, shaped(::2, :))
   call in_groups(37)
+  call in_routines(5)
+  call in_routines(300)
   print *, 'PASS'
 end program

@@ -38,9 +38,11 @@ static const struct {
     {interleave_copies, false}, {expand_address, false},
 };
 
-static bool has_heap_bytes(Op *op)
+/* What place_storage has not given a fixed place on the stack. */
+static bool reserves_memory(Op *op)
 {
-    return dict_get(op->extra, ACCKILN_HEAP_BYTES);
+    const Attr *callee = op_attr(op, SLOT_callee);
+    return callee && str_is(symbol_leaf(callee)->str, "acckiln_reserve");
 }
 
 static void find_heap_users(const Legalizer *legalizer, bool (*uses_heap)(Op *))
@@ -49,7 +51,7 @@ static void find_heap_users(const Legalizer *legalizer, bool (*uses_heap)(Op *))
     CallGraph *graph = NULL;
     FOR_EACH_OP (function, top)
         FOR_EACH_NESTED_OP (op, function) {
-            if (!uses_heap(op) && !uses_heap(function))
+            if (!uses_heap(op))
                 continue;
             if (!graph)
                 graph = call_graph_of(legalizer->context, legalizer->scratch, legalizer->module);
@@ -112,7 +114,7 @@ static bool run(Pass *pass, Op *host)
         if (!rewrite_all(&legalizer, stages[i].rewrite, stages[i].backwards))
             return false;
     prune_symbols(&legalizer);
-    find_heap_users(&legalizer, has_heap_bytes);
+    find_heap_users(&legalizer, reserves_memory);
     mark_imports(&legalizer);
     add_output_log(&legalizer);
     if (!link_globals(&legalizer))

@@ -76,6 +76,9 @@ static inline Threads *threads_of(const Lowering *lowering)
  * false after an error. */
 bool expose_call_storage(Context *context, Arena *scratch, Op *module);
 
+/* inline.c */
+void inline_automatic_arrays(Context *context, Arena *scratch, Op *module);
+
 /* loop.c */
 bool partition_loop(Lowering *lowering, Op *loop);
 /* The loop whose gangs may take their turns in stretches, or NULL. */

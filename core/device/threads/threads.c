@@ -176,6 +176,7 @@ static bool run(Pass *pass, Op *host)
     Op *kernels = kernel_module_of(pass->context, host);
     if (!kernels)
         return true;
+    inline_automatic_arrays(pass->context, pass->scratch, kernels);
     if (!expose_call_storage(pass->context, pass->scratch, kernels))
         return false;
     ThreadedModule module = {.pass = pass,

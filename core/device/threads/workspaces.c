@@ -11,7 +11,7 @@
 #include "core/pass/query/sizes.h"
 
 enum {
-    MOST_SIZE_OPS = 128,
+    MOST_SIZE_OPS = 512,
     MOST_ELEMENT_BYTES = 1 << 30,
     MOST_GIVEN_GANGS = 4096, /* the heap needs room only for those that run at once */
     ALIGNMENT = 16,
@@ -39,6 +39,8 @@ typedef struct Planner {
 static bool keeps_slot(Analysis *analysis, const Use *use)
 {
     const Op *op = use->op;
+    if (op_is(op, OP_HLFIR_END_ASSOCIATE))
+        return true;
     /* The first sets strides in a descriptor that emit_join builds. */
     if ((op_is(op, OP_LLVM_GETELEMENTPTR) && fir_is_box(storage_root(use->value)->type->type)) ||
         (op_attr(op, SLOT_realloc) && is_fortran_scalar(op->operands[0].value->type)))
@@ -61,6 +63,12 @@ static const SlotUses *uses_of_slot(Planner *planner, Value *address)
     uses->has_others = !op_is(slot->def, OP_FIR_ALLOCA);
     ValueList names = {0};
     VEC_PUSH(scratch, &names, slot);
+    /* An expression that is passed as an argument, and has two names. */
+    if (op_is(slot->def, OP_HLFIR_ASSOCIATE) && is_scalar_address(slot->type)) {
+        uses->has_others = false;
+        VEC_PUSH(scratch, &uses->stores, slot->def);
+        VEC_PUSH(scratch, &names, op_result(slot->def, slot == slot->def->results));
+    }
     while (names.count && !uses->has_others) {
         Value *name = names.items[--names.count];
         FOR_EACH_USE (use, name) {
@@ -92,26 +100,56 @@ static Value *loaded_value(Planner *planner, const Op *load)
     return stored && stored->type == load->results[0].type ? stored : NULL;
 }
 
-static Value *extent_of(Planner *planner, Value *box, uint64_t dimension)
+/* The op that gives a descriptor its extents. With `has_bounds`, its lower bounds too. */
+static const Op *shape_of(Planner *planner, Value *box, bool has_bounds)
 {
     for (int step = 0; step < MAX_STORAGE_STEPS && box && box->def; step++) {
         const Op *op = box->def;
         const Value *shape = op_operand(op, SLOT_shape);
-        if (op_is(op, OP_FIR_LOAD)) {
+        const Op *given = shape ? shape->def : NULL;
+        Value *source = storage_alias(box);
+        if (op_is(op, OP_FIR_LOAD))
             box = loaded_value(planner, op);
-        } else if (!storage_alias(box) || (shape && !shape->def)) {
-            return NULL;
-        } else if (shape && !op_is(shape->def, OP_FIR_SHIFT)) {
-            uint64_t at = op_is(shape->def, OP_FIR_SHAPE) ? dimension : 2 * dimension + 1;
-            bool is_plain =
-                op_is(shape->def, OP_FIR_SHAPE) || op_is(shape->def, OP_FIR_SHAPE_SHIFT);
-            return is_plain && at < shape->def->operand_count ? shape->def->operands[at].value
-                                                              : NULL;
-        } else {
-            box = fir_is_box(storage_alias(box)->type) ? storage_alias(box) : NULL;
-        }
+        else if (has_bounds)
+            return source && op_is(given, OP_FIR_SHAPE_SHIFT) ? given : NULL;
+        else if (op_is(given, OP_FIR_SHAPE) || op_is(given, OP_FIR_SHAPE_SHIFT))
+            return source || op_is(op, OP_HLFIR_DESIGNATE) ? given : NULL;
+        else
+            box = source && fir_is_box(source->type) && (!shape || op_is(given, OP_FIR_SHIFT))
+                      ? source
+                      : NULL;
     }
     return NULL;
+}
+
+static Value *find_on_host(Planner *planner, Value *value, bool builds, int *budget);
+
+static Value *find_dimension(Planner *planner, const Value *value, bool builds, int *budget)
+{
+    const Op *op = value->def;
+    bool is_bound = value == op->results;
+    const Op *shape = shape_of(planner, op->operands[0].value, is_bound);
+    int64_t at;
+    if (!shape || value == op->results + 2 || !constant_int(op->operands[1].value, &at) || at < 0 ||
+        at >= MAX_RANK)
+        return NULL;
+    at = op_is(shape, OP_FIR_SHAPE) ? at : 2 * at + 1;
+    Value *extent = at < shape->operand_count
+                        ? find_on_host(planner, shape->operands[at].value, builds, budget)
+                        : NULL;
+    Value *found = extent && is_bound
+                       ? find_on_host(planner, shape->operands[at - 1].value, builds, budget)
+                       : extent;
+    if (!found || !builds)
+        return found;
+    Builder *host = &planner->host;
+    found = emit_to_index(host, found);
+    if (!is_bound)
+        return found;
+    /* An empty dimension starts at 1. */
+    Value *is_empty = emit_compare(host, ARITH_CMPI_PREDICATE_EQ, emit_to_index(host, extent),
+                                   emit_index(host, 0));
+    return emit_select(host, is_empty, emit_index(host, 1), found);
 }
 
 /* With `builds`, the host's version of an integer. Without, only whether there is one. */
@@ -125,12 +163,8 @@ static Value *find_on_host(Planner *planner, Value *value, bool builds, int *bud
         return map_get(&planner->on_host, value);
     if (op_is(op, OP_FIR_LOAD))
         return find_on_host(planner, loaded_value(planner, op), builds, budget);
-    if (op_is(op, OP_FIR_BOX_DIMS) && value == op_result(op, 1) &&
-        constant_int(op->operands[1].value, &number)) {
-        Value *extent = extent_of(planner, op->operands[0].value, (uint64_t)number);
-        extent = find_on_host(planner, extent, builds, budget);
-        return extent && builds ? emit_to_index(&planner->host, extent) : extent;
-    }
+    if (op_is(op, OP_FIR_BOX_DIMS))
+        return find_dimension(planner, value, builds, budget);
     bool divides_safely =
         op_is(op, OP_ARITH_DIVSI) && constant_int(op->operands[1].value, &number) && number > 0;
     bool computes = (op_in_dialect(op, DIALECT_ARITH) && op_has(op, TRAIT_PURE)) ||
@@ -285,9 +319,9 @@ static void use_workspace(Threads *threads, ValueList *arguments, const Workspac
     Value *size = add_parameter(threads, arguments,
                                 emit_binary(&host, OP_ARITH_MULI, workspace->bytes, count),
                                 (Parameter){NULL, name, STR("copy_size"), 0, false});
-    Value *address =
-        is_shared ? emit_call(&builder, STR("acckiln_gang_copy"), VALUES(start, size), pointer)
-                  : emit_call(&builder, THREAD_COPY, VALUES(start, size, size), pointer);
+    Value *address = is_shared
+                         ? emit_call(&builder, GANG_COPY, VALUES(start, size), pointer)
+                         : emit_call(&builder, THREAD_COPY, VALUES(start, size, size), pointer);
     if (is_shared && copy_count(threads, storage) > 1) {
         size = emit_binary(&builder, OP_ARITH_DIVUI, size,
                            emit_int(&builder, word, copy_count(threads, storage)));

@@ -72,3 +72,21 @@ subroutine statements(t, m, n, to, from)
   to(n)%v(:) = from(n)%v(:)
   !$acc end kernels
 end subroutine
+
+! CHECK-LABEL: "calls_kernel1"
+! CHECK: "uses_heap": false
+! CHECK: "role": "thread_copies"
+subroutine calls(t)
+  real :: t(:, :)
+  !$acc parallel loop gang vector
+  do i = 1, size(t, 1)
+    call smooth(t(i, :))
+  end do
+contains
+  subroutine smooth(column)
+    !$acc routine seq
+    real :: column(:), old(size(column))
+    old = column
+    column(2:) = (old(2:) + old(:size(old) - 1))/2
+  end subroutine
+end subroutine

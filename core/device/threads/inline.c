@@ -1,0 +1,132 @@
+/* The host cannot size the automatic arrays of a routine, but can those of a kernel. So where each
+ * lane calls a sequential routine that has some, the routine's code takes the call's place. */
+#include "core/device/threads/internal.h"
+#include "core/pass/emit/region.h"
+#include "core/pass/query/routines.h"
+#include "core/pass/query/symbol_uses.h"
+
+enum {
+    MOST_INLINED_OPS = 20000, /* in one kernel */
+    MOST_INLINED_DEPTH = 4,
+};
+
+typedef struct Inliner {
+    Context *context;
+    Arena *scratch;
+    CallGraph *graph; /* in which those are marked that have automatic arrays */
+    bool has_aliases; /* a parameter of the kernel may lead to a global */
+    int64_t room;
+} Inliner;
+
+static bool is_automatic_array(const Op *op)
+{
+    return op_is(op, OP_FIR_ALLOCA) && op->operand_count && op_attr(op, SLOT_uniq_name);
+}
+
+static bool is_called_plainly(const Op *call, const Op *callee)
+{
+    const Block *entry = op_region(callee, 0)->first;
+    if (call->operand_count != entry->args.count || call->result_count > 1 ||
+        (call->result_count && !is_fortran_scalar(call->results[0].type)))
+        return false;
+    for (uint32_t i = 0; i < call->operand_count; i++)
+        if (call->operands[i].value->type != block_arg(entry, i)->type)
+            return false;
+    return true;
+}
+
+static bool can_inline(Inliner *inliner, const Op *call, Op *callee)
+{
+    if (!op_is(call, OP_FIR_CALL) || !op_is(callee, OP_FUNC_FUNC) || !function_has_body(callee) ||
+        !call_graph_is_marked(inliner->graph, callee) || declared_levels(callee) ||
+        !is_called_plainly(call, callee))
+        return false;
+    FOR_EACH_NESTED_OP (op, callee) {
+        const Op *symbol = symbol_used_by(inliner->context, op);
+        if (--inliner->room < 0 || symbol == callee ||
+            (op_is(op, OP_ACC_LOOP) && loop_levels(op)) ||
+            (op_is(op, OP_FUNC_RETURN) &&
+             (op->operand_count != call->result_count ||
+              (op->operand_count && op->operands[0].value->type != call->results[0].type))) ||
+            (inliner->has_aliases && op_is_global(symbol) && !op_attr(symbol, SLOT_constant)))
+            return false;
+    }
+    return true;
+}
+
+static void inline_calls(Inliner *inliner, Op *root, int depth);
+
+static void inline_call(Inliner *inliner, Op *call, const Op *callee, int depth)
+{
+    Context *context = inliner->context;
+    Map copies = {.arena = inliner->scratch};
+    for (uint32_t i = 0; i < call->operand_count; i++)
+        map_put(&copies, block_arg(op_region(callee, 0)->first, i), call->operands[i].value);
+    Builder builder = builder_before(context, call);
+    Op *holder = build_op(&builder, OP_SCF_EXECUTE_REGION, NO_VALUES, NO_TYPES);
+    region_clone(context, op_region(holder, 0), op_region(callee, 0), &copies);
+    FOR_EACH_BLOCK (block, op_region(holder, 0)) {
+        Op *exit = block->last;
+        if (!op_is(exit, OP_FUNC_RETURN))
+            continue;
+        Builder end = builder_before(context, exit);
+        build_op(&end, OP_ACC_YIELD, values_of(inliner->scratch, op_all_operands(exit)), NO_TYPES);
+        op_erase(exit);
+    }
+    inline_calls(inliner, holder, depth + 1);
+    Value *result = NULL;
+    if (inline_region(&builder, op_region(holder, 0), result_types_of(inliner->scratch, call),
+                      &result)) {
+        if (result)
+            value_replace_uses(op_result(call, 0), result);
+        op_erase(call);
+    }
+    op_erase(holder);
+}
+
+static void inline_calls(Inliner *inliner, Op *root, int depth)
+{
+    OpList calls = {0};
+    for (Op *op = op_walk_next(root, root); op && depth < MOST_INLINED_DEPTH;) {
+        if (op_is_call(op))
+            VEC_PUSH(inliner->scratch, &calls, op);
+        /* An array under a condition gets no workspace, and those of HLFIR hold one expression. */
+        bool is_open = op_is(op, OP_ACC_LOOP) || op_is(op, OP_FIR_DO_LOOP);
+        op = is_open ? op_walk_next(op, root) : op_walk_past(op, root);
+    }
+    VEC_FOR_EACH (call, &calls) {
+        Op *callee = symbol_used_by(inliner->context, *call);
+        if (can_inline(inliner, *call, callee))
+            inline_call(inliner, *call, callee, depth);
+    }
+}
+
+void inline_automatic_arrays(Context *context, Arena *scratch, Op *module)
+{
+    Inliner inliner = {context, scratch, .graph = NULL};
+    FOR_EACH_OP (function, op_region(module, 0)->first)
+        FOR_EACH_NESTED_OP (op, function) {
+            if (!is_automatic_array(op) || is_kernel(function))
+                continue;
+            if (!inliner.graph)
+                inliner.graph = call_graph_of(context, scratch, module);
+            call_graph_mark(inliner.graph, function);
+        }
+    FOR_EACH_OP (function, op_region(module, 0)->first) {
+        if (!inliner.graph || !is_kernel(function) ||
+            !call_graph_is_marked(inliner.graph, function))
+            continue;
+        Parameters parameters = parameters_read(scratch, function);
+        inliner.room = MOST_INLINED_OPS;
+        inliner.has_aliases = false;
+        VEC_FOR_EACH (parameter, &parameters)
+            inliner.has_aliases |=
+                parameter->type->kind == KIND_LLVM_PTR && !parameter->is_distinct;
+        for (Op *op = function; op;) {
+            bool has_lanes = op_is(op, OP_ACC_LOOP) && loop_levels(op) & ON_VECTOR;
+            if (has_lanes)
+                inline_calls(&inliner, op, 0);
+            op = has_lanes ? op_walk_past(op, function) : op_walk_next(op, function);
+        }
+    }
+}
