@@ -90,6 +90,10 @@ for url in '' "$ACCKILN_URL" "$ACCKILN_URL"; do
 done
 grep -q 'warning: .*division by zero' all
 
+rm mods/mid.mod
+succeeds acckiln-flang -E $top
+says 'debug: top.F90: hit$'
+
 # A command that links, with a source that the service cannot have.
 is_silent acckiln-flang --zero-stats
 sed 's/^program.*/&\n! __TIME__/' main.F90 >timed.F90

@@ -217,7 +217,7 @@ bool inputs_add(Inputs *inputs, const char *path)
             take_macro_values(inputs);
         if (inputs->scanned < inputs->count)
             continue;
-        while (inputs->modules_sought < inputs->used.count) {
+        while (inputs->needs_modules && inputs->modules_sought < inputs->used.count) {
             const char *name = inputs->used.items[inputs->modules_sought++];
             if (!words_contain(&inputs->defined, name))
                 take_module(inputs, name);

@@ -14,12 +14,13 @@ typedef struct Input {
     bool is_asked_for; /* by the service */
 } Input;
 
-/* The caller sets the first four fields, and zeros the rest. */
+/* The caller sets the first five fields, and zeros the rest. */
 typedef struct Inputs {
     const char *source;
     Words folders; /* of the search path, in order, with acckiln's own last */
     Words macros;  /* the values of -D */
     bool has_debug_information;
+    bool needs_modules; /* preprocessing does not, and must not depend on which are built yet */
 
     Input *files;
     size_t count, scanned, bytes;

@@ -118,6 +118,7 @@ static const char *read_arguments(SourceJob *job, const char *const words[])
     words_append(&inputs->folders, &later);
     words_push(&inputs->folders, beside_program("include"));
     name_outputs(job, has_rule);
+    inputs->needs_modules = has_rule || strcmp(job->action, "-E") != 0;
     bool has_processor = add_processor(job, &processor);
     words_free(&processor);
     words_free(&later);
