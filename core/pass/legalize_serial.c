@@ -1,21 +1,12 @@
 /* A serial construct is a parallel one with one gang of one worker of one lane. */
-#include "core/dialect/acc/clauses.h"
 #include "core/pass/emit/recast.h"
-#include "core/pass/emit/scalar.h"
 #include "core/pass/passes.h"
 
 static Op *replace_serial(Context *context, Op *serial)
 {
-    static const SlotName sizes[] = {SLOT_num_gangs, SLOT_num_workers, SLOT_vector_length};
     Builder builder = builder_before(context, serial);
-    Value *one = emit_int(&builder, context->types[TYPE_I32], 1);
     Op *parallel = build_like(&builder, OP_ACC_PARALLEL, serial, NO_TYPES);
-    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        op_set_operands(context, parallel, sizes[i], VALUES(one));
-        op_set_attr(parallel, device_clause_of(sizes[i])->devices, default_device_only(context));
-    }
-    op_set_attr(parallel, SLOT_numGangsSegments,
-                attr_dense_array(context, one->type, (int64_t[]){1}, 1));
+    give_one_thread(context, parallel);
     parallel->extra = serial->extra;
     region_take_blocks(op_region(parallel, 0), op_region(serial, 0));
     op_erase(serial);

@@ -129,6 +129,22 @@ static void allocate(const Directive *directive, Clause *clause)
     clause->mapping->is_fresh = true;
 }
 
+/* A row and a column of one array share an element, but together they are no section. Each gets a
+ * mapping, and the two share their memory. */
+static bool crosses_fresh_mapping(const Directive *directive, const Clause *clause)
+{
+    Presence presence = acckiln_search(directive->accelerator, &clause->section);
+    return presence.mapping && !presence.is_whole &&
+           (clause->section.rank || presence.mapping->section.rank);
+}
+
+static void share_with_crossed(const Directive *directive, const Clause *clause)
+{
+    Mappings crossed = acckiln_parts(directive->accelerator, &clause->mapping->section);
+    acckiln_gather(directive, clause->name, crossed);
+    free(crossed.items);
+}
+
 /* Returns whether it allocated. */
 static bool find_or_allocate(Directive *directive)
 {
@@ -145,14 +161,18 @@ static bool find_or_allocate(Directive *directive)
     if (!is_missing)
         return false;
     FOR_EACH_CLAUSE (clause, directive) {
-        if (has_allocated && clause->flags & CLAUSE_ALLOCATES)
+        if (!is_waiting(clause) || !(clause->flags & CLAUSE_ALLOCATES))
+            continue;
+        if (has_allocated && !crosses_fresh_mapping(directive, clause))
             look_up(directive, clause);
-        if (is_waiting(clause) && clause->flags & CLAUSE_ALLOCATES) {
-            if (is_like_argument(clause))
-                await_scalar(directive, clause);
-            allocate(directive, clause);
-            directive->has_allocated = has_allocated = true;
-        }
+        if (!is_waiting(clause))
+            continue;
+        if (is_like_argument(clause))
+            await_scalar(directive, clause);
+        allocate(directive, clause);
+        if (has_allocated && directive->accelerator->scattered.count)
+            share_with_crossed(directive, clause);
+        directive->has_allocated = has_allocated = true;
     }
     FOR_EACH_CLAUSE (clause, directive) {
         look_up(directive, clause);

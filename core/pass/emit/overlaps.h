@@ -1,5 +1,6 @@
-/* In a FORALL, flang misses some overlaps between two names, such as a pointer and a component. It
- * takes an address that it cannot trace to overlap anything. */
+/* In a FORALL, a WHERE or an assignment through a vector subscript, flang misses some overlaps
+ * between two names, such as a pointer and its target. It takes an address that it cannot trace to
+ * overlap anything. */
 #pragma once
 
 #include "core/memory/effects.h"

@@ -1,5 +1,8 @@
 #include "core/pass/emit/recast.h"
 
+#include "core/dialect/acc/clauses.h"
+#include "core/pass/emit/scalar.h"
+
 Op *build_like(Builder *builder, OpCode code, const Op *model, Types results)
 {
     OpDraft draft = op_draft(code);
@@ -15,4 +18,17 @@ Op *build_like(Builder *builder, OpCode code, const Op *model, Types results)
             op_set_attr(op, info->slot_names[slot], attr);
     }
     return op;
+}
+
+void give_one_thread(Context *context, Op *parallel)
+{
+    static const SlotName sizes[] = {SLOT_num_gangs, SLOT_num_workers, SLOT_vector_length};
+    Builder builder = builder_before(context, parallel);
+    Value *one = emit_int(&builder, context->types[TYPE_I32], 1);
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        op_set_operands(context, parallel, sizes[i], VALUES(one));
+        op_set_attr(parallel, device_clause_of(sizes[i])->devices, default_device_only(context));
+    }
+    op_set_attr(parallel, SLOT_numGangsSegments,
+                attr_dense_array(context, one->type, (int64_t[]){1}, 1));
 }

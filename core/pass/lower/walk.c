@@ -305,7 +305,7 @@ static bool lower_op(Lowering *lowering, Op *op)
         return true;
     if (op->region_count && !lower_regions(lowering, op, false))
         return false;
-    if (op_is(op, OP_HLFIR_FORALL) && lowering->rewrite == REWRITE_FALLBACK &&
+    if (op_has(op, TRAIT_HLFIR_STATEMENT) && lowering->rewrite == REWRITE_FALLBACK &&
         !op_enclosing(op, TRAIT_HLFIR_STATEMENT))
         show_overlaps(&lowering->components.analysis, op);
     return true;

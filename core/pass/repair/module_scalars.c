@@ -3,8 +3,11 @@
  * defines a symbol for each `declare`, and this one asks whether the program has it.
  *
  * The construct gets a clause on either the variable, which is then present, or a copy of it. That
- * is all that a scalar needs if it is only read. One that is written may also need a copy for each
- * gang, so a second version of the construct runs when it has no `declare`. */
+ * is all that a scalar needs if it is only read, or only written. One that is both may also need a
+ * copy for each gang, so a second version of the construct runs when it has no `declare`.
+ *
+ * Versions multiply, so beyond a few the scalars go together. If only some of those are declared,
+ * the construct runs in one thread, for which one copy is enough. */
 #include "core/dialect/acc/acc.h"
 #include "core/ir/symbol.h"
 #include "core/pass/emit/control.h"
@@ -13,6 +16,7 @@
 #include "core/pass/emit/if_clause.h"
 #include "core/pass/emit/llvm.h"
 #include "core/pass/emit/pointer.h"
+#include "core/pass/emit/recast.h"
 #include "core/pass/emit/scalar.h"
 #include "core/pass/emit/sink.h"
 #include "core/pass/emit/slot.h"
@@ -23,7 +27,7 @@
 #include "core/pass/repair/repair.h"
 
 enum {
-    MOST_SEPARATE = 3 /* scalars of a construct, each of which doubles its versions */
+    MOST_SEPARATE = 2 /* scalars of a construct, each of which doubles its versions */
 };
 
 typedef struct Finder {
@@ -35,9 +39,9 @@ typedef struct Finder {
 } Finder;
 
 typedef struct Scalars {
-    ValueList read;
-    ValueList separate; /* written, with a version for each answer */
-    ValueList together; /* written, with a version for when none is declared */
+    ValueList one_way;  /* only read, or only written */
+    ValueList separate; /* with a version for each answer */
+    ValueList together; /* with versions for when all, some and none are declared */
 } Scalars;
 
 static Str declare_symbol(Arena *arena, const Op *global)
@@ -80,7 +84,20 @@ static bool is_foreign(Finder *finder, const Op *construct, const Capture *captu
            is_unshared_scalar(&finder->visible, construct, capture);
 }
 
-/* Scheduling gives each iteration its own, whichever clause the construct has. */
+/* Whether the construct's code can see a value that it has given to the scalar. */
+static bool is_written_and_read(const Capture *capture)
+{
+    VEC_FOR_EACH (use, &capture->uses) {
+        const Op *op = (*use)->op;
+        bool is_atomic = (op_is(op, OP_ACC_ATOMIC_UPDATE) || op_is(op, OP_ACC_ATOMIC_WRITE)) &&
+                         !op_is(op_parent(op), OP_ACC_ATOMIC_CAPTURE);
+        if (!is_atomic && !(op_is(op, OP_HLFIR_ASSIGN) && use_slot(*use) == SLOT_lhs))
+            return capture->written;
+    }
+    return false;
+}
+
+/* Such a scalar is unlikely to be declared, so it is not worth a version of its own. */
 static bool is_temporary(const Capture *capture)
 {
     const Use *first = capture->uses.items[0];
@@ -102,7 +119,7 @@ static void find_scalars(void *user, Op *construct)
     VEC_FOR_EACH (capture, &captures.list) {
         if (!is_foreign(finder, construct, *capture))
             continue;
-        ValueList *list = !(*capture)->written ? &scalars->read
+        ValueList *list = !is_written_and_read(*capture) ? &scalars->one_way
                           : is_temporary(*capture) || scalars->separate.count == MOST_SEPARATE
                               ? &scalars->together
                               : &scalars->separate;
@@ -152,8 +169,9 @@ static void rebind(Pass *pass, Op *construct, ValueList scalars, bool may_be_dec
     }
 }
 
-/* Returns the version for when none of the scalars is declared. */
-static Op *split(Finder *finder, Op *construct, ValueList scalars)
+/* Joins the answers for the scalars with the operator. The construct is left for when that gives
+ * true, and a second version is returned. */
+static Op *split(Finder *finder, Op *construct, ValueList scalars, OpCode join)
 {
     Pass *pass = finder->pass;
     if (!map_get(&finder->numbered, construct->block))
@@ -161,13 +179,13 @@ static Op *split(Finder *finder, Op *construct, ValueList scalars)
     map_put(&finder->numbered, construct->block, construct);
 
     Builder builder = builder_before(pass->context, construct);
-    Value *any = NULL;
+    Value *answer = NULL;
     VEC_FOR_EACH (scalar, &scalars) {
         Value *declared = emit_is_declared(pass, &builder, *scalar);
-        any = any ? emit_binary(&builder, OP_ARITH_ORI, any, declared) : declared;
+        answer = answer ? emit_binary(&builder, join, answer, declared) : declared;
     }
     Values condition = values_of(pass->scratch, op_operands(construct, SLOT_if_cond));
-    op_set_operands(pass->context, construct, SLOT_if_cond, VALUES(any));
+    op_set_operands(pass->context, construct, SLOT_if_cond, VALUES(answer));
     Op *branch = expand_if_clause(pass->context, pass->scratch, construct);
     op_set_operands(pass->context, construct, SLOT_if_cond, condition);
     sink_into_branch(pass->context, pass->scratch, branch);
@@ -177,9 +195,16 @@ static Op *split(Finder *finder, Op *construct, ValueList scalars)
     Op *other = op_region(branch, 1)->first->first;
     while (!op_has(other, TRAIT_ACC_COMPUTE))
         other = other->next;
-    rebind(pass, construct, scalars, true);
-    rebind(pass, other, scalars, false);
     return other;
+}
+
+static void add_versions(Finder *finder, Op *construct, Scalars rest);
+
+static void add_version(Finder *finder, Op *construct, ValueList scalars, bool may_be_declared,
+                        Scalars rest)
+{
+    rebind(finder->pass, construct, scalars, may_be_declared);
+    add_versions(finder, construct, rest);
 }
 
 static void add_versions(Finder *finder, Op *construct, Scalars rest)
@@ -187,7 +212,7 @@ static void add_versions(Finder *finder, Op *construct, Scalars rest)
     ValueList next =
         rest.separate.count ? (ValueList){.items = rest.separate.items, .count = 1} : rest.together;
     if (!next.count) {
-        rebind(finder->pass, construct, rest.read, true);
+        rebind(finder->pass, construct, rest.one_way, true);
         return;
     }
     if (rest.separate.count) {
@@ -196,8 +221,13 @@ static void add_versions(Finder *finder, Op *construct, Scalars rest)
     } else {
         rest.together.count = 0;
     }
-    add_versions(finder, split(finder, construct, next), rest);
-    add_versions(finder, construct, rest);
+    add_version(finder, split(finder, construct, next, OP_ARITH_ORI), next, false, rest);
+    if (next.count > 1 && op_is(construct, OP_ACC_PARALLEL)) {
+        Op *mixed = split(finder, construct, next, OP_ARITH_ANDI);
+        give_one_thread(finder->pass->context, mixed);
+        add_version(finder, mixed, next, true, rest);
+    }
+    add_version(finder, construct, next, true, rest);
 }
 
 bool repair_module_scalars(Pass *pass, Op *module)

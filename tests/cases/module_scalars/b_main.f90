@@ -51,6 +51,23 @@ program main
   if (any(a /= [(2 * i + 7, i = 1, n)]) .or. other /= 1) error stop 'both kinds'
   if (hits /= 400 .or. flag /= 1) error stop 'declared and written'
 
+  ! More scalars than get versions of their own, of both kinds.
+  t1 = 1
+  t2 = 2
+  t3 = 3
+  !$acc parallel num_gangs(8) copyout(a)
+  t1 = t1 + 1
+  t2 = t2 + 1
+  t3 = t3 + 1
+  !$acc loop gang
+  do i = 1, n
+    a(i) = t1 + t2 + t3
+    if (i == 7) flag = flag + 1
+  end do
+  !$acc end parallel
+  !$acc update self(flag)
+  if (any(a /= 9) .or. t1 + t2 + t3 /= 6 .or. flag /= 2) error stop 'many of both kinds'
+
   !$acc data copy(linked, other)
   !$acc serial
   linked = linked + 1
