@@ -26,7 +26,7 @@ enum {
 };
 
 /* The threads keep its first cache line from one region to the next, unless that changes. */
-struct Team {
+struct Team {     /* NOLINT(clang-analyzer-optin.performance.Padding) */
     int32_t size; /* first, where compiled code reads it */
     int dimension;
     bool takes_turns;

@@ -27,7 +27,7 @@ program main
   end do
   call check('collapse')
 
-  !$acc kernels loop independent device_type(host) tile(4, 4, 2)
+  !$acc kernels loop independent device_type(radeon) tile(4, 4, 2)
   do k = 1, 4
     do j = 1, 30
       do i = 2, 30

@@ -203,7 +203,9 @@ static bool allow_reordering(Context *context, Value *value, const Place *copy, 
                              int depth)
 {
     Op *op = value->def;
-    if (op && op_is_load(op))
+    if (!op)
+        return false;
+    if (op_is_load(op))
         return loaded_place(context, op).root == copy->root;
     bool is_step =
         kind == ACC_OPERATOR_MUL

@@ -125,11 +125,25 @@ static bool follows_indices(const Op *access, const Block *body)
     return indices.count == body->args.count;
 }
 
+/* flang selects a component anew each time that a statement names it. */
+static bool is_same_allocatable(const Value *a, const Value *b)
+{
+    for (int step = 0; a != b && step < MAX_STORAGE_STEPS; step++) {
+        if (!values_match(a, b) || a->def->operand_count != 1 ||
+            !(op_is(a->def, OP_HLFIR_DESIGNATE) || op_is_load(a->def) ||
+              op_is(a->def, OP_FIR_BOX_ADDR)))
+            return false;
+        a = a->def->operands[0].value;
+        b = b->def->operands[0].value;
+    }
+    return a == b;
+}
+
 /* Whether all of the allocatable is an operand, as in `a = a + b`, so that it must conform. */
 static bool has_shape_of(const Value *source, const Value *allocatable, int *budget)
 {
     if (op_is(source->def, OP_FIR_LOAD))
-        return source->def->operands[0].value == allocatable;
+        return is_same_allocatable(source->def->operands[0].value, allocatable);
     if (!op_is(source->def, OP_HLFIR_ELEMENTAL) || --*budget < 0)
         return false;
     const Block *body = op_region(source->def, 0)->first;
