@@ -24,11 +24,13 @@ static Value *host_version(Estimate *estimate, Value *value)
     }
     Variable variable;
     const Op *entry = value->def;
+    if (!entry)
+        return NULL;
     /* A launch on the cores needs no clause. */
     Value *host = op_has(entry, TRAIT_ACC_ENTRY) ? acc_entry_var(entry)
                   : op_is_declare(entry)         ? value
                                                  : NULL;
-    if (!entry || !host || op_is(entry, OP_ACC_DEVICEPTR) || op_has(host->def, TRAIT_ACC_ENTRY) ||
+    if (!host || op_is(entry, OP_ACC_DEVICEPTR) || op_has(host->def, TRAIT_ACC_ENTRY) ||
         host->type != type || (variable_of(value, &variable) && variable.optional))
         return NULL;
     bool is_scalar = is_passed_by_value(value);
