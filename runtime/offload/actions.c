@@ -120,13 +120,19 @@ static Section section_to_allocate(const Clause *clause)
     return all;
 }
 
+/* Whether components.c has added it. */
+static bool is_component(const Clause *clause)
+{
+    return clause->flags & CLAUSE_IS_ADDED && clause->flags & CLAUSE_ON_POINTER;
+}
+
 static void allocate(const Directive *directive, Clause *clause)
 {
     /* There may be very many allocatable components, and they overlap nothing. */
-    bool is_component = clause->flags & CLAUSE_IS_ADDED && clause->flags & CLAUSE_ON_POINTER;
-    Section section = is_component ? clause->section : section_to_allocate(clause);
+    Section section = is_component(clause) ? clause->section : section_to_allocate(clause);
     clause->mapping = acckiln_map(directive, clause->name, &section, NULL);
     clause->mapping->is_fresh = true;
+    clause->mapping->is_implicit = clause->flags & (CLAUSE_TAKES_PART | CLAUSE_IS_ADDED);
 }
 
 /* A row and a column of one array share an element, but together they are no section. Each gets a
@@ -145,8 +151,7 @@ static void share_with_crossed(const Directive *directive, const Clause *clause)
     free(crossed.items);
 }
 
-/* Returns whether it allocated. */
-static bool find_or_allocate(Directive *directive)
+static void find_or_allocate(Directive *directive)
 {
     bool is_missing = false, has_allocated = false;
     FOR_EACH_CLAUSE (clause, directive) {
@@ -159,7 +164,7 @@ static bool find_or_allocate(Directive *directive)
         is_missing |= is_waiting(clause);
     }
     if (!is_missing)
-        return false;
+        return;
     FOR_EACH_CLAUSE (clause, directive) {
         if (!is_waiting(clause) || !(clause->flags & CLAUSE_ALLOCATES))
             continue;
@@ -179,7 +184,6 @@ static bool find_or_allocate(Directive *directive)
         check_presence(directive, clause);
         await_scalar(directive, clause);
     }
-    return has_allocated;
 }
 
 static bool is_fresh(const Clause *clause)
@@ -210,6 +214,7 @@ static void count_reference(const Directive *directive, Clause *clause, bool is_
         clause->mapping = NULL;
         return;
     }
+    mapping->is_shared |= is_of_other_thread(mapping);
     ++*(is_structured ? &mapping->structured : &mapping->dynamic);
     mapping->reachers += is_structured && clause->flags & CLAUSE_REACHED;
     if (clause->flags & CLAUSE_LASTS && !mapping->lasts) {
@@ -220,15 +225,18 @@ static void count_reference(const Directive *directive, Clause *clause, bool is_
 
 void acckiln_enter_locked(Directive *directive, bool is_structured)
 {
-    while (find_or_allocate(directive) && acckiln_add_components(directive)) {
-    }
+    do
+        find_or_allocate(directive);
+    while (acckiln_add_components(directive));
     acckiln_settle_shifts(directive);
     fill(directive);
     FOR_EACH_CLAUSE (clause, directive) {
         /* With no data, the device should still see that it is unallocated, or what its shape is.
          */
-        if (!is_waiting(clause) && !(clause->flags & CLAUSE_TEMPORARY) &&
-            acckiln_attach_pointer(directive, clause))
+        bool has_attached = !is_waiting(clause) && !(clause->flags & CLAUSE_TEMPORARY) &&
+                            acckiln_attach_pointer(directive, clause);
+        /* A component stays attached until its record's copy ends: other threads may need it. */
+        if (has_attached && !is_component(clause))
             clause->flags |= CLAUSE_HAS_ATTACHED;
         if (clause->mapping)
             count_reference(directive, clause, is_structured);
@@ -268,14 +276,25 @@ static bool is_unused(const Mapping *mapping)
     return !mapping->structured && (!mapping->dynamic || !mapping->is_listed);
 }
 
+/* An implicit `copy` of what its construct only reads has no copy back of its own. */
+static bool copies_out(const Clause *clause)
+{
+    uint32_t implicit_copy = CLAUSE_TAKES_PART | CLAUSE_COPIES_IN;
+    return clause->flags & CLAUSE_COPIES_OUT ||
+           (clause->mapping->owes_copy && (clause->flags & implicit_copy) == implicit_copy);
+}
+
 /* Takes the directive once its counts are down. */
 static void release(Directive *directive, bool finalize)
 {
     FOR_EACH_CLAUSE (clause, directive) {
         Mapping *mapping = clause->mapping;
-        if (!mapping || !mapping->is_listed || !(clause->flags & CLAUSE_COPIES_OUT) ||
-            !(is_unused(mapping) || clause->flags & CLAUSE_ALWAYS_OUT))
+        if (!mapping || !mapping->is_listed || !copies_out(clause))
             continue;
+        if (!is_unused(mapping) && !(clause->flags & CLAUSE_ALWAYS_OUT)) {
+            mapping->owes_copy = mapping->is_shared;
+            continue;
+        }
         if (is_unused(mapping))
             acckiln_await_users(directive->site, directive->queue, directive->accelerator,
                                 mapping->queues, mapping->used_at);

@@ -1,6 +1,7 @@
 /* OpenACC copies a record without what its components point at. For a record that no clause names,
  * other compilers also bring the components that the construct uses, and programs rely on it. So
- * when such a clause makes a copy, each of those components of each element gets a clause too. */
+ * when such a clause makes a copy, or finds one that another thread's has made, each of those
+ * components of each element gets a clause too. */
 #include "runtime/offload/present.h"
 
 struct Component {
@@ -25,11 +26,15 @@ void acckiln_component(Clause *clause, Component *outer, Component *component, c
 
 typedef void Visit(Directive *directive, Component *component, CFI_cdesc_t *descriptor);
 
-static bool is_in_fresh_copy(const Directive *directive, void *address)
+static bool needs_components(const Mapping *mapping)
+{
+    return mapping && (mapping->is_fresh || (mapping->is_implicit && is_of_other_thread(mapping)));
+}
+
+static bool is_in_new_copy(const Directive *directive, void *address)
 {
     Section byte = section_of_bytes(address, 1);
-    const Mapping *mapping = acckiln_search(directive->accelerator, &byte).mapping;
-    return mapping && mapping->is_fresh;
+    return needs_components(acckiln_search(directive->accelerator, &byte).mapping);
 }
 
 static void visit_record(Directive *directive, Component *list, char *record, Visit *visit)
@@ -40,7 +45,7 @@ static void visit_record(Directive *directive, Component *list, char *record, Vi
             for (int64_t i = 0; i < component->count; i++)
                 visit_record(directive, component->inner,
                              address + (size_t)i * component->element_size, visit);
-        else if (((CFI_cdesc_t *)address)->base_addr && is_in_fresh_copy(directive, address))
+        else if (((CFI_cdesc_t *)address)->base_addr && is_in_new_copy(directive, address))
             visit(directive, component, (CFI_cdesc_t *)address);
     }
 }
@@ -48,7 +53,7 @@ static void visit_record(Directive *directive, Component *list, char *record, Vi
 static void visit_elements(Directive *directive, const Clause *clause, Visit *visit)
 {
     if (!clause->components ||
-        !(clause->flags & CLAUSE_IS_SPLIT || (clause->mapping && clause->mapping->is_fresh)))
+        !(clause->flags & CLAUSE_IS_SPLIT || needs_components(clause->mapping)))
         return;
     for (char *record = clause->section.start; record;
          record = acckiln_section_next(&clause->section, record + clause->element_size))
@@ -73,7 +78,17 @@ static void note_if_managed(Directive *directive, Component *component, CFI_cdes
     if (component->is_managed || section->start == section->end)
         return;
     const Mapping *mapping = acckiln_find(directive->site, directive->accelerator, section).mapping;
-    component->is_managed = mapping && !mapping->is_fresh;
+    component->is_managed = mapping && !mapping->is_fresh && !mapping->is_implicit;
+}
+
+/* A reference from this thread would put off that one's copy back. */
+static bool is_kept_by_other_thread(const Directive *directive, const Clause *clause)
+{
+    if (clause->section.start == clause->section.end)
+        return false;
+    Presence presence = acckiln_search(directive->accelerator, &clause->section);
+    return presence.is_whole && !presence.mapping->is_implicit &&
+           is_of_other_thread(presence.mapping);
 }
 
 /* A program that has mapped one element's component works on that, and may have no room for the
@@ -85,6 +100,8 @@ static void add_clause(Directive *directive, Component *component, CFI_cdesc_t *
     clause->flags |= CLAUSE_REACHED;
     if (component->is_managed)
         clause->flags &= ~(uint32_t)CLAUSE_ALLOCATES;
+    if (is_kept_by_other_thread(directive, clause))
+        clause->flags |= CLAUSE_POINTER_ONLY;
     clause->components = component->inner;
 }
 

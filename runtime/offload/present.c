@@ -140,6 +140,7 @@ static Mapping *new_mapping(const Section *section)
 {
     size_t dimensions = (size_t)section->rank * sizeof(Dimension);
     Mapping *mapping = acckiln_new(sizeof *mapping + dimensions);
+    mapping->maker = pthread_self();
     mapping->section = *section;
     mapping->section.dimensions = mapping->dimensions;
     if (dimensions)

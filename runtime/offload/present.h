@@ -19,6 +19,10 @@ typedef struct Mapping {
     uint64_t queues, used_at;     /* a bit for each queue that has had work on it, and when last */
     Loan *loan;                   /* while the host has its values: see plain.c */
     Watch watch;
+    pthread_t maker;
+    bool is_implicit; /* made by a clause that the program did not write */
+    bool is_shared;   /* several threads have had references to it */
+    bool owes_copy;   /* a clause that would have copied it back has left it to another thread's */
     bool is_listed;   /* in the table */
     bool is_fresh;    /* made by the directive that is being carried out */
     bool is_borrowed; /* its memory is the program's, from acc_map_data */
@@ -26,6 +30,11 @@ typedef struct Mapping {
     bool lasts;       /* it has a structured reference that never ends */
     Dimension dimensions[];
 } Mapping;
+
+static inline bool is_of_other_thread(const Mapping *mapping)
+{
+    return !pthread_equal(mapping->maker, pthread_self());
+}
 
 /* present.c */
 

@@ -8,7 +8,8 @@
 void erase_unused(Legalizer *legalizer, Op *op)
 {
     (void)legalizer;
-    bool is_idle = op_only_computes(op) || op_is_load(op) || op_is(op, OP_FIR_ALLOCA);
+    bool is_idle = op_only_computes(op) || op_is_load(op) || op_is(op, OP_FIR_ALLOCA) ||
+                   str_is(op->info->name, "omp.threadprivate");
     if (!op_is(op, OP_FIR_USE_STMT) && (!is_idle || !op->result_count || op->region_count))
         return;
     for (uint32_t i = 0; i < op->result_count; i++)
