@@ -3,6 +3,7 @@
 #include "api/request.h"
 #include "core/base/build_identity.h"
 #include "core/pass/pipeline.h"
+#include "toolchain/source_flags.h"
 
 static cJSON *append_named(cJSON *array, const char *name, const char *summary)
 {
@@ -44,19 +45,31 @@ static void add_presets(cJSON *info)
                                 preset->passes);
 }
 
+static void append_language(cJSON *array, Language language, const char *summary,
+                            const char *suffixes)
+{
+    cJSON *object = append_named(array, language_names[language], summary);
+    json_add_text(object, "filename", request_file_name(&(CompileRequest){.language = language}));
+    cJSON *list = cJSON_AddArrayToObject(object, "suffixes");
+    for (const char *at = suffixes; *at; at += strspn(at, " ")) {
+        size_t size = strcspn(at, " ");
+        json_append_text(list, (Str){at, size});
+        at += size;
+    }
+}
+
+static void add_languages(cJSON *info)
+{
+    cJSON *languages = cJSON_AddArrayToObject(info, "languages");
+    append_language(languages, LANGUAGE_FORTRAN, "Fortran", fortran_suffixes);
+    append_language(languages, LANGUAGE_MLIR, "MLIR", "mlir");
+}
+
 static void add_figures(cJSON *info, const char *name, const InfoFigure *figures)
 {
     cJSON *object = cJSON_AddObjectToObject(info, name);
     for (; figures->name; figures++)
         cJSON_AddNumberToObject(object, figures->name, figures->value);
-}
-
-static void add_once(cJSON *array, const char *text)
-{
-    for (const cJSON *item = array ? array->child : NULL; item; item = item->next)
-        if (strcmp(item->valuestring, text) == 0)
-            return;
-    cJSON_AddItemToArray(array, cJSON_CreateString(text));
 }
 
 static void add_if_known(cJSON *object, const char *name, const char *text)
@@ -79,8 +92,8 @@ static void add_toolchains(cJSON *root, const Info *info)
         add_if_known(object, "shortfall", toolchain->shortfall);
         cJSON *own = cJSON_AddArrayToObject(object, "architectures");
         for (size_t j = 0; j < toolchain->architecture_count; j++) {
-            add_once(own, toolchain->architectures[j]);
-            add_once(all, toolchain->architectures[j]);
+            json_append_once(own, toolchain->architectures[j]);
+            json_append_once(all, toolchain->architectures[j]);
         }
     }
 }
@@ -91,11 +104,12 @@ Reply info_reply(const Info *info)
     cJSON_AddStringToObject(root, "version", ACCKILN_VERSION);
     cJSON_AddStringToObject(root, "build", build_identity);
     cJSON_AddStringToObject(root, "compiler", digest_text(info->compiler).text);
+    add_languages(root);
     add_presets(root);
     add_passes(root);
     cJSON *artifacts = cJSON_AddArrayToObject(root, "emit");
     for (Artifact artifact = 0; artifact < ARTIFACT_COUNT; artifact++)
-        add_once(artifacts, artifact_names[artifact]);
+        json_append_once(artifacts, artifact_names[artifact]);
     add_toolchains(root, info);
     add_figures(root, "limits", info->limits);
     add_figures(root, "jobs", info->jobs);

@@ -168,6 +168,14 @@ void json_append_text(cJSON *array, Str text)
     cJSON_Delete(holder);
 }
 
+void json_append_once(cJSON *array, const char *text)
+{
+    for (const cJSON *item = array ? array->child : NULL; item; item = item->next)
+        if (strcmp(item->valuestring, text) == 0)
+            return;
+    cJSON_AddItemToArray(array, cJSON_CreateString(text));
+}
+
 cJSON *json_append_object(cJSON *array)
 {
     cJSON *object = array ? cJSON_CreateObject() : NULL;

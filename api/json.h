@@ -25,6 +25,9 @@ bool json_append_string(Blob *json, Str text);
 /* Appends a string to the array, as `json_add_text` would write it. */
 void json_append_text(cJSON *array, Str text);
 
+/* Appends ASCII text to an array of strings, unless it is there. */
+void json_append_once(cJSON *array, const char *text);
+
 /* Appends an empty object to the array and returns it. */
 cJSON *json_append_object(cJSON *array);
 

@@ -18,7 +18,7 @@ enum {
 
 const char *const artifact_names[ARTIFACT_COUNT] = {"mlir", "kernels", "manifest",
                                                     "ptx",  "cubin",   "obj"};
-static const char *const language_names[LANGUAGE_COUNT] = {"mlir", "fortran", "job"};
+const char *const language_names[LANGUAGE_COUNT] = {"mlir", "fortran", "job"};
 
 typedef struct Field {
     const char *name;
@@ -296,6 +296,28 @@ bool request_needs_tools(const CompileRequest *request)
            request->artifact == ARTIFACT_OBJECT;
 }
 
+/* One kernel module, and one manifest, serves every architecture. */
+static bool ignores_arch(const CompileRequest *request)
+{
+    return request->artifact == ARTIFACT_KERNELS || request->artifact == ARTIFACT_MANIFEST;
+}
+
+static bool is_one_image(const CompileRequest *request)
+{
+    return request->artifact == ARTIFACT_PTX || request->artifact == ARTIFACT_CUBIN;
+}
+
+bool request_needs_arch(const CompileRequest *request)
+{
+    return is_one_image(request) || (request->embeds_images && !ignores_arch(request));
+}
+
+bool request_takes_flags(const CompileRequest *request)
+{
+    return request->language == LANGUAGE_FORTRAN ||
+           (request->language == LANGUAGE_MLIR && request->artifact == ARTIFACT_OBJECT);
+}
+
 /* For PTX or a cubin. */
 static bool choose_one_target(CompileRequest *request, Reply *problem)
 {
@@ -318,13 +340,13 @@ static bool choose_one_target(CompileRequest *request, Reply *problem)
 static bool choose_targets(CompileRequest *request, Reply *problem)
 {
     TargetList *targets = &request->targets;
-    if (request->artifact == ARTIFACT_PTX || request->artifact == ARTIFACT_CUBIN)
+    if (is_one_image(request))
         return choose_one_target(request, problem);
-    if (request->artifact != ARTIFACT_MLIR && request->artifact != ARTIFACT_OBJECT) {
-        targets->count = 0; /* one kernel module serves every architecture */
+    if (ignores_arch(request)) {
+        targets->count = 0;
         return true;
     }
-    if (!request->embeds_images)
+    if (!request_needs_arch(request))
         return !targets->count ||
                REFUSE_FIELD("'arch' has no effect here; add emit=cubin or emit=ptx, or use "
                             "pipeline=offload");
@@ -334,7 +356,7 @@ static bool choose_targets(CompileRequest *request, Reply *problem)
 }
 
 /* flang's back end takes no OpenACC, so an object has passes by default. */
-static bool complete_for_flang(CompileRequest *request, Reply *problem)
+bool request_choose_passes(CompileRequest *request, Reply *problem)
 {
     const char *name = request_file_name(request).data;
     if (request->language == LANGUAGE_JOB &&
@@ -344,8 +366,7 @@ static bool complete_for_flang(CompileRequest *request, Reply *problem)
         (!is_fortran_name(name) || strchr(name, '\n') || strlen(name) > SOURCE_MAX_WORD))
         return REFUSE_FIELD("with lang=fortran, 'filename' must end in a suffix such as .f90, .F90 "
                             "or .f, which gives the form of the source");
-    if (request->flags && request->language == LANGUAGE_MLIR &&
-        request->artifact != ARTIFACT_OBJECT)
+    if (request->flags && !request_takes_flags(request))
         return REFUSE_FIELD("'flags' has no effect here; add lang=fortran or emit=obj");
     if (request->artifact != ARTIFACT_OBJECT)
         return true;
@@ -357,7 +378,7 @@ static bool complete_for_flang(CompileRequest *request, Reply *problem)
 
 bool request_complete(CompileRequest *request, const Digest *compiler, Digest *key, Reply *problem)
 {
-    if (!complete_for_flang(request, problem) || !choose_targets(request, problem))
+    if (!request_choose_passes(request, problem) || !choose_targets(request, problem))
         return false;
     /* The file name always counts: it is in the stored warnings and in printed locations. */
     const Str parts[] = {

@@ -31,6 +31,8 @@ typedef enum Language {
     LANGUAGE_COUNT,
 } Language;
 
+extern const char *const language_names[LANGUAGE_COUNT];
+
 /* Starts as zeros. */
 typedef struct CompileRequest {
     char *pipeline;     /* in normal form; NULL for no pass */
@@ -68,6 +70,13 @@ Str request_file_name(const CompileRequest *request);
 
 /* Whether flang or the device tools may have a part in it. */
 bool request_needs_tools(const CompileRequest *request);
+
+bool request_needs_arch(const CompileRequest *request);
+bool request_takes_flags(const CompileRequest *request);
+
+/* The part of `request_complete` that needs neither the source nor `arch`: checks what is asked of
+ * flang, and gives an object its default pipeline. */
+bool request_choose_passes(CompileRequest *request, Reply *problem);
 
 /* Call once, when every field is set. Checks them against each other, and gives a key that covers
  * everything but the device tools. `compiler` is the fingerprint of the build. */

@@ -3,6 +3,7 @@
 const Route service_routes[] = {
     {"/v1/compile", .get = OPERATION_LOOK_UP, .post = OPERATION_COMPILE},
     {"/v1/results/{key}", .get = OPERATION_GET_RESULT, .delete = OPERATION_DELETE_JOB},
+    {"/v1/plan", .get = OPERATION_GET_PLAN},
     {"/v1/info", .get = OPERATION_GET_INFO},
     {"/healthz", .get = OPERATION_GET_HEALTH},
     {"/readyz", .get = OPERATION_GET_READINESS},

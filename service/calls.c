@@ -1,5 +1,6 @@
 #include "service/calls.h"
 
+#include "api/plan.h"
 #include "api/tool_headers.h"
 #include "service/http/query.h"
 #include "service/jobs/files.h"
@@ -193,6 +194,29 @@ bool call_begin_look_up(Exchange *exchange)
 void call_look_up(Exchange *exchange)
 {
     find_or(exchange, answer_not_found);
+}
+
+bool call_begin_plan(Exchange *exchange)
+{
+    Call *call = begin_call(exchange);
+    return query_read(exchange, read_parameter, &call->request) &&
+           request_choose_passes(&call->request, &exchange->reply);
+}
+
+static void write_plan(Exchange *exchange)
+{
+    Service *service = exchange->user;
+    const Call *call = exchange->state;
+    ToolchainInfo toolchains[BUILDERS_MAX_TOOLCHAINS];
+    size_t count =
+        request_needs_arch(&call->request) ? catalog_toolchains(&service->catalog, toolchains) : 0;
+    exchange->reply = plan_reply(&call->request, toolchains, count);
+}
+
+void call_plan(Exchange *exchange)
+{
+    const Service *service = exchange->user;
+    exchange_work(exchange, service->catalog.has_looked ? 0 : EXCHANGE_HEAVY_WORK, write_plan);
 }
 
 /* Any other type is IR: `curl --data-binary` labels its body as a form. */

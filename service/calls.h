@@ -1,4 +1,5 @@
-/* The handlers that ask for results: by posting IR, by its digest, and by key. */
+/* The handlers that ask for results: by posting IR, by its digest, and by key; and the one that
+ * asks how a result would be made. */
 #pragma once
 
 #include "api/result.h"
@@ -21,10 +22,12 @@ typedef struct Call {
 bool call_begin_compile(Exchange *exchange);
 bool call_begin_look_up(Exchange *exchange);
 bool call_begin_get_result(Exchange *exchange);
+bool call_begin_plan(Exchange *exchange);
 
 void call_compile(Exchange *exchange);
 void call_look_up(Exchange *exchange);
 void call_get_result(Exchange *exchange);
 void call_delete_job(Exchange *exchange);
+void call_plan(Exchange *exchange);
 
 void call_release(Exchange *exchange);

@@ -30,6 +30,7 @@ static const Handler handlers[OPERATION_COUNT] = {
     [OPERATION_LOOK_UP] = {ACCESS_READ, call_begin_look_up, call_look_up},
     [OPERATION_GET_RESULT] = {ACCESS_READ, call_begin_get_result, call_get_result},
     [OPERATION_DELETE_JOB] = {ACCESS_WRITE, call_begin_get_result, call_delete_job},
+    [OPERATION_GET_PLAN] = {ACCESS_READ, call_begin_plan, call_plan},
     [OPERATION_GET_INFO] = {ACCESS_READ, NULL, status_get_info},
     [OPERATION_GET_HEALTH] = {ACCESS_PUBLIC, NULL, probe_health},
     [OPERATION_GET_READINESS] = {ACCESS_PUBLIC, NULL, probe_readiness},

@@ -7,7 +7,7 @@ const char *const source_settings[] = {"ACCKILN_OFFLOAD_ARCH", "ACCKILN_NO_OPENA
 
 /* Each list is divided by blanks. A * stands for any plain characters. */
 
-static const char suffixes[] = "f F for FOR fpp FPP f90 F90 f95 F95 f03 F03 f08 F08";
+const char fortran_suffixes[] = "f F for FOR fpp FPP f90 F90 f95 F95 f03 F03 f08 F08";
 static const char outputs[] = "-c -E -S -MD -MMD -MP";
 static const char options[] =
     "-O* -g -g0 -g1 -g2 -g3 -gdwarf* -gline-tables-only -cpp -nocpp -P -w -W* -pedantic -std=* "
@@ -60,7 +60,7 @@ static bool is_listed(const char *word, const char *list)
 bool is_fortran_name(const char *path)
 {
     const char *dot = strrchr(path, '.');
-    return dot && !strchr("-@", *path) && is_listed(dot + 1, suffixes);
+    return dot && !strchr("-@", *path) && is_listed(dot + 1, fortran_suffixes);
 }
 
 static bool is_option(const char *word)

@@ -21,6 +21,9 @@ typedef struct SourceFlag {
 /* Reads the flag at the start of `words`, which end in NULL. Returns false if it is not known. */
 bool source_flag_read(const char *const words[], SourceFlag *flag);
 
+/* Divided by blanks, without their dots. */
+extern const char fortran_suffixes[];
+
 bool is_fortran_name(const char *path);
 
 /* The variables that shape what acckiln-flang makes before and after the passes, ended by NULL. */

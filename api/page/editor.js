@@ -2,6 +2,7 @@
 // costs no more to scroll than a short one.
 
 const SEVERITIES = ["note", "remark", "warning", "error"];
+const MAX_ANNOTATED_LENGTH = 1000;
 
 export class Editor {
   #area;
@@ -29,12 +30,19 @@ export class Editor {
     this.#changed();
   }
 
-  // A line shows its gravest diagnostic.
+  replaceInPlace(text) {
+    const { scrollLeft, scrollTop } = this.#area;
+    this.text = text;
+    this.#area.scrollTo(scrollLeft, scrollTop);
+  }
+
+  // A line shows its gravest diagnostic, and of equals the first.
   mark(diagnostics) {
-    const rank = (severity) => SEVERITIES.indexOf(severity);
+    const rank = (diagnostic) => SEVERITIES.indexOf(diagnostic?.severity);
     this.#marks.clear();
-    for (const { line, severity } of diagnostics)
-      if (rank(severity) > rank(this.#marks.get(line))) this.#marks.set(line, severity);
+    for (const diagnostic of diagnostics)
+      if (rank(diagnostic) > rank(this.#marks.get(diagnostic.line)))
+        this.#marks.set(diagnostic.line, diagnostic);
     this.#draw();
   }
 
@@ -64,15 +72,29 @@ export class Editor {
     this.mark([]);
   }
 
+  // The style sheet puts the message after an invisible copy of the line.
+  #annotate(row, line) {
+    const { severity, message } = this.#marks.get(line);
+    const start = this.#lineStarts[line - 1];
+    const end = (this.#lineStarts[line] ?? this.text.length + 1) - 1;
+    row.className = severity;
+    if (end - start > MAX_ANNOTATED_LENGTH) return;
+    const note = document.createElement("span");
+    Object.assign(note.dataset, { line: this.text.slice(start, end), message });
+    note.style.textIndent = `${-this.#area.scrollLeft}px`;
+    row.append(note);
+  }
+
   #draw() {
     const { scrollTop, offsetHeight } = this.#area;
     const height = this.#lineHeight;
+    const first = Math.max(Math.floor(scrollTop / height) + 1, 1);
     const last = Math.min(Math.ceil((scrollTop + offsetHeight) / height), this.#lineStarts.length);
     const rows = [];
-    for (let line = Math.floor(scrollTop / height) + 1; line <= last; line++) {
+    for (let line = first; line <= last; line++) {
       const row = document.createElement("div");
       row.textContent = line;
-      if (this.#marks.has(line)) row.className = this.#marks.get(line);
+      if (this.#marks.has(line)) this.#annotate(row, line);
       rows.push(row);
     }
     this.#rows.replaceChildren(...rows);

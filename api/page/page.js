@@ -1,56 +1,45 @@
-// Sends the IR to /v1/compile and shows the reply. Text reaches the page only as text nodes and
-// values; the page's policy forbids the calls that would parse it as markup.
-import { Editor } from "./editor.js";
+// Ties the controls to the server. What exists comes from /v1/info, and what a choice runs and
+// needs from /v1/plan; nothing is read from the name of a pass or an architecture.
+import { $, element, offer, showMessage, sizeText } from "./dom.js";
+import { isFirstVisit, replaceText, restoreText, settings, source } from "./draft.js";
+import { revealOutcome, showFreshness, showProblem, showResult, snapshot } from "./result.js";
+import { Problem, address, askForToken, call, fetchText, token } from "./server.js";
+import { StepList, pipelineOf } from "./steps.js";
 
-const INPUT_NAME = "input.mlir";
 const CUSTOM = "(custom)";
-const MAX_SHOWN_CHARACTERS = 1 << 20;
-const MAX_SHOWN_DIAGNOSTICS = 500;
-const EXTENSIONS = { manifest: "json", ptx: "ptx", cubin: "cubin" };
+const TYPING_PAUSE_MS = 700;
+const RETRY_MS = 2000;
+const PATIENCE_MS = 10000;
 
-const $ = (id) => document.getElementById(id);
-const source = new Editor($("source"));
-const output = new Editor($("output"));
-let token = "";
-let running = null;
+const controls = Object.keys(settings).map($).filter(Boolean);
+const property = (control) => (control.type === "checkbox" ? "checked" : "value");
+const steps = new StepList({
+  view: (step) => compileWith({ step }),
+  edit: (custom) => compileWith({ pipeline: CUSTOM, custom }),
+});
 
-function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
+let info = null;
+let running = null; // the AbortController of the compilation
+let refreshing = null;
+let refreshTimer, typingTimer;
+
+// ---- What the server offers
+
+function showSettings() {
+  for (const control of controls)
+    if (control !== $("arch") && control[property(control)] !== settings[control.id])
+      control[property(control)] = settings[control.id];
+  $("custom-field").hidden = settings.pipeline !== CUSTOM;
+  $("pipeline").title = $("pipeline").selectedOptions[0]?.title ?? "";
+  steps.select(settings.step);
 }
 
-function sizeText(bytes) {
-  const power = Math.min(Math.floor(Math.log2(bytes || 1) / 10), 4);
-  if (power === 0) return `${bytes} bytes`;
-  return `${Number((bytes / 1024 ** power).toFixed(1))}\u00a0${"KMGT"[power - 1]}iB`;
+function languageOf(filename) {
+  const suffix = filename.match(/\.([^.]*)$/)?.[1];
+  return info?.languages.find(({ suffixes }) => suffixes.includes(suffix));
 }
 
-// Gives the reply's JSON, which for any failure is a problem with a `detail`.
-async function call(path, options = {}) {
-  const headers = { ...options.headers, ...(token && { Authorization: `Bearer ${token}` }) };
-  let response;
-  try {
-    response = await fetch(path, { ...options, headers });
-  } catch (error) {
-    return { ok: false, body: { detail: `The request failed: ${error.message}` } };
-  }
-  const body = await response.json().catch(() => null);
-  if (response.status === 403) askForToken(body?.detail);
-  if (response.status === 401)
-    askForToken(token ? "The server does not accept that token." : "This server needs a token.");
-  if (!body) return { ok: false, body: { detail: `The reply is not JSON (${response.status}).` } };
-  return { ok: response.ok, body };
-}
-
-function askForToken(reason) {
-  $("sign-in").hidden = false;
-  $("token-reason").textContent = reason ?? "";
-  $("token").focus();
-  $("token").select();
-}
-
-function offerChoices(info) {
+function offerChoices() {
   const option = ({ name, summary }) => element("option", { value: name, title: summary }, name);
   $("pipeline").replaceChildren(
     element("optgroup", { label: "Presets" }, ...info.presets.map(option)),
@@ -58,152 +47,261 @@ function offerChoices(info) {
     element("option", { value: "", title: "Check the IR and print it" }, "No pass"),
     element("option", { value: CUSTOM, title: "Presets and passes, or MLIR's textual pipeline" },
             "Custom…"));
-  $("pipeline").value = "host-fallback";
-  $("emit").replaceChildren(...info.emit.map((name) => new Option(name, name)));
-  $("arch").replaceChildren(...info.architectures.map((name) => new Option(name, name)));
-  showFields();
+  $("lang").replaceChildren(...info.languages.map(({ name, summary }) => new Option(summary, name)));
+  offer($("emit"), info.emit);
+  settings.lang = languageOf(settings.filename)?.name ?? settings.lang;
+  showSettings();
 }
 
-async function refreshInfo() {
-  const { ok, body } = await call("v1/info");
-  if (!ok) {
-    $("server").textContent = $("sign-in").hidden ? body.detail : "";
-    return;
-  }
-  if (!$("pipeline").options.length) offerChoices(body);
-  const { entries, disk_bytes } = body.cache;
+async function loadInfo(signal) {
+  const build = info?.build;
+  info = await call(address("v1/info"), { signal });
+  if (info.build !== build) offerChoices();
+  const { entries, disk_bytes } = info.cache;
   $("server").textContent =
-    `Version ${body.version} · cache: ${entries.toLocaleString("en")} ` +
+    `Version ${info.version} · cache: ${entries.toLocaleString("en")} ` +
     `${entries === 1 ? "entry" : "entries"}, ${sizeText(disk_bytes)} of ` +
-    sizeText(body.limits.cache_bytes);
+    sizeText(info.limits.cache_bytes);
 }
 
-function pipeline() {
-  return $("pipeline").value === CUSTOM ? $("custom").value : $("pipeline").value;
+function chosenParameters() {
+  const { lang, filename, pipeline, custom, emit } = settings;
+  return { lang, ...(filename && { filename }), emit,
+           pipeline: pipeline === CUSTOM ? custom : pipeline };
 }
 
-function showFields() {
-  $("custom-field").hidden = $("pipeline").value !== CUSTOM;
-  $("arch-field").hidden =
-    !["ptx", "cubin"].includes($("emit").value) && !pipeline().includes("offload");
-  $("summary").textContent = $("pipeline").selectedOptions[0]?.title ?? "";
+// The user's architecture is remembered while a plan cannot take it.
+function architectureFor({ architectures }) {
+  return architectures.includes(settings.arch) ? settings.arch : architectures[0];
 }
 
-function diagnosticItem({ severity, file, line, column, message }) {
-  const isInInput = file === INPUT_NAME;
-  const place = `${isInInput ? "" : `${file}:`}${line}:${column}`;
-  const parts = [element("b", {}, `${place} ${severity}:`), ` ${message}`];
-  const entry = isInInput
-    ? element("button", { onclick: () => source.moveTo(line, column) }, ...parts)
-    : element("div", {}, ...parts);
-  return element("li", { className: severity }, entry);
+const lacksArchitecture = (plan) => plan.needs_arch && !plan.architectures.length;
+
+function shortfall() {
+  const reasons = info.toolchains.map((tools) => tools.shortfall).filter(Boolean);
+  return "The server offers no architecture for this now: " +
+         `${reasons.join("; ") || "none of its build nodes is up"}.`;
 }
 
-function showDiagnostics(diagnostics) {
-  const items = diagnostics.slice(0, MAX_SHOWN_DIAGNOSTICS).map(diagnosticItem);
-  if (diagnostics.length > items.length) {
-    const rest = element("div", {}, `and ${diagnostics.length - items.length} more`);
-    items.push(element("li", { className: "note" }, rest));
-  }
-  $("diagnostics").replaceChildren(...items);
-  const inInput = diagnostics.filter(({ file }) => file === INPUT_NAME);
-  source.mark(inInput);
-  const first = inInput.find(({ severity }) => severity === "error") ?? inInput[0];
-  if (first) source.reveal(first.line);
+async function loadPlan(signal) {
+  const plan = await call(address("v1/plan", chosenParameters()), { signal });
+  if (settings.step > plan.steps.length) settings.step = null;
+  steps.show(plan.steps, info.passes);
+  steps.select(settings.step);
+  $("flags-field").hidden = !plan.takes_flags;
+  $("arch-field").hidden = !plan.needs_arch;
+  offer($("arch"), plan.architectures);
+  $("arch").value = architectureFor(plan) ?? "";
+  return plan;
 }
 
-function showStatus(text, className = "") {
-  Object.assign($("status"), { textContent: text, className });
-}
-
-function clearResult() {
-  output.text = "";
-  showDiagnostics([]);
-  $("problem").hidden = $("download").hidden = true;
-  URL.revokeObjectURL($("download").href);
-}
-
-function showResult(result, emit, milliseconds) {
-  const isBinary = result.encoding === "base64";
-  const bytes = new Blob(
-    [isBinary ? Uint8Array.from(atob(result.output), (byte) => byte.charCodeAt(0)) : result.output],
-    { type: "application/octet-stream" });
-  if (isBinary)
-    output.text = "The result is binary: download it.";
-  else if (result.output.length > MAX_SHOWN_CHARACTERS)
-    output.text = `${result.output.slice(0, MAX_SHOWN_CHARACTERS)}\n… Download to see the rest.`;
-  else
-    output.text = result.output;
-  Object.assign($("download"), {
-    href: URL.createObjectURL(bytes),
-    download: `result.${EXTENSIONS[emit] ?? "mlir"}`,
-    hidden: false,
-  });
-  const origin = result.cached ? "Cache hit" : "Compiled";
-  showStatus(`${origin} · ${Math.round(milliseconds)} ms · ${sizeText(bytes.size)}`,
-             result.cached ? "hit" : "");
-}
-
-function showProblem(problem) {
-  Object.assign($("problem"), { textContent: problem.detail, hidden: false });
-  showStatus(problem.title ? `${problem.status} ${problem.title}` : "Failed");
-}
-
-// Only the latest request may show its reply.
-async function compile() {
-  running?.abort();
-  const { signal } = (running = new AbortController());
-  const request = {
-    ir: source.text,
-    pipeline: pipeline(),
-    emit: $("emit").value || null,
-    arch: $("arch-field").hidden ? undefined : $("arch").value,
-    generic: $("generic").checked,
-    debuginfo: $("debuginfo").checked,
+// Brings the controls up to date, and tries again for as long as the server or its nodes are away.
+async function refresh() {
+  const later = (action, delay) => {
+    clearTimeout(refreshTimer);
+    refreshTimer = setTimeout(action, delay);
   };
-  clearResult();
-  showStatus("Compiling…");
-  const start = performance.now();
-  const { ok, body } = await call("v1/compile", {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(request),
-    signal,
-  });
-  if (signal.aborted) return;
-  if (ok) showResult(body, request.emit, performance.now() - start);
-  else showProblem(body);
-  $("status").scrollIntoView({ block: "nearest" });
-  showDiagnostics(body.diagnostics ?? []);
-  refreshInfo();
+  refreshing?.abort();
+  const { signal } = (refreshing = new AbortController());
+  later(() => {
+    showMessage("notice", "The server is slow to answer. Trying again…");
+    refresh();
+  }, PATIENCE_MS);
+  try {
+    await loadInfo(signal);
+    const plan = await loadPlan(signal);
+    clearTimeout(refreshTimer);
+    showMessage("notice", lacksArchitecture(plan) ? `${shortfall()} Trying again…` : "");
+    if (lacksArchitecture(plan)) later(refresh, RETRY_MS);
+  } catch (problem) {
+    if (signal.aborted) return;
+    if (!(problem instanceof Problem)) throw problem;
+    clearTimeout(refreshTimer);
+    const mayPass = !problem.status || problem.status >= 500;
+    if (mayPass) later(refresh, RETRY_MS);
+    else if (problem.wantsToken) askForToken(problem);
+    else steps.clear();
+    showMessage("notice", problem.wantsToken ? "" : problem.message + (mayPass ? " Trying again…" : ""));
+  }
 }
 
-async function loadExample() {
-  if (!$("example").value) return;
-  try {
-    source.text = await (await fetch(`page/${$("example").value}`)).text();
-  } catch (error) {
-    showProblem({ detail: `The request failed: ${error.message}` });
-    return;
+// ---- Compiling
+
+// The request for the result, or for the IR after the chosen step.
+async function prepare(signal) {
+  if (!info) await loadInfo(signal);
+  let plan = await loadPlan(signal);
+  const parameters = chosenParameters();
+  let title = settings.emit;
+  if (settings.step !== null) {
+    const done = plan.steps.slice(0, settings.step);
+    title = done.length ? `IR after ${done.at(-1).pass}` : "IR before any pass";
+    Object.assign(parameters, { emit: "mlir", pipeline: pipelineOf(done) });
+    plan = await call(address("v1/plan", parameters), { signal });
   }
+  if (lacksArchitecture(plan)) throw new Problem({ detail: shortfall() });
+  if (!source.text.trim()) throw new Problem({ detail: "There is no source to compile." });
+  if (plan.needs_arch) parameters.arch = architectureFor(plan);
+  if (plan.takes_flags && settings.flags.trim()) parameters.flags = settings.flags.trim();
+  for (const name of ["generic", "debuginfo"]) if (settings[name]) parameters[name] = true;
+  return {
+    snapshot: snapshot(),
+    url: address("v1/compile", parameters),
+    body: source.text.endsWith("\n") ? source.text : `${source.text}\n`,
+    hasToken: Boolean(token()),
+    title: parameters.arch ? `${title} for ${parameters.arch}` : title,
+    filename: plan.filename,
+    resultName: `result.${plan.result_suffix}`,
+  };
+}
+
+// Closing the connection ends the server's job too.
+function cancel() {
+  clearTimeout(typingTimer);
+  running?.abort();
+  running = null;
+}
+
+// Only the latest request may show its reply. One that typing has set off moves nothing.
+async function compile({ isAsked = true } = {}) {
+  cancel();
+  const { signal } = (running = new AbortController());
+  showFreshness(true);
+  let request;
+  try {
+    request = await prepare(signal);
+    const start = performance.now();
+    const reply = await call(request.url, { signal, body: request.body });
+    showResult(request, reply, performance.now() - start);
+    $("sign-in").hidden = true;
+  } catch (problem) {
+    if (signal.aborted) return;
+    if (!(problem instanceof Problem)) throw problem;
+    showProblem(request ?? { snapshot: snapshot() }, problem);
+    if (problem.wantsToken) {
+      askForToken(problem);
+      isAsked = false;
+    } else if (problem.diagnostics.length) {
+      $("sign-in").hidden = true;
+    }
+  }
+  running = null;
+  showFreshness(false);
+  if (isAsked) revealOutcome();
+  else if (!$("sign-in").hidden) $("sign-in").scrollIntoView({ block: "nearest" });
+  refresh();
+}
+
+function compileWith(changes) {
+  refreshing?.abort();
+  Object.assign(settings, changes);
+  showSettings();
   compile();
 }
 
-// Only the device pipeline makes kernels, so each choice brings the other along.
-$("emit").addEventListener("change", () => {
-  if ($("emit").value !== "mlir" && $("pipeline").value !== CUSTOM) $("pipeline").value = "device";
-});
-$("pipeline").addEventListener("change", () => {
-  if (!["device", CUSTOM].includes($("pipeline").value)) $("emit").value = "mlir";
-});
-$("request").addEventListener("change", showFields);
-$("custom").addEventListener("input", showFields);
-$("example").addEventListener("change", loadExample);
-$("source").addEventListener("input", () => ($("example").value = ""));
+// ---- The user's changes
 
+function edited() {
+  showFreshness(Boolean(running));
+  clearTimeout(typingTimer);
+  if (settings.live) typingTimer = setTimeout(compile, TYPING_PAUSE_MS, { isAsked: false });
+}
+
+function readControl({ target }) {
+  const { id } = target;
+  const value = target[property(target)];
+  if (settings[id] === value) return;
+  settings[id] = value;
+  if (id === "filename") settings.lang = languageOf(value)?.name ?? settings.lang;
+  if (id === "lang" && languageOf(settings.filename)?.name !== value)
+    settings.filename = info.languages.find(({ name }) => name === value).filename;
+  if (["pipeline", "custom", "emit"].includes(id)) settings.step = null;
+  if (id !== "live") cancel();
+  showSettings();
+  edited();
+  refresh();
+}
+
+// A file of no known suffix is taken to be in the chosen language.
+function load(name, text, { isExample }) {
+  const language = languageOf(name);
+  const filename = language || !info ? name : settings.filename;
+  replaceText({ text, filename, lang: language?.name ?? settings.lang }, { isExample });
+  showMessage("file-note", "");
+  showSettings();
+}
+
+async function exampleText(name) {
+  try {
+    return await fetchText(address(`page/${name}`));
+  } catch (problem) {
+    showMessage("file-note", problem.message);
+    return null;
+  }
+}
+
+async function openExample() {
+  const name = $("example").value;
+  $("example").value = "";
+  const text = name && (await exampleText(name));
+  if (!text) return;
+  load(name, text, { isExample: true });
+  compileWith({});
+}
+
+async function openFile(file) {
+  const limit = info?.limits.max_body_bytes ?? Infinity;
+  if (file.size > limit)
+    return showMessage("file-note", `${file.name} is over the server's ${sizeText(limit)}.`);
+  const text = await file.text().catch(() => null);
+  if (text === null) return showMessage("file-note", `${file.name} cannot be read.`);
+  if (text.includes("\0")) return showMessage("file-note", `${file.name} is not a text file.`);
+  load(file.name, text, { isExample: false });
+  if (text.includes("\ufffd"))
+    showMessage("file-note", `${file.name} is not all UTF-8: its other bytes became \ufffd.`);
+  compileWith({});
+}
+
+for (const control of controls) {
+  control.addEventListener("input", readControl);
+  control.addEventListener("change", readControl);
+}
+$("source").addEventListener("input", edited);
+$("example").addEventListener("change", openExample);
+$("open").addEventListener("click", () => $("file").click());
+$("file").addEventListener("change", async () => {
+  if ($("file").files.length) await openFile($("file").files[0]);
+  $("file").value = "";
+});
+document.addEventListener("dragover", (event) => {
+  if (event.dataTransfer.types.includes("Files")) event.preventDefault();
+});
+document.addEventListener("drop", (event) => {
+  if (!event.dataTransfer.files.length) return;
+  event.preventDefault();
+  openFile(event.dataTransfer.files[0]);
+});
+$("restore").addEventListener("click", () => {
+  restoreText();
+  showMessage("file-note", "");
+  compileWith({});
+});
+$("cancel").addEventListener("click", () => {
+  cancel();
+  showProblem({ snapshot: snapshot() },
+              new Problem({ title: "Cancelled", detail: "You cancelled the request." }));
+  showFreshness(false);
+  refresh();
+});
 $("request").addEventListener("submit", (event) => {
   event.preventDefault();
   compile();
+});
+$("sign-in").addEventListener("submit", (event) => {
+  event.preventDefault();
+  $("sign-in").hidden = true;
+  if (source.text.trim()) compile();
+  else refresh();
 });
 document.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
@@ -211,14 +309,10 @@ document.addEventListener("keydown", (event) => {
   compile();
 });
 
-// The token lives in this variable alone, and goes when the page does.
-$("sign-in").addEventListener("submit", async (event) => {
-  event.preventDefault();
-  token = $("token").value.trim();
-  $("sign-in").hidden = true;
-  $("source").focus();
-  await refreshInfo();
-  if ($("sign-in").hidden && source.text) compile();
-});
-
-refreshInfo();
+showSettings();
+refresh();
+if (isFirstVisit) {
+  const name = $("example").options[1].value;
+  const text = await exampleText(name);
+  if (text && !source.text) load(name, text, { isExample: true });
+}

@@ -245,6 +245,30 @@ static void info_describes_the_server(void)
     server_stop(server);
 }
 
+static bool plan_says(Server server, const char *query, const char *field, const char *value)
+{
+    return strcmp(json_at(get(server, text_of("/v1/plan?%s", query)), field), value) == 0;
+}
+
+static void a_plan_tells_what_a_request_runs_and_needs(void)
+{
+    Server server = server_start(NULL);
+    CHECK(plan_says(server, "pipeline=host", "steps/0/pass", "acc-repair-flang"));
+    CHECK(plan_says(server, "pipeline=host", "steps/1/options/enable-host-fallback", "false"));
+    CHECK(plan_says(server, "emit=obj", "pipeline",
+                    json_at(get(server, "/v1/plan?pipeline=host-fallback"), "pipeline")));
+    CHECK(plan_says(server, "pipeline=acc-lower-to-runtime", "needs_arch", "true"));
+    CHECK(plan_says(server, "pipeline=offload&emit=kernels", "needs_arch", "false"));
+    CHECK(
+        plan_says(server, "pipeline=offload-livein-value-canonicalization", "needs_arch", "false"));
+    CHECK_CONTAINS(json_at(get(server, "/v1/plan?emit=cubin"), "architectures"), "emu");
+    CHECK(!strstr(json_at(get(server, "/v1/plan?emit=ptx"), "architectures"), "emu"));
+    CHECK(plan_says(server, "lang=fortran", "takes_flags", "true"));
+    CHECK(plan_says(server, "", "takes_flags", "false"));
+    CHECK_PROBLEM(get(server, "/v1/plan?pipeline=hots"), 400, "did you mean 'host'");
+    server_stop(server);
+}
+
 int main(int argc, char **argv)
 {
     static const Test tests[] = {
@@ -259,6 +283,7 @@ int main(int argc, char **argv)
         TEST(other_routes_methods_and_encodings_are_refused),
         TEST(a_file_that_lost_its_line_ends_is_not_compiled_in_part),
         TEST(info_describes_the_server),
+        TEST(a_plan_tells_what_a_request_runs_and_needs),
     };
     return run_tests(tests, COUNT_OF(tests), argc, argv);
 }

@@ -113,6 +113,9 @@ static void real_replies_have_the_described_fields(void)
     check_shape(root, "Problem", problem.body.data);
     check_shape(root, "Diagnostic", json_at(problem, "diagnostics/0"));
     check_shape(root, "Result", post_json(server, "{\"ir\": \"module {}\"}").body.data);
+    Response plan = get(server, "/v1/plan?pipeline=host");
+    check_shape(root, "Plan", plan.body.data);
+    check_shape(root, "Step", json_at(plan, "steps/0"));
     check_shape(root, "Info", get(server, "/v1/info").body.data);
     cJSON_Delete(root);
     server_stop(server);
