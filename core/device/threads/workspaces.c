@@ -20,7 +20,8 @@ enum {
 typedef struct Workspace {
     const Storage *storage;
     OpList frees;
-    Value *bytes; /* of one copy, on the host */
+    VEC(Use *) uses; /* before a broadcast came between */
+    Value *bytes;    /* of one copy, on the host */
 } Workspace;
 
 /* What is done to a stack slot, under any of its names. */
@@ -283,11 +284,14 @@ Workspaces plan_workspaces(Memory *memory)
                 arguments.items[i].value);
     VEC_FOR_EACH (storage, &memory->storage) {
         Workspace workspace = {.storage = storage};
-        if (arguments.count + 2 * (found.count + 1) <= MOST_PARAMETERS &&
-            is_scoped(&planner, storage->op, &workspace.frees) &&
-            (workspace.bytes = emit_bytes(&planner, storage->op)))
-            VEC_PUSH(threads->scratch, &found,
-                     (Workspace *)arena_copy(threads->scratch, &workspace, sizeof workspace));
+        if (arguments.count + 2 * (found.count + 1) > MOST_PARAMETERS ||
+            !is_scoped(&planner, storage->op, &workspace.frees) ||
+            !(workspace.bytes = emit_bytes(&planner, storage->op)))
+            continue;
+        FOR_EACH_USE (use, op_result(storage->op, 0))
+            VEC_PUSH(threads->scratch, &workspace.uses, use);
+        VEC_PUSH(threads->scratch, &found,
+                 (Workspace *)arena_copy(threads->scratch, &workspace, sizeof workspace));
     }
     return found;
 }
@@ -308,7 +312,9 @@ static void use_workspace(Threads *threads, ValueList *arguments, const Workspac
     const Storage *storage = workspace->storage;
     Op *op = storage->op;
     Type *word = context->types[TYPE_I64], *pointer = llvm_pointer(context);
-    Builder host = builder_before(context, threads->launch), builder = builder_before(context, op);
+    Builder host = builder_before(context, threads->launch);
+    /* Each thread works it out, so LLVM sees that it is in global memory. */
+    Builder builder = builder_at_start(context, op_region(threads->function, 0)->first, op);
     bool is_shared = storage->pool->is_shared && storage->owner->group > GROUP_THREAD;
     Value *count = emit_int(&host, word, is_shared ? copy_count(threads, storage) : 1);
 
@@ -327,7 +333,11 @@ static void use_workspace(Threads *threads, ValueList *arguments, const Workspac
                            emit_int(&builder, word, copy_count(threads, storage)));
         address = emit_worker_part(threads, &builder, address, size);
     }
-    value_replace_uses(op_result(op, 0), emit_convert(&builder, address, op->results[0].type));
+    address = emit_convert(&builder, address, op->results[0].type);
+    value_replace_uses(op_result(op, 0), address);
+    VEC_FOR_EACH (use, &workspace->uses)
+        if ((*use)->op->block)
+            use_set(*use, address);
     op_erase(op);
     VEC_FOR_EACH (release, &workspace->frees)
         if ((*release)->block)
