@@ -95,13 +95,18 @@ async function loadPlan(signal) {
   return plan;
 }
 
+function stopRefreshing() {
+  clearTimeout(refreshTimer);
+  refreshing?.abort();
+}
+
 // Brings the controls up to date, and tries again for as long as the server or its nodes are away.
 async function refresh() {
   const later = (action, delay) => {
     clearTimeout(refreshTimer);
     refreshTimer = setTimeout(action, delay);
   };
-  refreshing?.abort();
+  stopRefreshing();
   const { signal } = (refreshing = new AbortController());
   later(() => {
     showMessage("notice", "The server is slow to answer. Trying again…");
@@ -121,7 +126,8 @@ async function refresh() {
     if (mayPass) later(refresh, RETRY_MS);
     else if (problem.wantsToken) askForToken(problem);
     else steps.clear();
-    showMessage("notice", problem.wantsToken ? "" : problem.message + (mayPass ? " Trying again…" : ""));
+    const notice = mayPass ? `${problem.message} Trying again…` : problem.message;
+    showMessage("notice", problem.wantsToken ? "" : notice);
   }
 }
 
@@ -193,7 +199,7 @@ async function compile({ isAsked = true } = {}) {
 }
 
 function compileWith(changes) {
-  refreshing?.abort();
+  stopRefreshing();
   Object.assign(settings, changes);
   showSettings();
   compile();

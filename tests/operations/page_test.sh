@@ -57,7 +57,16 @@ does 'for (const arch of entries("arch")) { set("arch", arch); await compiles(ar
       set("emit", "mlir");
       for (const name of entries("pipeline")) {
         set("pipeline", name);
-        if (name != "acc-erase-declarations") await compiles(name);
+        if (name == "acc-erase-declarations") continue;
+        await compiles(name);
+        const own = all("#steps li").findLast((item) => item.firstChild.textContent == name);
+        for (const { id, value: first } of own?.querySelectorAll("select") ?? [])
+          for (const choice of entries(id).filter((choice) => choice != first)) {
+            set("pipeline", name);
+            await until(() => $(`#${id}`)?.value == first);
+            set(id, choice);
+            check(/^(Compiled|Cache hit)/.test(await ends()), `${name} ${id} ${choice}`);
+          }
       }
       set("pipeline", "acc-erase-declarations");
       $("#compile").click();
@@ -84,11 +93,16 @@ does 'set("pipeline", "acc-loop-tiling"); await compiles("tiling");
       check($("#custom").value.includes("=7") && $("#steps input").value == 7, "a number")'
 
 # The curl command is the same request, whatever the text and the settings hold.
-curl_gives_the_result() {
-    does 'await compiles("for curl"); $("#curl").click()'
+copy_command() {
+    does 'await compiles("for curl")'
+    click '#curl'
+    expect '$("#copied").textContent.startsWith("Copied")'
     picture curl
     run 'return $("#command").value' >command
-    does '$("#curl-dialog").close()'
+    click '#curl-dialog button'
+}
+curl_gives_the_result() {
+    copy_command
     ! grep -q "secret\|$(printf '[\t\033]')" command || fail "$(cat command)"
     ACCKILN_TOKEN=secret sh command >by_curl 2>out || fail "$(cat command out by_curl)"
     [ ! -e expanded ] || fail "the shell ran the user's text"
@@ -113,6 +127,11 @@ expect '$("#filename").value.endsWith(".F90") && status().startsWith("Compiled")
 curl_gives_the_result
 does 'set("source", $("#source").value + "!\t\x1b[201~ no line end")'
 curl_gives_the_result
+does 'set("emit", "obj")'
+copy_command
+succeeds env ACCKILN_TOKEN=secret sh command
+nm result.o | grep -q ' T f_' || fail "the command saved no object"
+does 'set("emit", "mlir")'
 
 # Markup stays text, and an error leads to its column, allowing for accents.
 does 'set("lang", "mlir"); set("source", "")'
