@@ -137,6 +137,7 @@ static void note_writes(Judgement *judgement, LoopNote *note)
 {
     LoopView *view = &judgement->view;
     find_privatized(judgement);
+    bool reuses_target = false;
     VEC_FOR_EACH (access, &view->effects.accesses) {
         const Place *place = &access->place;
         if (!access->writes || is_iteration_private(view, place))
@@ -144,13 +145,16 @@ static void note_writes(Judgement *judgement, LoopNote *note)
         const ScalarPlan *plan = plan_for(judgement, place);
         bool is_carried = is_untreated(access, judgement) || plan->treatment == TREAT_AS_OWN ||
                           plan->treatment == TREAT_AS_KEPT;
+        reuses_target |= plan && plan->is_pointed_at && plan->treatment == TREAT_AS_MEMORY &&
+                         is_private(judgement, place);
         if (place_is_scalar(place) && is_carried && is_private(judgement, place))
             note->carries_private_scalar = true;
         else if (!plan || plan->treatment != TREAT_AS_DEAD)
             note_result(judgement, note, place);
     }
-    note->carries_private_array =
-        note->writes_private_array && find_dependence(view, is_private_array, judgement).write;
+    note->reuses_private_memory =
+        reuses_target ||
+        (note->writes_private_array && find_dependence(view, is_private_array, judgement).write);
     FOR_EACH_OPERAND (use, op_operands(view->loop, SLOT_reductions)) {
         Place place = place_of(view->analysis->context, acc_entry_var(use->value->def));
         note_result(judgement, note, &place);

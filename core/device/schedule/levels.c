@@ -55,7 +55,7 @@ static Contents contents_of(const Leveler *leveler, Op *loop)
         contents.named |=
             loop_levels(op) & (follows_directives(leveler) ? ON_ANY_LEVEL : ~ON_ANY_GANG);
         contents.shares_work |= note->shares_work;
-        if (note->carries_private_array || note->trips < FEW_TRIPS)
+        if (note->reuses_private_memory || note->trips < FEW_TRIPS)
             continue;
         contents.wants_lanes = true;
         contents.lanes_by_directive |= note->shares_work;
@@ -85,7 +85,7 @@ static bool may_take_lanes(const Leveler *leveler, const Op *loop, const LoopNot
                            Levels named)
 {
     if (!named)
-        return !note->carries_private_array;
+        return !note->reuses_private_memory;
     return !note->writes_private_array && !note->carries_private_scalar &&
            leveler->gangs != GANGS_AS_WRITTEN && !loop_gang_chunk(loop);
 }
@@ -117,7 +117,7 @@ static Levels choose_levels(const Leveler *leveler, Op *loop, LoopNote *note, Le
         levels |= ON_VECTOR;
     note->reason = !open                         ? "no level is left for it"
                    : contents.called & open      ? "a routine that it calls takes the levels"
-                   : note->carries_private_array ? "its iterations may share a private array"
+                   : note->reuses_private_memory ? "its iterations may share private memory"
                                                  : "loops inside it take the levels";
     return levels;
 }

@@ -168,7 +168,7 @@ bool merge_inner_loop(Scheduler *scheduler, Op *loop, bool in_kernels)
     Levels levels = loop_levels(loop) | loop_levels(inner);
     Merge merge = {scheduler->context, loop, inner, .body = body};
     if ((levels && !(in_kernels && loop_levels(inner) & ON_ANY_GANG)) || note->is_tiled ||
-        note->counts_tiles || inner_note->counts_tiles || inner_note->carries_private_array ||
+        note->counts_tiles || inner_note->counts_tiles || inner_note->reuses_private_memory ||
         inner_note->carries_private_scalar || !can_merge(scheduler, &merge))
         return false;
 

@@ -207,7 +207,7 @@ static Treatment treatment_among_threads(Scheduler *scheduler, const Op *root, c
     }
     bool would_race = plan->treatment == TREAT_AS_MEMORY && is_asserted && plan->original &&
                       !plan->has_several_types && !plan->scalar->is_atomic &&
-                      (!named || named & ~ON_ANY_GANG);
+                      (named ? named & ~ON_ANY_GANG : !plan->is_pointed_at);
     if (!would_race && !is_gangs_last)
         return plan->treatment;
     return is_read_later(scheduler, place, loop) ? TREAT_AS_KEPT : TREAT_AS_OWN;
@@ -237,6 +237,8 @@ ScalarPlans plan_scalars(Scheduler *scheduler, const Op *root, LoopView *view, b
     VEC_FOR_EACH (plan, &plans.list) {
         /* A callee might use a module's scalar, but not one that independent iterations work in. */
         const Scalar *scalar = (*plan)->scalar;
+        (*plan)->is_pointed_at = place_is_target(&scalar->place) &&
+                                 has_other_names(view, &scalar->place, false, &searches);
         if (can_copy(view, *plan) &&
             !has_other_names(view, &scalar->place,
                              is_asserted && is_shared_by_default((*plan)->original) &&

@@ -22,6 +22,7 @@ typedef struct ScalarPlan {
     int64_t combiner; /* of a reduction */
     Value *original, *copy;
     bool has_several_types;
+    bool is_pointed_at; /* maybe, by a pointer that the loop uses, which would miss a copy */
 } ScalarPlan;
 
 typedef struct ScalarPlans {

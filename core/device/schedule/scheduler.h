@@ -32,7 +32,7 @@ typedef struct LoopNote {
 
     /* What a parallel loop writes. "Private" is to a construct or loop around it. */
     bool writes_shared, writes_private_array;
-    bool carries_private_array;  /* iterations may use the same elements */
+    bool reuses_private_memory;  /* iterations may use the same elements */
     bool carries_private_scalar; /* it is neither a temporary nor a reduction */
     bool leaves_private_scalar;  /* as a result for later code */
 } LoopNote;

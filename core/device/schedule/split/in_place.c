@@ -51,7 +51,7 @@ static bool has_own_clauses(const Op *loop)
 static bool can_launch(const Op *loop, const LoopNote *note)
 {
     return loop_is_parallel(loop) && !loop->result_count && has_own_clauses(loop) &&
-           !note->carries_private_scalar && !note->carries_private_array;
+           !note->carries_private_scalar && !note->reuses_private_memory;
 }
 
 static void keep_on_host(Scheduler *scheduler, Op *loop, const LoopNote *note)
