@@ -180,7 +180,8 @@ static bool choose_clause(Mapper *mapper, const Construct *construct, const Capt
 {
     Context *context = mapper->pass->context;
     Value *variable = capture->variable;
-    bool constant = place_of(context, variable).is_constant;
+    Place place = place_of(context, variable);
+    bool constant = place.is_constant;
     /* Its private clause is clause enough, so it need be neither named nor present. */
     if (capture->is_model && !capture->needs_data) {
         bool stays = fir_scalar_type(variable->type)->kind != KIND_FIR_TYPE &&
@@ -197,7 +198,10 @@ static bool choose_clause(Mapper *mapper, const Construct *construct, const Capt
     }
     /* Neither a DO variable nor what flang adds to the source has to be named. */
     bool named = clause->name.size || !acc_is_mappable(variable->type) || !variable->def;
-    if (has_default(construct, ACC_DEFAULT_NONE) && named && !constant && !capture->do_variable)
+    /* flang does not show the `declare` of an equivalence in another file, and has checked it. */
+    bool may_be_declared = place.is_equivalenced && place.origin == ORIGIN_GLOBAL;
+    if (has_default(construct, ACC_DEFAULT_NONE) && named && !constant && !capture->do_variable &&
+        !may_be_declared)
         return error_at_op(
             context, capture->uses.items[0]->op, "default(none) requires a data clause for %s",
             clause->name.size ? arena_format(&context->arena, "'%.*s'", STR_ARGS(clause->name)).data
