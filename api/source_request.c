@@ -251,9 +251,11 @@ Blob *source_front_order(CompileRequest *request, Str plan)
     request->files = NULL;
     add_heading(&order, request, request->artifact == ARTIFACT_OBJECT ? STAGE_FRONT : STAGE_IR);
     if (is_job(request)) {
+        bundle_add(&order, RECORD_OPTIONS, STR(NO_OPTIONS));
         add_job_plan(&order, plan, job_of(request));
         return order;
     }
+    bundle_add(&order, RECORD_OPTIONS, str_from(request->flags ? request->flags : ""));
     /* The front stage asks only whether there is a device, or the cores. */
     bool offloads = request->targets.count ||
                     str_contains(request_pipeline(request), STR(PASS_LOWER_TO_OPENMP));

@@ -37,6 +37,8 @@ static void add_environment(Line *line, const Session *session, Str order)
     add(line, STAGE_BUILD_VARIABLE "=%s", build_identity);
     add(line, STAGE_VARIABLE "=%.*s", STR_ARGS(bundle_find(order, RECORD_STAGE)));
     add(line, DIRECTORY_VARIABLE "=%.*s", STR_ARGS(bundle_find(order, RECORD_DIRECTORY)));
+    FOR_EACH_RECORD (options, order, RECORD_OPTIONS)
+        add(line, "FLANG_COMPILER_OPTIONS_STRING=%.*s", STR_ARGS(options.value));
     FOR_EACH_RECORD (setting, order, RECORD_SETTING)
         if (str_starts_with(setting.value, STR("ACCKILN_")))
             add(line, "%.*s", STR_ARGS(setting.value));
@@ -63,7 +65,7 @@ static Blob *write_report(const Finished *finished, const FlangBuild *flang, uin
     char time[24];
     snprintf(time, sizeof time, "%ju", (uintmax_t)milliseconds);
     Blob *report = blob_new(written.size + messages.size + 256);
-    if (finished->wait_status || wants_clock)
+    if (finished->wait_status || wants_clock || str_contains(written, STR(NO_OPTIONS)))
         bundle_add(&report, RECORD_FAILED, STR(""));
     else
         bundle_copy(&report, written, RECORD_FILE);

@@ -41,9 +41,17 @@ static const struct {
     {"-MT", ROLE_OUTPUT, true},         {"-MQ", ROLE_OUTPUT, true},
 };
 
+/* No value may look like an option: acckiln-flang would take some out, and those after them would
+ * pair up anew. A word that starts with @ would be read as a file of words. */
+static bool is_value(const char *word)
+{
+    return word && !strchr("-@", *word);
+}
+
+/* The driver makes a word of its own of what follows an =. */
 static bool is_plain(const char *word)
 {
-    return !word[strspn(word, PLAIN_CHARACTERS)];
+    return !word[strspn(word, PLAIN_CHARACTERS)] && !strstr(word, "=-");
 }
 
 static bool is_listed(const char *word, const char *list)
@@ -60,7 +68,7 @@ static bool is_listed(const char *word, const char *list)
 bool is_fortran_name(const char *path)
 {
     const char *dot = strrchr(path, '.');
-    return dot && !strchr("-@", *path) && is_listed(dot + 1, fortran_suffixes);
+    return dot && is_value(path) && is_listed(dot + 1, fortran_suffixes);
 }
 
 static bool is_option(const char *word)
@@ -71,15 +79,16 @@ static bool is_option(const char *word)
     return is_listed(word, options) && !strstr(word, "=native");
 }
 
-/* How a client spells out what `native` means on its machine. */
+/* How a client spells out what `native` means on its machine. A feature follows a comma, which LLVM
+ * passes over, since it may start with a dash. */
 static bool names_processor(const char *const words[])
 {
     return strcmp(words[0], "-Xflang") == 0 && words[1] && words[2] && words[3] &&
            is_listed(words[1], "-target-cpu -tune-cpu -target-feature") &&
-           strcmp(words[2], "-Xflang") == 0 && is_plain(words[3]) && !strstr(words[3], "native");
+           strcmp(words[2], "-Xflang") == 0 && is_value(words[3]) &&
+           is_plain(words[3] + (*words[3] == ',')) && !strstr(words[3], "native");
 }
 
-/* A word that starts with @ would be read as a file of words. */
 static bool read_with_value(const char *const words[], SourceFlag *flag)
 {
     for (size_t i = 0; i < COUNT_OF(with_values); i++) {
@@ -89,8 +98,8 @@ static bool read_with_value(const char *const words[], SourceFlag *flag)
         bool is_joined = words[0][size];
         *flag = (SourceFlag){with_values[i].role, with_values[i].name,
                              is_joined ? words[0] + size : words[1], is_joined ? 1 : 2};
-        return (!is_joined || with_values[i].may_join) && flag->value && *flag->value &&
-               *flag->value != '@';
+        bool is_stream = flag->role == ROLE_OUTPUT && flag->value && strcmp(flag->value, "-") == 0;
+        return (!is_joined || with_values[i].may_join) && (is_stream || is_value(flag->value));
     }
     return false;
 }

@@ -17,6 +17,7 @@
 #define RECORD_FILE "file/"
 #define RECORD_UPLOAD "upload/" /* after a job: a file, by its digest */
 #define RECORD_STAGE "stage"
+#define RECORD_OPTIONS "options" /* only in an order: what COMPILER_OPTIONS returns */
 
 /* In a report and in a result. */
 #define RECORD_ABSENT "absent/" /* a path that was tried, and that the job lacks */
@@ -44,6 +45,8 @@
 
 /* What __DATE__, __TIME__ and __TIMESTAMP__ are in the sandbox. */
 #define NO_CLOCK "@acckiln_has_no_clock@"
+/* What COMPILER_OPTIONS is in a job, which lacks the client's own command line. */
+#define NO_OPTIONS "@acckiln_has_no_options@"
 
 enum {
     SOURCE_MAX_FILES = 4096,

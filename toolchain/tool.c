@@ -190,13 +190,24 @@ bool tool_run(const Session *session, Command command, Str input, Finished *fini
     return false;
 }
 
+/* Indented lines quote the source, which may have any words. */
+static bool says(const char *messages, const char *words)
+{
+    for (const char *end; *messages; messages = end + (*end != '\0')) {
+        end = strchrnul(messages, '\n');
+        if (*messages != ' ' && str_contains(str_between(messages, end), str_from(words)))
+            return true;
+    }
+    return false;
+}
+
 /* acckiln-flang gives the status 1 for errors in the source, and also after a crash of flang. */
 static bool has_found_errors(const Finished *finished)
 {
     static const char *const troubles[] = {"ended with a signal", "out of memory",
                                            " in the sandbox: ", "acckiln-flang: error: cannot"};
     for (size_t i = 0; i < COUNT_OF(troubles); i++)
-        if (strstr(finished->messages->data, troubles[i]))
+        if (says(finished->messages->data, troubles[i]))
             return false;
     return WIFEXITED(finished->wait_status) && WEXITSTATUS(finished->wait_status) == 1 &&
            strstr(finished->messages->data, "error");

@@ -37,15 +37,6 @@ static bool has_sentinel(Str text)
     return false;
 }
 
-static bool has_word(Str text, const char *word)
-{
-    size_t size = strlen(word);
-    for (size_t i = 0; i + size <= text.size; i++)
-        if ((text.data[i] | ' ') == *word && strncasecmp(text.data + i, word, size) == 0)
-            return true;
-    return false;
-}
-
 /* A file that only calls the API must still tell the runtime which devices it is built for. A DO
  * CONCURRENT becomes a kernel, or gets a warning. */
 static bool concerns_devices(Str text)

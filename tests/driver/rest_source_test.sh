@@ -50,7 +50,7 @@ grep -q '4.200000e+01' out
 
 # flang sees no file of the machine, however it is named.
 echo 'print *, "hidden words"' >secret.inc
-for name in "$work/secret.inc" secret.inc "$build/lib/acckiln/include/../../../../../../../../../..$work/secret.inc"; do
+for name in "$work/secret.inc" secret.inc /proc/self/fd/3 "$build/lib/acckiln/include/../../../../../../../../../..$work/secret.inc"; do
     for form in 'include "%s"' '#include "%s"'; do
         printf "$form\nend\n" "$name" >nosy.F90
         fails post nosy.F90 'lang=fortran&filename=nosy.F90'
@@ -59,10 +59,17 @@ for name in "$work/secret.inc" secret.inc "$build/lib/acckiln/include/../../../.
     done
 done
 
-for flags in -fpass-plugin=x.so '-Xflang+-load+-Xflang+x.so' "-I$work" @flags '-o+x' -march=native '-mllvm+-help' -Wl,x -E -fno-openacc; do
+for flags in -fpass-plugin=x.so '-Xflang+-load+-Xflang+x.so' "-I$work" @flags '-o+x' -march=native '-mllvm+-help' -Wl,x -E -fno-openacc \
+    -U+-fopenacc+-D+-fpass-plugin=x.so -U-acc -mtune=-o -Xflang+-target-feature+-Xflang+-fopenacc; do
     fails post saxpy.f90 "lang=fortran&emit=obj&flags=$flags"
     says 'does not take the argument'
 done
+printf 'use iso_fortran_env\nprint *, compiler_options()\nend\n' >options.f90
+succeeds post options.f90 'lang=fortran&flags=-O1+-DX'
+says 'string_lit "-O1 -DX"'
+echo 'stop "out of memory" x; end' >quoted.f90
+fails post quoted.f90 lang=fortran
+says '"status":422'
 printf 'print *, __DATE__\nend\n' >date.F90
 fails post date.F90 'lang=fortran&filename=date.F90'
 says '"detail":"[^"]*cannot use __DATE__'

@@ -74,6 +74,21 @@ echo 'print *, __DATE__; end' >date.F90
 is 'local: uses the date' date.F90
 printf '#define JOIN(a, b) a ## b\nprint *, JOIN(__DA, TE__)\nend\n' >pasted.F90
 is local pasted.F90
+
+# COMPILER_OPTIONS is the client's command line, under any name.
+echo 'module told; use iso_fortran_env, only: flags => Compiler_Options; end' >told.f90
+echo 'use told; print *, flags(); end' >teller.f90
+is 'local: uses COMPILER_OPTIONS' told.f90
+succeeds acckiln-flang -c -O1 teller.f90
+grep -q -e '-c -O1 teller.f90' teller.o || fail 'the object has another command line'
+
+# Builds are often kept in memory, below /dev.
+if memory=$(mktemp -d -p /dev/shm); then
+    succeeds acckiln-flang -c low.f90 -J"$memory" -MD -o "$memory/low.o"
+    ls "$memory" >>out && rm -r "$memory"
+    says 'debug: low.f90: miss'
+    [ "$(grep -c '^low\.' out)" -eq 3 ] || fail 'an output is missing'
+fi
 is 'local: unsupported.*-mllvm' -mllvm -inline-threshold=9 low.f90
 
 # Submodules, rules, warnings and preprocessed text come back as well.

@@ -126,8 +126,8 @@ static const Str *find(const char *path, bool reports, char real[static PATH_MAX
     if (file && file->data)
         return file;
     tidy(str_from(path), true, real);
-    bool is_ours = !view.is_compiler || is_below(real, view.headers) ||
-                   is_below(real, "/proc/self/fd") || strcmp(real, "/dev/null") == 0;
+    bool is_ours =
+        !view.is_compiler || is_below(real, view.headers) || strcmp(real, "/dev/null") == 0;
     if (*path == '/' && (is_ours || (is_below(real, ACCKILN_FLANG_INCLUDE) &&
                                      faccessat(AT_FDCWD, real, F_OK, 0) == 0)))
         return NULL;
@@ -146,7 +146,7 @@ static int memory_file(int flags)
 
 static int open_in_view(const char *path, int flags)
 {
-    if ((flags & O_CREAT) && !is_below(path, "/proc/self/fd") && !is_below(path, "/dev")) {
+    if ((flags & O_CREAT) && strcmp(path, "/dev/null") != 0) {
         int file = memory_file(flags);
         require((view.written[file] = strdup(path)), "open a file");
         return file;

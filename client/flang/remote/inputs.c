@@ -168,6 +168,8 @@ static void scan(Inputs *inputs, const Input *file)
     if (!is_module && (str_contains(text, STR("__DATE__")) || str_contains(text, STR("__TIME__")) ||
                        str_contains(text, STR("__TIMESTAMP__"))))
         refuse(inputs, LOCAL_CLOCK, file->path);
+    if (!is_module && inputs->needs_modules && has_word(text, "compiler_options"))
+        refuse(inputs, LOCAL_OPTIONS, file->path);
     while (text.size) {
         Str line = str_trim(take_until(&text, '\n')), name;
         Inclusion inclusion = is_module ? INCLUDES_NOTHING : read_include_line(line, &name);

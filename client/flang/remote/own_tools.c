@@ -123,6 +123,6 @@ bool add_own_processor(Words *arguments, const Words *options)
          (kind = strtok_r(NULL, " ", &rest)) && (value = strtok_r(NULL, " ", &rest));)
         WORDS_ADD(arguments, "-Xflang",
                   strcmp(kind, "tune") == 0 ? "-tune-cpu" : format("-target-%s", kind), "-Xflang",
-                  value);
+                  *value == '-' ? format(",%s", value) : value);
     return *text;
 }
