@@ -36,9 +36,10 @@ static bool run_steps(const Runner *runner, const Pipeline *done, Op *root)
         if (done && pipeline_find(done, pass->name))
             continue;
         symbol_restart_numbering(context);
+        uint32_t errors = context->error_count;
         bool succeeded = pass->run(&(Pass){context, runner->scratch, step->options}, root);
         arena_reset(runner->scratch);
-        if (!succeeded)
+        if (!succeeded || context->error_count != errors)
             return false;
         if (pass->needs)
             root->extra = dict_set(context, root->extra, ACCKILN_STAGE,

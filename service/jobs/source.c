@@ -116,6 +116,7 @@ static void conclude(Stages *stages, Str report)
 }
 
 /* Returns the report, or NULL after ending the request. */
+/* Returns NULL once it has ended the job, after which `stages` may be gone. */
 static Blob *take_report(Stages *stages, const BuildResult *result)
 {
     if (result->status != BUILD_OK) {
@@ -203,9 +204,11 @@ static void take_plan(void *user, const BuildResult *result)
 {
     Stages *stages = user;
     CompileRequest *request = &stages->request;
-    if (!(stages->source.plan = take_report(stages, result)))
+    Blob *report = take_report(stages, result);
+    if (!report)
         return;
-    Str plan = blob_str(stages->source.plan);
+    stages->source.plan = report;
+    Str plan = blob_str(report);
     if (bundle_find(plan, RECORD_FAILED).data)
         conclude(stages, plan);
     else if (request->language == LANGUAGE_MLIR)

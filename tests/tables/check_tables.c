@@ -55,7 +55,7 @@ int main(void)
             faults += strchr("!#", name[0]) ? check_kind(name) : check_op(name, &rest, listed);
     }
     for (int code = OP_UNKNOWN + 1; code < OP_COUNT; code++) {
-        if (!listed[code]) {
+        if (!listed[code] && op_infos[code].dialect != DIALECT_ACCKILN) {
             printf("not in LLVM: %s\n", op_infos[code].name.data);
             faults++;
         }

@@ -94,7 +94,7 @@ static bool run(Pass *pass, Op *module)
     VEC_FOR_EACH (function, &functions)
         succeeded &= lower_regions(&offload, *function);
     forget_dying_variables(&offload, functions);
-    return succeeded && !context->error_count;
+    return succeeded;
 }
 
 const PassInfo acc_lower_to_runtime = {
