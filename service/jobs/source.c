@@ -115,8 +115,7 @@ static void conclude(Stages *stages, Str report)
     stages_store(stages, product);
 }
 
-/* Returns the report, or NULL after ending the request. */
-/* Returns NULL once it has ended the job, after which `stages` may be gone. */
+/* Returns the report, or NULL after ending the request, when `stages` may be gone. */
 static Blob *take_report(Stages *stages, const BuildResult *result)
 {
     if (result->status != BUILD_OK) {
