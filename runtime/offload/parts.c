@@ -75,10 +75,14 @@ static int by_start(const void *left, const void *right)
 }
 
 /* Code may use any component of a record. Of an array, which may be far larger than the device, it
- * gets no elements before the first part or after the last. */
+ * gets no elements before the first part or after the last. A part that reaches out of the array is
+ * no choice among its elements, though, but another variable that overlaps it. */
 static bool needs_rest(const Clause *clause, const Mapping *part)
 {
-    return !(clause->flags & CLAUSE_IS_ARRAY) || part->section.run < clause->element_size;
+    const Section *whole = &clause->section;
+    return !(clause->flags & CLAUSE_IS_ARRAY) || part->section.run < clause->element_size ||
+           (!(clause->flags & CLAUSE_IS_PART) &&
+            (part->section.start < whole->start || part->section.end > whole->end));
 }
 
 bool acckiln_take_parts(Directive *directive, Clause *clause, Presence presence)

@@ -5,6 +5,7 @@ program main
   call row_and_column
   call strided_and_contiguous
   call component_and_records
+  call shifted_arguments
   call masks_and_vector_subscripts
   print '(a)', 'PASS'
 contains
@@ -61,6 +62,25 @@ contains
       !$acc end kernels
     end associate
     if (any(z(2:)%a /= [(i, i = 1, 19)]) .or. sum(z%b) /= 19) error stop 'component'
+  end subroutine
+
+  subroutine subtract(left, right, slope)
+    integer, intent(in) :: left(:), right(:)
+    integer :: slope(:)
+    !$acc data copyin(left)
+    !$acc kernels
+    slope = right - left
+    !$acc end kernels
+    !$acc end data
+  end subroutine
+
+  subroutine shifted_arguments
+    integer :: u(20), slope(19), i
+    u = [(i * i, i = 1, 20)]
+    call subtract(u(1:19), u(2:20), slope)
+    if (any(slope /= [(2 * i + 1, i = 1, 19)])) error stop 'shifted up'
+    call subtract(u(2:20), u(1:19), slope)
+    if (any(slope /= [(-2 * i - 1, i = 1, 19)])) error stop 'shifted down'
   end subroutine
 
   subroutine masks_and_vector_subscripts

@@ -145,8 +145,10 @@ static Op *make_again(Importer *importer, Op *op)
         if (use_slot(use) != SLOT_async_values)
             bring(importer, use->value);
     Op *copy = build_clone(&importer->builder, op, &importer->copies);
-    if (op_operands(copy, SLOT_async_values).count)
+    if (op_operands(copy, SLOT_async_values).count) {
         op_set_operands(importer->context, copy, SLOT_async_values, NO_VALUES);
+        op_set_attr(copy, SLOT_asyncOperandsDeviceType, NULL);
+    }
     return copy;
 }
 

@@ -20,6 +20,14 @@ static bool is_truth(const Type *type)
     return type->kind == KIND_FIR_LOGICAL || (type->kind == KIND_INTEGER_TYPE && type->value == 1);
 }
 
+/* A change of precision only rounds, as a reduction's order does. */
+static bool keeps_meaning(const Type *from, const Type *to)
+{
+    if (from->kind == KIND_FLOAT_TYPE || from->kind == KIND_COMPLEX_TYPE)
+        return to->kind == from->kind;
+    return is_truth(from) && is_truth(to);
+}
+
 static int64_t operator_of(const Use *use)
 {
     const Op *op = use->op;
@@ -59,7 +67,7 @@ static int64_t operator_of(const Use *use)
                                                                  : ACC_OPERATOR_NONE;
     }
     case OP_FIR_CONVERT:
-        return logical && is_truth(op->results[0].type) ? PASSES_ON : ACC_OPERATOR_NONE;
+        return keeps_meaning(use->value->type, op->results[0].type) ? PASSES_ON : ACC_OPERATOR_NONE;
     case OP_FIR_NO_REASSOC:
     case OP_HLFIR_NO_REASSOC:
         return PASSES_ON;

@@ -36,6 +36,17 @@ subroutine lost_sums(a, n, total, most)
   end do
 end subroutine
 
+subroutine mixed_precision(a, n, total)
+  integer :: n, i
+  real(8) :: a(n)
+  real :: total
+  ! CHECK: [[@LINE+1]]:{{[0-9]+}}: warning: {{.*}} add reduction(+:total)
+  !$acc parallel loop
+  do i = 1, n
+    total = total + a(i)
+  end do
+end subroutine
+
 subroutine races(a, b, g, h, n, s)
   integer :: n, a(0:n + 1), b(n), g(n, n), h(n, n), s, i, j
   !$acc parallel copy(s)
