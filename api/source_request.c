@@ -104,7 +104,7 @@ static bool is_sound_record(Record record)
         return false;
     if (str_starts_with(record.name, STR(RECORD_FILE)))
         return digest_parse(record.value, &(Digest){0}) &&
-               !str_starts_with(record.name, STR(RECORD_FILE "/acckiln/"));
+               !str_starts_with(record.name, STR(RECORD_FILE STAGE_FOLDER));
     return str_is(record.name, RECORD_DIRECTORY) || str_is(record.name, RECORD_FLANG) ||
            str_is(record.name, RECORD_ARGUMENT) ||
            (str_is(record.name, RECORD_SETTING) && is_setting(record.value));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "api/request.h"
+#include "toolchain/source_job.h"
 
 /* Checks the value of `flags`. */
 bool source_check_flags(Str text, Reply *problem);
@@ -19,4 +20,4 @@ Blob *source_front_order(CompileRequest *request, Str plan);
 Blob *source_back_order(const CompileRequest *request, Str plan, Str ir);
 
 /* What a `lang=fortran` or `lang=mlir` calls its object. */
-#define SOURCE_OUTPUT "/acckiln/output.o"
+#define SOURCE_OUTPUT STAGE_FOLDER "output.o"

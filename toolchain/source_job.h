@@ -37,8 +37,9 @@
 #define STAGE_VARIABLE "ACCKILN_STAGE"
 #define STAGE_BUILD_VARIABLE "ACCKILN_STAGE_BUILD"
 #define DIRECTORY_VARIABLE "ACCKILN_STAGE_DIRECTORY"
-#define STAGE_IR_FILE "/acckiln/ir"
-#define STAGE_ARGUMENTS_FILE "/acckiln/arguments" /* of a plan, each ended by a NUL */
+#define STAGE_FOLDER "/proc/acckiln/" /* where no client can have a file */
+#define STAGE_IR_FILE STAGE_FOLDER "ir"
+#define STAGE_ARGUMENTS_FILE STAGE_FOLDER "arguments" /* of a plan, each ended by a NUL */
 
 /* The target of a BuildRequest whose `kernels` are an order. Its image is the report. */
 #define SOURCE_TARGET "flang"

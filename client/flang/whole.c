@@ -99,7 +99,10 @@ static const char *find_obstacle(const Command *command)
 static Words source_arguments(const Command *command, const char *source, const char *output)
 {
     Words arguments = {0};
-    words_append(&arguments, &command->options);
+    /* With -c, flang warns of the one option here that is for the link. */
+    for (size_t i = 0; i < command->options.count; i++)
+        if (command->action || strcmp(command->options.items[i], "-pthread") != 0)
+            words_push(&arguments, command->options.items[i]);
     WORDS_ADD(&arguments, command->action ? command->action : "-c", source, output ? "-o" : NULL,
               output);
     return arguments;

@@ -49,7 +49,7 @@ static Reply job_failure(const Stages *stages)
 static void add_files(Blob **result, Str report)
 {
     FOR_EACH_RECORD (file, report, RECORD_FILE)
-        if (!str_starts_with(file.name, STR("/acckiln/")))
+        if (!str_starts_with(file.name, STR(STAGE_FOLDER)))
             bundle_add_named(result, RECORD_FILE, file.name, file.value);
 }
 

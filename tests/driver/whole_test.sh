@@ -82,6 +82,10 @@ is 'local: uses COMPILER_OPTIONS' told.f90
 succeeds acckiln-flang -c -O1 teller.f90
 grep -q -e '-c -O1 teller.f90' teller.o || fail 'the object has another command line'
 
+# No folder that a client may have is the service's own.
+fails acckiln-flang -c low.f90 -MD -MF /acckiln/missing/low.d
+says 'debug: low.f90: local: .*cannot write /acckiln/missing/low.d'
+
 # Builds are often kept in memory, below /dev.
 if memory=$(mktemp -d -p /dev/shm); then
     succeeds acckiln-flang -c low.f90 -J"$memory" -MD -o "$memory/low.o"
@@ -113,7 +117,8 @@ says 'debug: top.F90: hit$'
 is_silent acckiln-flang --zero-stats
 sed 's/^program.*/&\n! __TIME__/' main.F90 >timed.F90
 for _ in miss hit; do
-    succeeds acckiln-flang -Iinclude kinds.f90 kernels.f90 legacy.f timed.F90 -lm -o program
+    succeeds acckiln-flang -Iinclude kinds.f90 kernels.f90 legacy.f timed.F90 -lm -pthread -o program
+    ! grep warning out || fail 'a source has got an option of the link'
 done
 passes ./program
 echo wrong >wrong.f90

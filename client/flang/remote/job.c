@@ -281,7 +281,9 @@ static int conclude(const SourceJob *job)
         return go_local(job, LOCAL_ERRORS, NULL);
     if (is_from_our_build(connection) && status != 200 && status != 401 && status != 403) {
         const char *summary = reply_summary(connection);
-        return go_local(job, strstr(summary, "flang") ? LOCAL_TOOLS : LOCAL_REFUSED, summary);
+        bool has_run = status == 500 || status == 504;
+        return go_local(job, !has_run && strstr(summary, "flang") ? LOCAL_TOOLS : LOCAL_REFUSED,
+                        summary);
     }
     go_local(job, is_outage(connection) ? LOCAL_OUTAGE : LOCAL_REFUSED, fault);
     return give_up(fault);
