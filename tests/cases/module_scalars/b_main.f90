@@ -56,9 +56,9 @@ program main
   t2 = 2
   t3 = 3
   !$acc parallel num_gangs(8) copyout(a)
-  t1 = t1 + 1
-  t2 = t2 + 1
-  t3 = t3 + 1
+  t1 = 2 * t1
+  t2 = t2 + t1 - 1
+  t3 = max(t3 + 1, t2)
   !$acc loop gang
   do i = 1, n
     a(i) = t1 + t2 + t3
