@@ -13,7 +13,7 @@ enum {
 };
 
 _Static_assert(sizeof(Directive) <= 8 * DIRECTIVE_WORDS && sizeof(Clause) <= 8 * CLAUSE_WORDS &&
-                   sizeof(Dimension) == 8 * DIMENSION_WORDS,
+                   sizeof(SectionDimension) == 8 * DIMENSION_WORDS,
                "compiled code leaves room for the records");
 _Static_assert(QUEUE_DEFAULT - acc_async_noval == 0 && QUEUE_NONE - acc_async_sync == 0 &&
                    TYPE_OF_CURRENT_DEVICE - acc_device_current == 0 &&
@@ -81,7 +81,8 @@ void acckiln_clause(Directive *directive, Clause *clause, const char *name, int6
         .flags = (uint32_t)flags,
         .base = address,
         .element_size = (size_t)element_size,
-        .section = {address, .run = (size_t)element_size, .dimensions = (Dimension *)(clause + 1)},
+        .section = {address, .run = (size_t)element_size,
+                    .dimensions = (SectionDimension *)(clause + 1)},
     };
     *(directive->last ? &directive->last->next : &directive->first) = clause;
     directive->last = clause;
@@ -90,7 +91,7 @@ void acckiln_clause(Directive *directive, Clause *clause, const char *name, int6
 void acckiln_dimension(Clause *clause, int64_t extent, int64_t byte_stride)
 {
     clause->flags |= CLAUSE_IS_ARRAY;
-    clause->section.dimensions[clause->section.rank++] = (Dimension){extent, byte_stride};
+    clause->section.dimensions[clause->section.rank++] = (SectionDimension){extent, byte_stride};
 }
 
 void acckiln_clause_on_array(Directive *directive, Clause *clause, const char *name, int64_t flags,
@@ -107,8 +108,11 @@ void acckiln_clause_on_array(Directive *directive, Clause *clause, const char *n
     /* The addendum starts with the type. A module variable's clause has no flag for it. */
     if (descriptor->base_addr && descriptor->version == CFI_VERSION &&
         descriptor->type == CFI_type_struct && descriptor->extra & ADDENDUM_BIT &&
-        descriptor->rank == rank)
-        acckiln_note_type(*(const void *const *)&descriptor->dim[rank]);
+        descriptor->rank == rank) {
+        const void *type;
+        memcpy(&type, &descriptor->dim[rank], sizeof type);
+        acckiln_note_type(type);
+    }
     clause->pointer = descriptor;
     clause->pointer_size =
         (uint32_t)(offsetof(CFI_cdesc_t, dim) + (size_t)rank * sizeof(CFI_dim_t) +
