@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <sys/param.h>
 
-void line_add(Line *line, Place *place, void *user, Client client)
+void line_add(Line *line, LinePlace *place, void *user, Client client)
 {
     assert(client < CLIENT_COUNT && !place->number);
     Lane *lane = &line->lanes[client];
@@ -11,27 +11,27 @@ void line_add(Line *line, Place *place, void *user, Client client)
         TAILQ_INIT(&lane->places);
         LIST_INSERT_HEAD(&line->in_use, lane, in_use);
     }
-    *place = (Place){.user = user, .client = client, .number = ++line->last_number};
+    *place = (LinePlace){.user = user, .client = client, .number = ++line->last_number};
     TAILQ_INSERT_TAIL(&lane->places, place, in_lane);
     line->length++;
 }
 
-static uint64_t round_of(const Line *line, const Place *place)
+static uint64_t round_of(const Line *line, const LinePlace *place)
 {
     return MAX(line->lanes[place->client].round, line->round);
 }
 
-static bool goes_before(const Line *line, const Place *place, const Place *other)
+static bool goes_before(const Line *line, const LinePlace *place, const LinePlace *other)
 {
     uint64_t round = round_of(line, place), others = round_of(line, other);
     return round != others ? round < others : place->number < other->number;
 }
 
-Place *line_next(const Line *line, PlaceFilter *suits, const void *context)
+LinePlace *line_next(const Line *line, PlaceFilter *suits, const void *context)
 {
-    Place *next = NULL;
+    LinePlace *next = NULL;
     for (const Lane *lane = LIST_FIRST(&line->in_use); lane; lane = LIST_NEXT(lane, in_use)) {
-        Place *place = TAILQ_FIRST(&lane->places);
+        LinePlace *place = TAILQ_FIRST(&lane->places);
         while (place && suits && !suits(place, context))
             place = TAILQ_NEXT(place, in_lane);
         if (place && (!next || goes_before(line, place, next)))
@@ -40,7 +40,7 @@ Place *line_next(const Line *line, PlaceFilter *suits, const void *context)
     return next;
 }
 
-void *line_serve(Line *line, Place *place)
+void *line_serve(Line *line, LinePlace *place)
 {
     if (place) {
         line->round = round_of(line, place);
@@ -49,7 +49,7 @@ void *line_serve(Line *line, Place *place)
     return line_remove(line, place);
 }
 
-void *line_remove(Line *line, Place *place)
+void *line_remove(Line *line, LinePlace *place)
 {
     if (!place)
         return NULL;
@@ -62,12 +62,12 @@ void *line_remove(Line *line, Place *place)
     return place->user;
 }
 
-bool line_is_shorter(const Line *line, const Place *place, Client client)
+bool line_is_shorter(const Line *line, const LinePlace *place, Client client)
 {
     return line->lanes[client].length + 1 < line->lanes[place->client].length;
 }
 
-void line_move(Line *line, Place *place, Client client)
+void line_move(Line *line, LinePlace *place, Client client)
 {
     line_add(line, place, line_remove(line, place), client);
 }

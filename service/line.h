@@ -11,15 +11,15 @@
 #include "service/client.h"
 
 /* Starts as zeros, and lies within whatever waits. */
-typedef struct Place {
+typedef struct LinePlace {
     void *user;
     Client client;
     uint64_t number; /* in the order of coming; 0 while it is not in the line */
-    TAILQ_ENTRY(Place) in_lane;
-} Place;
+    TAILQ_ENTRY(LinePlace) in_lane;
+} LinePlace;
 
 typedef struct Lane {
-    TAILQ_HEAD(, Place) places;
+    TAILQ_HEAD(, LinePlace) places;
     size_t length;
     uint64_t round; /* of its next turn, unless the line is past that */
     LIST_ENTRY(Lane) in_use;
@@ -34,20 +34,20 @@ typedef struct Line {
     Lane lanes[CLIENT_COUNT];
 } Line;
 
-typedef bool PlaceFilter(const Place *place, const void *context);
+typedef bool PlaceFilter(const LinePlace *place, const void *context);
 
-void line_add(Line *line, Place *place, void *user, Client client);
+void line_add(Line *line, LinePlace *place, void *user, Client client);
 
 /* The next in turn among those that `suits`, or among all if that is NULL. NULL for none. */
-Place *line_next(const Line *line, PlaceFilter *suits, const void *context);
+LinePlace *line_next(const Line *line, PlaceFilter *suits, const void *context);
 
 /* These take the place out and return its `user`, or NULL for no place. The first uses up its
  * client's turn. */
-void *line_serve(Line *line, Place *place);
-void *line_remove(Line *line, Place *place);
+void *line_serve(Line *line, LinePlace *place);
+void *line_remove(Line *line, LinePlace *place);
 
 /* Whether this client's lane, with the place added, would be shorter than the place's own. */
-bool line_is_shorter(const Line *line, const Place *place, Client client);
+bool line_is_shorter(const Line *line, const LinePlace *place, Client client);
 
 /* Puts a place that is in the line at the end of this client's lane. */
-void line_move(Line *line, Place *place, Client client);
+void line_move(Line *line, LinePlace *place, Client client);

@@ -6,7 +6,7 @@
 
 #include "service/log.h"
 
-struct Pool {
+struct ThreadPool {
     size_t width;
     pthread_mutex_t lock; /* for the rest */
     pthread_cond_t changed;
@@ -18,17 +18,17 @@ struct Pool {
     pthread_t threads[];
 };
 
-static bool has_none_running(const Place *place, const void *pool)
+static bool has_none_running(const LinePlace *place, const void *pool)
 {
-    return !((const Pool *)pool)->running_for[place->client];
+    return !((const ThreadPool *)pool)->running_for[place->client];
 }
 
 static void *run_tasks(void *user)
 {
-    Pool *pool = user;
+    ThreadPool *pool = user;
     pthread_mutex_lock(&pool->lock);
     while (pool->line.length || !pool->is_closed) {
-        Place *next =
+        LinePlace *next =
             line_next(&pool->line, pool->running < pool->width ? NULL : has_none_running, pool);
         if (!next) {
             pthread_cond_wait(&pool->changed, &pool->lock);
@@ -49,16 +49,16 @@ static void *run_tasks(void *user)
     return NULL;
 }
 
-static bool add_thread(Pool *pool)
+static bool add_thread(ThreadPool *pool)
 {
     int error = pthread_create(&pool->threads[pool->thread_count], NULL, run_tasks, pool);
     pool->thread_count += !error;
     return !error || LOG_FAILURE("cannot start a thread: %s", strerror(error));
 }
 
-Pool *pool_start(size_t width)
+ThreadPool *pool_start(size_t width)
 {
-    Pool *pool = calloc(1, sizeof *pool + (width + 1) * sizeof(pthread_t));
+    ThreadPool *pool = calloc(1, sizeof *pool + (width + 1) * sizeof(pthread_t));
     if (!pool) {
         log_line("out of memory");
         return NULL;
@@ -72,7 +72,7 @@ Pool *pool_start(size_t width)
     return NULL;
 }
 
-void pool_submit(Pool *pool, Task *task)
+void pool_submit(ThreadPool *pool, Task *task)
 {
     pthread_mutex_lock(&pool->lock);
     bool is_closed = pool->is_closed;
@@ -88,7 +88,7 @@ void pool_submit(Pool *pool, Task *task)
         task->run(task->user);
 }
 
-PoolCounts pool_count(Pool *pool)
+PoolCounts pool_count(ThreadPool *pool)
 {
     pthread_mutex_lock(&pool->lock);
     PoolCounts counts = {pool->line.length, pool->running};
@@ -96,7 +96,7 @@ PoolCounts pool_count(Pool *pool)
     return counts;
 }
 
-void pool_promote(Pool *pool, Task *task, Client client)
+void pool_promote(ThreadPool *pool, Task *task, Client client)
 {
     pthread_mutex_lock(&pool->lock);
     if (task->place.number && line_is_shorter(&pool->line, &task->place, client)) {
@@ -106,12 +106,12 @@ void pool_promote(Pool *pool, Task *task, Client client)
     pthread_mutex_unlock(&pool->lock);
 }
 
-static bool is_due_task(const Place *place, const void *is_due)
+static bool is_due_task(const LinePlace *place, const void *is_due)
 {
     return (*(bool (*const *)(const void *))is_due)(((const Task *)place->user)->user);
 }
 
-Task *pool_withdraw(Pool *pool, bool (*is_due)(const void *user))
+Task *pool_withdraw(ThreadPool *pool, bool (*is_due)(const void *user))
 {
     pthread_mutex_lock(&pool->lock);
     Task *task = line_remove(&pool->line, line_next(&pool->line, is_due_task, &is_due));
@@ -119,7 +119,7 @@ Task *pool_withdraw(Pool *pool, bool (*is_due)(const void *user))
     return task;
 }
 
-void pool_stop(Pool *pool)
+void pool_stop(ThreadPool *pool)
 {
     if (!pool)
         return;
@@ -132,7 +132,7 @@ void pool_stop(Pool *pool)
         pthread_join(pool->threads[i], NULL);
 }
 
-void pool_free(Pool *pool)
+void pool_free(ThreadPool *pool)
 {
     pool_stop(pool);
     free(pool);

@@ -4,7 +4,7 @@
 
 #include "service/line.h"
 
-typedef struct Pool Pool;
+typedef struct ThreadPool ThreadPool;
 
 /* The caller sets the first three fields, zeros the rest, and keeps it alive until `run` is called.
  */
@@ -12,7 +12,7 @@ typedef struct Task {
     void (*run)(void *user);
     void *user;
     Client client;
-    Place place;
+    LinePlace place;
 } Task;
 
 typedef struct PoolCounts {
@@ -22,19 +22,19 @@ typedef struct PoolCounts {
 
 /* `width` tasks run at once, and one more for a client that has none running: a job of several
  * stages would otherwise wait for another's task before each. Logs why it fails. */
-Pool *pool_start(size_t width);
+ThreadPool *pool_start(size_t width);
 
 /* After `pool_stop`, this runs the task itself. */
-void pool_submit(Pool *pool, Task *task);
+void pool_submit(ThreadPool *pool, Task *task);
 
-PoolCounts pool_count(Pool *pool);
+PoolCounts pool_count(ThreadPool *pool);
 
 /* If the task still waits, lets it take this client's turns where that shortens its wait. */
-void pool_promote(Pool *pool, Task *task, Client client);
+void pool_promote(ThreadPool *pool, Task *task, Client client);
 
 /* Takes a task out of the line if `is_due` says so of its `user`; else returns NULL. */
-Task *pool_withdraw(Pool *pool, bool (*is_due)(const void *user));
+Task *pool_withdraw(ThreadPool *pool, bool (*is_due)(const void *user));
 
 /* Both accept NULL. `pool_stop` returns when every task has run. */
-void pool_stop(Pool *pool);
-void pool_free(Pool *pool);
+void pool_stop(ThreadPool *pool);
+void pool_free(ThreadPool *pool);

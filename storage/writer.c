@@ -85,19 +85,19 @@ static int finish(Writer *writer, int status)
     return status;
 }
 
-static Use *use_slot(Writer *writer, int64_t id)
+static EntryUse *use_slot(Writer *writer, int64_t id)
 {
     return &writer->uses[(uint64_t)id % WRITER_USE_SLOTS];
 }
 
 void writer_note_use(Writer *writer, int64_t id)
 {
-    Use *use = use_slot(writer, id);
+    EntryUse *use = use_slot(writer, id);
     use->time = ++writer->clock;
     use->id = id;
 }
 
-static int write_use(Writer *writer, Use *use)
+static int write_use(Writer *writer, EntryUse *use)
 {
     sqlite3_stmt *touch = writer->statements[WRITER_TOUCH];
     sqlite3_bind_int64(touch, 2, atomic_exchange(&use->id, 0));

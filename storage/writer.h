@@ -18,10 +18,10 @@ typedef enum WriterStatement {
     WRITER_STATEMENT_COUNT,
 } WriterStatement;
 
-typedef struct Use {
+typedef struct EntryUse {
     _Atomic int64_t id; /* 0 for none */
     _Atomic int64_t time;
-} Use;
+} EntryUse;
 
 typedef struct Writer {
     Transactions transactions;
@@ -30,7 +30,7 @@ typedef struct Writer {
 
     /* Hits not yet written, by id. Two that share a slot lose one's turn in the eviction order,
      * which is cheaper than making hits wait. */
-    Use uses[WRITER_USE_SLOTS];
+    EntryUse uses[WRITER_USE_SLOTS];
     /* Microseconds since 1970, except that each use adds one and that it never goes back. */
     _Atomic int64_t clock;
 

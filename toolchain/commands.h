@@ -12,7 +12,7 @@ enum {
 /* A word that is one of `part_names` stands for that file, which the tool may then read. The words
  * may point into the Target. */
 typedef struct Command {
-    Part program;
+    ToolPart program;
     const char *words[COMMAND_MAX_WORDS];
 } Command;
 

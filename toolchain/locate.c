@@ -22,7 +22,7 @@ const char *const part_names[PART_COUNT] = {
     [PART_CONFINE] = CONFINE_NAME,
 };
 
-const char *part_advice(Part part)
+const char *part_advice(ToolPart part)
 {
     switch (part) {
     case PART_FLANG:
@@ -119,11 +119,11 @@ void locate_parts(const ToolchainOptions *options, Locations *locations)
     char(*paths)[PATH_MAX] = locations->paths;
     /* The flang that compiles the host's code, and the MLIR tools of the same release. */
     resolve(ACCKILN_FLANG, paths[PART_FLANG]);
-    for (Part part = PART_MLIR_OPT; part <= PART_MLIR_TRANSLATE; part++)
+    for (ToolPart part = PART_MLIR_OPT; part <= PART_MLIR_TRANSLATE; part++)
         resolve_in(folder_of(paths[PART_FLANG]), part_names[part], paths[part]);
     locate_ptxas(options->ptxas, paths[PART_PTXAS]);
     locate_libdevice(options->libdevice, paths[PART_PTXAS], paths[PART_LIBDEVICE]);
     resolve_in(str_from(options->support), "flang", paths[PART_DRIVER]); /* a link to it */
-    for (Part part = PART_GPU_LIBRARY; part < PART_COUNT; part++)
+    for (ToolPart part = PART_GPU_LIBRARY; part < PART_COUNT; part++)
         resolve_in(str_from(options->support), part_names[part], paths[part]);
 }

@@ -5,7 +5,7 @@
 
 #include "toolchain/toolchain.h"
 
-typedef enum Part {
+typedef enum ToolPart {
     PART_FLANG,
     PART_MLIR_OPT,
     PART_MLIR_TRANSLATE,
@@ -19,7 +19,7 @@ typedef enum Part {
     PART_VIEW,
     PART_CONFINE,
     PART_COUNT,
-} Part;
+} ToolPart;
 
 /* The names of their files. */
 extern const char *const part_names[PART_COUNT];
@@ -32,4 +32,4 @@ typedef struct Locations {
 void locate_parts(const ToolchainOptions *options, Locations *locations);
 
 /* What to tell someone who lacks the part. */
-const char *part_advice(Part part);
+const char *part_advice(ToolPart part);

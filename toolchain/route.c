@@ -52,7 +52,7 @@ static bool lower_memrefs(Route *route, Str kernels)
     return route->llvm_ir != NULL;
 }
 
-static bool check_elf(const Route *route, const Blob *image, Part maker)
+static bool check_elf(const Route *route, const Blob *image, ToolPart maker)
 {
     return str_starts_with(blob_str(image), STR(ELFMAG)) ||
            build_fail(route->session->result, BUILD_FAILED, "%s succeeded but wrote no image",

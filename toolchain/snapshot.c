@@ -8,7 +8,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-static bool add_file(Snapshot *snapshot, const char *path, Part part, BuildResult *result)
+static bool add_file(Snapshot *snapshot, const char *path, ToolPart part, BuildResult *result)
 {
     ToolFile file = {.parts = 1U << part};
     if (stat(path, &file.stamp) != 0)
@@ -29,7 +29,7 @@ static bool add_file(Snapshot *snapshot, const char *path, Part part, BuildResul
 
 /* Asks the dynamic loader, as ldd does. Its lines end in "/path (0xaddress)". A static program runs
  * instead, and prints its version. One that cannot run is reported when it is first needed. */
-static bool add_libraries(Snapshot *snapshot, Part part, const Deadline *deadline,
+static bool add_libraries(Snapshot *snapshot, ToolPart part, const Deadline *deadline,
                           BuildResult *result)
 {
     Invocation invocation = {
@@ -75,7 +75,7 @@ static bool add_headers(Snapshot *snapshot, const char *folder, const char *belo
     return is_added;
 }
 
-static bool add_part(Snapshot *snapshot, Part part, const ToolchainOptions *options,
+static bool add_part(Snapshot *snapshot, ToolPart part, const ToolchainOptions *options,
                      const Deadline *deadline, BuildResult *result)
 {
     return add_file(snapshot, snapshot->locations.paths[part], part, result) &&
@@ -96,7 +96,7 @@ Snapshot *snapshot_take(const ToolchainOptions *options, const Deadline *deadlin
     }
     snapshot->owners = 1;
     locate_parts(options, &snapshot->locations);
-    for (Part part = 0; part < PART_COUNT; part++) {
+    for (ToolPart part = 0; part < PART_COUNT; part++) {
         const char *path = snapshot->locations.paths[part];
         /* The sandbox shapes no result, so a new build of it keeps the identity. */
         if (!*path || part == PART_CONFINE)
@@ -140,7 +140,7 @@ bool snapshot_is_current(const Snapshot *snapshot, const ToolchainOptions *optio
 {
     Locations now;
     locate_parts(options, &now);
-    for (Part part = 0; part < PART_COUNT; part++)
+    for (ToolPart part = 0; part < PART_COUNT; part++)
         if (strcmp(now.paths[part], snapshot->locations.paths[part]) != 0)
             return false;
     for (size_t i = 0; i < snapshot->file_count; i++)
@@ -149,7 +149,7 @@ bool snapshot_is_current(const Snapshot *snapshot, const ToolchainOptions *optio
     return true;
 }
 
-bool snapshot_require(const Snapshot *snapshot, Part part, BuildResult *result)
+bool snapshot_require(const Snapshot *snapshot, ToolPart part, BuildResult *result)
 {
     return *snapshot->locations.paths[part] ||
            build_fail(result, BUILD_UNAVAILABLE, "%s was not found: %s", part_names[part],

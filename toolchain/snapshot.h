@@ -31,7 +31,7 @@ void snapshot_release(Snapshot *snapshot); /* accepts NULL */
 bool snapshot_is_current(const Snapshot *snapshot, const ToolchainOptions *options);
 
 /* Fails the result if the part is missing. */
-bool snapshot_require(const Snapshot *snapshot, Part part, BuildResult *result);
+bool snapshot_require(const Snapshot *snapshot, ToolPart part, BuildResult *result);
 
 /* Adds the files' contents, but not their paths. */
 bool snapshot_hash(const Snapshot *snapshot, Hasher *hasher, BuildResult *result);

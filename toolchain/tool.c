@@ -25,9 +25,9 @@ typedef struct CommandLine {
     char limits[LIMIT_COUNT][24];
 } CommandLine;
 
-static Part part_named(const char *word)
+static ToolPart part_named(const char *word)
 {
-    Part part = 0;
+    ToolPart part = 0;
     while (part < PART_COUNT && word != part_names[part])
         part++;
     return part;
@@ -48,7 +48,7 @@ static void add_limits(CommandLine *line, const Session *session, uint64_t addre
 
 bool tool_require(const Session *session, unsigned parts)
 {
-    for (Part part = 0; part < PART_COUNT; part++)
+    for (ToolPart part = 0; part < PART_COUNT; part++)
         if (parts & 1U << part && !snapshot_require(session->snapshot, part, session->result))
             return false;
     return true;
@@ -81,7 +81,7 @@ static bool write_command_line(CommandLine *line, const Session *session, const 
     line->words[line->count++] = "--";
     line->words[line->count++] = locations->paths[command->program];
     for (const char *const *word = command->words; *word; word++) {
-        Part part = part_named(*word);
+        ToolPart part = part_named(*word);
         line->words[line->count++] = part < PART_COUNT ? locations->paths[part] : *word;
     }
     return true;

@@ -133,8 +133,8 @@ static void read_as_written(const Job *job, const char *text, Arena *arena, Orig
 {
     const char *length = option_value(job, "-ffixed-line-length=");
     source_start(&original->source, arena, is_fixed_form(job));
-    read_original(original, &(Input){job->input, text, &job->search_path,
-                                     length ? (unsigned)strtoul(length, NULL, 10) : 72});
+    read_original(original, &(TextOrigin){job->input, text, &job->search_path,
+                                          length ? (unsigned)strtoul(length, NULL, 10) : 72});
 }
 
 /* The repairs are tried on the text as it is written, which costs no run of flang. */
@@ -242,7 +242,7 @@ static Run compile_with_repairs(FrontEnd *front)
         run = compile(front);
     }
     if (run.has_succeeded && is_tried && !front->is_read)
-        report(source, (Position){front->job.input, 1, 1},
+        report(source, (SourcePosition){front->job.input, 1, 1},
                "warning: the ends of this file's constructs could not be matched, so flang's "
                "faults are not repaired in it");
     print_reports(front);

@@ -232,7 +232,7 @@ static void compile_sequence(Compiler *compiler)
 }
 
 /* Appends a `format` field to `text`, with each `%fragment` replaced. */
-static const char *append_format(Generator *generator, const char *text, const Line *field)
+static const char *append_format(Generator *generator, const char *text, const TableLine *field)
 {
     for (const char *at = word_at(field, 0); *at;) {
         int size = (int)strcspn(at, "%");

@@ -3,7 +3,7 @@
 
 #include "core/opgen/opgen.h"
 
-static const ConstraintDef *define_constraint(Generator *generator, const Line *line,
+static const ConstraintDef *define_constraint(Generator *generator, const TableLine *line,
                                               const char *name, const Row *enumeration,
                                               const char *initializer)
 {
@@ -19,7 +19,7 @@ static const ConstraintDef *define_constraint(Generator *generator, const Line *
     return constraint;
 }
 
-const ConstraintDef *find_constraint(Generator *generator, const Line *user, const char *name)
+const ConstraintDef *find_constraint(Generator *generator, const TableLine *user, const char *name)
 {
     const ConstraintDef *known = map_str_get(&generator->constraints, str_from(name));
     if (known)
@@ -32,7 +32,7 @@ const ConstraintDef *find_constraint(Generator *generator, const Line *user, con
                                   find_constraint(generator, user, element)->symbol));
 }
 
-static void generate_constraint(Generator *generator, const Line *line)
+static void generate_constraint(Generator *generator, const TableLine *line)
 {
     const char *name = word_at(line, 0);
     const char *initializer = TEXT(generator, ".summary = \"%s\"", word_at(line, 1));
@@ -60,7 +60,7 @@ static const char *define_kind(Generator *generator, const char *name, const cha
 
 static void generate_kind(Generator *generator, const Row *row)
 {
-    const Line *line = &row->head, *verify = find_field(row, "verify");
+    const TableLine *line = &row->head, *verify = find_field(row, "verify");
     const char *name = word_at(line, 0), *syntax = "";
     if (line->words.count > 1) {
         const char *hook = word_at(line, 1);
@@ -104,7 +104,7 @@ static const char *generate_cases(Generator *generator, const Row *row)
                  case_constant(generator, word_at(&row->head, 0), name), value);
         }
     }
-    const Line *flags = find_field(row, "flags");
+    const TableLine *flags = find_field(row, "flags");
     emit(generator, OUT_DATA, "{0}};\nstatic const EnumInfo enum_%d = {cases_%d, %s, %d};\n",
          serial, serial, flags ? TEXT(generator, "\"%s\"", word_at(flags, 0)) : "NULL",
          find_field(row, "spaced") != NULL);
@@ -114,7 +114,7 @@ static const char *generate_cases(Generator *generator, const Row *row)
 static void generate_enum(Generator *generator, const Row *row)
 {
     const char *name = word_at(&row->head, 0), *cases = generate_cases(generator, row), *storage;
-    const Line *stored = find_field(row, "stored"), *spelled = find_field(row, "spelled");
+    const TableLine *stored = find_field(row, "stored"), *spelled = find_field(row, "spelled");
     if (stored)
         storage = TEXT(generator, ".summary = \"a case of %s\", .type = TYPE_%s", name,
                        constant_name(generator, word_at(stored, 0)));
@@ -135,7 +135,7 @@ void generate_kinds(Generator *generator)
 {
     int dialects = 0;
     VEC_FOR_EACH (row, &generator->rows) {
-        const Line *head = &row->head;
+        const TableLine *head = &row->head;
         const char *name = word_at(head, 0);
         if (is(head->key, "dialect")) {
             emit(generator, OUT_DIALECT_INFOS, "    {{\"%s\", %zu}, %d},\n", name, strlen(name),

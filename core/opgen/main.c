@@ -7,9 +7,9 @@ int main(int argc, char **argv)
 {
     Budget budget = {.left = SIZE_MAX};
     if (setjmp(budget.escape))
-        fail(&(Line){.file = "opgen"}, "out of memory");
+        fail(&(TableLine){.file = "opgen"}, "out of memory");
     if (argc < 3)
-        fail(&(Line){.file = "opgen"}, "usage: opgen OUTPUT_FOLDER TABLE...");
+        fail(&(TableLine){.file = "opgen"}, "usage: opgen OUTPUT_FOLDER TABLE...");
 
     Generator generator = {.arena = {.budget = &budget}};
     generator.constraints.arena = generator.written.arena = generator.defaults.arena =

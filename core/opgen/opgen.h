@@ -7,25 +7,25 @@
 #include "core/base/vec.h"
 
 /* A line of a table: a keyword and its words. */
-typedef struct Line {
+typedef struct TableLine {
     const char *file;
     int number;
     const char *key;
     VEC(const char *) words;
-} Line;
+} TableLine;
 
 /* A line that starts in the first column, and the indented ones after it. */
 typedef struct Row {
-    Line head;
-    VEC(Line) fields;
+    TableLine head;
+    VEC(TableLine) fields;
 } Row;
 
 /* A part of an output file. */
-typedef struct Section {
+typedef struct TableSection {
     FILE *stream;
     char *text;
     size_t size;
-} Section;
+} TableSection;
 
 typedef enum SectionId {
     /* tables.gen.h */
@@ -51,7 +51,7 @@ typedef enum SectionId {
 typedef struct Generator {
     Arena arena;
     VEC(Row) rows;
-    Section sections[SECTION_COUNT];
+    TableSection sections[SECTION_COUNT];
     Map constraints; /* by name, to a ConstraintDef */
     Map written;     /* lines that must appear only once */
     Map defaults;    /* initializer, to its index */
@@ -81,8 +81,8 @@ typedef struct SlotDef {
 } SlotDef;
 
 typedef struct OpDef {
-    const Line *head;
-    VEC(Line) fields; /* with families expanded */
+    const TableLine *head;
+    VEC(TableLine) fields; /* with families expanded */
     VEC(SlotDef) slots;
     int first[SORT_COUNT + 1];
     uint64_t in_format;
@@ -90,13 +90,13 @@ typedef struct OpDef {
 
 /* rows.c */
 void read_table(Generator *generator, const char *path);
-__attribute__((format(printf, 2, 3))) _Noreturn void fail(const Line *line, const char *format,
+__attribute__((format(printf, 2, 3))) _Noreturn void fail(const TableLine *line, const char *format,
                                                           ...);
 bool is(const char *a, const char *b);
-const char *word_at(const Line *line, uint32_t index);
-const Row *find_row(Generator *generator, const Line *user, const char *key, const char *name);
+const char *word_at(const TableLine *line, uint32_t index);
+const Row *find_row(Generator *generator, const TableLine *user, const char *key, const char *name);
 /* The first field with this key, or NULL. */
-const Line *find_field(const Row *row, const char *key);
+const TableLine *find_field(const Row *row, const char *key);
 
 /* output.c */
 void open_sections(Generator *generator);
@@ -110,7 +110,7 @@ void write_files(Generator *generator, const char *folder);
 
 /* kinds.c */
 void generate_kinds(Generator *generator);
-const ConstraintDef *find_constraint(Generator *generator, const Line *user, const char *name);
+const ConstraintDef *find_constraint(Generator *generator, const TableLine *user, const char *name);
 /* The C expression for a default: a number, a bool, `[]` or an enum's case. */
 const char *default_value(Generator *generator, const ConstraintDef *constraint, const char *word);
 

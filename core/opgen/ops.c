@@ -69,7 +69,7 @@ static const char *generate_slot_set(Generator *generator, const OpDef *op, cons
     return slots ? TEXT(generator, ".%s = %#llx, ", key, slots) : "";
 }
 
-static const char *rule_initializer(Generator *generator, const OpDef *op, const Line *field)
+static const char *rule_initializer(Generator *generator, const OpDef *op, const TableLine *field)
 {
     if (is(field->key, "derive")) {
         const char *hook = word_at(field, 1);
@@ -189,7 +189,7 @@ static void generate_row(Generator *generator, const Row *row)
     }
 }
 
-static void generate_name_table(Generator *generator, const Line *first)
+static void generate_name_table(Generator *generator, const TableLine *first)
 {
     if (!generator->op_names.count || !is(generator->op_names.items[0], "unknown") ||
         generator->op_names.count > NAME_TABLE_SIZE / 2)
@@ -210,7 +210,7 @@ void generate_ops(Generator *generator)
     VEC_FOR_EACH (row, &generator->rows)
         if (is(row->head.key, "op"))
             generate_row(generator, row);
-    generate_name_table(generator, &(Line){.file = "opgen"});
+    generate_name_table(generator, &(TableLine){.file = "opgen"});
     emit(generator, OUT_COUNTS, "    OP_NAME_TABLE_SIZE = %d,\n    ATTR_DEFAULT_COUNT = %d,\n",
          NAME_TABLE_SIZE, generator->default_count + 1);
 }

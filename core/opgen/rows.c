@@ -3,7 +3,7 @@
 
 #include "core/opgen/opgen.h"
 
-void fail(const Line *line, const char *format, ...)
+void fail(const TableLine *line, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
@@ -19,14 +19,14 @@ bool is(const char *a, const char *b)
     return strcmp(a, b) == 0;
 }
 
-const char *word_at(const Line *line, uint32_t index)
+const char *word_at(const TableLine *line, uint32_t index)
 {
     if (index >= line->words.count)
         fail(line, "'%s' needs more words", line->key);
     return line->words.items[index];
 }
 
-const Row *find_row(Generator *generator, const Line *user, const char *key, const char *name)
+const Row *find_row(Generator *generator, const TableLine *user, const char *key, const char *name)
 {
     VEC_FOR_EACH (row, &generator->rows)
         if (is(row->head.key, key) && is(word_at(&row->head, 0), name))
@@ -34,7 +34,7 @@ const Row *find_row(Generator *generator, const Line *user, const char *key, con
     fail(user, "no %s is named '%s'", key, name);
 }
 
-const Line *find_field(const Row *row, const char *key)
+const TableLine *find_field(const Row *row, const char *key)
 {
     VEC_FOR_EACH (field, &row->fields)
         if (is(field->key, key))
@@ -43,7 +43,7 @@ const Line *find_field(const Row *row, const char *key)
 }
 
 /* A word in quotes may hold spaces; one that starts with '#' begins a comment. */
-static void split_words(Generator *generator, Line *line, const char *text)
+static void split_words(Generator *generator, TableLine *line, const char *text)
 {
     while (*(text += strspn(text, " \t\r\n")) && *text != '#') {
         bool quoted = *text == '"';
@@ -62,14 +62,14 @@ static void split_words(Generator *generator, Line *line, const char *text)
 
 void read_table(Generator *generator, const char *path)
 {
-    Line position = {.file = path};
+    TableLine position = {.file = path};
     FILE *file = fopen(path, "r");
     if (!file)
         fail(&position, "cannot open the table");
     char *text = NULL;
     for (size_t capacity = 0; getline(&text, &capacity, file) > 0;) {
         position.number++;
-        Line line = position;
+        TableLine line = position;
         split_words(generator, &line, text);
         if (!line.key)
             continue;

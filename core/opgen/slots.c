@@ -30,8 +30,8 @@ int require_slot(const OpDef *op, Str name)
     return slot;
 }
 
-static int default_index(Generator *generator, const Line *line, const ConstraintDef *constraint,
-                         const char *word)
+static int default_index(Generator *generator, const TableLine *line,
+                         const ConstraintDef *constraint, const char *word)
 {
     const char *entry = TEXT(generator, "    {&%s, %s},", constraint->symbol,
                              default_value(generator, constraint, word));
@@ -45,7 +45,7 @@ static int default_index(Generator *generator, const Line *line, const Constrain
     return *(int *)*index;
 }
 
-static const char *region_limits(const Line *line, const char *blocks)
+static const char *region_limits(const TableLine *line, const char *blocks)
 {
     if (!is(blocks, "any") && !is(blocks, "one") && !is(blocks, "some") && !is(blocks, "lone"))
         fail(line, "a region has 'any', 'one', 'some' or 'lone' blocks");
@@ -54,7 +54,8 @@ static const char *region_limits(const Line *line, const char *blocks)
     return limits[is(blocks, "one") ? 3 : is(blocks, "lone") ? 2 : is(blocks, "some")];
 }
 
-static SlotDef read_slot(Generator *generator, const Line *line, SlotSort sort, const char *word)
+static SlotDef read_slot(Generator *generator, const TableLine *line, SlotSort sort,
+                         const char *word)
 {
     int name_size = (int)strcspn(word, ":?*="), spec_size = (int)strcspn(word, "?*=");
     SlotDef slot = {.name = TEXT(generator, "%.*s", name_size, word), .sort = sort};

@@ -63,7 +63,7 @@ static bool use_mapped_components(Mapper *mapper, Op *user, int depth)
     if (!selected_component(user) || depth == MAX_STORAGE_STEPS)
         return false;
     Value *component = op_result(user, 0);
-    Mapping mapping = visible_mapping(&mapper->visible, component);
+    VisibleMapping mapping = visible_mapping(&mapper->visible, component);
     const Op *entry = mapping.entry;
     /* Under a false `if` the record need not exist, and then its components have no address. */
     bool changed = entry && acc_entry_var(entry)->type == component->type &&
@@ -290,7 +290,7 @@ static bool add_clause(Mapper *mapper, Construct *construct, const Capture *capt
 {
     Context *context = mapper->pass->context;
     Arena *scratch = mapper->pass->scratch;
-    Mapping mapping = visible_mapping(&mapper->visible, capture->variable);
+    VisibleMapping mapping = visible_mapping(&mapper->visible, capture->variable);
     ImplicitClause clause = {.code = mapping.access,
                              .cause = mapping.access == OP_ACC_COPYIN ? ACC_DATA_CLAUSE_COPY : 0,
                              .variable = clause_variable(capture),

@@ -26,8 +26,8 @@ enum {
 };
 
 /* The threads keep its first cache line from one region to the next, unless that changes. */
-struct Team {     /* NOLINT(clang-analyzer-optin.performance.Padding) */
-    int32_t size; /* first, where compiled code reads it */
+struct ThreadTeam { /* NOLINT(clang-analyzer-optin.performance.Padding) */
+    int32_t size;   /* first, where compiled code reads it */
     int dimension;
     bool takes_turns;
     _Alignas(CACHE_LINE) Event launch;
@@ -36,14 +36,14 @@ struct Team {     /* NOLINT(clang-analyzer-optin.performance.Padding) */
 };
 
 typedef struct Gang {
-    Team *team; /* NULL outside one */
+    ThreadTeam *team; /* NULL outside one */
     int number, count;
     uint64_t turns;
 } Gang;
 
 _Atomic int64_t acckiln_least_work;
 
-static _Thread_local Team own_team;
+static _Thread_local ThreadTeam own_team;
 static _Thread_local Gang gang;
 
 static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -76,13 +76,13 @@ static void read_settings(void)
         acckiln_least_work = cores == 1 ? INT64_MAX : least_work;
 }
 
-Team *acckiln_form_team(const char *file, int64_t line, int64_t work, int64_t dimension,
-                        int64_t most_gangs, int64_t takes_turns)
+ThreadTeam *acckiln_form_team(const char *file, int64_t line, int64_t work, int64_t dimension,
+                              int64_t most_gangs, int64_t takes_turns)
 {
     Site site = {file, (int)line};
     if (gang.team || acckiln_selection(site).type != acc_device_multicore)
         return NULL;
-    Team *team = &own_team;
+    ThreadTeam *team = &own_team;
     team->launch.site = site;
     pthread_once(&once, read_settings);
     int64_t size = most_gangs < cores ? most_gangs : cores;
@@ -103,7 +103,7 @@ Team *acckiln_form_team(const char *file, int64_t line, int64_t work, int64_t di
 }
 
 /* OpenMP may give fewer threads than it was asked for. */
-void acckiln_join_team(Team *team)
+void acckiln_join_team(ThreadTeam *team)
 {
     gang = (Gang){team, omp_get_thread_num(), omp_get_num_threads(), 0};
 }
@@ -116,7 +116,7 @@ void acckiln_leave_team(void)
     gang.team = NULL;
 }
 
-void acckiln_end_team(Team *team)
+void acckiln_end_team(ThreadTeam *team)
 {
     if (!team->launch.start)
         return;

@@ -29,7 +29,7 @@ typedef struct ModulePart {
 /* A DeviceCopy of at least one byte. The sides differ only in their starts and pitches. */
 typedef struct LaidOutCopy {
     CopyKind kind;
-    Layout to, from;
+    CopyLayout to, from;
 } LaidOutCopy;
 
 /* Work for a NULL queue may still be running until `finish` is called with NULL. */
@@ -88,7 +88,7 @@ struct Device {
     _Atomic uint64_t started, finished;         /* counts of work with a NULL queue */
     void *_Atomic lock_word;                    /* of acckiln_lock, once a module needs it */
     pthread_mutex_t lock; /* of all that follows; taken before any lock of the back end */
-    Pool pool;
+    BlockPool pool;
     void *shared_memory;
     DeviceQueue *queues;
     DeviceModule *modules;

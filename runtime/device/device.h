@@ -114,23 +114,23 @@ typedef struct CodeImage {
 } CodeImage;
 
 /* The device code of one source file, built for one or more architectures. */
-typedef struct DeviceCode {
+typedef struct UnitCode {
     const char *file; /* for messages */
     const CodeImage *images;
     uint64_t image_count;
     bool is_relocatable;
-} DeviceCode;
+} UnitCode;
 
 /* Whether one of the images can run on a device with this DeviceProperties.arch. */
-bool acckiln_code_runs_on(const DeviceCode *code, const char *arch);
+bool acckiln_code_runs_on(const UnitCode *code, const char *arch);
 
 /* Sets the heap aside if the code allocates. A GPU may refuse that once it has loaded any module,
  * so this comes first, for all the code that may be loaded. */
-bool acckiln_device_expect(Device *device, const DeviceCode *code);
+bool acckiln_device_expect(Device *device, const UnitCode *code);
 
 /* Loads one whole code, or links and loads any number of relocatable ones. Takes the best image
  * of each. */
-DeviceModule *acckiln_module_load(Device *device, const DeviceCode *const *codes, size_t count);
+DeviceModule *acckiln_module_load(Device *device, const UnitCode *const *codes, size_t count);
 /* The device address of a variable, such as a LinkedGlobal's pointer, to be set with a copy. NULL
  * if there is none: a variable that no code reads may have been removed. */
 void *acckiln_module_variable(DeviceModule *module, const char *name);

@@ -4,7 +4,7 @@
 
 void acckiln_pack(const Packing *packing)
 {
-    const Layout *layout = &packing->layout;
+    const CopyLayout *layout = &packing->layout;
     for (size_t done = 0, size; done < packing->count; done += size) {
         size_t byte = packing->first + done;
         size = layout->size - byte % layout->size;

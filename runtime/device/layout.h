@@ -6,23 +6,23 @@
 #include <stddef.h>
 
 /* The bytes are numbered in the order of their planes and rows, as they lie once packed. */
-typedef struct Layout {
+typedef struct CopyLayout {
     char *start;
     size_t size, rows, planes;
     size_t pitch, plane_pitch;
-} Layout;
+} CopyLayout;
 
-static inline Layout layout_of_bytes(char *start, size_t size)
+static inline CopyLayout layout_of_bytes(char *start, size_t size)
 {
-    return (Layout){start, size, 1, 1, size, size};
+    return (CopyLayout){start, size, 1, 1, size, size};
 }
 
-static inline size_t layout_bytes(const Layout *layout)
+static inline size_t layout_bytes(const CopyLayout *layout)
 {
     return layout->size * layout->rows * layout->planes;
 }
 
-static inline char *layout_address(const Layout *layout, size_t byte)
+static inline char *layout_address(const CopyLayout *layout, size_t byte)
 {
     size_t row = byte / layout->size;
     return layout->start + row / layout->rows * layout->plane_pitch +
@@ -30,20 +30,20 @@ static inline char *layout_address(const Layout *layout, size_t byte)
 }
 
 /* From the first byte to the end of the last. */
-static inline size_t layout_span(const Layout *layout)
+static inline size_t layout_span(const CopyLayout *layout)
 {
     return (layout->planes - 1) * layout->plane_pitch + (layout->rows - 1) * layout->pitch +
            layout->size;
 }
 
-static inline bool layout_has_gaps(const Layout *layout)
+static inline bool layout_has_gaps(const CopyLayout *layout)
 {
     return layout_span(layout) != layout_bytes(layout);
 }
 
 /* Some bytes of a layout, and a place for them side by side. */
 typedef struct Packing {
-    Layout layout;
+    CopyLayout layout;
     size_t first, count;
     char *packed;
     bool unpacks; /* they go from `packed` to the layout */

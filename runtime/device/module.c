@@ -39,7 +39,7 @@ static long merit(const CodeImage *image, const char *arch)
     return runs ? code.major * 10 + code.minor + (acckiln_is_ptx(image) ? 0 : 10000) : 0;
 }
 
-static const CodeImage *best_image(const DeviceCode *code, const char *arch, bool only_ptx)
+static const CodeImage *best_image(const UnitCode *code, const char *arch, bool only_ptx)
 {
     const CodeImage *best = NULL;
     long best_merit = 0;
@@ -53,19 +53,19 @@ static const CodeImage *best_image(const DeviceCode *code, const char *arch, boo
     return best;
 }
 
-bool acckiln_code_runs_on(const DeviceCode *code, const char *arch)
+bool acckiln_code_runs_on(const UnitCode *code, const char *arch)
 {
     return best_image(code, arch, false) != NULL;
 }
 
-bool acckiln_device_expect(Device *device, const DeviceCode *code)
+bool acckiln_device_expect(Device *device, const UnitCode *code)
 {
     const CodeImage *image = best_image(code, device->properties.arch, false);
     return !image || acckiln_provide_heap(device, image);
 }
 
 /* Changes the parts to PTX where they have it, and says whether any did. */
-static bool prefer_ptx(ModulePart *parts, const DeviceCode *const *codes, size_t count,
+static bool prefer_ptx(ModulePart *parts, const UnitCode *const *codes, size_t count,
                        const char *arch)
 {
     bool changed = false;
@@ -79,7 +79,7 @@ static bool prefer_ptx(ModulePart *parts, const DeviceCode *const *codes, size_t
     return changed;
 }
 
-static DeviceModule *load_best(Device *device, const DeviceCode *const *codes, ModulePart *parts,
+static DeviceModule *load_best(Device *device, const UnitCode *const *codes, ModulePart *parts,
                                size_t count)
 {
     const char *arch = device->properties.arch;
@@ -129,7 +129,7 @@ static bool share_lock(DeviceModule *module)
            store(device, pointer, &shared, sizeof shared);
 }
 
-DeviceModule *acckiln_module_load(Device *device, const DeviceCode *const *codes, size_t count)
+DeviceModule *acckiln_module_load(Device *device, const UnitCode *const *codes, size_t count)
 {
     ModulePart *parts = acckiln_zeroed(count * sizeof *parts);
     DeviceModule *module = parts ? load_best(device, codes, parts, count) : NULL;

@@ -46,14 +46,14 @@ static int compare_shelves(const void *left, const void *right)
     return (a->capacity > b->capacity) - (a->capacity < b->capacity);
 }
 
-static Allocation *find_allocation(Pool *pool, const void *address)
+static Allocation *find_allocation(BlockPool *pool, const void *address)
 {
     Allocation key = {.address = (char *)address, .capacity = 1};
     Allocation **found = tfind(&key, &pool->live, compare_allocations);
     return found ? *found : NULL;
 }
 
-static Shelf *find_shelf(Pool *pool, size_t capacity)
+static Shelf *find_shelf(BlockPool *pool, size_t capacity)
 {
     Shelf **found = tfind(&(Shelf){.capacity = capacity}, &pool->shelves, compare_shelves);
     return found ? *found : NULL;
@@ -76,7 +76,7 @@ static void release(Device *device, Allocation *allocation)
 
 static void release_spares(Device *device)
 {
-    Pool *pool = &device->pool;
+    BlockPool *pool = &device->pool;
     while (pool->shelves) {
         Shelf *shelf = *(Shelf **)pool->shelves;
         tdelete(shelf, &pool->shelves, compare_shelves);
@@ -95,7 +95,7 @@ static bool spoil(Device *device, const Allocation *allocation)
            device->backend->spoil(device, allocation->address, allocation->capacity);
 }
 
-static Shelf *find_or_add_shelf(Pool *pool, size_t capacity)
+static Shelf *find_or_add_shelf(BlockPool *pool, size_t capacity)
 {
     Shelf *shelf = find_shelf(pool, capacity);
     if (shelf || !(shelf = malloc(sizeof *shelf)))
@@ -110,7 +110,7 @@ static Shelf *find_or_add_shelf(Pool *pool, size_t capacity)
 /* When the shelves are full they are emptied, since the newest sizes are the likeliest to recur. */
 static void shelve(Device *device, Allocation *allocation)
 {
-    Pool *pool = &device->pool;
+    BlockPool *pool = &device->pool;
     size_t limit = device->properties.memory / SPARE_SHARE;
     Shelf *shelf = NULL;
     if (allocation->capacity <= limit && spoil(device, allocation)) {
@@ -177,7 +177,7 @@ static bool make_room(Device *device)
     return true;
 }
 
-static Allocation *take_spare(Pool *pool, size_t capacity)
+static Allocation *take_spare(BlockPool *pool, size_t capacity)
 {
     Shelf *shelf = find_shelf(pool, capacity);
     Allocation *spare = shelf ? shelf->spares : NULL;

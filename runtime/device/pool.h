@@ -7,12 +7,12 @@
 /* An allocation to free when its queue has done the work before it. */
 typedef struct Pending Pending;
 
-typedef struct Pool {
+typedef struct BlockPool {
     void *live;    /* a tree of Allocations, by address */
     void *shelves; /* a tree of lists of spare Allocations, by capacity */
     size_t spare_bytes;
     uint64_t full_stops; /* how often it has waited for the work of other libraries */
-} Pool;
+} BlockPool;
 
 /* Whether the bytes lie within one live allocation. */
 bool acckiln_pool_holds(Device *device, const void *address, size_t size);

@@ -45,7 +45,7 @@ typedef struct Gang {
 } Gang;
 
 static struct {
-    Kernel *kernel; /* NULL between launches */
+    LinkedKernel *kernel; /* NULL between launches */
     void *arguments[KERNEL_MAX_PARAMETERS];
     const LaunchGrid *grid;
     size_t stack_size;
@@ -172,14 +172,14 @@ static void start_next_gang(void)
 
 static void suspend_gang(void)
 {
-    const Module *module = launch.kernel->module;
+    const LinkedModule *module = launch.kernel->module;
     if (module->shared_size)
         memcpy(gang->shared, module->shared, module->shared_size);
 }
 
 static void resume_gang(Gang *next)
 {
-    const Module *module = launch.kernel->module;
+    const LinkedModule *module = launch.kernel->module;
     gang = next;
     if (module->shared_size)
         memcpy(module->shared, gang->shared, module->shared_size);
@@ -322,7 +322,7 @@ static uint32_t count_resident_gangs(uint32_t size)
     return launch.gang_count < room ? (uint32_t)launch.gang_count : room;
 }
 
-void gang_run_all(Kernel *kernel, EmuLaunch *request)
+void gang_run_all(LinkedKernel *kernel, EmuLaunch *request)
 {
     const LaunchGrid *grid = &request->grid;
     uint32_t size = grid->lanes * grid->workers;

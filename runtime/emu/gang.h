@@ -7,7 +7,7 @@
 #include "runtime/emu/protocol.h"
 
 void gang_configure(unsigned long long seed, bool interleaves);
-void gang_run_all(Kernel *kernel, EmuLaunch *request);
+void gang_run_all(LinkedKernel *kernel, EmuLaunch *request);
 
 bool gang_is_running(void);
 /* Fails if the address is just past the end of the running thread's stack. */

@@ -114,9 +114,9 @@ static void open_library(const File *file)
         reply_error("%s", after_path ? after_path + 2 : error);
         return;
     }
-    Module *module = allocate(sizeof *module);
+    LinkedModule *module = allocate(sizeof *module);
     char *start = dlsym(library, SHARED_START), *stop = dlsym(library, SHARED_STOP);
-    *module = (Module){library, start, start ? (size_t)(stop - start) : 0};
+    *module = (LinkedModule){library, start, start ? (size_t)(stop - start) : 0};
     reply_value((uintptr_t)module);
 }
 
@@ -131,7 +131,7 @@ void module_load(void)
 }
 
 /* Replies only if it fails. */
-static void *find(const Module *module, const char *name)
+static void *find(const LinkedModule *module, const char *name)
 {
     void *address = dlsym(module->library, name);
     if (!address)
@@ -139,7 +139,7 @@ static void *find(const Module *module, const char *name)
     return address;
 }
 
-void module_find_symbol(const Module *module, const char *name)
+void module_find_symbol(const LinkedModule *module, const char *name)
 {
     void *address = find(module, name);
     if (address)
@@ -158,13 +158,13 @@ static ffi_type *type_of(char letter)
     return types[found - letters];
 }
 
-void module_find_kernel(const Module *module, const char *name, const char *signature)
+void module_find_kernel(const LinkedModule *module, const char *name, const char *signature)
 {
     void *function = find(module, name);
     if (!function)
         return;
     size_t count = strlen(signature), name_size = strlen(name) + 1;
-    Kernel *kernel = allocate(sizeof *kernel + count * sizeof *kernel->types);
+    LinkedKernel *kernel = allocate(sizeof *kernel + count * sizeof *kernel->types);
     kernel->module = module;
     kernel->name = memcpy(allocate(name_size), name, name_size);
     kernel->function = FFI_FN(function);

@@ -4,22 +4,22 @@
 #include <ffi.h>
 #include <stddef.h>
 
-typedef struct Module {
+typedef struct LinkedModule {
     void *library;
     char *shared; /* the variables that each gang has of its own */
     size_t shared_size;
-} Module;
+} LinkedModule;
 
-typedef struct Kernel {
-    const Module *module;
+typedef struct LinkedKernel {
+    const LinkedModule *module;
     char *name;
     void (*function)(void);
     ffi_cif call;
     ffi_type *types[];
-} Kernel;
+} LinkedKernel;
 
 void module_add_object(const void *bytes, size_t size);
 /* Of the objects added since the last call. */
 void module_load(void);
-void module_find_symbol(const Module *module, const char *name);
-void module_find_kernel(const Module *module, const char *name, const char *signature);
+void module_find_symbol(const LinkedModule *module, const char *name);
+void module_find_kernel(const LinkedModule *module, const char *name, const char *signature);

@@ -95,7 +95,7 @@ static bool is_kept_by_other_thread(const Directive *directive, const Clause *cl
  * others, or have them on their way in other queues. */
 static void add_clause(Directive *directive, Component *component, CFI_cdesc_t *descriptor)
 {
-    void *room = acckiln_new(sizeof(Clause) + (size_t)component->count * sizeof(Dimension));
+    void *room = acckiln_new(sizeof(Clause) + (size_t)component->count * sizeof(SectionDimension));
     Clause *clause = describe(directive, room, component, descriptor);
     clause->flags |= CLAUSE_REACHED;
     if (component->is_managed)

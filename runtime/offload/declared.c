@@ -15,7 +15,7 @@ typedef struct Declaration {
 } Declaration;
 
 typedef struct Followed {
-    Watch watch; /* on the allocation, since the next may have the same address */
+    FreeWatch watch; /* on the allocation, since the next may have the same address */
     const char *name;
     uint32_t flags;
     CFI_cdesc_t *descriptor;
@@ -123,7 +123,7 @@ static void map_allocations(const Directive *directive)
         if (followed->has_changed && !acckiln_hears_frees)
             guess_deallocation(accelerator, &followed->section);
     }
-    for (Watch *watch; (watch = acckiln_take_dead(&accelerator->dead_allocations));)
+    for (FreeWatch *watch; (watch = acckiln_take_dead(&accelerator->dead_allocations));)
         has_changes = ((Followed *)watch)->has_changed = true;
     acckiln_drop_dead(directive->site, accelerator);
     for (size_t i = 0; has_changes && i < accelerator->followed.count; i++) {

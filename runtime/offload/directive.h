@@ -51,7 +51,7 @@ Directive acckiln_directive(Site site, Selection selection, int64_t async);
  */
 typedef struct AnyClause {
     Clause clause;
-    Dimension dimensions[CFI_MAX_RANK];
+    SectionDimension dimensions[CFI_MAX_RANK];
 } AnyClause;
 
 /* Takes the lock, and readies the clauses. Returns false if the directive takes no action. */

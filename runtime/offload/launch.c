@@ -43,7 +43,7 @@ void acckiln_launch(Directive *directive, Unit **unit, int64_t kernel, const uin
     LaunchRequest request;
     memcpy(&request, words, sizeof request);
     const char *signature = (*unit)->kernels.items[kernel].signature;
-    Workspaces spaces =
+    LaunchBuffers spaces =
         acckiln_workspaces_begin(directive, handle, signature, &request, words + SHAPE_WORDS);
 
     if (prints)

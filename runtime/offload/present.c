@@ -138,7 +138,7 @@ const char *acckiln_phrase(const char *name, const Section *section)
 
 static Mapping *new_mapping(const Section *section)
 {
-    size_t dimensions = (size_t)section->rank * sizeof(Dimension);
+    size_t dimensions = (size_t)section->rank * sizeof(SectionDimension);
     Mapping *mapping = acckiln_new(sizeof *mapping + dimensions);
     mapping->maker = pthread_self();
     mapping->section = *section;
@@ -203,7 +203,7 @@ void acckiln_destroy(const Directive *directive, Mapping *mapping)
 
 void acckiln_drop_dead(Site site, Accelerator *accelerator)
 {
-    for (Watch *watch; (watch = acckiln_take_dead(&accelerator->dead_mappings));) {
+    for (FreeWatch *watch; (watch = acckiln_take_dead(&accelerator->dead_mappings));) {
         Mapping *mapping = (Mapping *)((char *)watch - offsetof(Mapping, watch));
         unlist(accelerator, mapping);
         mapping->structured -= mapping->lasts;

@@ -5,20 +5,20 @@
 #include "runtime/offload/directive.h"
 
 typedef struct Loan Loan;
-typedef struct Storage Storage;
+typedef struct MappedStorage MappedStorage;
 
 /* A section with gaps gets device memory for its whole span, so that one shift serves it. */
 typedef struct Mapping {
     Section section;
     intptr_t shift;
-    Storage *storage;
+    MappedStorage *storage;
     struct Mapping *neighbour;    /* the next in the same storage */
     uint64_t structured, dynamic; /* the reference counts */
     uint64_t reachers;            /* the clauses through which code reaches it now */
     void *attachments;            /* a tsearch tree of the pointers in it that have been attached */
     uint64_t queues, used_at;     /* a bit for each queue that has had work on it, and when last */
     Loan *loan;                   /* while the host has its values: see plain.c */
-    Watch watch;
+    FreeWatch watch;
     pthread_t maker;
     bool is_implicit; /* made by a clause that the program did not write */
     bool is_shared;   /* several threads have had references to it */
@@ -28,7 +28,7 @@ typedef struct Mapping {
     bool is_borrowed; /* its memory is the program's, from acc_map_data */
     bool is_exposed;  /* the program may have kept its device address */
     bool lasts;       /* it has a structured reference that never ends */
-    Dimension dimensions[];
+    SectionDimension dimensions[];
 } Mapping;
 
 static inline bool is_of_other_thread(const Mapping *mapping)
@@ -124,8 +124,8 @@ void acckiln_detach_pointer(const Directive *directive, const Clause *clause, bo
 /* Whether it is attached to a copy of the same variable, but not to the clause's mapping. */
 bool acckiln_is_attached_elsewhere(const Directive *directive, const Clause *clause);
 /* For the pointers that are attached to data which has moved. `from` is only compared. */
-void acckiln_redirect_pointers(const Directive *directive, const Storage *from, const Storage *to,
-                               intptr_t distance);
+void acckiln_redirect_pointers(const Directive *directive, const MappedStorage *from,
+                               const MappedStorage *to, intptr_t distance);
 
 /* declared.c */
 

@@ -24,26 +24,26 @@ typedef struct Reach {
 
 static int by_name(const void *left, const void *right)
 {
-    return strcmp(((const Symbol *)left)->name, ((const Symbol *)right)->name);
+    return strcmp(((const UnitSymbol *)left)->name, ((const UnitSymbol *)right)->name);
 }
 
 void acckiln_add_symbol(Unit **unit, const char *name, const char *uses, int64_t flags,
                         int64_t stack_size, int64_t heap_size, int64_t shared_size)
 {
-    Symbol *symbol = acckiln_new(sizeof *symbol);
-    *symbol = (Symbol){.name = name,
-                       .uses = uses,
-                       .flags = (uint32_t)flags,
-                       .stack_size = (size_t)stack_size,
-                       .heap_size = (size_t)heap_size,
-                       .shared_size = (size_t)shared_size};
+    UnitSymbol *symbol = acckiln_new(sizeof *symbol);
+    *symbol = (UnitSymbol){.name = name,
+                           .uses = uses,
+                           .flags = (uint32_t)flags,
+                           .stack_size = (size_t)stack_size,
+                           .heap_size = (size_t)heap_size,
+                           .shared_size = (size_t)shared_size};
     if (!tsearch(symbol, &(*unit)->symbols, by_name))
         acckiln_out_of_memory();
 }
 
-static Symbol *symbol_in(const Unit *unit, const char *name)
+static UnitSymbol *symbol_in(const Unit *unit, const char *name)
 {
-    Symbol *const *found = tfind(&(Symbol){.name = name}, &unit->symbols, by_name);
+    UnitSymbol *const *found = tfind(&(UnitSymbol){.name = name}, &unit->symbols, by_name);
     return found ? *found : NULL;
 }
 
@@ -66,13 +66,13 @@ static void use_global(Reach *reach, const char *pointer, bool is_written)
                       (UsedGlobal){&reach->module->bindings.items[i], is_written});
 }
 
-static size_t visit(Reach *reach, const Unit *unit, Symbol *symbol, size_t stack_above);
+static size_t visit(Reach *reach, const Unit *unit, UnitSymbol *symbol, size_t stack_above);
 
 /* Returns the stack that a call of the name takes. */
-static size_t follow(Reach *reach, const Unit *unit, const Symbol *user, const char *name)
+static size_t follow(Reach *reach, const Unit *unit, const UnitSymbol *user, const char *name)
 {
     size_t stack_above = user->stack_above + user->stack_size, stack = 0;
-    Symbol *symbol = symbol_in(unit, name);
+    UnitSymbol *symbol = symbol_in(unit, name);
     if (symbol && !(symbol->flags & SYMBOL_IS_EXPORTED))
         return visit(reach, unit, symbol, stack_above);
     for (size_t i = 0; i < reach->module->units.count; i++) {
@@ -89,7 +89,7 @@ static size_t follow(Reach *reach, const Unit *unit, const Symbol *user, const c
 }
 
 /* Returns the stack of its deepest chain of calls, with no routine in it twice. */
-static size_t visit(Reach *reach, const Unit *unit, Symbol *symbol, size_t stack_above)
+static size_t visit(Reach *reach, const Unit *unit, UnitSymbol *symbol, size_t stack_above)
 {
     if (symbol->walk == reach->number && symbol->is_open) {
         reach->may_recurse = true;
@@ -117,7 +117,7 @@ void acckiln_find_reach(Module *module, const Unit *unit, LoadedKernel *kernel, 
 {
     static uint64_t walks;
     Reach reach = {++walks, module, kernel, .info = info};
-    Symbol *symbol = symbol_in(unit, info->name);
+    UnitSymbol *symbol = symbol_in(unit, info->name);
     size_t stack = symbol ? visit(&reach, unit, symbol, 0) : 0;
     size_t room = larger(RECURSION_ROUNDS * reach.longest_round, LEAST_RECURSION_ROOM);
     if (reach.may_recurse)

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static void insert_by_stride(Section *section, Dimension dimension)
+static void insert_by_stride(Section *section, SectionDimension dimension)
 {
     int at = section->rank++;
     for (; at && section->dimensions[at - 1].stride > dimension.stride; at--)
@@ -23,7 +23,7 @@ void acckiln_section_normalize(Section *section)
 
     size_t span = section->run;
     for (int i = 0; i < rank; i++) {
-        Dimension dimension = section->dimensions[i];
+        SectionDimension dimension = section->dimensions[i];
         if (dimension.count == 1 || !dimension.stride)
             continue;
         if (dimension.stride < 0) {
@@ -64,7 +64,7 @@ static char *find_run(const Section *section, int rank, char *start, const char 
         return start;
     if (!rank)
         return address < start + section->run ? start : NULL;
-    Dimension outer = section->dimensions[rank - 1];
+    SectionDimension outer = section->dimensions[rank - 1];
     int64_t index = (address - start) / outer.stride;
     index = index < outer.count ? index : outer.count - 1;
     char *run = find_run(section, rank - 1, start + index * outer.stride, address);
@@ -91,7 +91,7 @@ char *acckiln_section_run_end(const Section *section, const char *address)
 static bool are_equal(const Section *a, const Section *b)
 {
     return a->start == b->start && a->run == b->run && a->rank == b->rank &&
-           memcmp(a->dimensions, b->dimensions, (size_t)a->rank * sizeof(Dimension)) == 0;
+           memcmp(a->dimensions, b->dimensions, (size_t)a->rank * sizeof(SectionDimension)) == 0;
 }
 
 bool acckiln_section_contains(const Section *whole, const Section *part)

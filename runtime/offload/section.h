@@ -5,14 +5,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef struct Dimension {
+typedef struct SectionDimension {
     int64_t count, stride; /* the stride is in bytes */
-} Dimension;
+} SectionDimension;
 
 typedef struct Section {
     char *start, *end; /* equal if it is empty */
     size_t run;
-    Dimension *dimensions;
+    SectionDimension *dimensions;
     int rank; /* 0 if it is contiguous */
 } Section;
 

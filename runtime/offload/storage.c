@@ -11,7 +11,7 @@ enum {
     ALIGNMENT = 16 /* of the widest element */
 };
 
-struct Storage {
+struct MappedStorage {
     char *start, *end; /* the host's addresses that it has room for */
     intptr_t shift;
     Mapping *mappings;
@@ -25,11 +25,11 @@ static size_t padding(const char *start)
     return (uintptr_t)start % ALIGNMENT;
 }
 
-static Storage *new_storage(const Directive *directive, const char *name, const Section *section,
-                            void *memory)
+static MappedStorage *new_storage(const Directive *directive, const char *name,
+                                  const Section *section, void *memory)
 {
-    Storage *storage = acckiln_new(sizeof *storage);
-    *storage = (Storage){section->start, section->end, .is_borrowed = memory};
+    MappedStorage *storage = acckiln_new(sizeof *storage);
+    *storage = (MappedStorage){section->start, section->end, .is_borrowed = memory};
     if (!memory) {
         size_t size = padding(section->start) + (size_t)(section->end - section->start);
         memory = acckiln_device_allocate(directive->accelerator->device, size);
@@ -42,7 +42,7 @@ static Storage *new_storage(const Directive *directive, const char *name, const 
     return storage;
 }
 
-static void put_in(Storage *storage, Mapping *mapping)
+static void put_in(MappedStorage *storage, Mapping *mapping)
 {
     mapping->storage = storage;
     mapping->shift = storage->shift;
@@ -51,7 +51,7 @@ static void put_in(Storage *storage, Mapping *mapping)
 }
 
 /* What has died while a region still holds it may have the same host addresses as other data. */
-static bool has_room(const Storage *storage, const Section *span)
+static bool has_room(const MappedStorage *storage, const Section *span)
 {
     for (const Mapping *mapping = storage->mappings; mapping; mapping = mapping->neighbour)
         if (!mapping->is_listed)
@@ -60,13 +60,13 @@ static bool has_room(const Storage *storage, const Section *span)
 }
 
 /* Other data is about to get the memory, which work that is still queued elsewhere would spoil. */
-static void await_former_users(const Directive *directive, const Storage *storage)
+static void await_former_users(const Directive *directive, const MappedStorage *storage)
 {
     acckiln_await_users(directive->site, directive->queue, directive->accelerator, storage->queues,
                         storage->used_at);
 }
 
-static Storage *storage_with_room(Mappings parts, const Section *span)
+static MappedStorage *storage_with_room(Mappings parts, const Section *span)
 {
     for (size_t i = 0; i < parts.count; i++)
         if (has_room(parts.items[i]->storage, span))
@@ -81,7 +81,7 @@ void acckiln_give_storage(const Directive *directive, const char *name, Mapping 
 {
     Section room =
         memory || is_temporary ? mapping->section : acckiln_linked_common_block(&mapping->section);
-    Storage *storage = NULL;
+    MappedStorage *storage = NULL;
     if (room.start != mapping->section.start || room.end != mapping->section.end) {
         Mappings members = acckiln_parts(directive->accelerator, &room);
         storage = storage_with_room(members, &room);
@@ -94,7 +94,7 @@ void acckiln_give_storage(const Directive *directive, const char *name, Mapping 
 
 void acckiln_leave_storage(const Directive *directive, Mapping *mapping)
 {
-    Storage *storage = mapping->storage;
+    MappedStorage *storage = mapping->storage;
     Mapping **link = &storage->mappings;
     while (*link != mapping)
         link = &(*link)->neighbour;
@@ -126,7 +126,7 @@ void acckiln_expose(const Directive *directive, Mapping *mapping)
 
 /* Gathering. Mappings that share storage move together, so what has been gathered stays so. */
 
-static bool can_move(const Storage *storage)
+static bool can_move(const MappedStorage *storage)
 {
     for (const Mapping *mapping = storage->mappings; mapping; mapping = mapping->neighbour)
         if (mapping->reachers || mapping->is_exposed)
@@ -146,7 +146,7 @@ static Section span_of(Mappings parts)
     return section_of_bytes(start, (size_t)(end - start));
 }
 
-static void move(const Directive *directive, Storage *from, Storage *to)
+static void move(const Directive *directive, MappedStorage *from, MappedStorage *to)
 {
     Directive now = {.site = directive->site, .accelerator = directive->accelerator};
     intptr_t distance = (intptr_t)((uintptr_t)to->shift - (uintptr_t)from->shift);
@@ -177,7 +177,7 @@ bool acckiln_gather(const Directive *directive, const char *name, Mappings parts
     if (!is_apart)
         return true;
     Section span = span_of(parts);
-    Storage *home = storage_with_room(parts, &span);
+    MappedStorage *home = storage_with_room(parts, &span);
     for (size_t i = 0; i < parts.count; i++)
         if (parts.items[i]->storage != home && !can_move(parts.items[i]->storage))
             return false;

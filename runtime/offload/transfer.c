@@ -11,7 +11,7 @@
 typedef struct Attachment {
     char *start, *end;
     uint64_t count;
-    const Storage *target; /* only compared: it may have been freed */
+    const MappedStorage *target; /* only compared: it may have been freed */
     const char *host_target;
     char value[]; /* what the device has */
 } Attachment;
@@ -54,10 +54,10 @@ enum {
 };
 
 static void copy_runs(const Transfer *transfer, char *host, size_t size, int rank,
-                      const Dimension *dimensions)
+                      const SectionDimension *dimensions)
 {
-    Dimension rows = rank > 0 ? dimensions[0] : (Dimension){0};
-    Dimension planes = rank > 1 ? dimensions[1] : (Dimension){0};
+    SectionDimension rows = rank > 0 ? dimensions[0] : (SectionDimension){0};
+    SectionDimension planes = rank > 1 ? dimensions[1] : (SectionDimension){0};
     char *device = shifted(host, transfer->mapping->shift);
     char *to = transfer->kind == COPY_TO_HOST ? host : shifted(device, transfer->distance);
     bool is_from_host = transfer->kind != COPY_TO_HOST && transfer->kind != COPY_ON_DEVICE;
@@ -220,7 +220,7 @@ bool acckiln_is_attached_elsewhere(const Directive *directive, const Clause *cla
 
 typedef struct Redirection {
     const Directive *directive;
-    const Storage *from, *to;
+    const MappedStorage *from, *to;
     intptr_t distance;
     Mapping *mapping;
 } Redirection;
@@ -246,8 +246,8 @@ static void redirect_pointers_in(Mapping *mapping, void *argument)
     twalk_r(mapping->attachments, redirect_pointer, argument);
 }
 
-void acckiln_redirect_pointers(const Directive *directive, const Storage *from, const Storage *to,
-                               intptr_t distance)
+void acckiln_redirect_pointers(const Directive *directive, const MappedStorage *from,
+                               const MappedStorage *to, intptr_t distance)
 {
     acckiln_for_each_mapping(directive->accelerator, redirect_pointers_in,
                              &(Redirection){directive, from, to, distance, NULL});

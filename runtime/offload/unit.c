@@ -21,7 +21,7 @@ static struct {
 void acckiln_add_unit(Unit **unit, const char *file, int64_t is_relocatable)
 {
     *unit = acckiln_new(sizeof **unit);
-    (*unit)->code = (DeviceCode){.file = file, .is_relocatable = is_relocatable};
+    (*unit)->code = (UnitCode){.file = file, .is_relocatable = is_relocatable};
     pthread_mutex_lock(&lock);
     (*unit)->number = units.count;
     LIST_PUSH(&units, *unit);
@@ -110,7 +110,7 @@ static bool is_linked_with(const Unit *unit, const Unit *other)
 
 static void load(Site site, Accelerator *accelerator, const Unit *unit)
 {
-    const DeviceCode **codes = acckiln_resize(NULL, units.count, sizeof *codes);
+    const UnitCode **codes = acckiln_resize(NULL, units.count, sizeof *codes);
     size_t count = 0;
     for (size_t i = 0; i < units.count; i++)
         if (is_linked_with(unit, units.items[i]))

@@ -16,7 +16,7 @@ typedef struct Global {
 } Global;
 
 /* As acckiln_add_symbol has it. */
-typedef struct Symbol {
+typedef struct UnitSymbol {
     const char *name, *uses;
     uint32_t flags;
     size_t stack_size, heap_size, shared_size;
@@ -25,7 +25,7 @@ typedef struct Symbol {
     uint64_t walk;
     bool is_open;
     size_t stack_above, stack_from_here;
-} Symbol;
+} UnitSymbol;
 
 /* Something of the host's, and the device's variable for it. */
 typedef struct HostAddress {
@@ -37,7 +37,7 @@ typedef bool TypeTest(const void *type, const void *ancestor);
 
 struct Unit {
     size_t number;
-    DeviceCode code;
+    UnitCode code;
     struct {
         CodeImage *items;
         size_t count;

@@ -44,7 +44,7 @@ static atomic_uint *bucket_of(const char *address)
 
 static int by_address(const void *left, const void *right)
 {
-    const Watch *a = left, *b = right;
+    const FreeWatch *a = left, *b = right;
     if (a->address != b->address)
         return a->address < b->address ? -1 : 1;
     return (a > b) - (a < b);
@@ -53,13 +53,13 @@ static int by_address(const void *left, const void *right)
 static int by_range(const void *key, const void *item)
 {
     const Range *range = key;
-    const char *address = ((const Watch *)item)->address;
+    const char *address = ((const FreeWatch *)item)->address;
     return range->end <= address ? -1 : address < range->start;
 }
 
-bool acckiln_watch(Watch *watch, const void *address, DeadWatches *list)
+bool acckiln_watch(FreeWatch *watch, const void *address, DeadWatches *list)
 {
-    *watch = (Watch){.address = address, .list = list};
+    *watch = (FreeWatch){.address = address, .list = list};
     take_lock();
     bool succeeded = tsearch(watch, &watches, by_address);
     total++;
@@ -68,21 +68,21 @@ bool acckiln_watch(Watch *watch, const void *address, DeadWatches *list)
     return succeeded;
 }
 
-static void take_from_tree(Watch *watch)
+static void take_from_tree(FreeWatch *watch)
 {
     tdelete(watch, &watches, by_address);
     total--;
     --*bucket_of(watch->address);
 }
 
-static void end_watch(Watch *watch)
+static void end_watch(FreeWatch *watch)
 {
     if (!watch->is_dead) {
         take_from_tree(watch);
     } else if (*watch->list == watch) {
         *watch->list = watch->next;
     } else {
-        Watch *before = *watch->list;
+        FreeWatch *before = *watch->list;
         while (before->next != watch)
             before = before->next;
         before->next = watch->next;
@@ -90,7 +90,7 @@ static void end_watch(Watch *watch)
     watch->address = NULL;
 }
 
-void acckiln_unwatch(Watch *watch)
+void acckiln_unwatch(FreeWatch *watch)
 {
     if (!watch->address)
         return;
@@ -99,12 +99,12 @@ void acckiln_unwatch(Watch *watch)
     drop_lock();
 }
 
-Watch *acckiln_take_dead(DeadWatches *list)
+FreeWatch *acckiln_take_dead(DeadWatches *list)
 {
     if (!*list)
         return NULL;
     take_lock();
-    Watch *watch = *list;
+    FreeWatch *watch = *list;
     if (watch)
         end_watch(watch);
     drop_lock();
@@ -134,8 +134,8 @@ void acckiln_forget(const void *address, int64_t size)
     if (!may_be_watched(range) || holds_lock)
         return;
     take_lock();
-    for (Watch **found; (found = tfind(&range, &watches, by_range));) {
-        Watch *watch = *found;
+    for (FreeWatch **found; (found = tfind(&range, &watches, by_range));) {
+        FreeWatch *watch = *found;
         take_from_tree(watch);
         watch->is_dead = true;
         watch->next = *watch->list;

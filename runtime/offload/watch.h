@@ -9,21 +9,21 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-typedef struct Watch Watch;
-typedef _Atomic(Watch *) DeadWatches;
+typedef struct FreeWatch FreeWatch;
+typedef _Atomic(FreeWatch *) DeadWatches;
 
-struct Watch {
+struct FreeWatch {
     const char *address; /* NULL while it watches nothing */
     DeadWatches *list;
-    Watch *next;
+    FreeWatch *next;
     bool is_dead;
 };
 
 /* Returns false if there is no memory. */
-bool acckiln_watch(Watch *watch, const void *address, DeadWatches *list);
-void acckiln_unwatch(Watch *watch);
+bool acckiln_watch(FreeWatch *watch, const void *address, DeadWatches *list);
+void acckiln_unwatch(FreeWatch *watch);
 /* Takes one off the list, or returns NULL. It watches nothing any more. */
-Watch *acckiln_take_dead(DeadWatches *list);
+FreeWatch *acckiln_take_dead(DeadWatches *list);
 
 bool acckiln_has_watches(void);
 /* Whether the program was linked so that each free is reported: see wrap_free.c. */

@@ -40,11 +40,11 @@ static LaunchGrid one_wave(const DeviceKernel *kernel, LaunchRequest request)
     return wave.gangs[0] < grid.gangs[0] ? wave : grid;
 }
 
-Workspaces acckiln_workspaces_begin(const Directive *directive, const DeviceKernel *kernel,
-                                    const char *signature, LaunchRequest *request,
-                                    const uint64_t *arguments)
+LaunchBuffers acckiln_workspaces_begin(const Directive *directive, const DeviceKernel *kernel,
+                                       const char *signature, LaunchRequest *request,
+                                       const uint64_t *arguments)
 {
-    Workspaces spaces = {.arguments = arguments};
+    LaunchBuffers spaces = {.arguments = arguments};
     if (!strpbrk(signature, "tg"))
         return spaces;
     size_t size = strlen(signature) * sizeof *arguments;
@@ -69,7 +69,7 @@ Workspaces acckiln_workspaces_begin(const Directive *directive, const DeviceKern
     return spaces;
 }
 
-void acckiln_workspaces_end(const Directive *directive, Workspaces spaces)
+void acckiln_workspaces_end(const Directive *directive, LaunchBuffers spaces)
 {
     free(spaces.copy);
     if (spaces.memory)

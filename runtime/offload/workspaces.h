@@ -4,15 +4,15 @@
 
 #include "runtime/offload/unit.h"
 
-typedef struct Workspaces {
+typedef struct LaunchBuffers {
     const uint64_t *arguments; /* for the launch */
     uint64_t *copy;
     void *memory;
-} Workspaces;
+} LaunchBuffers;
 
 /* Sets the request's gangs, if it leaves them open, to as many as there is room for. */
-Workspaces acckiln_workspaces_begin(const Directive *directive, const DeviceKernel *kernel,
-                                    const char *signature, LaunchRequest *request,
-                                    const uint64_t *arguments);
+LaunchBuffers acckiln_workspaces_begin(const Directive *directive, const DeviceKernel *kernel,
+                                       const char *signature, LaunchRequest *request,
+                                       const uint64_t *arguments);
 /* After the launch, which may still be queued. */
-void acckiln_workspaces_end(const Directive *directive, Workspaces spaces);
+void acckiln_workspaces_end(const Directive *directive, LaunchBuffers spaces);

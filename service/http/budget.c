@@ -13,7 +13,7 @@ bool charge_has_room(const Charge *charge, uint64_t size)
 
 bool charge_add(Charge *charge, uint64_t size)
 {
-    Budget *budget = charge->budget;
+    ByteBudget *budget = charge->budget;
     uint64_t used = budget->used;
     do {
         if (!fits(charge, used, size))

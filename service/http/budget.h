@@ -7,15 +7,15 @@
 
 #include "service/client.h"
 
-typedef struct Budget {
+typedef struct ByteBudget {
     uint64_t limit;
     _Atomic uint64_t used;
     _Atomic uint64_t used_by[CLIENT_COUNT];
-} Budget;
+} ByteBudget;
 
 /* Starts as a budget, a client and 0. */
 typedef struct Charge {
-    Budget *budget;
+    ByteBudget *budget;
     Client client;
     uint64_t size;
 } Charge;

@@ -20,7 +20,7 @@ bool exchange_accept_body(Exchange *exchange, bool is_hashed)
     return upload_begin(&exchange->upload, &exchange->headers, is_hashed, &exchange->reply);
 }
 
-bool exchange_require(Exchange *exchange, Access needed)
+bool exchange_require(Exchange *exchange, Permission needed)
 {
     return caller_check(&exchange->caller, needed, &exchange->reply);
 }

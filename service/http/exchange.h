@@ -56,7 +56,7 @@ struct Exchange {
 bool exchange_accept_body(Exchange *exchange, bool is_hashed);
 
 /* For a handler that needs more access on some requests than on others. */
-bool exchange_require(Exchange *exchange, Access needed);
+bool exchange_require(Exchange *exchange, Permission needed);
 
 /* Adds to the reply. The strings are static, or lie in the state itself. */
 void exchange_add_header(Exchange *exchange, const char *name, const char *value);

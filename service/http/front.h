@@ -23,7 +23,7 @@ typedef struct Exchange Exchange;
 typedef void Step(Exchange *exchange);
 
 typedef struct Handler {
-    Access access;
+    Permission access;
     /* Called before the body comes; may be NULL. Returns false with a problem as the reply. The
      * body is dropped unless this calls `exchange_accept_body`. */
     bool (*begin)(Exchange *exchange);
@@ -48,14 +48,14 @@ typedef struct Application {
     void (*stop)(void *user);
 } Application;
 
-typedef struct Traffic {
+typedef struct HttpTraffic {
     _Atomic uint64_t requests[FRONT_MAX_ROUTES + 1][FRONT_STATUS_COUNT]; /* unknown paths first */
     Histogram durations[CACHE_STATE_MISS + 1];
     _Atomic uint64_t received, sent; /* bytes of bodies */
-} Traffic;
+} HttpTraffic;
 
 typedef struct Budgets {
-    Budget uploads, replies;
+    ByteBudget uploads, replies;
 } Budgets;
 
 typedef struct Front {
@@ -66,11 +66,11 @@ typedef struct Front {
     Proxies proxies;
     RequestLog *log; /* NULL when it is off */
     Watchdog *watchdog;
-    Pool *pool; /* for steps that would hold up an HTTP thread */
+    ThreadPool *pool; /* for steps that would hold up an HTTP thread */
 
     Budgets writers,
         readers; /* apart, so that those who may not compile take nothing from the rest */
-    Traffic traffic;
+    HttpTraffic traffic;
     time_t start_time;
     _Atomic uint64_t reloads, failed_reloads;
     uint64_t first_id; /* random */

@@ -183,7 +183,7 @@ static void write_requests(const Front *front, FILE *out)
 void record_write_metrics(Front *front, FILE *out)
 {
     static const char *const cache_states[] = {"none", "hit", "miss"};
-    const Traffic *traffic = &front->traffic;
+    const HttpTraffic *traffic = &front->traffic;
     write_requests(front, out);
     metric_describe(out, "http_request_duration_seconds", "histogram",
                     "From a request's headers to the end of its reply");

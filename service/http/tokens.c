@@ -10,7 +10,7 @@
 
 typedef struct Token {
     Digest digest;
-    Access access;
+    Permission access;
     Team team;
     Account *account;
 } Token;
@@ -18,7 +18,7 @@ typedef struct Token {
 typedef struct Grant {
     TokenList *list;
     Accounts *accounts;
-    Access access;
+    Permission access;
 } Grant;
 
 static bool add_token(void *user, const ListedToken *token)
@@ -63,7 +63,7 @@ bool tokens_reload(Tokens *tokens, const HttpConfig *config)
 {
     const struct {
         TokenSource source;
-        Access access;
+        Permission access;
     } sources[] = {
         {{"ACCKILN_TOKENS", config->tokens, false}, ACCESS_WRITE},
         {{"--tokens-file", config->tokens_file, true}, ACCESS_WRITE},
@@ -127,7 +127,7 @@ Caller tokens_identify(Tokens *tokens, const char *authorization, Address addres
     return (Caller){address, token.access, client, token.team, token.account, has_token};
 }
 
-bool caller_check(const Caller *caller, Access needed, Reply *problem)
+bool caller_check(const Caller *caller, Permission needed, Reply *problem)
 {
     if (caller->access >= needed)
         return true;

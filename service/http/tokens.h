@@ -9,16 +9,16 @@
 #include "service/http/address.h"
 #include "service/http/config.h"
 
-typedef enum Access {
+typedef enum Permission {
     ACCESS_PUBLIC,
     ACCESS_READ,
     ACCESS_WRITE,
-} Access;
+} Permission;
 
 /* Who has sent a request. */
 typedef struct Caller {
     Address address;
-    Access access;
+    Permission access;
     Client client;
     Team team;
     Account *account; /* NULL without a token that the server accepts */
@@ -32,7 +32,7 @@ typedef struct TokenList {
 
 /* Starts as zeros. */
 typedef struct Tokens {
-    Access anonymous; /* of a request with no token; ACCESS_WRITE if the server has none */
+    Permission anonymous; /* of a request with no token; ACCESS_WRITE if the server has none */
     Accounts accounts;
     pthread_rwlock_t lock; /* for the list */
     TokenList list;
@@ -47,4 +47,4 @@ void tokens_release(Tokens *tokens);
 Caller tokens_identify(Tokens *tokens, const char *authorization, Address address);
 
 /* Sets `*problem` and returns false unless the caller has the access. */
-bool caller_check(const Caller *caller, Access needed, Reply *problem);
+bool caller_check(const Caller *caller, Permission needed, Reply *problem);

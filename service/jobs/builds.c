@@ -33,7 +33,7 @@ struct Builds {
     const Config *config;
     Catalog *catalog;
     Keeper *keeper;
-    Pool *pool;
+    ThreadPool *pool;
     _Atomic uint64_t started, failed, spared, source_stages;
     Histogram durations;
 

@@ -45,7 +45,7 @@ static void refuse(Work *work, Reply problem)
     work->done(work->user, (Product){.problem = problem});
 }
 
-static bool is_small(const Place *place, const void *context)
+static bool is_small(const LinePlace *place, const void *context)
 {
     (void)context;
     return !is_large(place->user);
@@ -148,7 +148,7 @@ void workers_submit(Workers *workers, Work *work)
         refuse(work, reply_stopping());
 }
 
-static bool is_due(const Place *place, const void *time)
+static bool is_due(const LinePlace *place, const void *time)
 {
     const Work *work = place->user;
     return work->start_by < *(const Milliseconds *)time || work->ticket->is_cancelled;
@@ -162,7 +162,7 @@ static Work *take_due_before(Workers *workers, Milliseconds time)
     return work;
 }
 
-static bool has_new_client(const Place *place, const void *context)
+static bool has_new_client(const LinePlace *place, const void *context)
 {
     (void)context;
     return place->client != ((const Work *)place->user)->ticket->client;
@@ -179,7 +179,7 @@ void workers_sweep(Workers *workers)
 {
     pthread_mutex_lock(&workers->lock);
     interrupt_unwanted(workers);
-    for (Place *place; (place = line_next(&workers->line, has_new_client, NULL));)
+    for (LinePlace *place; (place = line_next(&workers->line, has_new_client, NULL));)
         line_move(&workers->line, place, ((Work *)place->user)->ticket->client);
     pthread_mutex_unlock(&workers->lock);
     for (Work *work; (work = take_due_before(workers, clock_now()));)

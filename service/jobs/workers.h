@@ -19,7 +19,7 @@ typedef struct Work {
     const Ticket *ticket;
 
     Milliseconds start_by;
-    Place place;
+    LinePlace place;
 } Work;
 
 typedef struct WorkerCounts {

@@ -174,7 +174,7 @@ static bool is_abandoned(const void *exchange)
 /* A build that is running notices by itself. These end at once, and give up their places. */
 static void drop_abandoned(Exchange *exchange)
 {
-    Pool *pool = ((GpuNode *)exchange->user)->pool;
+    ThreadPool *pool = ((GpuNode *)exchange->user)->pool;
     for (Task *task; (task = pool_withdraw(pool, is_abandoned));)
         run_build(task->user);
 }

@@ -17,7 +17,7 @@ typedef struct GpuNode {
     const NodeConfig *config;
     Builders *builders; /* of this machine */
     uint32_t instance;
-    Pool *pool;
+    ThreadPool *pool;
     int stop; /* becomes readable when builds must end */
 
     pthread_mutex_t lock; /* for the quota */

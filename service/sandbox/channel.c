@@ -25,7 +25,7 @@ static bool may_go_on(Channel *channel, ssize_t moved, short event)
     return !watched[1].revents || fail(channel, CHANNEL_CANCELLED);
 }
 
-bool channel_send(Channel *channel, Parts parts)
+bool channel_send(Channel *channel, Pieces parts)
 {
     while (parts.count) {
         struct msghdr message = {.msg_iov = parts.first, .msg_iovlen = parts.count};

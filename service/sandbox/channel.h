@@ -18,5 +18,5 @@ typedef struct Channel {
     ChannelStatus status; /* why a call returned false */
 } Channel;
 
-bool channel_send(Channel *channel, Parts parts);
+bool channel_send(Channel *channel, Pieces parts);
 bool channel_receive(Channel *channel, void *buffer, size_t size);

@@ -40,7 +40,7 @@ static bool send_job(Run *run, const Assignment *job)
     };
     struct iovec parts[] = {part_of(&header, sizeof header), part_of_str(job->pipeline),
                             part_of_str(job->file_name), part_of_str(job->source)};
-    return channel_send(&run->channel, (Parts){parts, COUNT_OF(parts)});
+    return channel_send(&run->channel, (Pieces){parts, COUNT_OF(parts)});
 }
 
 static bool refuse_nonsense(Run *run)
@@ -94,7 +94,7 @@ static bool receive_diagnostic(Run *run)
 /* Returns true once the worker says that it is done. */
 static bool receive_frames(Run *run)
 {
-    for (Frame frame; channel_receive(&run->channel, &frame, sizeof frame);) {
+    for (WorkerFrame frame; channel_receive(&run->channel, &frame, sizeof frame);) {
         if (frame.kind == FRAME_DONE) {
             run->status = frame.value;
             return true;

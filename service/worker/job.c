@@ -25,7 +25,7 @@ static void receive(void *buffer, size_t size)
     }
 }
 
-static void send_parts(Parts parts)
+static void send_parts(Pieces parts)
 {
     while (parts.count) {
         ssize_t sent = writev(WORKER_SOCKET, parts.first, (int)parts.count);
@@ -38,9 +38,9 @@ static void send_parts(Parts parts)
 static bool send_output(void *user, Str bytes)
 {
     (void)user;
-    Frame frame = {FRAME_OUTPUT, bytes.size};
+    WorkerFrame frame = {FRAME_OUTPUT, bytes.size};
     struct iovec parts[] = {part_of(&frame, sizeof frame), part_of_str(bytes)};
-    send_parts((Parts){parts, COUNT_OF(parts)});
+    send_parts((Pieces){parts, COUNT_OF(parts)});
     return true;
 }
 
@@ -52,7 +52,7 @@ static uint32_t cut_size(Str text)
 static void send_diagnostic(void *user, const Diagnostic *diagnostic)
 {
     (void)user;
-    Frame frame = {FRAME_DIAGNOSTIC, 0};
+    WorkerFrame frame = {FRAME_DIAGNOSTIC, 0};
     DiagnosticHeader header = {
         .severity = diagnostic->severity,
         .line = diagnostic->line,
@@ -69,14 +69,14 @@ static void send_diagnostic(void *user, const Diagnostic *diagnostic)
         part_of(diagnostic->message.data, header.message_size),
         part_of(diagnostic->source_line.data, header.source_line_size),
     };
-    send_parts((Parts){parts, COUNT_OF(parts)});
+    send_parts((Pieces){parts, COUNT_OF(parts)});
 }
 
 static _Noreturn void finish(CompileStatus status)
 {
-    Frame frame = {FRAME_DONE, status};
+    WorkerFrame frame = {FRAME_DONE, status};
     struct iovec part = part_of(&frame, sizeof frame);
-    send_parts((Parts){&part, 1});
+    send_parts((Pieces){&part, 1});
     _exit(EXIT_SUCCESS);
 }
 

@@ -5,10 +5,10 @@
 
 #include "core/base/str.h"
 
-typedef struct Parts {
+typedef struct Pieces {
     struct iovec *first;
     size_t count;
-} Parts;
+} Pieces;
 
 static inline struct iovec part_of(const void *data, size_t size)
 {
@@ -21,7 +21,7 @@ static inline struct iovec part_of_str(Str text)
 }
 
 /* Drops the bytes that a partial write has sent. */
-static inline void parts_advance(Parts *parts, size_t sent)
+static inline void parts_advance(Pieces *parts, size_t sent)
 {
     for (; parts->count && sent >= parts->first->iov_len; parts->first++, parts->count--)
         sent -= parts->first->iov_len;

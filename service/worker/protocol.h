@@ -47,10 +47,10 @@ typedef enum FrameKind {
     FRAME_DONE,       /* `value` is the CompileStatus */
 } FrameKind;
 
-typedef struct Frame {
+typedef struct WorkerFrame {
     uint64_t kind;
     uint64_t value;
-} Frame;
+} WorkerFrame;
 
 typedef struct DiagnosticHeader {
     uint32_t severity;

@@ -23,7 +23,7 @@ static CodeImage image(const char *arch, const char *text)
 
 static DeviceModule *load(const CodeImage *images, size_t count)
 {
-    const DeviceCode *code = &(DeviceCode){"a.f90", images, count, false};
+    const UnitCode *code = &(UnitCode){"a.f90", images, count, false};
     return acckiln_module_load(device, &code, 1);
 }
 
@@ -60,7 +60,7 @@ static void images_suit_some_gpus(void)
         {"emu", "sm_90", false},           {"compute_90", "emu", false},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        DeviceCode code = {.images = &(CodeImage){.arch = cases[i].image}, .image_count = 1};
+        UnitCode code = {.images = &(CodeImage){.arch = cases[i].image}, .image_count = 1};
         CHECK_EQUAL(acckiln_code_runs_on(&code, cases[i].gpu), cases[i].runs);
     }
 }
@@ -89,8 +89,8 @@ static void relocatable_images_are_linked(void)
     open_device(DEVICE_NVIDIA);
     CodeImage caller = image("sm_86", MOCK_CUBIN PTX("sm_86") ".extern .func f; acckiln_lock_word");
     CodeImage callee = image("compute_75", ".visible .func f");
-    const DeviceCode *codes[] = {&(DeviceCode){"a.f90", &caller, 1, true},
-                                 &(DeviceCode){"b.f90", &callee, 1, true}};
+    const UnitCode *codes[] = {&(UnitCode){"a.f90", &caller, 1, true},
+                               &(UnitCode){"b.f90", &callee, 1, true}};
     CHECK_FAILS(acckiln_module_load(device, codes, 1), "error: Undefined reference");
     DeviceModule *module = acckiln_module_load(device, codes, 2);
     find_kernel(module, "k", "pbf");
@@ -110,7 +110,7 @@ static DeviceKernel *kernel_that_needs(KernelInfo info)
 static bool expect_heap(void)
 {
     CodeImage allocates = image("compute_75", PTX("sm_75") "call malloc");
-    return acckiln_device_expect(device, &(DeviceCode){"b.f90", &allocates, 1, false});
+    return acckiln_device_expect(device, &(UnitCode){"b.f90", &allocates, 1, false});
 }
 
 static void limits_are_raised_on_demand(void)

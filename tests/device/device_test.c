@@ -140,7 +140,7 @@ static void the_lock_admits_one_thread(void)
 
 static void files_are_linked(void)
 {
-    const DeviceCode *codes[] = {test_code("caller", true), test_code("callee", true)};
+    const UnitCode *codes[] = {test_code("caller", true), test_code("callee", true)};
     CHECK_FAILS(acckiln_module_load(device, codes, 1), "times_factor");
     CHECK_CONTAINS(acckiln_device_error(), "cannot link the device code of caller");
 
@@ -161,7 +161,7 @@ static void files_are_linked(void)
 static void a_damaged_image_is_refused(void)
 {
     const CodeImage images[] = {{"emu", "\177ELF", 4}, {"compute_75", "junk", 4}};
-    const DeviceCode *code = &(DeviceCode){"a.f90", images, 2, false};
+    const UnitCode *code = &(UnitCode){"a.f90", images, 2, false};
     CHECK_FAILS(acckiln_module_load(device, &code, 1), "cannot load the device code of a.f90");
     load_kernel("sound", "add", "pi");
 }

@@ -157,7 +157,7 @@ static CudaResult pack(const Packing *packing, size_t unit, size_t threads, Cuda
 {
     REQUIRE(mock_is_pinned(packing->packed, packing->count) && threads * unit >= packing->count);
     REQUIRE(packing->count % unit == 0 && (uintptr_t)packing->packed % unit == 0);
-    const Layout *layout = &packing->layout;
+    const CopyLayout *layout = &packing->layout;
     char *start = mock_bytes_at((uintptr_t)layout->start, layout_span(layout));
     for (size_t offset = 0; offset < packing->count; offset += unit) {
         uintptr_t address = (uintptr_t)layout_address(layout, packing->first + offset);

@@ -17,8 +17,7 @@ enum {
 static DeviceModule *load_image(const char *path, const char *arch)
 {
     Str bytes = read_file(path);
-    const DeviceCode *code =
-        &(DeviceCode){path, &(CodeImage){arch, bytes.data, bytes.size}, 1, false};
+    const UnitCode *code = &(UnitCode){path, &(CodeImage){arch, bytes.data, bytes.size}, 1, false};
     return acckiln_module_load(device, &code, 1);
 }
 

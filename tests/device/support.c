@@ -30,7 +30,7 @@ void close_device(void)
     device = NULL;
 }
 
-const DeviceCode *test_code(const char *name, bool is_relocatable)
+const UnitCode *test_code(const char *name, bool is_relocatable)
 {
     char program[PATH_MAX] = "";
     CHECK(readlink("/proc/self/exe", program, sizeof program - 1) > 0);
@@ -42,8 +42,8 @@ const DeviceCode *test_code(const char *name, bool is_relocatable)
         Str bytes = read_file(text_of("%s/%s.%s", folder, name, arches[i]));
         images[i] = (CodeImage){arches[i], bytes.data, bytes.size};
     }
-    DeviceCode *code = test_alloc(sizeof *code);
-    *code = (DeviceCode){name, images, 2, is_relocatable};
+    UnitCode *code = test_alloc(sizeof *code);
+    *code = (UnitCode){name, images, 2, is_relocatable};
     return code;
 }
 
@@ -58,7 +58,7 @@ DeviceKernel *find_kernel(DeviceModule *module, const char *name, const char *si
 
 DeviceKernel *load_kernel(const char *file, const char *name, const char *signature)
 {
-    const DeviceCode *code = test_code(file, false);
+    const UnitCode *code = test_code(file, false);
     return find_kernel(acckiln_module_load(device, &code, 1), name, signature);
 }
 

@@ -22,7 +22,7 @@ void open_named_device(const char *name);
 void close_device(void);
 
 /* `name` is that of a file in kernels/, less its suffix. */
-const DeviceCode *test_code(const char *name, bool is_relocatable);
+const UnitCode *test_code(const char *name, bool is_relocatable);
 DeviceKernel *find_kernel(DeviceModule *module, const char *name, const char *signature);
 /* Loads the file anew. */
 DeviceKernel *load_kernel(const char *file, const char *name, const char *signature);

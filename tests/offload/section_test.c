@@ -16,7 +16,7 @@ enum {
 
 typedef struct Sample {
     Section section;
-    Dimension dimensions[RANK];
+    SectionDimension dimensions[RANK];
     bool has[SIZE];
 } Sample;
 
@@ -59,7 +59,7 @@ static void choose(Sample *sample)
         int step = (is_whole ? 1 : 1 + below(2)) * (last < first ? -1 : 1);
         sample->section.start += first * pitch;
         sample->dimensions[(i + turn) % RANK] =
-            (Dimension){(last - first) / step + 1, step * pitch};
+            (SectionDimension){(last - first) / step + 1, step * pitch};
     }
     mark(sample, RANK, sample->section.start);
     acckiln_section_normalize(&sample->section);

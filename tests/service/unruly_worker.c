@@ -58,7 +58,7 @@ static void misbehave(const CompileJob *job, Str deed)
     for (char byte = 1; str_is(deed, "ascii") && byte < 0x7f; byte++)
         job->write(job->user, (Str){(char[]){byte, '1', '2', '3', '4', '5', '6', '7', '8'}, 9});
     if (str_is(deed, "nonsense"))
-        writev(WORKER_SOCKET, &(struct iovec){&(Frame){99, 0}, sizeof(Frame)}, 1);
+        writev(WORKER_SOCKET, &(struct iovec){&(WorkerFrame){99, 0}, sizeof(WorkerFrame)}, 1);
     while (str_is(deed, "flood"))
         job->write(job->user, (Str){zeros, sizeof zeros});
     while (str_is(deed, "spin") && forever)

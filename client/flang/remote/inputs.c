@@ -63,7 +63,7 @@ static bool take(Inputs *inputs, const char *path)
     if (!inputs->files && !(inputs->files = malloc(SOURCE_MAX_FILES * sizeof *inputs->files)))
         die("out of memory");
     Digest digest = digest_of(blob_str(contents));
-    inputs->files[inputs->count++] = (Input){path, contents, digest_text(&digest), false};
+    inputs->files[inputs->count++] = (JobInput){path, contents, digest_text(&digest), false};
     return true;
 }
 
@@ -161,7 +161,7 @@ static bool is_module_file(const char *path)
     return strcmp(with_suffix(path, ".mod"), path) == 0;
 }
 
-static void scan(Inputs *inputs, const Input *file)
+static void scan(Inputs *inputs, const JobInput *file)
 {
     Str text = str_after_byte_order_mark(blob_str(file->contents));
     bool is_module = is_module_file(file->path);

@@ -7,12 +7,12 @@
 #include "storage/blob.h"
 #include "storage/digest.h"
 
-typedef struct Input {
+typedef struct JobInput {
     const char *path; /* as flang will spell it */
     Blob *contents;
     DigestText digest;
     bool is_asked_for; /* by the service */
-} Input;
+} JobInput;
 
 /* The caller sets the first five fields, and zeros the rest. */
 typedef struct Inputs {
@@ -22,7 +22,7 @@ typedef struct Inputs {
     bool has_debug_information;
     bool needs_modules; /* preprocessing does not, and must not depend on which are built yet */
 
-    Input *files;
+    JobInput *files;
     size_t count, scanned, bytes;
     bool names_own_folder; /* the result will, so the job must too */
     Fate fate;             /* with the detail: why the job cannot be sent */

@@ -151,7 +151,7 @@ static void write_job(SourceJob *job, const char *directory, const FlangBuild *f
     }
     add_argument(job, "-o");
     add_argument(job, job->outputs.name_in_job);
-    for (const Input *file = inputs->files; file < inputs->files + inputs->count; file++)
+    for (const JobInput *file = inputs->files; file < inputs->files + inputs->count; file++)
         bundle_add_named(&job->text, RECORD_FILE, str_from(file->path),
                          str_from(file->digest.text));
     if (!job->text)
@@ -165,7 +165,7 @@ static bool mark_missing(SourceJob *job)
     cJSON *problem = parse_reply(job->connection);
     const cJSON *list = json_field(problem, "missing");
     for (const cJSON *digest = list ? list->child : NULL; digest; digest = digest->next) {
-        Input *file = job->inputs.files, *end = file + job->inputs.count;
+        JobInput *file = job->inputs.files, *end = file + job->inputs.count;
         while (file < end &&
                (!cJSON_IsString(digest) || strcmp(file->digest.text, digest->valuestring) != 0))
             file++;
@@ -187,7 +187,7 @@ static void ask(SourceJob *job)
                     mark_missing(job);
          i++) {
         Blob *body = blob_copy(blob_str(job->text));
-        for (const Input *file = inputs->files; file < inputs->files + inputs->count; file++)
+        for (const JobInput *file = inputs->files; file < inputs->files + inputs->count; file++)
             if (file->is_asked_for)
                 bundle_add_named(&body, RECORD_UPLOAD, str_from(file->digest.text),
                                  blob_str(file->contents));

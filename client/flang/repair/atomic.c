@@ -8,7 +8,7 @@ static const char *const operators[][3] = {
     {".eqv.", ".neqv.", NULL}, {".or.", NULL}, {".and.", NULL}, {"+", "-", NULL}, {"*", NULL},
 };
 
-static const char *const *loosest_operators(Span expression)
+static const char *const *loosest_operators(TokenSpan expression)
 {
     for (size_t i = 0; i < COUNT_OF(operators); i++)
         for (const char *const *text = operators[i]; *text; text++)
@@ -18,12 +18,13 @@ static const char *const *loosest_operators(Span expression)
 }
 
 /* `x / a / b` is `x / (a * b)`, for integers too. */
-static void join_divisors(Source *source, Statement *assignment, Span variable, Span value)
+static void join_divisors(Source *source, Statement *assignment, TokenSpan variable,
+                          TokenSpan value)
 {
     Token *slash = match(value.begin, variable);
     if (!slash || !is(slash, "/"))
         return;
-    Span divisors = {slash->next, value.end};
+    TokenSpan divisors = {slash->next, value.end};
     if (find(divisors, "/") == divisors.end)
         return;
     while ((slash = find(divisors, "/")) != divisors.end)
@@ -33,8 +34,8 @@ static void join_divisors(Source *source, Statement *assignment, Span variable, 
 
 static void regroup(Source *source, Statement *assignment)
 {
-    Span variable = {assignment->action, find(all_tokens(assignment), "=")};
-    Span value = {variable.end->next, &assignment->tail};
+    TokenSpan variable = {assignment->action, find(all_tokens(assignment), "=")};
+    TokenSpan value = {variable.end->next, &assignment->tail};
     const char *const *row = loosest_operators(value);
     if (!row)
         join_divisors(source, assignment, variable, value);
@@ -48,8 +49,8 @@ static void regroup(Source *source, Statement *assignment)
             continue;
         bool is_sum = *row[0] == '+';
         const char *symbol = !is_first ? term->prev->text : is_sum ? "+" : end->text;
-        Span before = {value.begin, is_first ? term : term->prev};
-        Span after = {is_first && !is_sum ? end->next : end, value.end};
+        TokenSpan before = {value.begin, is_first ? term : term->prev};
+        TokenSpan after = {is_first && !is_sum ? end->next : end, value.end};
         replace(source, assignment, value, text_of(source, "(@ @) %s @", symbol),
                 SPANS(before, after, variable));
         return;
@@ -59,8 +60,8 @@ static void regroup(Source *source, Statement *assignment)
 /* flang cannot convert another type for a write to a complex allocatable. */
 static void convert_to_complex(Source *source, Statement *assignment)
 {
-    Variable variable;
-    Span value = {find(all_tokens(assignment), "=")->next, &assignment->tail};
+    SourceVariable variable;
+    TokenSpan value = {find(all_tokens(assignment), "=")->next, &assignment->tail};
     if (find_variable(source, assignment->action, &variable) &&
         has_prefix(variable.type, "complex(") && !is(value.begin, "cmplx"))
         replace(source, assignment, value,

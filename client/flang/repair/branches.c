@@ -45,7 +45,7 @@ Token *way_out(Statement *construct, Statement *statement)
 /* A branch that now goes to `label`, at the end of its construct, and is made after that. */
 typedef struct Detour {
     unsigned label;
-    Span branch;
+    TokenSpan branch;
 } Detour;
 
 typedef struct Labels {
@@ -69,7 +69,7 @@ static unsigned make_up_label(Source *source, Labels **labels)
 static Detour divert(Source *source, Statement *statement, Token *way, unsigned label)
 {
     bool is_label = way->kind == TOKEN_LABEL;
-    Span old = is_label ? only(way) : (Span){way, &statement->tail};
+    TokenSpan old = is_label ? only(way) : (TokenSpan){way, &statement->tail};
     Detour detour = {label, new_tokens(source, is_label ? "goto @" : "@", &old)};
     replace(source, statement, old, text_of(source, is_label ? "%u" : "goto %u", label), NULL);
     return detour;

@@ -1,28 +1,28 @@
 #include "client/flang/repair/edit.h"
 
-bool next_clause(Clause *clause)
+bool next_clause(SourceClause *clause)
 {
     Token *name = clause->whole.end;
     while (*name->text && !is_word(name))
         name = past(name);
-    Span list = inside(name->next);
+    TokenSpan list = inside(name->next);
     Token *colon = find(list, ":");
-    *clause = (Clause){.name = name->text,
-                       .whole = {name, is(name->next, "(") ? past(name->next) : name->next},
-                       .list = list,
-                       .items = {colon == list.end ? list.begin : colon->next, list.end}};
+    *clause = (SourceClause){.name = name->text,
+                             .whole = {name, is(name->next, "(") ? past(name->next) : name->next},
+                             .list = list,
+                             .items = {colon == list.end ? list.begin : colon->next, list.end}};
     return *name->text;
 }
 
-Clause find_clause(Statement *directive, const char *name)
+SourceClause find_clause(Statement *directive, const char *name)
 {
     FOR_EACH_ACC_CLAUSE (clause, directive)
         if (strcmp(clause.name, name) == 0)
             return clause;
-    return (Clause){0};
+    return (SourceClause){0};
 }
 
-bool is_data_clause(const Statement *directive, const Clause *clause)
+bool is_data_clause(const Statement *directive, const SourceClause *clause)
 {
     static const char *const names[] = {"attach", "delete",     "detach",
                                         "device", "deviceptr",  "device_resident",
@@ -32,13 +32,13 @@ bool is_data_clause(const Statement *directive, const Clause *clause)
            (strcmp(clause->name, "self") == 0 && directive->kind == DIRECTIVE_MOVE);
 }
 
-bool is_private_clause(const Clause *clause)
+bool is_private_clause(const SourceClause *clause)
 {
     static const char *const names[] = {"private", "firstprivate", "reduction", "local_init", NULL};
     return is_one_of(clause->name, names);
 }
 
-static bool has_item(const Clause *clause, const char *name)
+static bool has_item(const SourceClause *clause, const char *name)
 {
     FOR_EACH_PART (item, clause->items)
         if (is(item.begin, name))
@@ -62,9 +62,9 @@ bool lists_variable(Statement *directive, const char *name)
     return makes_private(directive, name);
 }
 
-void remove_clause(Source *source, Statement *directive, const Clause *clause)
+void remove_clause(Source *source, Statement *directive, const SourceClause *clause)
 {
-    Span whole = clause->whole;
+    TokenSpan whole = clause->whole;
     if (is(whole.begin->prev, ","))
         whole.begin = whole.begin->prev;
     else if (is(whole.end, ","))
@@ -72,19 +72,19 @@ void remove_clause(Source *source, Statement *directive, const Clause *clause)
     replace(source, directive, whole, "", NULL);
 }
 
-void remove_item(Source *source, Statement *directive, const Clause *clause, Span item)
+void remove_item(Source *source, Statement *directive, const SourceClause *clause, TokenSpan item)
 {
     if (is(item.end, ","))
-        replace(source, directive, (Span){item.begin, item.end->next}, "", NULL);
+        replace(source, directive, (TokenSpan){item.begin, item.end->next}, "", NULL);
     else if (is(item.begin->prev, ","))
-        replace(source, directive, (Span){item.begin->prev, item.end}, "", NULL);
+        replace(source, directive, (TokenSpan){item.begin->prev, item.end}, "", NULL);
     else
         remove_clause(source, directive, clause);
 }
 
-void add_clause(Source *source, Statement *directive, const char *text, const Span spans[])
+void add_clause(Source *source, Statement *directive, const char *text, const TokenSpan spans[])
 {
     Token *first = directive->rest;
     first->follows_blank = true;
-    replace(source, directive, (Span){first, first}, text_of(source, " %s", text), spans);
+    replace(source, directive, (TokenSpan){first, first}, text_of(source, " %s", text), spans);
 }

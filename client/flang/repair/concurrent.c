@@ -44,16 +44,17 @@ static void add_locality(Source *source, Statement *directive, Statement *loop)
 }
 
 /* Renames the index, and returns the control of its plain DO. */
-static Span take_index(Source *source, const Concurrent *concurrent, Span type, Span index)
+static TokenSpan take_index(Source *source, const Concurrent *concurrent, TokenSpan type,
+                            TokenSpan index)
 {
     const char *name = index.begin->text, *own = make_up_name(source, name);
     if (is_empty(type))
         type = new_tokens(source, text_of(source, "integer(%s%%kind)", name), NULL);
     wrap(source, concurrent->outermost, text_of(source, "block; @ :: %s", own), SPANS(type));
-    Span variable = new_tokens(source, name, NULL);
+    TokenSpan variable = new_tokens(source, name, NULL);
     substitute_within(source, concurrent->loop, variable, own);
     substitute(source, concurrent->loop, variable, own);
-    Span control = new_tokens(source, "@", SPANS(index));
+    TokenSpan control = new_tokens(source, "@", SPANS(index));
     for (Token *colon; (colon = find(control, ":")) != control.end;)
         colon->text = ",";
     return control;
@@ -62,13 +63,13 @@ static Span take_index(Source *source, const Concurrent *concurrent, Span type, 
 static void rewrite(Source *source, const Concurrent *concurrent)
 {
     Statement *loop = concurrent->loop, *directive = concurrent->directive;
-    Span header = inside(loop->rest), type = {header.begin, header.begin}, mask = type;
+    TokenSpan header = inside(loop->rest), type = {header.begin, header.begin}, mask = type;
     Token *indices = past_double_colon(header);
     if (indices) {
         type.end = indices->prev->prev;
         header.begin = indices;
     }
-    VEC(Span) controls = {0};
+    VEC(TokenSpan) controls = {0};
     FOR_EACH_PART (part, header) {
         if (is(part.begin->next, "="))
             VEC_PUSH(source->arena, &controls, take_index(source, concurrent, type, part));
@@ -87,10 +88,10 @@ static void rewrite(Source *source, const Concurrent *concurrent)
     add_locality(source, directive, loop);
     /* The statement itself becomes the innermost loop, which a CYCLE may name. */
     for (uint32_t i = 0; i < controls.count; i++) {
-        Span control = controls.items[i];
+        TokenSpan control = controls.items[i];
         add_clause(source, directive, text_of(source, "private(%s)", control.begin->text), NULL);
         if (i + 1 == controls.count) {
-            replace(source, loop, (Span){loop->action, &loop->tail}, "do @", &control);
+            replace(source, loop, (TokenSpan){loop->action, &loop->tail}, "do @", &control);
         } else {
             insert_before(source, loop, "do @", &control);
             insert_after(source, loop->end, "end do", NULL);

@@ -37,7 +37,8 @@ static bool is_allocated_later(Statement *block, const char *name)
     FOR_EACH_WITHIN (statement, block) {
         if (statement->parent != block || statement->kind != STATEMENT_DECLARATION)
             continue;
-        Span entities = declared_entities(statement), type = {statement->action, entities.begin};
+        TokenSpan entities = declared_entities(statement),
+                  type = {statement->action, entities.begin};
         if (find(entities, name) != entities.end &&
             (find(type, "allocatable") != type.end || find(type, "pointer") != type.end))
             return true;
@@ -49,10 +50,10 @@ static bool is_allocated_later(Statement *block, const char *name)
 static void create_on_allocation(Source *source, Statement *block, Token *name)
 {
     FOR_EACH_WITHIN (statement, block) {
-        Span objects = inside(statement->rest);
+        TokenSpan objects = inside(statement->rest);
         if (statement->kind != STATEMENT_ALLOCATE || find(objects, name->text) == objects.end)
             continue;
-        Span guard = {statement->head.next, statement->action};
+        TokenSpan guard = {statement->head.next, statement->action};
         if (!is_empty(guard)) {
             insert_before(source, statement, "@ then", &guard);
             insert_after(source, statement, "end if", NULL);
@@ -75,7 +76,7 @@ static void turn_into_data(Source *source, Statement *block, Statement *declare)
             }
         }
     }
-    Span clauses = after_keyword(declare);
+    TokenSpan clauses = after_keyword(declare);
     if (is_empty(clauses))
         return;
     insert_after(source, last_specification(block), "!$acc data @", &clauses)->position =
@@ -121,7 +122,7 @@ static bool goes_on(const Statement *statement)
 static void drop_absent_arguments(Source *source, Statement *data, Statement *entry,
                                   const Statement *declare)
 {
-    Span arguments = inside(entry->rest->next);
+    TokenSpan arguments = inside(entry->rest->next);
     FOR_EACH_ACC_CLAUSE (clause, data)
         FOR_EACH_PART (item, clause.items)
             if (strstr(find_symbol(source, declare, item.begin->text), " dummy ") &&

@@ -37,7 +37,7 @@ static bool has_clause(Statement *construct, const char *name)
     return false;
 }
 
-static void judge(Source *source, Statement *construct, const Token *name, Position position)
+static void judge(Source *source, Statement *construct, const Token *name, SourcePosition position)
 {
     const char *symbol = find_symbol(source, construct, name->text);
     if (!(strstr(symbol, ": ObjectEntity") || strstr(symbol, ": AssocEntity")) ||
@@ -60,7 +60,7 @@ static void judge_construct(Source *source, Statement *construct, const Map *com
     Map judged = {.arena = source->arena};
     FOR_EACH_WITHIN (statement, construct) {
         FOR_EACH_TOKEN (token, all_tokens(statement)) {
-            Position position = token->position.line ? token->position : statement->position;
+            SourcePosition position = token->position.line ? token->position : statement->position;
             Str name = str_from(token->text);
             if (token->kind != TOKEN_NAME || map_str_get(&judged, name) ||
                 !map_str_get(complaints,
@@ -81,7 +81,8 @@ void repair_default_none(Source *source)
     FOR_EACH_STATEMENT (directive, source) {
         if (is_compute(directive) && complaints.count)
             judge_construct(source, directive, &complaints);
-        Clause clause = is_acc(directive) ? find_clause(directive, "default") : (Clause){0};
+        SourceClause clause =
+            is_acc(directive) ? find_clause(directive, "default") : (SourceClause){0};
         if (clause.name && is(clause.list.begin, "none"))
             remove_clause(source, directive, &clause);
     }

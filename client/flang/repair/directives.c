@@ -7,7 +7,8 @@
 void repair_self(Source *source)
 {
     FOR_EACH_STATEMENT (directive, source) {
-        Clause self = is_compute(directive) ? find_clause(directive, "self") : (Clause){0};
+        SourceClause self =
+            is_compute(directive) ? find_clause(directive, "self") : (SourceClause){0};
         if (self.name && !is_empty(self.list) && is_word(self.list.begin) &&
             (is(self.list.begin->next, "(") || is(self.list.begin->next, "%")))
             replace(source, directive, self.list, "(@)", &self.list);
@@ -54,7 +55,8 @@ void repair_routine_names(Source *source)
 {
     Map procedures = {0};
     FOR_EACH_STATEMENT (directive, source) {
-        Span name = inside(directive->rest), clauses = {past(directive->rest), &directive->tail};
+        TokenSpan name = inside(directive->rest),
+                  clauses = {past(directive->rest), &directive->tail};
         if (directive->kind != DIRECTIVE_ROUTINE || is_empty(name) || is_empty(clauses) ||
             (is(clauses.begin, "seq") && clauses.begin->next == clauses.end))
             continue;

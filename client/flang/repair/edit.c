@@ -16,7 +16,7 @@ const char *make_up_name(Source *source, const char *model)
     return text_of(source, "%.*s" MADE_UP "%u", size, model, ++source->made_up_names);
 }
 
-static void copy_tokens(Source *source, Token *before, Span span, bool follows_blank)
+static void copy_tokens(Source *source, Token *before, TokenSpan span, bool follows_blank)
 {
     FOR_EACH_TOKEN (token, span) {
         Token *copy = insert_token(source, before, *token);
@@ -26,7 +26,7 @@ static void copy_tokens(Source *source, Token *before, Span span, bool follows_b
 }
 
 /* Returns the spans that are left. */
-static const Span *fill_in(Source *source, Statement *statement, const Span *spans)
+static const TokenSpan *fill_in(Source *source, Statement *statement, const TokenSpan *spans)
 {
     FOR_EACH_TOKEN (token, all_tokens(statement)) {
         if (spans && is(token, "@")) {
@@ -37,17 +37,17 @@ static const Span *fill_in(Source *source, Statement *statement, const Span *spa
     return spans;
 }
 
-Span new_tokens(Source *source, const char *text, const Span spans[])
+TokenSpan new_tokens(Source *source, const char *text, const TokenSpan spans[])
 {
     /* After the `=`, a number is no label. */
     Statement list = {.next = &list};
     Statement *holder = add_text(source, &list, text_of(source, "=%s", text));
     fill_in(source, holder, spans);
-    return (Span){holder->head.next->next, &holder->tail};
+    return (TokenSpan){holder->head.next->next, &holder->tail};
 }
 
-static Statement *insert(Source *source, Statement *after, Position position, const char *text,
-                         const Span *spans)
+static Statement *insert(Source *source, Statement *after, SourcePosition position,
+                         const char *text, const TokenSpan *spans)
 {
     Statement *last = add_text(source, after, text);
     while (after != last) {
@@ -60,12 +60,12 @@ static Statement *insert(Source *source, Statement *after, Position position, co
     return last;
 }
 
-Statement *insert_after(Source *source, Statement *at, const char *text, const Span spans[])
+Statement *insert_after(Source *source, Statement *at, const char *text, const TokenSpan spans[])
 {
     return insert(source, at, at->position, text, spans);
 }
 
-Statement *insert_before(Source *source, Statement *at, const char *text, const Span spans[])
+Statement *insert_before(Source *source, Statement *at, const char *text, const TokenSpan spans[])
 {
     if (at->label)
         insert(source, at->prev, at->position, "continue", NULL)->label = at->label;
@@ -73,7 +73,7 @@ Statement *insert_before(Source *source, Statement *at, const char *text, const 
     return insert(source, at->prev, at->position, text, spans);
 }
 
-void wrap(Source *source, Statement *construct, const char *text, const Span spans[])
+void wrap(Source *source, Statement *construct, const char *text, const TokenSpan spans[])
 {
     insert_before(source, construct, text, spans);
     insert_after(source, construct->end, has_prefix(text, "block") ? "end block" : "end associate",
@@ -88,9 +88,10 @@ void remove_statement(Source *source, Statement *statement)
     source->edits++;
 }
 
-void replace(Source *source, Statement *statement, Span old, const char *text, const Span spans[])
+void replace(Source *source, Statement *statement, TokenSpan old, const char *text,
+             const TokenSpan spans[])
 {
-    Span tokens = new_tokens(source, text, spans);
+    TokenSpan tokens = new_tokens(source, text, spans);
     if (!is_empty(tokens) && !is_empty(old) && !tokens.begin->position.line)
         tokens.begin->position = old.begin->position;
     bool follows_blank = old.begin->follows_blank || *text == ' ';
@@ -101,12 +102,12 @@ void replace(Source *source, Statement *statement, Span old, const char *text, c
     source->edits++;
 }
 
-void append(Source *source, Statement *statement, const char *text, const Span spans[])
+void append(Source *source, Statement *statement, const char *text, const TokenSpan spans[])
 {
-    replace(source, statement, (Span){&statement->tail, &statement->tail}, text, spans);
+    replace(source, statement, (TokenSpan){&statement->tail, &statement->tail}, text, spans);
 }
 
-void substitute(Source *source, Statement *statement, Span variable, const char *name)
+void substitute(Source *source, Statement *statement, TokenSpan variable, const char *name)
 {
     FOR_EACH_TOKEN (token, all_tokens(statement)) {
         Token *end = token->kind == TOKEN_NAME ? match(token, variable) : NULL;
@@ -114,7 +115,7 @@ void substitute(Source *source, Statement *statement, Span variable, const char 
         if (!end || (!statement->sentinel && is(token->prev->prev, "present") && is(end, ")")))
             continue;
         if (token->next != end)
-            remove_tokens((Span){token->next, end});
+            remove_tokens((TokenSpan){token->next, end});
         token->text = name;
         source->edits++;
     }
@@ -136,7 +137,7 @@ static bool is_closed(Statement *definition)
     return true;
 }
 
-void substitute_within(Source *source, Statement *construct, Span variable, const char *name)
+void substitute_within(Source *source, Statement *construct, TokenSpan variable, const char *name)
 {
     variable = new_tokens(source, "@", &variable);
     FOR_EACH_WITHIN (statement, construct) {
@@ -151,7 +152,7 @@ void substitute_within(Source *source, Statement *construct, Span variable, cons
     }
 }
 
-void report(Source *source, Position position, const char *message)
+void report(Source *source, SourcePosition position, const char *message)
 {
     VEC_PUSH(source->arena, &source->reports,
              text_of(source, "%s:%u:%u: %s\n", position.file, position.line,

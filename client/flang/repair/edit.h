@@ -8,33 +8,34 @@
 
 #include "client/flang/repair/source.h"
 
-#define SPANS(...) ((const Span[]){__VA_ARGS__})
+#define SPANS(...) ((const TokenSpan[]){__VA_ARGS__})
 
 /* edit.c */
 
 __attribute__((format(printf, 2, 3))) const char *text_of(Source *source, const char *format, ...);
 /* A name that no other has, which `forget_made_up_names` turns back into `model`. */
 const char *make_up_name(Source *source, const char *model);
-Span new_tokens(Source *source, const char *text, const Span spans[]);
+TokenSpan new_tokens(Source *source, const char *text, const TokenSpan spans[]);
 
 /* These return the last statement that they add. */
-Statement *insert_after(Source *source, Statement *at, const char *text, const Span spans[]);
+Statement *insert_after(Source *source, Statement *at, const char *text, const TokenSpan spans[]);
 /* A branch to `at` reaches the new text first. */
-Statement *insert_before(Source *source, Statement *at, const char *text, const Span spans[]);
+Statement *insert_before(Source *source, Statement *at, const char *text, const TokenSpan spans[]);
 /* A branch to the END statement reaches the new text first. */
 static inline Statement *insert_at_end(Source *source, Statement *construct, const char *text)
 {
     return insert_before(source, construct->end, text, NULL);
 }
 /* Puts a BLOCK or an ASSOCIATE, which `text` opens, around a construct or one statement. */
-void wrap(Source *source, Statement *construct, const char *text, const Span spans[]);
+void wrap(Source *source, Statement *construct, const char *text, const TokenSpan spans[]);
 void remove_statement(Source *source, Statement *statement);
 
-void replace(Source *source, Statement *statement, Span old, const char *text, const Span spans[]);
-void append(Source *source, Statement *statement, const char *text, const Span spans[]);
+void replace(Source *source, Statement *statement, TokenSpan old, const char *text,
+             const TokenSpan spans[]);
+void append(Source *source, Statement *statement, const char *text, const TokenSpan spans[]);
 /* Puts `name` for each use of a variable, or of a part of one. */
-void substitute(Source *source, Statement *statement, Span variable, const char *name);
-void substitute_within(Source *source, Statement *construct, Span variable, const char *name);
+void substitute(Source *source, Statement *statement, TokenSpan variable, const char *name);
+void substitute_within(Source *source, Statement *construct, TokenSpan variable, const char *name);
 
 /* Whether the user wrote the statement, and no repair. */
 static inline bool is_users(const Statement *statement)
@@ -43,40 +44,40 @@ static inline bool is_users(const Statement *statement)
 }
 
 /* The message begins with "warning: " or "error: ". */
-void report(Source *source, Position position, const char *message);
+void report(Source *source, SourcePosition position, const char *message);
 /* Whether flang's last words on the source have this in them. */
 bool flang_said(const Source *source, const char *words);
 
 /* clauses.c */
 
-typedef struct Clause {
+typedef struct SourceClause {
     const char *name;
-    Span whole;
-    Span list;  /* what is in its parentheses */
-    Span items; /* the same, after any modifier or operator */
-} Clause;
+    TokenSpan whole;
+    TokenSpan list;  /* what is in its parentheses */
+    TokenSpan items; /* the same, after any modifier or operator */
+} SourceClause;
 
 /* The body may change or remove the clause. */
 #define FOR_EACH_ACC_CLAUSE(clause, directive)                                                     \
-    for (Clause(clause) = {.whole.end = (directive)->rest}; next_clause(&(clause));)
+    for (SourceClause(clause) = {.whole.end = (directive)->rest}; next_clause(&(clause));)
 /* The same for those of a DO CONCURRENT. */
 #define FOR_EACH_LOCALITY(clause, loop)                                                            \
-    for (Clause(clause) = {.whole.end = past((loop)->rest)}; next_clause(&(clause));)
-bool next_clause(Clause *clause);
+    for (SourceClause(clause) = {.whole.end = past((loop)->rest)}; next_clause(&(clause));)
+bool next_clause(SourceClause *clause);
 /* Its name is NULL if the directive has none of this name. */
-Clause find_clause(Statement *directive, const char *name);
+SourceClause find_clause(Statement *directive, const char *name);
 /* Whether it moves or finds data. */
-bool is_data_clause(const Statement *directive, const Clause *clause);
+bool is_data_clause(const Statement *directive, const SourceClause *clause);
 /* `private`, `firstprivate`, `reduction` or `local_init`. */
-bool is_private_clause(const Clause *clause);
+bool is_private_clause(const SourceClause *clause);
 /* Whether any clause, or a private one, has the variable or a part of it. */
 bool lists_variable(Statement *directive, const char *name);
 bool makes_private(Statement *directive, const char *name);
-void remove_clause(Source *source, Statement *directive, const Clause *clause);
+void remove_clause(Source *source, Statement *directive, const SourceClause *clause);
 /* Removes the clause with its last item. */
-void remove_item(Source *source, Statement *directive, const Clause *clause, Span item);
+void remove_item(Source *source, Statement *directive, const SourceClause *clause, TokenSpan item);
 /* Adds a clause that holds for every `device_type`. */
-void add_clause(Source *source, Statement *directive, const char *text, const Span spans[]);
+void add_clause(Source *source, Statement *directive, const char *text, const TokenSpan spans[]);
 
 /* loops.c */
 

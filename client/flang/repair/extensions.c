@@ -4,7 +4,7 @@
 
 static bool is_refused(Source *source, const Token *token, const char *message)
 {
-    Position at = token->position;
+    SourcePosition at = token->position;
     return flang_said(source, text_of(source, ":%u:%u: error: %s", at.line, at.column, message));
 }
 
@@ -44,9 +44,10 @@ static void repair_comparisons(Source *source, Statement *statement, const char 
             continue;
         report(source, token->position,
                "warning: logical values are compared as by .EQV. or .NEQV.");
-        Span left = {token, comparison}, right = {comparison->next, operand_end(comparison->next)};
+        TokenSpan left = {token, comparison},
+                  right = {comparison->next, operand_end(comparison->next)};
         bool is_equal = is(comparison, "==") || is(comparison, ".eq.");
-        replace(source, statement, (Span){token, right.end},
+        replace(source, statement, (TokenSpan){token, right.end},
                 is_equal ? "(@ .eqv. @)" : "(@ .neqv. @)", SPANS(left, right));
         token = right.end->prev;
     }

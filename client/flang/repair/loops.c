@@ -44,7 +44,7 @@ unsigned count_indices(Statement *loop)
     return count;
 }
 
-static unsigned clause_depth(const Clause *clause)
+static unsigned clause_depth(const SourceClause *clause)
 {
     unsigned depth = 0;
     if (strcmp(clause->name, "collapse") == 0)
@@ -107,7 +107,7 @@ void split_combined(Source *source, Statement *combined)
         if (is_one_of(clause.name, of_loop))
             remove_clause(source, combined, &clause);
     }
-    replace(source, combined, (Span){combined->action, combined->rest}, construct, NULL);
+    replace(source, combined, (TokenSpan){combined->action, combined->rest}, construct, NULL);
     insert_after(source, last, text_of(source, "!$acc end %s", construct), NULL);
     if (is_acc(last))
         remove_statement(source, last);
@@ -158,7 +158,7 @@ void repair_loose_nests(Source *source)
 void repair_loop_variables(Source *source)
 {
     FOR_EACH_STATEMENT (loop, source) {
-        Variable variable;
+        SourceVariable variable;
         if (loop->kind != STATEMENT_DO || !find_variable(source, loop->rest, &variable) ||
             !(variable.is_pointer || variable.is_allocatable || variable.is_associate_name))
             continue;

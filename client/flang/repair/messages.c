@@ -75,7 +75,7 @@ static const char *find_failure(const char *messages)
 }
 
 /* Takes the first `"FILE":LINE:COLUMN` of a line, or its leading `FILE:LINE:COLUMN: `. */
-static bool find_position(const char *line, bool is_quoted, Position *position)
+static bool find_position(const char *line, bool is_quoted, SourcePosition *position)
 {
     regex_t pattern;
     regmatch_t groups[5];
@@ -87,7 +87,7 @@ static bool find_position(const char *line, bool is_quoted, Position *position)
     bool found = regexec(&pattern, line, COUNT_OF(groups), groups, 0) == 0;
     regfree(&pattern);
     if (found)
-        *position = (Position){
+        *position = (SourcePosition){
             format("%.*s", (int)(groups[2].rm_eo - groups[2].rm_so), line + groups[2].rm_so),
             (unsigned)strtoul(line + groups[3].rm_so, NULL, 10),
             (unsigned)strtoul(line + groups[4].rm_so, NULL, 10)};
@@ -107,7 +107,7 @@ bool has_failed_inside(const char *messages)
 bool is_unlocated_crash(const char *messages)
 {
     const char *failure = find_failure(messages);
-    return *failure && !find_position(first_line(failure), true, &(Position){0});
+    return *failure && !find_position(first_line(failure), true, &(SourcePosition){0});
 }
 
 static const char *explain(const char *failure, bool is_of_directive)
@@ -136,7 +136,7 @@ void print_messages(const char *messages, const Original *original, const char *
     Str quoted = {0}; /* what the line after a message should show */
     for (const char *at = messages; at < failure; at += strcspn(at, "\n") + 1) {
         const char *line = first_line(at), *name = strrchr(line, ' ');
-        Position position;
+        SourcePosition position;
         if (quoted.data && has_prefix(line, "  "))
             line = format("  %.*s", STR_ARGS(quoted));
         else if (name && strcmp(name, " -") == 0 && strstr(line, "error: "))
@@ -149,7 +149,7 @@ void print_messages(const char *messages, const Original *original, const char *
     }
     if (!*failure)
         return;
-    Position position = culprit ? culprit->position : (Position){input, 1, 1};
+    SourcePosition position = culprit ? culprit->position : (SourcePosition){input, 1, 1};
     failure = first_line(failure);
     bool is_located = find_position(failure, true, &position);
     print(format("%s:%u:%u: error: flang cannot compile %s\n", position.file, position.line,

@@ -32,7 +32,8 @@ static void rename_local(Source *source, Statement *construct, Statement *statem
         replace(source, statement, only(name), text_of(source, "%s => @", own), SPANS(only(name)));
 }
 
-static void rename_in_list(Source *source, Statement *construct, Statement *statement, Span list)
+static void rename_in_list(Source *source, Statement *construct, Statement *statement,
+                           TokenSpan list)
 {
     FOR_EACH_PART (item, list)
         if (needs_new_name(item.begin) &&
@@ -43,7 +44,7 @@ static void rename_in_list(Source *source, Statement *construct, Statement *stat
 /* A scalar number that is followed by a parenthesis is a function, and must keep its name. */
 static bool is_procedure(Statement *block, Statement *declaration, const Token *entity)
 {
-    Span attributes = {declaration->action, declared_entities(declaration).begin};
+    TokenSpan attributes = {declaration->action, declared_entities(declaration).begin};
     if (find(attributes, "external") != attributes.end ||
         find(attributes, "intrinsic") != attributes.end)
         return true;
@@ -91,7 +92,7 @@ static void rename_in_block(Source *source, Statement *block)
         } else if (statement->kind == STATEMENT_USE) {
             Token *list = find(after_keyword(statement), "only")->next;
             if (is(list, ":"))
-                rename_in_list(source, block, statement, (Span){list->next, &statement->tail});
+                rename_in_list(source, block, statement, (TokenSpan){list->next, &statement->tail});
             else
                 source->needs_symbols = true;
         }
@@ -101,7 +102,7 @@ static void rename_in_block(Source *source, Statement *block)
 /* An index with a type of its own has a scope of its own too. */
 static void rename_indices(Source *source, Statement *loop)
 {
-    Span header = inside(loop->rest);
+    TokenSpan header = inside(loop->rest);
     if (!(header.begin = past_double_colon(header)))
         return;
     FOR_EACH_PART (index, header) {

@@ -4,7 +4,7 @@
 #include "client/flang/repair/repairs.h"
 #include "client/flang/repair/symbols.h"
 
-static bool lacks_recipe(const Source *source, const Variable *variable)
+static bool lacks_recipe(const Source *source, const SourceVariable *variable)
 {
     bool is_record = has_prefix(variable->type, "type("),
          is_class = has_prefix(variable->type, "class(");
@@ -16,7 +16,7 @@ static bool lacks_recipe(const Source *source, const Variable *variable)
 static bool allocates(Statement *construct, const char *name)
 {
     FOR_EACH_WITHIN (statement, construct) {
-        Span objects = inside(statement->rest);
+        TokenSpan objects = inside(statement->rest);
         if (statement->kind == STATEMENT_ALLOCATE && find(objects, name) != objects.end)
             return true;
     }
@@ -24,7 +24,7 @@ static bool allocates(Statement *construct, const char *name)
 }
 
 /* A private copy has no value, but has what is allocated in the original. */
-static const char *initialize(Source *source, const char *own, const Variable *variable,
+static const char *initialize(Source *source, const char *own, const SourceVariable *variable,
                               bool has_value)
 {
     if (!has_value && (variable->is_pointer || (is_string(variable) && !variable->is_allocatable)))
@@ -39,8 +39,8 @@ static const char *initialize(Source *source, const char *own, const Variable *v
 /* An item of a clause that is to become a variable of a BLOCK. */
 typedef struct Copy {
     Statement *directive;
-    Span item;
-    Variable variable;
+    TokenSpan item;
+    SourceVariable variable;
     bool has_value;
 } Copy;
 
@@ -53,12 +53,12 @@ static const char *open_block(Source *source, const Copy *copy, const char *own,
     return declaration ? text_of(source, "block; %s; %s", declaration, start) : NULL;
 }
 
-static const Span *repeated(Source *source, Span span)
+static const TokenSpan *repeated(Source *source, TokenSpan span)
 {
     enum {
         MOST_USES = 2 * 15 + 3 /* in the bounds of any rank, the length and the first value */
     };
-    Span *uses = NEW_ARRAY(source->arena, Span, MOST_USES);
+    TokenSpan *uses = NEW_ARRAY(source->arena, TokenSpan, MOST_USES);
     for (size_t i = 0; i < MOST_USES; i++)
         uses[i] = span;
     return uses;
@@ -66,7 +66,7 @@ static const Span *repeated(Source *source, Span span)
 
 /* A copy starts from the host's variable, not from what a data construct has put on the device. So
  * the construct reads a snapshot, which goes there with all its components. */
-static Span take_snapshot(Source *source, const Copy *copy, Span original)
+static TokenSpan take_snapshot(Source *source, const Copy *copy, TokenSpan original)
 {
     Statement *construct = outermost_in_scope(copy->directive);
     if (!is_compute(construct) || copy->variable.is_pointer ||
@@ -79,17 +79,17 @@ static Span take_snapshot(Source *source, const Copy *copy, Span original)
     return new_tokens(source, snapshot, NULL);
 }
 
-static void make_local(Source *source, const Copy *copy, const Clause *clause)
+static void make_local(Source *source, const Copy *copy, const SourceClause *clause)
 {
     Statement *directive = copy->directive, *body = directive;
     if (is_loop_directive(directive)) {
         body = innermost_shared_loop(first_loop_in(directive));
         /* flang would not find the next loop of a `collapse(force:)` in a BLOCK. */
-        Clause collapse = find_clause(directive, "collapse");
+        SourceClause collapse = find_clause(directive, "collapse");
         if (collapse.name && first_loop_in(body) && directive_of(first_loop_in(body)))
             remove_clause(source, directive, &collapse);
     }
-    Span original = new_tokens(source, "@", &copy->item);
+    TokenSpan original = new_tokens(source, "@", &copy->item);
     const char *own = make_up_name(source, original.end->prev->text);
     bool is_set = copy->has_value || (!allocates(body, original.begin->text) &&
                                       *initialize(source, own, &copy->variable, false));
@@ -102,7 +102,7 @@ static void make_local(Source *source, const Copy *copy, const Clause *clause)
     outline(source);
 }
 
-static void repair_clause(Source *source, Statement *directive, const Clause *clause)
+static void repair_clause(Source *source, Statement *directive, const SourceClause *clause)
 {
     FOR_EACH_PART (item, clause->items) {
         Copy copy = {.directive = directive,

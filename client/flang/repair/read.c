@@ -23,11 +23,11 @@ typedef struct Line {
 typedef struct Reader {
     Source *source;
     Original *original; /* NULL for preprocessed text */
-    const Input *input;
+    const TextOrigin *input;
     unsigned includes;
     const char *open_files[MAX_INCLUDE_DEPTH];
     unsigned depth;
-    Position position; /* of the line */
+    SourcePosition position; /* of the line */
 
     /* The line that is being joined. */
     VEC(Character) joined;
@@ -42,7 +42,7 @@ void source_start(Source *source, Arena *arena, bool is_fixed_form)
 {
     *source = (Source){.arena = arena, .is_fixed_form = is_fixed_form};
     source->edge.prev = source->edge.next = &source->edge;
-    source->edge.position = (Position){"-", 1, 1};
+    source->edge.position = (SourcePosition){"-", 1, 1};
 }
 
 /* flang may spell a file's folder otherwise. */
@@ -144,7 +144,7 @@ static const char *skip_blanks(const char *at, const char *end)
 /* Joins the line's characters from `at` on, up to a comment. */
 static void join(Reader *reader, Str line, const char *at)
 {
-    Position position = reader->position;
+    SourcePosition position = reader->position;
     for (; at < line.data + line.size; at++) {
         if (*at == '!' && !reader->quote && reader->original)
             break;
@@ -294,8 +294,8 @@ static void read_line(Reader *reader, Str line)
 
 static void read_text(Reader *reader, const char *path, const char *text)
 {
-    Position outside = reader->position;
-    reader->position = (Position){path, 0, 0};
+    SourcePosition outside = reader->position;
+    reader->position = (SourcePosition){path, 0, 0};
     reader->open_files[reader->depth++] = path;
     for (text = str_after_byte_order_mark(str_from(text)).data; *text;) {
         const char *end = strchrnul(text, '\n');
@@ -314,7 +314,7 @@ static void read_text(Reader *reader, const char *path, const char *text)
     reader->position = outside;
 }
 
-void read_original(Original *original, const Input *input)
+void read_original(Original *original, const TextOrigin *input)
 {
     original->lines = (Map){.arena = original->source.arena};
     Reader reader = {.source = &original->source, .original = original, .input = input};
@@ -344,7 +344,7 @@ void read_preprocessed(Source *source, const char *text, const Original *origina
     read_text(&reader, "-", text);
     Statement *model = NULL;
     FOR_EACH_STATEMENT (statement, source) {
-        Position *position = &statement->position;
+        SourcePosition *position = &statement->position;
         if (!statement->follows_semicolon) {
             const Line *line = find_line(original, str_from(position->file), position->line);
             model = line ? line->first : NULL;

@@ -10,10 +10,10 @@
 /* Ends each name that a repair makes up, before a number. */
 #define MADE_UP "_acckiln_"
 
-typedef struct Position {
+typedef struct SourcePosition {
     const char *file;
     unsigned line, column; /* 0 if not known */
-} Position;
+} SourcePosition;
 
 typedef enum TokenKind {
     TOKEN_EDGE,    /* stands before and after the tokens of a statement; its text is empty */
@@ -27,15 +27,15 @@ typedef enum TokenKind {
 typedef struct Token {
     struct Token *prev, *next;
     const char *text; /* in small letters, but for strings */
-    Position position;
+    SourcePosition position;
     TokenKind kind;
     bool follows_blank;
 } Token;
 
 /* From `begin` up to `end`, which is not part of it. */
-typedef struct Span {
+typedef struct TokenSpan {
     Token *begin, *end;
-} Span;
+} TokenSpan;
 
 typedef enum StatementKind {
     STATEMENT_OTHER,
@@ -80,7 +80,7 @@ typedef enum StatementKind {
 typedef struct Statement {
     struct Statement *prev, *next;
     Token head, tail;
-    Position position;
+    SourcePosition position;
     const char *sentinel; /* of a directive, or NULL */
     unsigned label;
     bool follows_semicolon;
@@ -122,13 +122,13 @@ typedef struct Source {
     for (Token * (token) = (span).begin; (token) != (span).end; (token) = (token)->next)
 /* The parts between the commas that are in no parentheses. The body may replace the part. */
 #define FOR_EACH_PART(part, span)                                                                  \
-    for (Span part##_rest = (span), (part); take_part(&part##_rest, &(part));)
+    for (TokenSpan part##_rest = (span), (part); take_part(&part##_rest, &(part));)
 
 /* tokens.c */
 
 typedef struct Character {
     char value;
-    Position position;
+    SourcePosition position;
 } Character;
 
 /* Adds the statements of a line, whose continuations are joined, and returns the last of them. */
@@ -137,7 +137,7 @@ Statement *add_line(Source *source, Statement *after, const char *sentinel, cons
 /* The same for free-form text that has no position. */
 Statement *add_text(Source *source, Statement *after, const char *text);
 Token *insert_token(Source *source, Token *before, Token model);
-void remove_tokens(Span span);
+void remove_tokens(TokenSpan span);
 
 static inline bool is(const Token *token, const char *text)
 {
@@ -149,39 +149,39 @@ static inline bool is_word(const Token *token)
     return token->kind == TOKEN_NAME || token->kind == TOKEN_KEYWORD;
 }
 
-static inline bool is_empty(Span span)
+static inline bool is_empty(TokenSpan span)
 {
     return span.begin == span.end;
 }
 
-static inline Span only(Token *token)
+static inline TokenSpan only(Token *token)
 {
-    return (Span){token, token->next};
+    return (TokenSpan){token, token->next};
 }
 
-static inline Span all_tokens(Statement *statement)
+static inline TokenSpan all_tokens(Statement *statement)
 {
-    return (Span){statement->head.next, &statement->tail};
+    return (TokenSpan){statement->head.next, &statement->tail};
 }
 
-static inline Span after_keyword(Statement *statement)
+static inline TokenSpan after_keyword(Statement *statement)
 {
-    return (Span){statement->rest, &statement->tail};
+    return (TokenSpan){statement->rest, &statement->tail};
 }
 
 /* The next token; after an opening parenthesis or bracket, the one that follows its match. */
 Token *past(Token *token);
 /* What is between an opening parenthesis and its match. Empty for any other token. */
-Span inside(Token *open);
+TokenSpan inside(Token *open);
 /* The first token with this text that is in no parentheses, or the span's end. */
-Token *find(Span span, const char *text);
+Token *find(TokenSpan span, const char *text);
 /* What follows a `::` that is in no parentheses, or NULL. */
-Token *past_double_colon(Span span);
+Token *past_double_colon(TokenSpan span);
 /* If the tokens from `at` on spell `span`, the one that follows them; otherwise NULL. */
-Token *match(Token *at, Span span);
-bool take_part(Span *rest, Span *part);
+Token *match(Token *at, TokenSpan span);
+bool take_part(TokenSpan *rest, TokenSpan *part);
 /* The number that the span consists of, or 0. */
-unsigned literal_value(Span span);
+unsigned literal_value(TokenSpan span);
 
 /* statements.c */
 
@@ -223,4 +223,4 @@ static inline bool is_scope(const Statement *statement)
 /* The innermost construct around the statement that passes the test, or NULL. */
 Statement *enclosing(const Statement *statement, bool test(const Statement *));
 /* The list of variables that a declaration declares. */
-Span declared_entities(Statement *declaration);
+TokenSpan declared_entities(Statement *declaration);

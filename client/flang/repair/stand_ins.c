@@ -7,17 +7,17 @@
 
 #define NESTED_COMPONENT "nested component reference"
 
-static void stand_in(Source *source, Statement *directive, Span item, const char *own,
+static void stand_in(Source *source, Statement *directive, TokenSpan item, const char *own,
                      const char *opening)
 {
-    Span variable = new_tokens(source, "@", &item);
+    TokenSpan variable = new_tokens(source, "@", &item);
     wrap(source, directive, opening, &variable);
     substitute(source, directive, variable, own);
     substitute_within(source, directive, variable, own);
 }
 
 /* An associate name of an array pointer needs a pointer again, which keeps its bounds. */
-static void point_at(Source *source, Statement *directive, Token *name, Variable variable)
+static void point_at(Source *source, Statement *directive, Token *name, SourceVariable variable)
 {
     const char *own = make_up_name(source, name->text);
     variable.is_pointer = true;
@@ -29,7 +29,7 @@ static void point_at(Source *source, Statement *directive, Token *name, Variable
                  text_of(source, "block; %s; %s => @", declaration, own));
 }
 
-static void associate_with(Source *source, Statement *directive, Span item)
+static void associate_with(Source *source, Statement *directive, TokenSpan item)
 {
     const char *own = make_up_name(source, is_word(item.end->prev) ? item.end->prev->text : "part");
     stand_in(source, directive, item, own, text_of(source, "associate (%s => @)", own));
@@ -37,7 +37,7 @@ static void associate_with(Source *source, Statement *directive, Span item)
 
 /* The clause gets an array of bytes that begins where `first` does. The construct then finds the
  * variables themselves present. */
-static void overlay(Source *source, Statement *directive, Span item, const char *first,
+static void overlay(Source *source, Statement *directive, TokenSpan item, const char *first,
                     const char *size)
 {
     const char *own = make_up_name(source, first), *address = make_up_name(source, "address");
@@ -52,7 +52,8 @@ static void overlay(Source *source, Statement *directive, Span item, const char 
 }
 
 /* flang allows a common block in only one clause. */
-static void merge_copies(Source *source, Statement *directive, const Clause *copyin, Span block)
+static void merge_copies(Source *source, Statement *directive, const SourceClause *copyin,
+                         TokenSpan block)
 {
     FOR_EACH_ACC_CLAUSE (clause, directive) {
         FOR_EACH_PART (item, clause.items) {
@@ -68,8 +69,8 @@ static void merge_copies(Source *source, Statement *directive, const Clause *cop
 
 /* flang does not look up a common block in `no_create` and `delete`, and loses the members of one
  * that an internal procedure names and its host declares. */
-static void repair_common_block(Source *source, Statement *directive, const Clause *clause,
-                                Span item)
+static void repair_common_block(Source *source, Statement *directive, const SourceClause *clause,
+                                TokenSpan item)
 {
     const char *symbol =
         find_symbol(source, directive, text_of(source, "/%s/", item.begin->next->text));
@@ -99,20 +100,20 @@ static bool is_listed_outside(const Statement *directive, const char *name)
 }
 
 /* The item without a section at its end. */
-static Span variable_of(Span item)
+static TokenSpan variable_of(TokenSpan item)
 {
     Token *last = item.begin;
     while (past(last) != item.end && *last->text)
         last = past(last);
-    Span subscripts = inside(last);
+    TokenSpan subscripts = inside(last);
     FOR_EACH_PART (subscript, subscripts)
         if (find(subscript, ":") != subscript.end)
-            return (Span){item.begin, last};
+            return (TokenSpan){item.begin, last};
     return item;
 }
 
-static bool needs_associate_name(const Source *source, Statement *directive, const Clause *clause,
-                                 Span item)
+static bool needs_associate_name(const Source *source, Statement *directive,
+                                 const SourceClause *clause, TokenSpan item)
 {
     const char *name = item.begin->text;
     if (find(item, "%") != item.end)
@@ -125,10 +126,11 @@ static bool needs_associate_name(const Source *source, Statement *directive, con
             has_attribute(find_symbol(source, directive, name), "OPTIONAL"));
 }
 
-static void repair_item(Source *source, Statement *directive, const Clause *clause, Span item)
+static void repair_item(Source *source, Statement *directive, const SourceClause *clause,
+                        TokenSpan item)
 {
     const char *name = item.begin->text;
-    Variable variable = {.type = ""};
+    SourceVariable variable = {.type = ""};
     find_variable(source, item.begin, &variable);
     bool is_remapped = is_compute(directive) || is_loop_directive(directive);
     if (is(item.begin, "/") && strstr(clause->name, "copyin") &&
@@ -181,7 +183,7 @@ void repair_localities(Source *source)
             continue;
         FOR_EACH_LOCALITY (clause, loop) {
             FOR_EACH_PART (item, clause.items) {
-                Variable variable;
+                SourceVariable variable;
                 if (strstr(item.begin->text, MADE_UP) ||
                     !find_variable(source, item.begin, &variable))
                     continue;

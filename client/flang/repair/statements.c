@@ -170,14 +170,14 @@ static void look_up_keyword(Source *source, Statement *statement, const Keyword 
         first->kind = TOKEN_KEYWORD;
 }
 
-static void mark_keywords(Span span)
+static void mark_keywords(TokenSpan span)
 {
     for (Token *token = span.begin; token != span.end && *token->text; token = past(token))
         if (is_word(token))
             token->kind = TOKEN_KEYWORD;
 }
 
-static void mark_labels(Span span)
+static void mark_labels(TokenSpan span)
 {
     FOR_EACH_PART (part, span)
         if (literal_value(part))
@@ -196,22 +196,23 @@ static void mark_arguments(const Statement *statement, Token *open)
     FOR_EACH_PART (part, inside(open)) {
         Token *first = part.begin;
         if (is(first, "*") && strcmp(statement->keyword, "call") == 0)
-            mark_labels((Span){first->next, part.end});
+            mark_labels((TokenSpan){first->next, part.end});
         if (!is_word(first) || !is(first->next, "="))
             continue;
         first->kind = TOKEN_KEYWORD;
         if (open == statement->rest && is_one_of(first->text, branches))
-            mark_labels((Span){first->next->next, part.end});
+            mark_labels((TokenSpan){first->next->next, part.end});
     }
 }
 
 /* Only a comma tells `do10i=1,9` from an assignment. */
-static bool is_assignment(Span span)
+static bool is_assignment(TokenSpan span)
 {
     Token *token = span.begin->next;
     while (is(token, "(") || is(token, "[") || is(token, "%"))
         token = is(token, "%") ? token->next->next : past(token);
-    return (is(token, "=") || is(token, "=>")) && find((Span){token, span.end}, ",") == span.end;
+    return (is(token, "=") || is(token, "=>")) &&
+           find((TokenSpan){token, span.end}, ",") == span.end;
 }
 
 static void classify_do(Source *source, Statement *statement)
@@ -231,7 +232,7 @@ static void classify_declaration(Statement *statement)
 {
     Token *rest = statement->rest, *entities = past_double_colon(after_keyword(statement));
     if (entities)
-        mark_keywords((Span){rest, entities});
+        mark_keywords((TokenSpan){rest, entities});
     if (strcmp(statement->keyword, "type") != 0 || is(rest, "("))
         return;
     bool is_guard = is(rest, "is") && is(rest->next, "(");
@@ -245,7 +246,7 @@ static void find_action(Statement *statement)
     static const char *const guards[] = {"if", "where", "forall", NULL};
     Token *first;
     while (is_one_of((first = statement->action)->text, guards) && is(first->next, "(") &&
-           !is_assignment((Span){first, &statement->tail}) && *past(first->next)->text) {
+           !is_assignment((TokenSpan){first, &statement->tail}) && *past(first->next)->text) {
         first->kind = TOKEN_KEYWORD;
         statement->action = past(first->next);
     }
@@ -259,14 +260,14 @@ static void classify_statement(Source *source, Statement *statement)
         statement->action = first->next->next;
     }
     find_action(statement);
-    Span action = {statement->action, &statement->tail};
+    TokenSpan action = {statement->action, &statement->tail};
     if (is_word(action.begin) && is_assignment(action)) {
         statement->kind = STATEMENT_ASSIGNMENT;
         statement->rest = action.end;
         return;
     }
     look_up_keyword(source, statement, statement_keywords);
-    Span rest = after_keyword(statement);
+    TokenSpan rest = after_keyword(statement);
     if (statement->kind == STATEMENT_DO)
         classify_do(source, statement);
     else if (statement->kind == STATEMENT_DECLARATION)
@@ -340,14 +341,14 @@ void classify(Source *source, Statement *statement)
             mark_arguments(statement, token);
 }
 
-Span declared_entities(Statement *declaration)
+TokenSpan declared_entities(Statement *declaration)
 {
     Token *first = past_double_colon(after_keyword(declaration));
     if (!first) {
         first = declaration->rest;
         first = is(first, "*") ? past(first->next) : is(first, "(") ? past(first) : first;
     }
-    return (Span){first, &declaration->tail};
+    return (TokenSpan){first, &declaration->tail};
 }
 
 Statement *enclosing(const Statement *statement, bool test(const Statement *))
@@ -407,7 +408,8 @@ bool outline(Source *source)
             if (!open || !ends(statement, open) || is_loop_directive(open))
                 return false;
             if (last) {
-                remove_tokens((Span){last, is(last->next, ",") ? last->next->next : last->next});
+                remove_tokens(
+                    (TokenSpan){last, is(last->next, ",") ? last->next->next : last->next});
                 classify(source, open);
             }
             open = close_construct(open, &statement);

@@ -2,11 +2,11 @@
 #include "client/flang/repair/repairs.h"
 
 typedef struct Triplet {
-    Span whole, first, last, stride;
+    TokenSpan whole, first, last, stride;
 } Triplet;
 
-static Span bound_or_default(Source *source, Span bound, const char *inquiry, Span array,
-                             unsigned dimension)
+static TokenSpan bound_or_default(Source *source, TokenSpan bound, const char *inquiry,
+                                  TokenSpan array, unsigned dimension)
 {
     return is_empty(bound)
                ? new_tokens(source, text_of(source, "%s(@, %u)", inquiry, dimension), &array)
@@ -14,7 +14,7 @@ static Span bound_or_default(Source *source, Span bound, const char *inquiry, Sp
 }
 
 /* Finds the item's first subscript that has a stride. */
-static bool find_triplet(Source *source, Span item, Triplet *triplet)
+static bool find_triplet(Source *source, TokenSpan item, Triplet *triplet)
 {
     for (Token *open = item.begin; open != item.end && *open->text; open = past(open)) {
         unsigned dimension = 0;
@@ -22,16 +22,16 @@ static bool find_triplet(Source *source, Span item, Triplet *triplet)
             dimension++;
             Token *colon = find(subscript, ":");
             Token *second =
-                colon == subscript.end ? colon : find((Span){colon->next, subscript.end}, ":");
-            Span stride = {second->next, subscript.end}, array = {item.begin, open};
+                colon == subscript.end ? colon : find((TokenSpan){colon->next, subscript.end}, ":");
+            TokenSpan stride = {second->next, subscript.end}, array = {item.begin, open};
             if (second == subscript.end || literal_value(stride) == 1)
                 continue;
-            *triplet = (Triplet){
-                subscript,
-                bound_or_default(source, (Span){subscript.begin, colon}, "lbound", array,
-                                 dimension),
-                bound_or_default(source, (Span){colon->next, second}, "ubound", array, dimension),
-                new_tokens(source, "(@)", &stride)};
+            *triplet = (Triplet){subscript,
+                                 bound_or_default(source, (TokenSpan){subscript.begin, colon},
+                                                  "lbound", array, dimension),
+                                 bound_or_default(source, (TokenSpan){colon->next, second},
+                                                  "ubound", array, dimension),
+                                 new_tokens(source, "(@)", &stride)};
             return true;
         }
     }
@@ -40,8 +40,8 @@ static bool find_triplet(Source *source, Span item, Triplet *triplet)
 
 /* The elements between must stay as they are, so each index gets an `update` of its own. Any other
  * stride of the item is found when the walk reaches that. */
-static void update_in_loop(Source *source, Statement *directive, const Clause *clause, Span item,
-                           const Triplet *triplet)
+static void update_in_loop(Source *source, Statement *directive, const SourceClause *clause,
+                           TokenSpan item, const Triplet *triplet)
 {
     const char *index = make_up_name(source, "index");
     Statement *loop =
@@ -60,9 +60,9 @@ static void update_in_loop(Source *source, Statement *directive, const Clause *c
 
 static void widen(Source *source, Statement *directive, const Triplet *triplet)
 {
-    Span first = triplet->first, stride = triplet->stride;
-    Span last = new_tokens(source, "@ + (@ - @) / @ * @",
-                           SPANS(first, triplet->last, first, stride, stride));
+    TokenSpan first = triplet->first, stride = triplet->stride;
+    TokenSpan last = new_tokens(source, "@ + (@ - @) / @ * @",
+                                SPANS(first, triplet->last, first, stride, stride));
     if (literal_value(inside(stride.begin)))
         replace(source, directive, triplet->whole, "@:@", SPANS(first, last));
     else
@@ -72,8 +72,8 @@ static void widen(Source *source, Statement *directive, const Triplet *triplet)
 
 /* The host may have changed the elements between by then, so they must not come back. Returns
  * whether an `update` now does the copy. */
-static bool copy_back_by_update(Source *source, Statement *directive, const Clause *clause,
-                                Span item)
+static bool copy_back_by_update(Source *source, Statement *directive, const SourceClause *clause,
+                                TokenSpan item)
 {
     static const char *const shared[] = {"if", "async", "device_type", "dtype", NULL};
     if (!strstr(clause->name, "copy") || strstr(clause->name, "copyin") || is_compute(directive))
@@ -88,8 +88,8 @@ static bool copy_back_by_update(Source *source, Statement *directive, const Clau
 }
 
 /* A device copy is contiguous. The elements between go up too, so that they come back unchanged. */
-static void take_whole_range(Source *source, Statement *directive, const Clause *clause, Span item,
-                             Triplet *triplet)
+static void take_whole_range(Source *source, Statement *directive, const SourceClause *clause,
+                             TokenSpan item, Triplet *triplet)
 {
     report(source, item.begin->position,
            "warning: OpenACC allows no stride here; the clause takes the elements between too");

@@ -28,7 +28,7 @@ typedef struct Symbols {
 } Symbols;
 
 /* The answer is a new name in the scope of `before`. That for a variable stands for its rank. */
-static void ask(Source *source, Statement *before, const void *subject, const Span *variable)
+static void ask(Source *source, Statement *before, const void *subject, const TokenSpan *variable)
 {
     Symbols *symbols = source->symbols;
     const char *name = make_up_name(source, "answer");
@@ -166,7 +166,7 @@ bool has_attribute(const char *symbol, const char *attribute)
     return found && found < strchrnul(symbol, ':');
 }
 
-bool find_variable(const Source *source, const Token *first, Variable *variable)
+bool find_variable(const Source *source, const Token *first, SourceVariable *variable)
 {
     const char *rank = strstr(look_up(source, first, NULL), " expr:");
     const char *type = strstr(look_up(source, first, ASKED), "type: ");
@@ -178,11 +178,11 @@ bool find_variable(const Source *source, const Token *first, Variable *variable)
     char *spelled = (char *)arena_format(source->arena, "%.*s", (int)(end - type), type).data;
     for (char *c = spelled; *c; c++)
         *c = (char)tolower((unsigned char)*c);
-    *variable = (Variable){.type = spelled,
-                           .rank = (unsigned)strtoul(rank + strlen(" expr:"), NULL, 10),
-                           .is_pointer = has_attribute(symbol, "POINTER"),
-                           .is_allocatable = has_attribute(symbol, "ALLOCATABLE"),
-                           .is_associate_name = strstr(symbol, ": AssocEntity") != NULL};
+    *variable = (SourceVariable){.type = spelled,
+                                 .rank = (unsigned)strtoul(rank + strlen(" expr:"), NULL, 10),
+                                 .is_pointer = has_attribute(symbol, "POINTER"),
+                                 .is_allocatable = has_attribute(symbol, "ALLOCATABLE"),
+                                 .is_associate_name = strstr(symbol, ": AssocEntity") != NULL};
     return true;
 }
 
@@ -202,7 +202,7 @@ bool is_string_of_varying_length(const char *symbol)
 
 /* NULL if the type has no name here. A module that gives the variable may give its type too. */
 static const char *declare_type(Source *source, Statement *directive, const Token *first,
-                                const Variable *variable)
+                                const SourceVariable *variable)
 {
     const char *type = variable->type, *inner = strchr(type, '(') + 1;
     bool is_indirect = variable->is_pointer || variable->is_allocatable;
@@ -220,7 +220,7 @@ static const char *declare_type(Source *source, Statement *directive, const Toke
                   : NULL;
 }
 
-static const char *declare_shape(Source *source, const Variable *variable)
+static const char *declare_shape(Source *source, const SourceVariable *variable)
 {
     const char *shape = "";
     for (unsigned i = 1; i <= variable->rank; i++)
@@ -231,7 +231,7 @@ static const char *declare_shape(Source *source, const Variable *variable)
 }
 
 const char *declare_like(Source *source, Statement *directive, const Token *first,
-                         const Variable *variable, const char *name)
+                         const SourceVariable *variable, const char *name)
 {
     const char *type = declare_type(source, directive, first, variable);
     const char *attribute = variable->is_pointer       ? "pointer"

@@ -4,11 +4,11 @@
 
 #include "client/flang/repair/source.h"
 
-typedef struct Variable {
+typedef struct SourceVariable {
     const char *type; /* as a declaration spells it; for a string, with its length and its kind */
     unsigned rank;
     bool is_pointer, is_allocatable, is_associate_name, is_asynchronous;
-} Variable;
+} SourceVariable;
 
 /* Returns a file in memory for flang to read. The source stays as it is. */
 int write_questions(Source *source);
@@ -17,14 +17,14 @@ void read_answers(Source *source, const char *dump);
 /* Takes the first token of a DO variable in a construct, of what an atomic assigns, of a private
  * item that ends in a name, or of an item that is an associate name. Finds nothing for a token that
  * is newer than the questions. */
-bool find_variable(const Source *source, const Token *first, Variable *variable);
+bool find_variable(const Source *source, const Token *first, SourceVariable *variable);
 /* flang's line on what a name means at an executable directive or in a BLOCK, after the name; or
  * "". */
 const char *find_symbol(const Source *source, const Statement *directive, const char *name);
 /* Whether that line has the attribute, such as "POINTER", or flang's flag. */
 bool has_attribute(const char *symbol, const char *attribute);
 
-static inline bool is_string(const Variable *variable)
+static inline bool is_string(const SourceVariable *variable)
 {
     return has_prefix(variable->type, "character(");
 }
@@ -35,4 +35,4 @@ bool is_string_of_varying_length(const char *symbol);
 /* Text that declares `name` as the item of a clause is declared, with an `@` for each mention of
  * that item; or NULL if its type cannot be named at the directive. */
 const char *declare_like(Source *source, Statement *directive, const Token *first,
-                         const Variable *variable, const char *name);
+                         const SourceVariable *variable, const char *name);

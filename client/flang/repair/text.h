@@ -4,12 +4,12 @@
 #include "client/flang/repair/source.h"
 
 /* Where a source's text comes from. */
-typedef struct Input {
+typedef struct TextOrigin {
     const char *path;
     const char *text;
     const Words *search_path;
     unsigned fixed_line_length; /* 0 for no limit */
-} Input;
+} TextOrigin;
 
 /* The source as the user wrote it, with the files that it includes. No macro is expanded, and every
  * branch of a conditional is read. */
@@ -25,7 +25,7 @@ void source_start(Source *source, Arena *arena, bool is_fixed_form);
 /* Whether a macro with this definition may hide something that a repair looks for. */
 bool may_hide_fault(const char *definition);
 /* `original->source` has been started. */
-void read_original(Original *original, const Input *input);
+void read_original(Original *original, const TextOrigin *input);
 /* Takes what `flang -E` wrote, and finds in the original where each token came from. */
 void read_preprocessed(Source *source, const char *text, const Original *original);
 /* Its data is NULL if the original has no such line. */

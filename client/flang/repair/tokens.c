@@ -197,7 +197,7 @@ Token *insert_token(Source *source, Token *before, Token model)
 }
 
 /* The tokens keep their links to each other, so the span can still be read. */
-void remove_tokens(Span span)
+void remove_tokens(TokenSpan span)
 {
     Token *before = span.begin->prev;
     before->next = span.end;
@@ -215,13 +215,14 @@ Token *past(Token *token)
     return token;
 }
 
-Span inside(Token *open)
+TokenSpan inside(Token *open)
 {
     Token *close = past(open)->prev;
-    return is(open, "(") && is(close, ")") ? (Span){open->next, close} : (Span){open, open};
+    return is(open, "(") && is(close, ")") ? (TokenSpan){open->next, close}
+                                           : (TokenSpan){open, open};
 }
 
-Token *find(Span span, const char *text)
+Token *find(TokenSpan span, const char *text)
 {
     for (Token *token = span.begin; token != span.end; token = past(token))
         if (is(token, text) || token->kind == TOKEN_EDGE)
@@ -229,13 +230,13 @@ Token *find(Span span, const char *text)
     return span.end;
 }
 
-Token *past_double_colon(Span span)
+Token *past_double_colon(TokenSpan span)
 {
     Token *colon = find(span, ":");
     return colon != span.end && is(colon->next, ":") ? colon->next->next : NULL;
 }
 
-Token *match(Token *at, Span span)
+Token *match(Token *at, TokenSpan span)
 {
     FOR_EACH_TOKEN (token, span) {
         if (!is(at, token->text))
@@ -245,16 +246,16 @@ Token *match(Token *at, Span span)
     return at;
 }
 
-bool take_part(Span *rest, Span *part)
+bool take_part(TokenSpan *rest, TokenSpan *part)
 {
     if (is_empty(*rest))
         return false;
-    *part = (Span){rest->begin, find(*rest, ",")};
+    *part = (TokenSpan){rest->begin, find(*rest, ",")};
     rest->begin = part->end == rest->end ? rest->end : part->end->next;
     return true;
 }
 
-unsigned literal_value(Span span)
+unsigned literal_value(TokenSpan span)
 {
     char *end;
     unsigned long value = strtoul(span.begin->text, &end, 10);

@@ -13,7 +13,7 @@ enum {
 typedef struct Writer {
     FILE *stream;
     bool is_fixed_form;
-    Position at; /* of the next character */
+    SourcePosition at; /* of the next character */
 } Writer;
 
 static void put(Writer *writer, const char *text)
@@ -32,7 +32,7 @@ static void begin_line(Writer *writer, const char *file, unsigned line)
 {
     if (strcmp(file, writer->at.file) != 0 || line != writer->at.line + 1)
         fprintf(writer->stream, "#line \"%s\" %u\n", file, line);
-    writer->at = (Position){file, line, 1};
+    writer->at = (SourcePosition){file, line, 1};
 }
 
 /* Only a tab lets fixed form have a statement to the left of column 7. */
@@ -69,7 +69,7 @@ static void continue_line(Writer *writer, const Statement *statement, const Toke
 
 static void begin_statement(Writer *writer, const Statement *statement)
 {
-    Position position = statement->position;
+    SourcePosition position = statement->position;
     const Token *first = statement->head.next;
     begin_line(writer, position.file, position.line);
     if (statement->sentinel) {
@@ -96,7 +96,7 @@ static void write_statement(Writer *writer, Statement *statement)
     begin_statement(writer, statement);
     bool ignores_blanks = writer->is_fixed_form && !statement->sentinel;
     FOR_EACH_TOKEN (token, all_tokens(statement)) {
-        Position position = token->position;
+        SourcePosition position = token->position;
         bool has_blank = !ignores_blanks && needs_blank(token);
         if (*token->prev->text && position.line &&
             (position.line != writer->at.line || position.column < writer->at.column + has_blank))

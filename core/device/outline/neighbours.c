@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct Mirror {
-    Section present, own; /* of the original: what the device has, and what is private */
+    ClauseSection present, own; /* of the original: what the device has, and what is private */
     Value *copy;
     Value *earlier; /* the other elements as they were, in a row */
 } Mirror;
@@ -26,7 +26,7 @@ typedef struct Element {
 /* Moves the builder to code that runs for each element outside the private section. */
 static Element enter_neighbours(Builder *builder, const Mirror *mirror)
 {
-    const Section *own = &mirror->own;
+    const ClauseSection *own = &mirror->own;
     Value *indices[MAX_RANK], *place = emit_index(builder, 0);
     Value *is_outside = emit_int(builder, builder->context->types[TYPE_I1], false);
     enter_section_loops(builder, &mirror->present, indices);
@@ -44,8 +44,8 @@ static Element enter_neighbours(Builder *builder, const Mirror *mirror)
     *builder = builder_before(builder->context, op_region(guard.op, 0)->first->last);
     Element element = {.original = emit_element_address(builder, own, own->base, indices)};
     element.copy = emit_element_address(builder, own, mirror->copy, indices);
-    element.earlier = emit_element_address(builder, &(Section){.element = own->element, .rank = 1},
-                                           mirror->earlier, &place);
+    element.earlier = emit_element_address(
+        builder, &(ClauseSection){.element = own->element, .rank = 1}, mirror->earlier, &place);
     return element;
 }
 
@@ -56,7 +56,7 @@ static Value *emit_word_address(Builder *builder, Value *element, Type *word, in
                          .ints = (int64_t[]){DYNAMIC_SIZE}, .int_count = 1);
     Value *base = emit_convert(builder, element, fir_wrap(context, KIND_FIR_REF, words));
     Value *at = emit_index(builder, index);
-    return emit_element_address(builder, &(Section){.element = word, .rank = 1}, base, &at);
+    return emit_element_address(builder, &(ClauseSection){.element = word, .rank = 1}, base, &at);
 }
 
 /* By their bits, since a NaN differs from itself. Another iteration may have changed the others. */
@@ -79,7 +79,7 @@ static void return_changes(Builder builder, const Mirror *mirror)
     guard_end(&builder, guard, NO_VALUES);
 }
 
-static Value *emit_row(Builder *builder, const Variable *variable, const Section *section)
+static Value *emit_row(Builder *builder, const Variable *variable, const ClauseSection *section)
 {
     Context *context = builder->context;
     Type *row = INTERN(context, .kind = KIND_FIR_ARRAY, .type = section->element,

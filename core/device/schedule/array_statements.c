@@ -244,7 +244,7 @@ static void expand(Scheduler *scheduler, Op *root, Op *op, const char *name, Sta
         return;
     }
     if (op_is(root, OP_ACC_KERNELS)) {
-        Statement statement = {
+        ArrayStatement statement = {
             op, name,
             overlap ? place_name(scheduler->context, scheduler->arena, &overlap->place) : NULL};
         VEC_PUSH(scheduler->arena, left, statement);

@@ -125,7 +125,7 @@ static Levels choose_levels(const Leveler *leveler, Op *loop, LoopNote *note, Le
 static void put_heaviest_last(Context *context, Op *loop, LoopNote *note)
 {
     uint32_t best = heaviest_dimension(note), last = note->dimensions.count - 1;
-    Dimension moved = note->dimensions.items[best];
+    LoopDimension moved = note->dimensions.items[best];
     if (best == last)
         return;
     loop_move_dimension_last(context, loop, best);

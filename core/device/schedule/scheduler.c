@@ -14,7 +14,7 @@ LoopNote *loop_note(Scheduler *scheduler, Op *loop)
         *slot = NEW(scheduler->arena, LoopNote);
     LoopNote *note = *slot;
     while (note->dimensions.count < op_operands(loop, SLOT_lower).count)
-        VEC_PUSH(scheduler->arena, &note->dimensions, (Dimension){0});
+        VEC_PUSH(scheduler->arena, &note->dimensions, (LoopDimension){0});
     return note;
 }
 

@@ -13,17 +13,17 @@ enum {
     FEW_TRIPS = 16,
 };
 
-typedef struct Dimension {
+typedef struct LoopDimension {
     const char *name; /* of the DO variable, or NULL */
     uint64_t weight;  /* see unit_stride_weight */
-} Dimension;
+} LoopDimension;
 
 /* What the IR does not say about a loop. */
 typedef struct LoopNote {
     const char *statement; /* that it was made from; NULL for a loop of the source */
     const char *reason;    /* why it is sequential */
     const char *clauses;   /* that it was given */
-    VEC(Dimension) dimensions;
+    VEC(LoopDimension) dimensions;
     OpList absorbed;  /* the loops that were merged into it */
     bool shares_work; /* by a directive, so that gangs must not each run all of it */
     bool is_tiled, counts_tiles;
@@ -92,13 +92,13 @@ bool prepare_loops(Scheduler *scheduler, Op *root);
 /* Makes each DO variable private indeed, and stores its last value where code may read that. */
 void settle_do_variables(Scheduler *scheduler, Op *root);
 
-typedef struct Statement {
+typedef struct ArrayStatement {
     Op *op;
     const char *name;
     const char *overlap; /* the array that it may read and write, if that is all that hinders it */
-} Statement;
+} ArrayStatement;
 
-typedef VEC(Statement) Statements;
+typedef VEC(ArrayStatement) Statements;
 
 /* Turns array statements and reductions of arrays into loops. Returns those of `kernels` that it
  * cannot. */

@@ -27,7 +27,7 @@ const char *section_obstacle(const Variable *variable, Uses bounds)
     return NULL;
 }
 
-static void describe_dimension(Builder *builder, Section *section, const Variable *variable,
+static void describe_dimension(Builder *builder, ClauseSection *section, const Variable *variable,
                                uint32_t i)
 {
     int64_t size = variable->array->ints[i];
@@ -39,7 +39,7 @@ static void describe_dimension(Builder *builder, Section *section, const Variabl
     section->extents[i] = size == DYNAMIC_SIZE ? op_result(dims, 1) : section->extents[i];
 }
 
-static void narrow_dimension(Builder *builder, Section *section, uint32_t i, const Op *bounds)
+static void narrow_dimension(Builder *builder, ClauseSection *section, uint32_t i, const Op *bounds)
 {
     Value *lower = op_operand(bounds, SLOT_lowerbound),
           *upper = op_operand(bounds, SLOT_upperbound);
@@ -53,11 +53,11 @@ static void narrow_dimension(Builder *builder, Section *section, uint32_t i, con
     }
 }
 
-Section emit_section(Builder *builder, const Variable *variable, Value *base, Uses bounds)
+ClauseSection emit_section(Builder *builder, const Variable *variable, Value *base, Uses bounds)
 {
-    Section section = {.base = base,
-                       .element = variable->element,
-                       .rank = variable->array ? variable->array->int_count : 0};
+    ClauseSection section = {.base = base,
+                             .element = variable->element,
+                             .rank = variable->array ? variable->array->int_count : 0};
     for (uint32_t i = 0; i < section.rank; i++) {
         describe_dimension(builder, &section, variable, i);
         if (bounds.count != section.rank) {
@@ -77,13 +77,13 @@ Section emit_section(Builder *builder, const Variable *variable, Value *base, Us
     return section;
 }
 
-void enter_section_loops(Builder *builder, const Section *section, Value *indices[MAX_RANK])
+void enter_section_loops(Builder *builder, const ClauseSection *section, Value *indices[MAX_RANK])
 {
     for (uint32_t i = section->rank; i--;)
         indices[i] = enter_do_loop(builder, section->first[i], section->last[i]);
 }
 
-Value *emit_element_address(Builder *builder, const Section *section, Value *base,
+Value *emit_element_address(Builder *builder, const ClauseSection *section, Value *base,
                             Value *const *indices)
 {
     if (!section->rank)
@@ -117,7 +117,7 @@ void for_element_pairs(Builder *builder, const Variable *variable, Uses bounds, 
         is_allocated = emit_is_allocated(builder, emit_box_address(builder, original));
     }
     Guard allocated = guard_begin(builder, is_allocated, NO_VALUES);
-    Section section = emit_section(builder, variable, original, bounds);
+    ClauseSection section = emit_section(builder, variable, original, bounds);
     Builder inner = *builder;
     Value *indices[MAX_RANK];
     enter_section_loops(&inner, &section, indices);

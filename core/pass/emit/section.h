@@ -5,25 +5,25 @@
 #include "core/pass/query/fortran.h"
 
 /* Indices count from zero, as those of acc.bounds do. A scalar has rank 0. */
-typedef struct Section {
+typedef struct ClauseSection {
     Value *base; /* an address or a descriptor */
     Type *element;
     uint32_t rank;
     Value *lower_bounds[MAX_RANK], *extents[MAX_RANK]; /* of the whole variable */
     Value *first[MAX_RANK], *last[MAX_RANK];
-} Section;
+} ClauseSection;
 
 /* Why emit_section cannot describe the variable, or NULL if it can. */
 const char *section_obstacle(const Variable *variable, Uses bounds);
 
 /* `base` is the variable's value, or for an allocatable or pointer its loaded descriptor. */
-Section emit_section(Builder *builder, const Variable *variable, Value *base, Uses bounds);
+ClauseSection emit_section(Builder *builder, const Variable *variable, Value *base, Uses bounds);
 
 /* Builds loops over the section, moves the builder into the innermost, and sets `indices`. */
-void enter_section_loops(Builder *builder, const Section *section, Value *indices[MAX_RANK]);
+void enter_section_loops(Builder *builder, const ClauseSection *section, Value *indices[MAX_RANK]);
 
 /* The address of an element of `base`, which is laid out like the section's variable. */
-Value *emit_element_address(Builder *builder, const Section *section, Value *base,
+Value *emit_element_address(Builder *builder, const ClauseSection *section, Value *base,
                             Value *const *indices);
 
 /* NULL for a variable that is not optional. */

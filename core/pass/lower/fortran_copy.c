@@ -7,7 +7,8 @@
 #include "core/pass/emit/slot.h"
 #include "core/pass/lower/lowering.h"
 
-static Value *allocate_like(Builder *builder, const Variable *variable, const Section *section)
+static Value *allocate_like(Builder *builder, const Variable *variable,
+                            const ClauseSection *section)
 {
     Value *sizes[MAX_RANK];
     uint32_t count = 0;
@@ -17,8 +18,8 @@ static Value *allocate_like(Builder *builder, const Variable *variable, const Se
     return emit_allocate(builder, variable->stored, (Values){sizes, count});
 }
 
-static Value *describe_like(Builder *builder, const Variable *variable, const Section *section,
-                            Value *memory)
+static Value *describe_like(Builder *builder, const Variable *variable,
+                            const ClauseSection *section, Value *memory)
 {
     Context *context = builder->context;
     Type *box = section->base->type;
@@ -37,7 +38,7 @@ static Value *describe_like(Builder *builder, const Variable *variable, const Se
     return build_value(builder, OP_FIR_EMBOX, (Values){operands, section->rank ? 2 : 1}, box);
 }
 
-static void copy_elements(Builder builder, const Section *section, Value *target)
+static void copy_elements(Builder builder, const ClauseSection *section, Value *target)
 {
     Value *indices[MAX_RANK];
     enter_section_loops(&builder, section, indices);
@@ -51,7 +52,7 @@ static Value *copy_storage(Lowering *lowering, Builder *builder, Cleanup *cleanu
 {
     const Variable *variable = &cleanup->variable;
     Uses bounds = cleanup->entry ? op_operands(cleanup->entry, SLOT_bounds) : (Uses){0};
-    Section section = emit_section(builder, variable, base, bounds);
+    ClauseSection section = emit_section(builder, variable, base, bounds);
     Value *memory;
     if (fits_on_stack(variable)) {
         memory = emit_stack_slot(builder, variable->stored);

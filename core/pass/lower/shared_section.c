@@ -99,7 +99,7 @@ static void emit_merge(Lowering *lowering, Builder builder, const Sharing *shari
         variable->resizable ? emit_is_allocated(&builder, emit_box_address(&builder, original))
                             : NULL,
         NO_VALUES);
-    Section section = emit_section(&builder, variable, original, (Uses){0});
+    ClauseSection section = emit_section(&builder, variable, original, (Uses){0});
     Builder inner = builder;
     Value *indices[MAX_RANK];
     enter_section_loops(&inner, &section, indices);

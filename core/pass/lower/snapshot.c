@@ -45,7 +45,7 @@ static Value *emit_base(Builder *builder, const Variable *variable)
                                : variable->value;
 }
 
-static Value *emit_count(Builder *builder, const Section *section, uint32_t i)
+static Value *emit_count(Builder *builder, const ClauseSection *section, uint32_t i)
 {
     Value *count = emit_offset(
         builder, emit_binary(builder, OP_ARITH_SUBI, section->last[i], section->first[i]), 1);
@@ -53,7 +53,8 @@ static Value *emit_count(Builder *builder, const Section *section, uint32_t i)
 }
 
 /* Enters loops over the section. Returns the element's address, and sets its place in `buffer`. */
-static Value *enter_elements(Builder *builder, const Section *section, Value *buffer, Value **saved)
+static Value *enter_elements(Builder *builder, const ClauseSection *section, Value *buffer,
+                             Value **saved)
 {
     Value *counts[MAX_RANK], *indices[MAX_RANK];
     for (uint32_t i = 0; i + 1 < section->rank; i++)
@@ -66,7 +67,7 @@ static Value *enter_elements(Builder *builder, const Section *section, Value *bu
                                     emit_binary(builder, OP_ARITH_MULI, place, counts[i]), offset)
                       : offset;
     }
-    *saved = emit_element_address(builder, &(Section){.element = section->element, .rank = 1},
+    *saved = emit_element_address(builder, &(ClauseSection){.element = section->element, .rank = 1},
                                   buffer, &place);
     return emit_element_address(builder, section, section->base, indices);
 }
@@ -84,8 +85,8 @@ static void end_elements(Lowering *lowering, Builder *builder, const Cleanup *cl
     bool guarded = variable->optional || variable->resizable;
     Guard guard = guard_begin(builder, guarded ? emit_is_allocated(builder, cleanup->memory) : NULL,
                               NO_VALUES);
-    Section section = emit_section(builder, variable, emit_base(builder, variable),
-                                   op_operands(cleanup->entry, SLOT_bounds));
+    ClauseSection section = emit_section(builder, variable, emit_base(builder, variable),
+                                         op_operands(cleanup->entry, SLOT_bounds));
     Builder inner = *builder;
     Value *saved, *address = enter_elements(&inner, &section, cleanup->memory, &saved);
     if (operator_of(cleanup))
@@ -98,7 +99,7 @@ static void end_elements(Lowering *lowering, Builder *builder, const Cleanup *cl
 }
 
 static Value *emit_buffer(Lowering *lowering, Builder *builder, const Variable *variable,
-                          const Section *section, Type *flat)
+                          const ClauseSection *section, Type *flat)
 {
     if (fits_on_stack(variable)) {
         Value *slot = emit_stack_slot(builder, variable->stored);
@@ -133,7 +134,7 @@ void begin_snapshot(Lowering *lowering, Builder *builder, Cleanup *cleanup)
         builder,
         variable->resizable ? emit_is_allocated(builder, emit_box_address(builder, base)) : NULL,
         VALUES(null));
-    Section section =
+    ClauseSection section =
         emit_section(builder, variable, base, op_operands(cleanup->entry, SLOT_bounds));
     cleanup->memory =
         emit_convert(builder, emit_buffer(lowering, builder, variable, &section, flat), pointer);

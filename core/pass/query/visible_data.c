@@ -174,24 +174,25 @@ static OpCode access_by_attribute(VisibleData *visible, Value *value)
     return declare ? access_by_clause(declare->value) : OP_UNKNOWN;
 }
 
-static Mapping exact_mapping(VisibleData *visible, Value *value)
+static VisibleMapping exact_mapping(VisibleData *visible, Value *value)
 {
     const void *key = visible->hidden.count ? storage_key(visible, value, false, 0) : NULL;
     const VisibleClause *clause = clause_on(visible, key);
     Op *entry = clause ? clause->value->def : NULL;
     if (op_has(entry, TRAIT_ACC_ENTRY))
-        return (Mapping){access_by_clause(op_attr_value(entry, SLOT_dataClause)), entry, clause};
+        return (VisibleMapping){access_by_clause(op_attr_value(entry, SLOT_dataClause)), entry,
+                                clause};
     OpCode access = clause ? OP_ACC_PRESENT : OP_UNKNOWN;
     for (int step = 0; step < MAX_STORAGE_STEPS && value && !access; step++) {
         access = access_by_attribute(visible, value);
         value = storage_alias(value);
     }
-    return (Mapping){access, NULL, NULL};
+    return (VisibleMapping){access, NULL, NULL};
 }
 
-Mapping visible_mapping(VisibleData *visible, Value *value)
+VisibleMapping visible_mapping(VisibleData *visible, Value *value)
 {
-    Mapping mapping = exact_mapping(visible, value);
+    VisibleMapping mapping = exact_mapping(visible, value);
     for (int step = 0; step < MAX_STORAGE_STEPS && value && !mapping.access; step++) {
         const Value *root = storage_root(value);
         value = storage_whole(root);

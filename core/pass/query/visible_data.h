@@ -32,14 +32,14 @@ void visible_data_restore(VisibleData *visible, uint32_t count);
  * constructs. */
 void visible_data_walk(VisibleData *visible, Op *op, void (*visit)(void *user, Op *op), void *user);
 
-typedef struct Mapping {
+typedef struct VisibleMapping {
     OpCode access; /* the entry op with which a construct reaches the data; OP_UNKNOWN for none */
     Op *entry;     /* the clause, if it is on this very storage and not on more */
     const VisibleClause *clause; /* of that entry */
-} Mapping;
+} VisibleMapping;
 
 /* What a visible clause says of the value, or of a variable that it is part of. */
-Mapping visible_mapping(VisibleData *visible, Value *value);
+VisibleMapping visible_mapping(VisibleData *visible, Value *value);
 
 /* Whether a clause is on a component of the variable, through any subscripts and pointers. With a
  * `name`, on or within a component of that name. */

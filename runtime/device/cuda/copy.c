@@ -45,7 +45,7 @@ static bool load_pack_kernel(Gpu *gpu)
 /* With unified addressing, the kernel reaches pinned memory by the host's address. */
 static bool launch_pack_kernel(const Gpu *gpu, Packing *half, CudaStream stream)
 {
-    const Layout *layout = &half->layout;
+    const CopyLayout *layout = &half->layout;
     size_t bits = (uintptr_t)layout->start | layout->size | layout->pitch | layout->plane_pitch;
     size_t unit = bits % 8 == 0 ? 8 : bits % 4 == 0 ? 4 : 1;
     unsigned gangs = (unsigned)((half->count / unit + PACK_THREADS - 1) / PACK_THREADS);

@@ -172,7 +172,7 @@ bool acckiln_emulator_copy_now(Emulator *emulator, const LaidOutCopy *copy)
     return true;
 }
 
-static bool check_range(Device *device, const Layout *layout)
+static bool check_range(Device *device, const CopyLayout *layout)
 {
     size_t span = layout_span(layout);
     return !is_in_file(layout->start) || acckiln_pool_holds(device, layout->start, span) ||
