@@ -7,7 +7,8 @@
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 void __real_free(void *memory);
-__attribute__((visibility("hidden"))) void __wrap_free(void *memory);
+/* Not hidden: ld would then refuse a library that names free without a version. */
+__attribute__((visibility("protected"))) void __wrap_free(void *memory);
 
 void __wrap_free(void *memory)
 {

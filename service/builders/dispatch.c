@@ -13,6 +13,7 @@ enum {
     MAX_TRIES = 64,
     /* A tool that crashes on two nodes would crash on all. */
     MAX_CRASHES = 2,
+    TURN_TIME = 100, /* milliseconds for a balancer to choose a member */
 };
 
 typedef struct Dispatch {
@@ -21,7 +22,7 @@ typedef struct Dispatch {
     Milliseconds deadline; /* 0 for none */
     unsigned tries[BUILDERS_MAX_NODES];
     bool is_spent[BUILDERS_MAX_NODES];
-    unsigned crashes;
+    unsigned crashes, silences;
 } Dispatch;
 
 /* A node that was down a moment ago may be back, so it is worth a try when no other is. */
@@ -116,6 +117,10 @@ static BuildResult try_node(Dispatch *dispatch, Node *node)
     BuildResult result;
     Contact contact = remote_build(&remote, &request, &node->silences, &status, &result);
     release_node(dispatch, node, contact, &status, &result);
+    /* In round robin, the checks and the tries can fall into step, so that each try gets the member
+     * that hangs. Every other time, one turn more breaks that. */
+    if (contact == CONTACT_SILENT && ++dispatch->silences % 2 == 0)
+        remote_get_status(&remote, TURN_TIME, request.cancel, &status, &(BuildResult){0});
     return result;
 }
 

@@ -157,6 +157,8 @@ static void a_file_that_takes_the_caches_place_is_used_only_if_it_is_one(void)
 {
     Server server = server_start(WORDS("--cache=other.db"));
     CHECK_RESULT(post(server, "", module_of(1, 1)), "MISS", "@f1");
+    /* So that the count tells the two caches apart. */
+    CHECK_RESULT(post(server, "", module_of(4, 1)), "MISS", "@f4");
     server_stop(server);
     server = server_start(NULL);
     CHECK_RESULT(post(server, "", module_of(2, 1)), "MISS", "@f2");
@@ -166,7 +168,7 @@ static void a_file_that_takes_the_caches_place_is_used_only_if_it_is_one(void)
     CHECK_CONTAINS(server_log(), "it is not an acckiln cache");
     CHECK(str_is(read_file("cache.db"), "my notes\n"));
     CHECK_EQUAL(rename("other.db", "cache.db"), 0);
-    WAIT_UNTIL(metric(server, "cache_entries") == 1);
+    WAIT_UNTIL(metric(server, "cache_entries") == 2);
     CHECK_RESULT(post(server, "", module_of(1, 1)), "HIT", "@f1");
     server_stop(server);
 }
