@@ -1,6 +1,11 @@
 # For tests in shell: the programs of this build and the helpers in tools/ come first on the path.
 set(tools ${CMAKE_CURRENT_SOURCE_DIR}/tools)
 set(test_path "PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY};PATH=path_list_prepend:${tools}")
+# The sanitizers watch our tools, but not flang or the programs that it builds. Under them, tests
+# leave out builds that would only give flang the same IR again.
+if(ACCKILN_SANITIZE)
+    string(APPEND test_path ";SANITIZED=set:1;ARCHITECTURES=set:sm_90")
+endif()
 
 add_subdirectory(storage)
 add_subdirectory(service)

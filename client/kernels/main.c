@@ -140,7 +140,6 @@ static bool compile_module(Run *run, Str source)
         return complain("%s", error);
     if (!pipeline_embeds_images(&pipeline))
         return complain("with an architecture, the pipeline must end in the offload preset");
-    run->compiled = blob_new(source.size);
     CompileJob job = {.source = source,
                       .file_name = str_from(is_file(options->input) ? options->input : "<stdin>"),
                       .pipeline = &pipeline,
@@ -150,7 +149,7 @@ static bool compile_module(Run *run, Str source)
                       .write = keep_output,
                       .report = report,
                       .user = run};
-    CompileStatus status = run->compiled ? compile(&job) : COMPILE_OUT_OF_MEMORY;
+    CompileStatus status = compile(&job);
     if (status == COMPILE_OUT_OF_MEMORY || status == COMPILE_WRITE_FAILED)
         complain("out of memory");
     if (status == COMPILE_INTERNAL_ERROR)
@@ -210,7 +209,8 @@ int main(int argc, char **argv)
 {
     Run run = {.options = read_options(argc, argv)};
     run.toolchain = toolchain_open(&(ToolchainOptions){0});
-    bool succeeded = run.toolchain ? carry_out(&run) : complain("out of memory");
+    run.compiled = blob_new(BUFSIZ);
+    bool succeeded = run.toolchain && run.compiled ? carry_out(&run) : complain("out of memory");
     toolchain_close(run.toolchain);
     blob_release(run.compiled);
     return !succeeded;
