@@ -22,6 +22,8 @@ int main(int argc, char **argv)
         sources += fnmatch("*.f?([0-9][0-9]|or|pp)", argv[i], FNM_EXTMATCH | FNM_CASEFOLD) == 0;
     long start = microseconds();
     argv[0] = getenv("TIMED_PROGRAM");
+    if (!argv[0])
+        return EXIT_FAILURE;
     if (!sources || fork() == 0) {
         execvp(argv[0], argv);
         return EXIT_FAILURE;
@@ -29,7 +31,8 @@ int main(int argc, char **argv)
     struct rusage used;
     if (wait3(&status, 0, &used) < 0)
         return EXIT_FAILURE;
-    FILE *log = fopen(getenv("TIMED_LOG"), "a");
+    const char *path = getenv("TIMED_LOG");
+    FILE *log = path ? fopen(path, "a") : NULL;
     if (!log)
         return EXIT_FAILURE;
     fprintf(log, "%ld %ld\n", microseconds() - start,

@@ -1,5 +1,7 @@
 #include "core/device/parts.h"
 
+#include <assert.h>
+
 #include "core/dialect/builtin/shaped.h"
 #include "core/dialect/fir/types.h"
 #include "core/ir/floats.h"
@@ -71,6 +73,7 @@ static Value *emit_scalar_cast(Builder *builder, Value *value, Type *type)
 /* A value that becomes one part, by a cast. */
 static Value *pack_as(Packer *packer, Part part, Type *type, Value *value)
 {
+    assert(value || !splits(packer));
     value = next_part(packer, part,
                       splits(packer) ? emit_scalar_cast(packer->builder, value, part.type) : NULL);
     return value ? emit_scalar_cast(packer->builder, value, type) : NULL;
@@ -422,8 +425,10 @@ Value *emit_part_from_bits(Builder *builder, Value *bits, Type *type)
 Value *emit_differs(Builder *builder, Value *left, Value *right)
 {
     Value *lefts[MAX_PARTS], *rights[MAX_PARTS], *differs = NULL;
-    emit_split(builder, left, lefts);
-    for (uint32_t i = emit_split(builder, right, rights).count; i--;) {
+    uint32_t count = emit_split(builder, left, lefts).count;
+    uint32_t right_count = emit_split(builder, right, rights).count;
+    assert(count == right_count);
+    for (uint32_t i = count; i--;) {
         Type *bits = part_integer(builder->context, lefts[i]->type);
         Value *own = emit_part_bits(builder, lefts[i], bits);
         Value *here = emit_compare(builder, ARITH_CMPI_PREDICATE_NE, own,

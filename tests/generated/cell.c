@@ -10,7 +10,7 @@
 static const struct {
     const char *pattern, *reason;
 } left_out[] = {
-    {"storage=!(*allocatable|*pointer) type=*use=forall route=pointer *",
+    {"storage=!(*allocatable|*pointer) type=*use=forall route=?(gang-)pointer *",
      "it is no oracle: with no directives it overlooks the pointer, and makes no temporary"},
 };
 

@@ -57,8 +57,8 @@ static Node *field_node(const Survey *survey, Node *node, uint32_t index)
 /* The assignment of a record reads all its allocatable components. */
 static void read_whole(Survey *survey, Node *node, int depth)
 {
-    for (uint32_t i = 0; i < field_count(node->element) && depth < MOST_COPIED_LEVELS &&
-                         --survey->fields_left > 0;
+    for (uint32_t i = 0;
+         i < field_count(node->element) && depth < MOST_COPIED_LEVELS && --survey->fields_left > 0;
          i++) {
         Type *field = fir_field(node->element, i).type;
         if (!leads_on(field) || (fir_is_box(field) && field->type->kind != KIND_FIR_HEAP))
