@@ -67,6 +67,7 @@ bool acckiln_is_own(const void *address)
 /* Global memory has the same addresses as a generic one. LLVM would undo a plain cast. */
 void *acckiln_global(void *address)
 {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
     return (void *)(__attribute__((address_space(1))) void *)(uintptr_t)address;
 }
 
