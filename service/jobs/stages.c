@@ -54,7 +54,7 @@ static void finish_device_code(Stages *stages, const BuiltImage *images)
 {
     Product product = {.diagnostics = stages->device_code.diagnostics};
     stages->device_code.diagnostics = NULL;
-    product.output = has_host_module(&stages->request)
+    product.output = !images || has_host_module(&stages->request)
                          ? offload_embed(&stages->parts, &stages->request.targets, images)
                          : blob_copy(blob_str(images[0].bytes));
     source_finish(stages, product);
