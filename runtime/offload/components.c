@@ -26,9 +26,11 @@ void acckiln_component(Clause *clause, Component *outer, Component *component, c
 
 typedef void Visit(Directive *directive, Component *component, CFI_cdesc_t *descriptor);
 
+/* The thread that made a shared copy may have left it since, and come back. */
 static bool needs_components(const Mapping *mapping)
 {
-    return mapping && (mapping->is_fresh || (mapping->is_implicit && is_of_other_thread(mapping)));
+    return mapping && (mapping->is_fresh || (mapping->is_implicit &&
+                                             (mapping->is_shared || is_of_other_thread(mapping))));
 }
 
 static bool is_in_new_copy(const Directive *directive, void *address)

@@ -57,15 +57,18 @@ program main
     if (any(x(j)%u /= j + 10)) error stop 'data region'
   end do
 
-  !$omp parallel do num_threads(4)
+  ! Often enough that the thread that made the copy comes back while another still holds it.
+  !$omp parallel do num_threads(4) private(step)
   do j = 1, count
     mine = j
-    !$acc parallel loop
-    do i = 1, n
-      x(j)%u(i) = x(j)%u(i) - mine
+    do step = 1, 50
+      !$acc parallel loop
+      do i = 1, n
+        x(j)%u(i) = x(j)%u(i) + mine
+      end do
     end do
   end do
-  if (any([(x(j)%u, j = 1, count)] /= 10)) error stop 'no clause'
+  if (any([(x(j)%u - 51 * j, j = 1, count)] /= 10)) error stop 'no clause'
 
   a = 0
   !$omp parallel do num_threads(4) schedule(static, 1) private(step)
