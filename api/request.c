@@ -1,5 +1,6 @@
 #include "api/request.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -241,6 +242,18 @@ static bool looks_like_joined_lines(Str text)
     return false;
 }
 
+/* Joined Fortran compiles only if all of it has become a comment or a preprocessor's line. */
+static bool looks_like_joined_fortran(Str text)
+{
+    if (memchr(text.data, '\n', text.size) ||
+        !(str_contains(text, STR("end")) || str_contains(text, STR("END")) ||
+          str_contains(text, STR("End"))))
+        return false;
+    text = str_trim(str_after_byte_order_mark(text));
+    return strchr("!*#", text.data[0]) ||
+           (strchr("cC", text.data[0]) && !isalpha((unsigned char)text.data[1]));
+}
+
 bool request_set_source(CompileRequest *request, Blob *source, Digest digest, Reply *problem)
 {
     request->source = source;
@@ -267,9 +280,11 @@ bool request_set_source(CompileRequest *request, Blob *source, Digest digest, Re
     if (coding_detect(blob_str(source)))
         return REFUSE_FIELD("this is compressed; name the format, as in 'Content-Encoding: gzip' "
                             "or 'Content-Encoding: zstd'");
-    if (is_ir && looks_like_joined_lines(blob_str(source)))
-        return REFUSE_FIELD("the IR has no line end, so a comment hides the rest of it; with curl, "
-                            "send a file as --data-binary @FILE, not -d");
+    if (request->language != LANGUAGE_JOB &&
+        (is_ir ? looks_like_joined_lines : looks_like_joined_fortran)(blob_str(source)))
+        return REFUSE_FIELD("the %s has no line end, so a comment hides the rest of it; with curl, "
+                            "send a file as --data-binary @FILE, not -d",
+                            is_ir ? "IR" : "source");
     if (request->has_digest && !digest_equal(&digest, &request->digest))
         return REFUSE_FIELD("'sha256' does not match the IR, whose digest is %s",
                             digest_text(&digest).text);

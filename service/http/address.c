@@ -61,6 +61,18 @@ static bool is_trusted(const Proxies *proxies, const Address *address)
     return false;
 }
 
+/* Some proxies write 192.0.2.1:55 or [2001:db8::1]:55. */
+static Str without_port(Str text)
+{
+    text = str_trim(text);
+    const char *bracket = memchr(text.data, ']', text.size);
+    if (bracket && text.data[0] == '[')
+        return str_between(text.data + 1, bracket);
+    const char *colon = memchr(text.data, ':', text.size);
+    return colon && colon == memrchr(text.data, ':', text.size) ? str_between(text.data, colon)
+                                                                : text;
+}
+
 /* Each proxy adds its peer at the end. What stands before the last stranger is the stranger's own
  * text. */
 Address address_of_request(const Proxies *proxies, const struct sockaddr *peer,
@@ -73,7 +85,8 @@ Address address_of_request(const Proxies *proxies, const struct sockaddr *peer,
          rest.size && is_trusted(proxies, &address);) {
         const char *comma = memrchr(rest.data, ',', rest.size);
         Address earlier;
-        if (!parse(str_between(comma ? comma + 1 : rest.data, rest.data + rest.size), &earlier))
+        Str last = str_between(comma ? comma + 1 : rest.data, rest.data + rest.size);
+        if (!parse(without_port(last), &earlier))
             break;
         address = earlier;
         rest.size = comma ? (size_t)(comma - rest.data) : 0;

@@ -92,6 +92,12 @@ static void bad_ir_gets_located_diagnostics(void)
                        STR("module {  func.func @f(%x: i32) -> i32 {    cf.br ^bb1  ^bb1:  // "
                            "pred: ^bb0    return %x : i32  }}")),
                   422, "ends here; the body has no line end: with curl, use --data-binary");
+    /* Fortran that starts with a comment would give an empty object. */
+    static const char *const joined[] = {"! scalesubroutine fend",
+                                         BYTE_ORDER_MARK "  ! scalesubroutine fend",
+                                         "C     SCALE      SUBROUTINE F      END"};
+    for (size_t i = 0; i < COUNT_OF(joined); i++)
+        CHECK_PROBLEM(post(server, "lang=fortran&emit=obj", str_from(joined[i])), 400, "not -d");
     CHECK_PROBLEM(post(server, "", STR("")), 400, "empty");
     CHECK_PROBLEM(post(server, "", STR("{\n  " JSON_IR "}")), 400, "Content-Type");
     server_stop(server);
