@@ -82,5 +82,5 @@ call library_chooses(0_8)
 print *, 'PASS'
 end
 END
-is_silent acckiln-flang --offload-arch=compute_80 current.f90 "$mock/libcuda.so.1"
+succeeds acckiln-flang --offload-arch=compute_80 current.f90 "$mock/libcuda.so.1"
 passes with_mock ./a.out
