@@ -37,6 +37,7 @@ struct Cache {
     Hot *hot;
     Writer writer;
     atomic_bool is_online;
+    bool has_refused_file;  /* and has said why */
     atomic_bool is_damaged; /* as a reader found; the writer may still hold the page as it was */
     atomic_bool has_met_io_error;
     Salvage *salvage; /* NULL unless one is under way */
@@ -145,8 +146,9 @@ static int follow_files(Cache *cache, bool has_entries)
                          (is_replaced && access(cache->database.path, F_OK) != 0)))
         return NO_FILE;
     const char *reason = is_replaced ? database_reopen(&cache->database) : NULL;
-    if (reason && was_online)
+    if (reason && !cache->has_refused_file)
         cache->options.warn("cannot use %s as the cache: %s", cache->database.path, reason);
+    cache->has_refused_file = reason != NULL;
     return reason ? SQLITE_CANTOPEN : SQLITE_OK;
 }
 
