@@ -1,5 +1,4 @@
-! An atomic is atomic among OpenMP threads in host fallback.
-! devices: host
+! An atomic is atomic among OpenMP threads.
 ! flags: -fopenmp
 program main
   implicit none

@@ -1,5 +1,4 @@
 ! self(flag) runs the region on the host when the variable is true.
-! devices: emu
 program main
   implicit none
   integer :: a(10), i
