@@ -431,7 +431,7 @@ void cache_maintain(Cache *cache)
 CacheCounts cache_count(Cache *cache)
 {
     return (CacheCounts){
-        .entries = (uint64_t)cache->writer.entries,
+        .entries = cache->is_online ? (uint64_t)cache->writer.entries : 0,
         .disk_bytes = database_disk_size(&cache->database),
         .memory_bytes = hot_bytes(cache->hot),
         .evictions = cache->writer.evictions,

@@ -10,6 +10,7 @@ if [ $# -lt 1 ]; then
     echo "usage: $0 FILE|FOLDER..." >&2
     exit 2
 fi
+"$(dirname "$0")/tools/cuda-tool" ptxas >/dev/null || exit
 . "$(dirname "$0")/tools/servers.sh"
 start_server gpu-node
 start_server serve --cache "$work/cache.db" --gpu-node "$url"

@@ -2,7 +2,5 @@
 file(GLOB cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
 list(REMOVE_ITEM cases CMakeLists.txt check)
 foreach(case ${cases})
-    add_test(NAME cases/${case}
-             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check ${CMAKE_CURRENT_SOURCE_DIR}/${case})
-    set_tests_properties(cases/${case} PROPERTIES ENVIRONMENT_MODIFICATION "${test_path}")
+    acckiln_test(cases/${case} ${CMAKE_CURRENT_SOURCE_DIR}/check ${CMAKE_CURRENT_SOURCE_DIR}/${case})
 endforeach()

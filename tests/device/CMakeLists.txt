@@ -40,7 +40,8 @@ add_executable(launch ${PROJECT_SOURCE_DIR}/examples/launch.c)
 target_link_libraries(launch PRIVATE mock_cuda PkgConfig::CJSON)
 set_target_properties(launch PROPERTIES SKIP_BUILD_RPATH ON)
 
-find_path(ACCKILN_CUDA_INCLUDE cuda.h PATHS ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES include)
+find_path(ACCKILN_CUDA_INCLUDE cuda.h PATHS ENV CUDA_HOME /usr/local/cuda /opt/acckiln/cuda
+          PATH_SUFFIXES include targets/${CMAKE_SYSTEM_PROCESSOR}-linux/include)
 if(ACCKILN_CUDA_INCLUDE)
     target_include_directories(declarations_test SYSTEM PRIVATE ${ACCKILN_CUDA_INCLUDE})
     target_include_directories(launch SYSTEM PRIVATE ${ACCKILN_CUDA_INCLUDE})
@@ -48,26 +49,21 @@ else()
     target_include_directories(launch PRIVATE include)
 endif()
 
-add_test(NAME device/emu COMMAND device_test emu)
-add_test(NAME device/nvidia COMMAND device_test nvidia)
-add_test(NAME device/emulator COMMAND emulator_test)
-add_test(NAME device/cuda COMMAND cuda_test)
-add_test(NAME device/declarations COMMAND declarations_test)
-set_tests_properties(device/nvidia device/declarations PROPERTIES SKIP_RETURN_CODE 77)
+acckiln_test(device/emu device_test emu)
+acckiln_test(device/nvidia device_test nvidia)
+acckiln_test(device/emulator emulator_test)
+acckiln_test(device/cuda cuda_test)
+acckiln_test(device/declarations declarations_test)
 
 foreach(case scale scale/nvidia example example/nvidia barrier inner_loops bundle)
     string(REPLACE / ";" arguments ${case})
-    add_test(NAME device/compiled/${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compiled_test.sh
-             ${CMAKE_CURRENT_BINARY_DIR} ${arguments})
-    set_tests_properties(device/compiled/${case} PROPERTIES SKIP_RETURN_CODE 77
-                         ENVIRONMENT_MODIFICATION "${test_path}")
+    acckiln_test(device/compiled/${case} ${CMAKE_CURRENT_SOURCE_DIR}/compiled_test.sh
+                 ${CMAKE_CURRENT_BINARY_DIR} ${arguments})
 endforeach()
 
 # The programs of several files, which the driver links, and those with the largest frames.
 set(cases ${PROJECT_SOURCE_DIR}/tests/cases)
 file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS ${cases}/*)
 list(FILTER folders EXCLUDE REGEX "/check$|\\.[^/]*$")
-add_test(NAME device/linked COMMAND ${PROJECT_SOURCE_DIR}/tests/gpu/link-cubins ${folders}
-         ${cases}/deep_and_wide_frames.f90 ${cases}/subnormal_atomic_sums.f90)
-set_tests_properties(device/linked PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
-                     ENVIRONMENT_MODIFICATION "${test_path}")
+acckiln_test(device/linked ${PROJECT_SOURCE_DIR}/tests/gpu/link-cubins ${folders}
+             ${cases}/deep_and_wide_frames.f90 ${cases}/subnormal_atomic_sums.f90)

@@ -33,8 +33,7 @@ int main(void)
 
 int main(void)
 {
-    puts("skipped: there is no cuda.h");
-    return SKIPPED;
+    test_skip("there is no cuda.h");
 }
 
 #endif

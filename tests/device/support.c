@@ -17,10 +17,8 @@ void open_device(DeviceKind kind)
 void open_named_device(const char *name)
 {
     DeviceKind kind = strcmp(name, "nvidia") == 0 ? DEVICE_NVIDIA : DEVICE_EMULATED;
-    if (acckiln_device_count(kind) == 0) {
-        fprintf(stderr, "skipped: %s\n", acckiln_device_error());
-        exit(SKIPPED);
-    }
+    if (acckiln_device_count(kind) == 0)
+        test_skip(acckiln_device_error());
     open_device(kind);
 }
 

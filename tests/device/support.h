@@ -12,12 +12,11 @@
 #define ADDRESS(pointer) ((uintptr_t)(pointer))
 
 /* The exit status of a test that needs a GPU where there is none. */
-#define SKIPPED 77
 
 extern Device *device;
 
 void open_device(DeviceKind kind);
-/* "emu" or "nvidia". Exits with SKIPPED if there is none. */
+/* "emu" or "nvidia". Skips the test if there is none. */
 void open_named_device(const char *name);
 void close_device(void);
 

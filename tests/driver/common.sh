@@ -2,7 +2,7 @@
 set -eu
 build=$1
 tests=$(cd "$(dirname "$0")" && pwd)
-PATH=$build/bin:$PATH
+PATH=$build/bin:$tests/../tools:$PATH
 unset ACCKILN_URL ACCKILN_BASE_DIR ACCKILN_DEBUG ACCKILN_PIPELINE ACCKILN_OFFLOAD_ARCH ACCKILN_TRACE ACC_DEVICE_TYPE ACC_DEVICE_NUM FFLAGS MAKEFLAGS
 export LC_ALL=C no_proxy='*'
 work=$(mktemp -d)
@@ -16,6 +16,9 @@ fail() {
     echo "FAIL: $*" >&2
     exit 1
 }
+
+# Skips the rest of the test if there is none.
+needs_ptxas() { cuda-tool ptxas >/dev/null; }
 
 # The command must succeed. Its output, and its errors, go to `out`.
 succeeds() {

@@ -1,7 +1,6 @@
 # The manual's recipe for `use mpi` works, with buffers on the emulated device.
 . "$(dirname "$0")/common.sh"
 
-[ -f /usr/lib/x86_64-linux-gnu/openmpi/include/mpif.h ] || exit 77
 cat >program.f90 <<'END'
 program exchange
   use mpi

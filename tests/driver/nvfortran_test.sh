@@ -99,7 +99,7 @@ cat >empty.f90 <<'END'
 !$acc end serial
 end
 END
-acckiln-flang --offload-arch=sm_90 -c empty.f90 2>/dev/null || exit 0 # no ptxas
+needs_ptxas
 embeds 'sm_75 sm_80 sm_90' -acc
 embeds sm_80 -ta=tesla:cc60,cc80,host
 says 'warning: ignoring -gpu=cc60'

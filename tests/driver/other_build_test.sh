@@ -52,8 +52,9 @@ succeeds env ACCKILN_URL="$url" acckiln-flang --offload-arch=emu -c kernels.f90
 says '503.*another build of acckiln.*compiling locally'
 
 # Images must come from the releases of the tools that this machine has, if it has them.
-ptxas=$(command -v ptxas || ls /usr/local/cuda/bin/ptxas /opt/acckiln/cuda/bin/ptxas 2>/dev/null | head -n 1)
-export ACCKILN_LIBDEVICE="$(dirname "$(realpath "$ptxas")")/../nvvm/libdevice/libdevice.10.bc"
+ptxas=$(cuda-tool ptxas)
+ACCKILN_LIBDEVICE=$(cuda-tool libdevice)
+export ACCKILN_LIBDEVICE
 release=$("$ptxas" --version | sed -n 's/.*, V//p')
 
 cp "$ptxas" other/ptxas

@@ -5,7 +5,7 @@ add_executable(mutation_test mutation_test.c)
 target_link_libraries(mutation_test PRIVATE fuzz_property)
 set_target_properties(mutation_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 file(GLOB_RECURSE seeds CONFIGURE_DEPENDS ../ir/*.mlir)
-add_test(NAME fuzz/mutation COMMAND mutation_test ${seeds})
+acckiln_test(fuzz/mutation mutation_test ${seeds})
 
 # These need clang, and only the `run` script builds them.
 set(targets fuzz-parser fuzz-pipelines)

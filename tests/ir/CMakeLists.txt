@@ -1,6 +1,5 @@
 # Each .mlir or .f90 file below this folder is a test, and its RUN lines say what to run.
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.mlir *.f90)
 foreach(test ${tests})
-    add_test(NAME ir/${test} COMMAND ${tools}/run-lines ${CMAKE_CURRENT_SOURCE_DIR}/${test})
-    set_tests_properties(ir/${test} PROPERTIES ENVIRONMENT_MODIFICATION "${test_path}")
+    acckiln_test(ir/${test} ${tools}/run-lines ${CMAKE_CURRENT_SOURCE_DIR}/${test})
 endforeach()

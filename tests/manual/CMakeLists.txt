@@ -3,7 +3,7 @@ file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURC
 foreach(page README.md ${pages})
     file(STRINGS ${PROJECT_SOURCE_DIR}/${page} blocks REGEX "^```sh$")
     if(blocks)
-        add_test(NAME manual/${page} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-commands ${PROJECT_SOURCE_DIR}/${page})
-        set_tests_properties(manual/${page} PROPERTIES ENVIRONMENT_MODIFICATION "${test_path}")
+        acckiln_test(manual/${page} ${CMAKE_CURRENT_SOURCE_DIR}/run-commands
+                     ${PROJECT_SOURCE_DIR}/${page})
     endif()
 endforeach()

@@ -14,12 +14,9 @@ add_dependencies(acckiln_test_node unruly_ptxas)
 foreach(name builders confinement farm toolchain)
     add_executable(node_${name}_test ${name}_test.c)
     target_link_libraries(node_${name}_test PRIVATE acckiln_test_node)
-    add_test(NAME node/${name} COMMAND node_${name}_test)
-    set_tests_properties(node/${name} PROPERTIES TIMEOUT 180)
+    acckiln_test(node/${name} node_${name}_test)
 endforeach()
 
-add_test(NAME node/fortran COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fortran_test.sh)
-add_test(NAME node/cubins COMMAND ${PROJECT_SOURCE_DIR}/tests/run-cubins.sh
-         ${PROJECT_SOURCE_DIR}/tests/programs ${CMAKE_CURRENT_SOURCE_DIR}/memref_scale.mlir)
-set_tests_properties(node/fortran node/cubins PROPERTIES ENVIRONMENT_MODIFICATION "${test_path}"
-                     TIMEOUT 600)
+acckiln_test(node/fortran ${CMAKE_CURRENT_SOURCE_DIR}/fortran_test.sh)
+acckiln_test(node/cubins ${PROJECT_SOURCE_DIR}/tests/run-cubins.sh ${PROJECT_SOURCE_DIR}/tests/programs
+             ${CMAKE_CURRENT_SOURCE_DIR}/memref_scale.mlir)

@@ -82,5 +82,5 @@ says '^ last words 1$'
 says 'warning: [0-9]+ output statements of device code are lost'
 
 printf '!$acc serial\n!$acc end serial\nend\n' >empty.f90
-acckiln-flang --offload-arch=sm_90 -c empty.f90 2>/dev/null || exit 0 # no ptxas
+needs_ptxas
 is_silent acckiln-flang -O2 --offload-arch=sm_90 output.f90 report.f90

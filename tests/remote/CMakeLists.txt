@@ -3,8 +3,7 @@ target_link_libraries(remote_test PRIVATE acckiln_test_support acckiln_build_ide
 target_compile_definitions(remote_test PRIVATE REMOTE_PROGRAM="$<TARGET_FILE:acckiln-remote>")
 set_target_properties(remote_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(remote_test acckiln-remote)
-add_test(NAME remote/replies COMMAND remote_test)
-set_tests_properties(remote/replies PROPERTIES TIMEOUT 120)
+acckiln_test(remote/replies remote_test)
 
 add_library(slow_names MODULE slow_names.c)
 target_compile_options(slow_names PRIVATE -fno-sanitize=all)

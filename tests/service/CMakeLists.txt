@@ -18,8 +18,7 @@ foreach(name access api async caching coding description http jobs kernels monit
              sharing soak startup teams)
     add_executable(${name}_test ${name}_test.c)
     target_link_libraries(${name}_test PRIVATE acckiln_test_client)
-    add_test(NAME service/${name} COMMAND ${name}_test)
-    set_tests_properties(service/${name} PROPERTIES TIMEOUT 120)
+    acckiln_test(service/${name} ${name}_test)
 endforeach()
 target_link_libraries(description_test PRIVATE acckiln_api)
 target_compile_definitions(teams_test PRIVATE

@@ -6,9 +6,9 @@ target_link_libraries(acckiln_test_support PUBLIC acckiln_storage)
 foreach(name cache damage upgrade)
     add_executable(${name}_test ${name}_test.c)
     target_link_libraries(${name}_test PRIVATE acckiln_test_support)
-    add_test(NAME storage/${name} COMMAND ${name}_test)
+    acckiln_test(storage/${name} ${name}_test)
     # Small caches checkpoint often, and on a disk these tests would mostly wait for that.
-    set_tests_properties(storage/${name} PROPERTIES TIMEOUT 120 ENVIRONMENT TMPDIR=/dev/shm)
+    set_tests_properties(storage/${name} PROPERTIES ENVIRONMENT TMPDIR=/dev/shm)
 endforeach()
 target_compile_definitions(upgrade_test PRIVATE
                            VERSION_1_SQL="${CMAKE_CURRENT_SOURCE_DIR}/version1.sql")

@@ -7,6 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum {
+    SKIPPED = 77 /* as ctest is told */
+};
+
 typedef struct Allocation {
     struct Allocation *next;
     max_align_t bytes[];
@@ -23,6 +27,12 @@ void test_fail(const char *file, int line, const char *format, ...)
     va_end(args);
     fprintf(stderr, "\nthe test's files are in %s\n", getcwd(NULL, 0));
     _exit(EXIT_FAILURE);
+}
+
+void test_skip(const char *reason)
+{
+    fprintf(stderr, "skipped: %s\n", reason);
+    _exit(SKIPPED);
 }
 
 void check_equal(const char *file, int line, const char *what, long long actual, long long expected)

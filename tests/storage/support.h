@@ -23,6 +23,8 @@ int run_tests(const Test *tests, size_t count, int argc, char **argv);
 
 _Noreturn void test_fail(const char *file, int line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+/* For lack of a GPU or of a tool of NVIDIA's. Ends the program. */
+_Noreturn void test_skip(const char *reason);
 void check_equal(const char *file, int line, const char *what, long long actual,
                  long long expected);
 void check_contains(const char *file, int line, const char *text, const char *part);
