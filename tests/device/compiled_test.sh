@@ -5,6 +5,7 @@ set -euo pipefail
 here=$(realpath "$(dirname "$0")") programs=$1 device=${3:-emu}
 root=$here/../..
 [ "$device" = emu ] && target=emu || target=compute_75
+[[ $device = emu && $2 != example && $2 != inner_loops ]] || cuda-tool ptxas >/dev/null
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"

@@ -11,8 +11,6 @@
 #define ARGUMENTS(...) ((const uint64_t[]){__VA_ARGS__})
 #define ADDRESS(pointer) ((uintptr_t)(pointer))
 
-/* The exit status of a test that needs a GPU where there is none. */
-
 extern Device *device;
 
 void open_device(DeviceKind kind);

@@ -12,8 +12,6 @@ post() {
 
 succeeds post saxpy.f90 lang=fortran
 grep -q acc.parallel out
-succeeds post saxpy.f90 'lang=fortran&pipeline=device&emit=ptx&arch=sm_90'
-grep -q '^.target sm_90' out
 
 succeeds post saxpy.f90 'lang=fortran&emit=obj&arch=emu&flags=-O2+-g&filename=saxpy.f90' -o posted.o
 is_silent env ACCKILN_URL= acckiln-flang posted.o
@@ -73,3 +71,7 @@ says '"status":422'
 printf 'print *, __DATE__\nend\n' >date.F90
 fails post date.F90 'lang=fortran&filename=date.F90'
 says '"detail":"[^"]*cannot use __DATE__'
+
+needs_ptxas
+succeeds post saxpy.f90 'lang=fortran&pipeline=device&emit=ptx&arch=sm_90'
+grep -q '^.target sm_90' out

@@ -2,6 +2,7 @@
 # Real Fortran through a node that has TLS and a token. The node's own count shows which edits and
 # moves run a device tool.
 set -euo pipefail
+cuda-tool ptxas >/dev/null
 . "$(dirname "$0")/../tools/servers.sh"
 program=$(realpath "$(dirname "$0")/../programs/jacobi_plate.f90")
 cd "$work"

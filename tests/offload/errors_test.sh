@@ -76,6 +76,7 @@ succeeds env ACCKILN_TRACE=summary ./a.out twice
 says ' 2 +64  download a at .*faults.f90:29$'
 
 # With no GPU in sight, a program for one runs on the host, unless it is told not to.
+needs_ptxas
 export CUDA_VISIBLE_DEVICES=
 is_silent acckiln-flang --offload-arch=sm_80,sm_90 --offload-arch=sm_90 faults.f90
 grep -aq '^\.target sm_90' a.out || fail 'no PTX is embedded'

@@ -7,3 +7,4 @@ sanitizer=$(ldd "$mock/libcuda.so.1" | awk '/libasan/ { print $3 }')
 with_mock() {
     env LD_LIBRARY_PATH="$mock" LD_PRELOAD="$sanitizer" "$@"
 }
+needs_ptxas

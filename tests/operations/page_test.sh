@@ -1,5 +1,6 @@
 # The web page in a real browser.
 . "$(dirname "$0")/common.sh"
+needs_ptxas
 serve cache
 . "$tests/browser.sh"
 visit "$url/"
