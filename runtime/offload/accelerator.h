@@ -39,6 +39,7 @@ typedef struct Accelerator {
     void *contiguous;    /* the present table: a tsearch tree of mappings */
     Mappings scattered;  /* those of sections with gaps, whose spans may overlap */
     uint64_t generation; /* advances when the table changes */
+    void *warned_names;  /* a tsearch tree: see acckiln_warn_of_absent_rest */
     DeadWatches dead_mappings, dead_allocations;
 
     /* These two need no lock: see output.h. */

@@ -257,6 +257,9 @@ void acckiln_enter(Directive *directive)
         }
     }
     acckiln_enter_locked(directive, true);
+    FOR_EACH_CLAUSE (clause, directive)
+        if (clause->flags & CLAUSE_LACKS_REST && clause->flags & CLAUSE_REACHED)
+            acckiln_warn_of_absent_rest(directive, clause);
     pthread_mutex_unlock(&directive->accelerator->lock);
 }
 

@@ -14,6 +14,7 @@ enum {
     CLAUSE_IS_SPLIT = 1 << 24, /* other clauses stand for it */
     CLAUSE_IS_ADDED = 1 << 25, /* by the runtime, which frees it when the directive ends */
     CLAUSE_IS_VALUE = 1 << 26, /* it copies in what the host has at that moment, even in a queue */
+    CLAUSE_LACKS_REST = 1 << 27, /* on a whole array, it has taken only the sections present */
 };
 
 struct Clause {

@@ -1,7 +1,10 @@
 /* Variables that are on the device in parts: sections of an array, components of a record, members
  * of a common block. A clause that may take parts becomes one clause for each, and the clauses of a
  * directive on one variable get one shift. */
+#include <search.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "runtime/offload/present.h"
 
@@ -43,8 +46,8 @@ static void take_part(Clause *clause, Mapping *mapping)
 static Clause *add_piece(Directive *directive, Clause *whole, Section section)
 {
     Clause *piece = acckiln_new(sizeof *piece);
-    uint32_t own_flags =
-        CLAUSE_ON_POINTER | CLAUSE_TAKES_PART | CLAUSE_DECLARED | CLAUSE_IS_FOLLOWED;
+    uint32_t own_flags = CLAUSE_ON_POINTER | CLAUSE_TAKES_PART | CLAUSE_DECLARED |
+                         CLAUSE_IS_FOLLOWED | CLAUSE_LACKS_REST;
     *piece = (Clause){whole->next, whole->name, (whole->flags & ~own_flags) | CLAUSE_IS_ADDED,
                       .base = whole->base, .section = section};
     whole->next = piece;
@@ -87,9 +90,11 @@ static bool needs_rest(const Clause *clause, const Mapping *part)
 
 bool acckiln_take_parts(Directive *directive, Clause *clause, Presence presence)
 {
-    if (!(clause->flags & (CLAUSE_TAKES_PART | CLAUSE_POINTER_ONLY)) &&
-        !acckiln_is_covered(directive->accelerator, &clause->section))
+    bool is_covered = acckiln_is_covered(directive->accelerator, &clause->section);
+    if (!is_covered && !(clause->flags & (CLAUSE_TAKES_PART | CLAUSE_POINTER_ONLY)))
         return false;
+    if (!is_covered && !(clause->flags & (CLAUSE_IS_PART | CLAUSE_IS_ADDED)))
+        clause->flags |= CLAUSE_LACKS_REST;
     if (presence.is_alone && !needs_rest(clause, presence.mapping)) {
         take_part(clause, presence.mapping);
         return true;
@@ -99,6 +104,8 @@ bool acckiln_take_parts(Directive *directive, Clause *clause, Presence presence)
     for (size_t i = 0; i < parts.count; i++)
         needs_all |= needs_rest(clause, parts.items[i]);
     qsort(parts.items, parts.count, sizeof(Mapping *), by_start);
+    if (needs_all)
+        clause->flags &= ~(uint32_t)CLAUSE_LACKS_REST;
     clause->flags |= CLAUSE_IS_PART;
     char *done = clause->section.start;
     for (size_t i = 0; i < parts.count; i++) {
@@ -113,6 +120,25 @@ bool acckiln_take_parts(Directive *directive, Clause *clause, Presence presence)
     clause->flags |= CLAUSE_IS_SPLIT;
     free(parts.items);
     return true;
+}
+
+static int by_name(const void *left, const void *right)
+{
+    return strcmp(left, right);
+}
+
+void acckiln_warn_of_absent_rest(const Directive *directive, const Clause *clause)
+{
+    void **warned = &directive->accelerator->warned_names;
+    if (tfind(clause->name, warned, by_name))
+        return;
+    size_t size = strlen(clause->name) + 1;
+    tsearch(memcpy(acckiln_new(size), clause->name, size), warned, by_name);
+    fprintf(stderr,
+            "OpenACC warning at %s:%d: only part of %s is on the device, and the construct must "
+            "use no other element; name that part in a 'present' clause\n",
+            directive->site.name, directive->site.line,
+            acckiln_phrase(clause->name, &clause->section));
 }
 
 /* One shift */

@@ -95,6 +95,8 @@ bool acckiln_gather(const Directive *directive, const char *name, Mappings parts
 bool acckiln_is_covered(const Accelerator *accelerator, const Section *section);
 /* For a clause of which no mapping has all, but one has some. Returns false if that won't do. */
 bool acckiln_take_parts(Directive *directive, Clause *clause, Presence presence);
+/* Once for each name: nothing tells which elements a construct uses. */
+void acckiln_warn_of_absent_rest(const Directive *directive, const Clause *clause);
 /* Once the clauses have their mappings. */
 void acckiln_settle_shifts(const Directive *directive);
 

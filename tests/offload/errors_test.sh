@@ -35,6 +35,19 @@ case ('twice')
     !$acc end serial
     !$acc wait
   end do
+case ('half')
+  !$acc enter data copyin(a(1:4))
+  do i = 1, 2
+    !$acc serial
+    a(i) = 1
+    !$acc end serial
+  end do
+case ('visible')
+  !$acc data copy(a(1:4))
+  !$acc serial
+  a(1) = 1
+  !$acc end serial
+  !$acc end data
 end select
 print '(a,i0)', 'type ', acc_get_device_type()
 end
@@ -55,6 +68,11 @@ reports "at .*faults.f90:15: 'a' is not present" ./a.out update
 reports 'in acc_update_device: the data of 32 bytes at .* is not present' ./a.out routine
 reports 'in acc_set_device_num: no device number 1' ./a.out number
 reports "at .*faults.f90:2[345]: 'a\(1:2\)' is on the device in parts that lie apart" ./a.out apart
+
+succeeds ./a.out half
+says "^OpenACC warning at .*faults.f90:3[79]: only part of 'a' is on the device"
+succeeds ./a.out visible
+! grep warning out || fail 'a section in a visible clause needs no warning'
 
 has_type() {
     expected=$1
