@@ -11,9 +11,11 @@ set_target_properties(acckiln-confine PROPERTIES
 
 # These are preloaded into flang, which has no sanitizer runtime.
 add_library(acckiln-directory MODULE view/directory.c)
-add_library(acckiln-view MODULE view/directory.c view/files.c)
+add_library(acckiln-imports MODULE view/imports.c)
+add_library(acckiln-view MODULE view/directory.c view/files.c view/imports.c)
 set(flang_paths ACCKILN_FLANG="${ACCKILN_FLANG}" ACCKILN_FLANG_INCLUDE="${ACCKILN_FLANG_INCLUDE}")
-foreach(library acckiln-directory acckiln-view)
+set(preloaded acckiln-directory acckiln-imports acckiln-view)
+foreach(library ${preloaded})
     target_compile_definitions(${library} PRIVATE ${flang_paths})
     target_compile_options(${library} PRIVATE -fno-sanitize=all)
     target_link_options(${library} PRIVATE -fno-sanitize=all)
@@ -29,7 +31,6 @@ target_link_libraries(acckiln_toolchain PUBLIC acckiln_storage acckiln_build_ide
                                                PkgConfig::toolchain_libraries)
 target_compile_definitions(acckiln_toolchain PRIVATE ${flang_paths}
                            SUPPORT_DIR="${ACCKILN_SUPPORT_DIR}")
-add_dependencies(acckiln_toolchain acckiln-confine acckiln-directory acckiln-view
-                 acckiln_device_libraries)
+add_dependencies(acckiln_toolchain acckiln-confine ${preloaded} acckiln_device_libraries)
 
-install(TARGETS acckiln-confine acckiln-directory acckiln-view DESTINATION ${ACCKILN_SUPPORT_DIR})
+install(TARGETS acckiln-confine ${preloaded} DESTINATION ${ACCKILN_SUPPORT_DIR})

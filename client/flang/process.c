@@ -27,21 +27,38 @@ static void prepend(const char *name, const char *item)
     setenv(name, variable(name) ? format("%s:%s", item, variable(name)) : item, true);
 }
 
-/* Gives flang's compiler the name that client/flang/base_directory.h has chosen for the working
- * directory. In a source job the sandbox does. LD_PRELOAD would split a path at its blanks. */
-static void rename_directory(const Words *command)
+/* LD_PRELOAD would split a path at its blanks. */
+static void preload(const char *library)
 {
-    if (!variable(DIRECTORY_VARIABLE) || variable(STAGE_VARIABLE) ||
-        strcmp(command->items[0], ACCKILN_FLANG) != 0 || strcmp(command->items[1], "-fc1") != 0)
-        return;
     prepend("LD_LIBRARY_PATH", beside_program(SUPPORT_DIR));
-    prepend("LD_PRELOAD", "acckiln-directory.so");
-    unsetenv("PWD");
+    prepend("LD_PRELOAD", library);
+}
+
+static bool wants_debug_information(const Words *command)
+{
+    for (size_t i = 0; i < command->count; i++)
+        if (has_prefix(command->items[i], "-debug-info-kind="))
+            return true;
+    return false;
+}
+
+/* Gives flang's compiler those parts of toolchain/view that it needs. The sandbox has them all. */
+static void add_libraries(const Words *command)
+{
+    if (variable(STAGE_VARIABLE) || strcmp(command->items[0], ACCKILN_FLANG) != 0 ||
+        strcmp(command->items[1], "-fc1") != 0)
+        return;
+    if (variable(DIRECTORY_VARIABLE)) {
+        preload("acckiln-directory.so");
+        unsetenv("PWD");
+    }
+    if (wants_debug_information(command))
+        preload("acckiln-imports.so");
 }
 
 void process_become(const Words *command)
 {
-    rename_directory(command);
+    add_libraries(command);
     fflush(stdout);
     execv(command->items[0], (char *const *)command->items);
     die("cannot run %s: %s", command->items[0], strerror(errno));

@@ -31,7 +31,7 @@ build 'second one'
 says '^Hits +4$'
 debug
 (ACCKILN_URL= && build local)
-same_but_for_that_order "$work/local/build/a.out" a.out || fail 'a local build differs'
+cmp "$work/local/build/a.out" a.out || fail 'a local build differs'
 unset ACCKILN_BASE_DIR
 
 build one -ffile-prefix-map="$work/one=/project"
@@ -40,4 +40,4 @@ says '^Hits +4$'
 cd "$work"
 debug -ex "set substitute-path /project $top"
 (ACCKILN_URL= && build local -ffile-prefix-map="$work/local=/project")
-same_but_for_that_order local/build/a.out two/build/a.out || fail 'a local build differs'
+cmp local/build/a.out two/build/a.out || fail 'a local build differs'

@@ -61,7 +61,7 @@ for round in $(seq "${3:-6}"); do
     mv made ../cached
     (ACCKILN_URL= && build)
     for file in $(ls made ../cached | grep '\.[om]' | sort -u); do
-        same_but_for_that_order made/$file ../cached/$file || fail "round $round of seed $seed"
+        cmp made/$file ../cached/$file || fail "round $round of seed $seed"
     done
     rm -r made && mv ../cached made
 done

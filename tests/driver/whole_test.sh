@@ -10,7 +10,7 @@ is() {
     ACCKILN_URL= acckiln-flang -c "$@" -o local.o
     succeeds acckiln-flang -c "$@" -o it.o
     says "debug: [^:]*: $how"
-    same_but_for_that_order local.o it.o || fail "the objects differ: $*"
+    cmp local.o it.o || fail "the objects differ: $*"
 }
 
 mkdir first second mods
@@ -32,6 +32,8 @@ top='-Ifirst -Isecond -Jmods top.F90'
 succeeds acckiln-flang -Jmods -c low.f90 mid.f90
 is 'miss: this user has not' $top
 is 'miss: the argument .-g. is new$' -g $top
+printf 'module many\nreal a, b, c, d, e, f, g, h\nend\nuse many, only: h, g, f, e, d, c, b, a\nend\n' >imports.f90
+is miss -g imports.f90
 
 # A hit loads no part of flang, and keeps the time of a module file that has not changed.
 touch -t 200001010000 mods/low.mod past
