@@ -3,11 +3,12 @@ set(support ${PROJECT_BINARY_DIR}/${ACCKILN_SUPPORT_DIR})
 add_library(acckiln_flang_support STATIC base_directory.c include_lines.c memo.c statistics.c
             support.c)
 target_link_libraries(acckiln_flang_support PUBLIC acckiln_base)
+target_compile_definitions(acckiln_flang_support PUBLIC ACCKILN_FLANG="${ACCKILN_FLANG}"
+                           ACCKILN_FLANG_INCLUDE="${ACCKILN_FLANG_INCLUDE}")
 
 pkg_check_modules(REMOTE REQUIRED IMPORTED_TARGET libcurl>=7.87 libcjson nettle libzstd)
-add_executable(acckiln-remote remote/connection.c remote/history.c remote/inputs.c remote/job.c
-               remote/main.c remote/outputs.c remote/own_tools.c remote/verdict.c)
-target_compile_definitions(acckiln-remote PRIVATE ACCKILN_FLANG="${ACCKILN_FLANG}")
+add_executable(acckiln-remote remote/absent.c remote/connection.c remote/history.c remote/inputs.c
+               remote/job.c remote/main.c remote/outputs.c remote/own_tools.c remote/verdict.c)
 target_link_libraries(acckiln-remote PRIVATE acckiln_flang_support acckiln_build_identity
                                              acckiln_toolchain PkgConfig::REMOTE)
 target_link_options(acckiln-remote PRIVATE LINKER:--as-needed)
@@ -20,9 +21,7 @@ add_executable(acckiln-flang dependencies.c front_end.c job.c lone_stage.c main.
 # It takes only names of architectures and flags from the toolchain, and loads none of its libraries.
 target_link_libraries(acckiln-flang PRIVATE acckiln_flang_support acckiln_toolchain)
 target_link_options(acckiln-flang PRIVATE LINKER:--as-needed)
-target_compile_definitions(acckiln-flang PRIVATE ACCKILN_FLANG="${ACCKILN_FLANG}"
-                           ACCKILN_FLANG_INCLUDE="${ACCKILN_FLANG_INCLUDE}"
-                           SUPPORT_DIR="../${ACCKILN_SUPPORT_DIR}")
+target_compile_definitions(acckiln-flang PRIVATE SUPPORT_DIR="../${ACCKILN_SUPPORT_DIR}")
 add_dependencies(acckiln-flang acckiln-kernels acckiln-opt acckiln-remote acckiln_runtime)
 
 configure_file(acckiln-flang.cfg ${support}/acckiln-flang.cfg COPYONLY)

@@ -1,7 +1,6 @@
 #include "client/flang/base_directory.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "toolchain/source_flags.h"
@@ -56,13 +55,6 @@ static bool is_below(const char *path, const char *folder)
         return false;
     skip_common(&path, &folder);
     return !next_step(&folder).size;
-}
-
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
 }
 
 /* NULL if a symbolic link on the way up from `start` leads elsewhere. */

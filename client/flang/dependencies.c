@@ -65,10 +65,7 @@ static void find_files(Rule *rule, char *provenance)
         if (!has_prefix(line, "SourceFile '"))
             continue;
         line[strlen(line) - 1] = '\0';
-        const char *path = line + strlen("SourceFile '");
-        while (has_prefix(path, "./"))
-            path += strlen("./");
-        add_once(&rule->files, path);
+        add_once(&rule->files, without_dots(line + strlen("SourceFile '")));
     }
 }
 
@@ -220,7 +217,7 @@ int write_dependencies(const Job *job)
     if (!source)
         return EXIT_FAILURE;
     Rule rule = {.job = job};
-    add_once(&rule.files, job->input + (has_prefix(job->input, "./") ? 2 : 0));
+    add_once(&rule.files, without_dots(job->input));
     find_files(&rule, provenance);
     find_modules(&rule, source);
     save_rule(&rule);

@@ -21,19 +21,6 @@ size_t dependency_option_size(const char *const words[])
     return word[3] ? 1 : 2;
 }
 
-const char *make_quoted(const char *path)
-{
-    char *quoted = format("%s%s", path, path), *at = quoted;
-    for (; *path; *at++ = *path++) {
-        if (*path == '$')
-            *at++ = '$';
-        else if (strchr(" \t#:", *path))
-            *at++ = '\\';
-    }
-    *at = '\0';
-    return quoted;
-}
-
 static void read_dependency_option(DependencyOptions *options, const char *const words[])
 {
     const char *word = words[0];

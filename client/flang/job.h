@@ -37,6 +37,3 @@ Words job_command(const Job *job, const char *const extra[]);
 
 /* How many words the -M option at `words[0]` takes up: 0 if it is not one. */
 size_t dependency_option_size(const char *const words[]);
-
-/* Writes `path` so that Make reads it as one name. */
-const char *make_quoted(const char *path);

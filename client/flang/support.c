@@ -158,3 +158,30 @@ bool is_forwarder(const char *word)
     static const char *const forwarders[] = {"-Xlinker", "-Xflang", "-mllvm", "-mmlir", NULL};
     return is_one_of(word, forwarders);
 }
+
+const char *make_quoted(const char *path)
+{
+    char *quoted = format("%s%s", path, path), *at = quoted;
+    for (; *path; *at++ = *path++) {
+        if (*path == '$')
+            *at++ = '$';
+        else if (strchr(" \t#:", *path))
+            *at++ = '\\';
+    }
+    *at = '\0';
+    return quoted;
+}
+
+bool is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+const char *without_dots(const char *path)
+{
+    while (has_prefix(path, "./") && path[2] != '/')
+        path += strlen("./");
+    return path;
+}

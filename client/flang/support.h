@@ -50,5 +50,14 @@ Str directory_of(const char *path);
 /* "dir/name.f90" gives "dir/name" and then `suffix`. */
 const char *with_suffix(const char *path, const char *suffix);
 
+/* Drops each "./" at the start. */
+const char *without_dots(const char *path);
+
+/* Writes `path` so that Make reads it as one name. */
+const char *make_quoted(const char *path);
+
+/* False also if either does not exist. */
+bool is_same_file(const char *a, const char *b);
+
 /* Whether flang's driver passes on the word after this one, whatever it looks like. */
 bool is_forwarder(const char *word);

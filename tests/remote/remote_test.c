@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <sysexits.h>
 #include <time.h>
@@ -227,6 +228,23 @@ static void a_token_loses_its_line_end(void)
     unsetenv("ACCKILN_TOKEN");
 }
 
+/* The lookup that follows an added file would meet no service, and so give another status. */
+static void only_files_that_the_source_can_read_are_added_on_request(void)
+{
+    CHECK(mkdir("unsearched", S_IRWXU) == 0);
+    write_file("a.f90", STR("end\n"));
+    write_file("private.inc", STR("! private\n"));
+    write_file("private.mod", STR("private\n"));
+    write_file("unsearched/m.mod", STR(BYTE_ORDER_MARK "!mod$ v1\n"));
+    const char *reply = HEAD(422) "\r\n{\"absent\":[\"./private.inc\",\"./private.mod\","
+                                  "\"./unsearched/m.mod\"]}";
+    setenv("ACCKILN_DEBUG", "1", 1);
+    Run result = run(LIST("--job", "lang=job", "--", "-c", "a.f90"), LIST(reply));
+    unsetenv("ACCKILN_DEBUG");
+    CHECK_CONTAINS(result.messages, "asks for ./private.inc, which the source does not read");
+    CHECK_EQUAL(result.status, EX_TEMPFAIL);
+}
+
 static void remarks_are_printed_on_request(void)
 {
     const char *const *replies = LIST(RESULT(
@@ -252,6 +270,7 @@ int main(int argc, char **argv)
         TEST(a_name_that_never_resolves_costs_once),
         TEST(images_of_another_flang_count_only_where_none_can_be_built),
         TEST(a_token_loses_its_line_end),
+        TEST(only_files_that_the_source_can_read_are_added_on_request),
         TEST(remarks_are_printed_on_request),
     };
     setenv("no_proxy", "*", 1);

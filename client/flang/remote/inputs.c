@@ -9,7 +9,7 @@
 #include "client/flang/include_lines.h"
 #include "toolchain/source_job.h"
 
-static void refuse(Inputs *inputs, Fate fate, const char *detail)
+void inputs_refuse(Inputs *inputs, Fate fate, const char *detail)
 {
     if (!inputs->detail) {
         inputs->fate = fate;
@@ -32,13 +32,6 @@ static Blob *read_whole(const char *path, size_t size)
     return NULL;
 }
 
-static const char *without_dots(const char *path)
-{
-    while (has_prefix(path, "./") && path[2] != '/')
-        path += strlen("./");
-    return path;
-}
-
 /* Returns whether the file exists. flang passes over folders. */
 static bool take(Inputs *inputs, const char *path)
 {
@@ -50,14 +43,14 @@ static bool take(Inputs *inputs, const char *path)
             return true;
     if (inputs->count == SOURCE_MAX_FILES ||
         (inputs->bytes += (size_t)status.st_size + strlen(path) + 32) > SOURCE_MAX_BYTES)
-        refuse(inputs, LOCAL_FILES, "the job has too many files or bytes");
+        inputs_refuse(inputs, LOCAL_FILES, "the job has too many files or bytes");
     if (inputs->detail)
         return true;
     bool is_plain = S_ISREG(status.st_mode) && !strchr(path, '\n') && !has_prefix(path, "/proc/") &&
                     !has_prefix(path, "/dev/fd/");
     Blob *contents = is_plain ? read_whole(path, (size_t)status.st_size) : NULL;
     if (!contents) {
-        refuse(inputs, LOCAL_FILES, format("%s is not a plain file that can be read", path));
+        inputs_refuse(inputs, LOCAL_FILES, format("%s is not a plain file that can be read", path));
         return true;
     }
     if (!inputs->files && !(inputs->files = malloc(SOURCE_MAX_FILES * sizeof *inputs->files)))
@@ -121,7 +114,7 @@ static void note_module(Words *list, Str module, Str submodule)
         words_push(list, name);
 }
 
-static void scan_statement(Inputs *inputs, Str text, bool is_module_file)
+static void scan_statement(Inputs *inputs, Str text, bool is_module)
 {
     consume_word(&text, "!$");
     if (consume_word(&text, "use")) {
@@ -130,7 +123,7 @@ static void scan_statement(Inputs *inputs, Str text, bool is_module_file)
         Str name = take_name(&text);
         if (!text.size || !strchr("=(%", *text.data))
             note_module(&inputs->used, name, STR(""));
-    } else if (is_module_file && consume_word(&text, "!need$")) {
+    } else if (is_module && consume_word(&text, "!need$")) {
         take_name(&text); /* a checksum */
         if (str_is(take_name(&text), "n"))
             note_module(&inputs->used, take_name(&text), STR(""));
@@ -139,9 +132,9 @@ static void scan_statement(Inputs *inputs, Str text, bool is_module_file)
             parent = consume_word(&text, ":") ? take_name(&text) : STR("");
         note_module(&inputs->used, module, STR(""));
         note_module(&inputs->used, module, parent);
-        if (!is_module_file && consume_word(&text, ")"))
+        if (!is_module && consume_word(&text, ")"))
             note_module(&inputs->defined, module, take_name(&text));
-    } else if (!is_module_file && consume_word(&text, "module")) {
+    } else if (!is_module && consume_word(&text, "module")) {
         Str name = take_name(&text);
         if (!text.size || strchr("!;", *text.data))
             note_module(&inputs->defined, name, STR(""));
@@ -156,7 +149,7 @@ static Str take_until(Str *text, char end)
     return part;
 }
 
-static bool is_module_file(const char *path)
+bool is_module_file(const char *path)
 {
     return strcmp(with_suffix(path, ".mod"), path) == 0;
 }
@@ -167,9 +160,9 @@ static void scan(Inputs *inputs, const JobInput *file)
     bool is_module = is_module_file(file->path);
     if (!is_module && (str_contains(text, STR("__DATE__")) || str_contains(text, STR("__TIME__")) ||
                        str_contains(text, STR("__TIMESTAMP__"))))
-        refuse(inputs, LOCAL_CLOCK, file->path);
+        inputs_refuse(inputs, LOCAL_CLOCK, file->path);
     if (!is_module && inputs->needs_modules && has_word(text, "compiler_options"))
-        refuse(inputs, LOCAL_OPTIONS, file->path);
+        inputs_refuse(inputs, LOCAL_OPTIONS, file->path);
     while (text.size) {
         Str line = str_trim(take_until(&text, '\n')), name;
         Inclusion inclusion = is_module ? INCLUDES_NOTHING : read_include_line(line, &name);
@@ -208,9 +201,8 @@ static void take_macro_values(Inputs *inputs)
 }
 
 /* Modules come after all text, which tells those that the source defines itself. */
-bool inputs_add(Inputs *inputs, const char *path)
+void inputs_add(Inputs *inputs, const char *path)
 {
-    size_t before = inputs->count;
     take(inputs, path);
     while (!inputs->detail && inputs->scanned < inputs->count) {
         while (inputs->scanned < inputs->count)
@@ -225,7 +217,6 @@ bool inputs_add(Inputs *inputs, const char *path)
                 take_module(inputs, name);
         }
     }
-    return inputs->count > before;
 }
 
 void inputs_free(Inputs *inputs)

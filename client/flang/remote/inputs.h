@@ -33,8 +33,14 @@ typedef struct Inputs {
     bool has_hidden_name; /* of an included file */
 } Inputs;
 
-/* Adds the file, if it exists and is new, and all that it may lead to. Returns whether it was new.
- * Afterwards, check `detail`. */
-bool inputs_add(Inputs *inputs, const char *path);
+/* Adds the file, if it exists and is new, and all that it may lead to. Afterwards, check `detail`.
+ */
+void inputs_add(Inputs *inputs, const char *path);
+
+/* Sets the fate and the detail, unless there are some already. */
+void inputs_refuse(Inputs *inputs, Fate fate, const char *detail);
+
+/* By its name. */
+bool is_module_file(const char *path);
 
 void inputs_free(Inputs *inputs);

@@ -2,10 +2,10 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <sysexits.h>
 
 #include "client/flang/base_directory.h"
+#include "client/flang/remote/absent.h"
 #include "client/flang/remote/history.h"
 #include "client/flang/remote/inputs.h"
 #include "client/flang/remote/outputs.h"
@@ -139,10 +139,11 @@ static void write_job(SourceJob *job, const char *directory, const FlangBuild *f
     job->text = blob_new(4096);
     bundle_add(&job->text, RECORD_DIRECTORY, str_from(directory));
     bundle_add(&job->text, RECORD_FLANG, str_from(flang->text));
-    for (const char *const *name = source_settings; *name; name++)
-        if (variable(*name))
-            bundle_add(&job->text, RECORD_SETTING,
-                       str_from(format("%s=%s", *name, variable(*name))));
+    Words settings = {0};
+    add_source_settings(&settings);
+    for (size_t i = 0; i < settings.count; i++)
+        bundle_add(&job->text, RECORD_SETTING, str_from(settings.items[i]));
+    words_free(&settings);
     for (size_t i = 0; i < job->arguments.count; i++)
         add_argument(job, job->arguments.items[i]);
     if (inputs->names_own_folder) {
@@ -198,35 +199,6 @@ static void ask(SourceJob *job)
     }
     const char *cache = reply_header(connection, "X-Cache");
     job->has_missed = !cache || strcmp(cache, "HIT") != 0;
-}
-
-/* Adds the files that flang has looked for in vain, though they exist here. Returns whether there
- * were any, which makes the reply worthless. */
-static bool add_what_was_missed(SourceJob *job)
-{
-    const Connection *connection = job->connection;
-    Words paths = {0};
-    if (connection->status == 200) {
-        FOR_EACH_RECORD (absent, blob_str(connection->body), RECORD_ABSENT)
-            words_push(&paths, format("%.*s", STR_ARGS(absent.name)));
-    } else if (connection->status == 422) {
-        cJSON *problem = parse_reply(connection);
-        const cJSON *list = json_field(problem, "absent");
-        for (const cJSON *path = list ? list->child : NULL; path; path = path->next)
-            if (cJSON_IsString(path))
-                words_push(&paths, format("%s", path->valuestring));
-        cJSON_Delete(problem);
-    }
-    bool has_missed = false;
-    for (size_t i = 0; i < paths.count; i++) {
-        struct stat status;
-        if (stat(paths.items[i], &status) == 0 && !S_ISDIR(status.st_mode)) {
-            inputs_add(&job->inputs, paths.items[i]);
-            has_missed = true;
-        }
-    }
-    words_free(&paths);
-    return has_missed;
 }
 
 /* Returns the time that the service took over it. */
@@ -298,14 +270,16 @@ static int run(SourceJob *job, const char *const arguments[])
         return go_local(job, LOCAL_ARGUMENTS, obstacle);
     if (!*flang.text)
         return go_local(job, LOCAL_TOOLS, "this machine's flang has no build ID to compare");
-    if (!directory || (!inputs_add(inputs, inputs->source) && !inputs->detail))
+    inputs_add(inputs, inputs->source);
+    if (!directory || (!inputs->count && !inputs->detail))
         return go_local(job, LOCAL_FILES, "the source or the directory does not exist");
     for (int round = 0; round < MAX_ROUNDS; round++) {
         if (inputs->detail)
             return go_local(job, inputs->fate, inputs->detail);
         write_job(job, directory, &flang);
         ask(job);
-        if (reply_fault(job->connection) || !add_what_was_missed(job))
+        if (reply_fault(job->connection) ||
+            !add_absent_files(inputs, job->connection, &job->arguments))
             return conclude(job);
     }
     return go_local(job, LOCAL_FILES, "flang keeps asking for more files");

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "client/flang/remote/inputs.h"
 #include "toolchain/source_job.h"
 
 /* Closes the file. */
@@ -55,7 +56,7 @@ static bool is_module(const Outputs *outputs, const char *path)
 {
     size_t size = strlen(outputs->module_folder);
     return has_prefix(path, outputs->module_folder) && path[size] == '/' &&
-           !strchr(path + size + 1, '/') && strcmp(with_suffix(path, ".mod"), path) == 0;
+           !strchr(path + size + 1, '/') && is_module_file(path);
 }
 
 /* The object comes last, so a build that is interrupted does not take the rest for done. A module

@@ -9,6 +9,7 @@
 #include "toolchain/flang_build.h"
 #include "toolchain/locate.h"
 #include "toolchain/process.h"
+#include "toolchain/source_flags.h"
 
 enum {
     TOOL_TIMEOUT_MS = 60000
@@ -34,11 +35,21 @@ const char *own_flang_release(Str ir)
     return first_word(after(after(ir, STR("llvm.ident = \"")), STR("flang version ")));
 }
 
+void add_source_settings(Words *settings)
+{
+    for (const char *const *name = source_settings; *name; name++)
+        if (variable(*name))
+            words_push(settings, format("%s=%s", *name, variable(*name)));
+}
+
 /* All that the program prints; empty if it does not run. */
 static Str ask(const char *const command[])
 {
+    Words settings = {0};
+    words_push(&settings, "LC_ALL=C");
+    add_source_settings(&settings);
     Deadline deadline;
-    Invocation invocation = {command[0], command, (const char *[]){NULL}, STR(""), &deadline};
+    Invocation invocation = {command[0], command, settings.items, STR(""), &deadline};
     BuildResult result = {0};
     Finished finished;
     const char *text = "";
@@ -48,6 +59,7 @@ static Str ask(const char *const command[])
         finished_release(&finished);
     }
     deadline_end(&deadline);
+    words_free(&settings);
     return str_from(text);
 }
 
@@ -125,4 +137,18 @@ bool add_own_processor(Words *arguments, const Words *options)
                   strcmp(kind, "tune") == 0 ? "-tune-cpu" : format("-target-%s", kind), "-Xflang",
                   *value == '-' ? format(",%s", value) : value);
     return *text;
+}
+
+const char *own_include_rules(const Words *arguments)
+{
+    Words command = {0};
+    WORDS_ADD(&command, beside_program("flang"), "-M", "-MP");
+    SourceFlag flag;
+    for (const char **word = arguments->items; *word && source_flag_read(word, &flag);
+         word += flag.size)
+        for (size_t i = 0; flag.role != ROLE_OUTPUT && i < flag.size; i++)
+            words_push(&command, word[i]);
+    const char *text = ask(command.items).data;
+    words_free(&command);
+    return text;
 }
