@@ -7,7 +7,7 @@ permissions:
 
 jobs:
   build:
-    # Runners with the acckiln package. They share results when they build in the same folder.
+    # Runners with the acckiln package. ACCKILN_BASE_DIR lets their folders differ.
     runs-on: [self-hosted, linux]
     env:
       FC: acckiln-flang
