@@ -55,7 +55,7 @@ static bool check_arguments(const Arguments *arguments, Str job, Reply *problem)
             return REFUSE_JOB("the service does not take the argument '%.*s'",
                               QUOTED_ARGS(str_from(word)));
         sources += flag.role == ROLE_SOURCE;
-        actions += flag.role == ROLE_OUTPUT && !word[2] && word[1] != 'o';
+        actions += flag.role == ROLE_ACTION;
     }
     return !job.size || (sources == 1 && actions == 1) ||
            REFUSE_JOB("a job needs one source, and one of -c, -S and -E");

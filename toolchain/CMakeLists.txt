@@ -11,10 +11,10 @@ set_target_properties(acckiln-confine PROPERTIES
 
 # These are preloaded into flang, which has no sanitizer runtime.
 add_library(acckiln-directory MODULE view/directory.c)
-add_library(acckiln-imports MODULE view/imports.c)
-add_library(acckiln-view MODULE view/directory.c view/files.c view/imports.c)
+add_library(acckiln-patches MODULE view/imports.c view/types.c)
+add_library(acckiln-view MODULE view/directory.c view/files.c view/imports.c view/types.c)
 set(flang_paths ACCKILN_FLANG="${ACCKILN_FLANG}" ACCKILN_FLANG_INCLUDE="${ACCKILN_FLANG_INCLUDE}")
-set(preloaded acckiln-directory acckiln-imports acckiln-view)
+set(preloaded acckiln-directory acckiln-patches acckiln-view)
 foreach(library ${preloaded})
     target_compile_definitions(${library} PRIVATE ${flang_paths})
     target_compile_options(${library} PRIVATE -fno-sanitize=all)

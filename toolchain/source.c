@@ -38,7 +38,7 @@ static void add_environment(Line *line, const Session *session, Str order)
     add(line, STAGE_VARIABLE "=%.*s", STR_ARGS(bundle_find(order, RECORD_STAGE)));
     add(line, DIRECTORY_VARIABLE "=%.*s", STR_ARGS(bundle_find(order, RECORD_DIRECTORY)));
     FOR_EACH_RECORD (options, order, RECORD_OPTIONS)
-        add(line, "FLANG_COMPILER_OPTIONS_STRING=%.*s", STR_ARGS(options.value));
+        add(line, OPTIONS_VARIABLE "=%.*s", STR_ARGS(options.value));
     FOR_EACH_RECORD (setting, order, RECORD_SETTING)
         if (str_starts_with(setting.value, STR("ACCKILN_")))
             add(line, "%.*s", STR_ARGS(setting.value));

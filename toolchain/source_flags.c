@@ -8,7 +8,6 @@ const char *const source_settings[] = {"ACCKILN_OFFLOAD_ARCH", "ACCKILN_NO_OPENA
 /* Each list is divided by blanks. A * stands for any plain characters. */
 
 const char fortran_suffixes[] = "f F for FOR fpp FPP f90 F90 f95 F95 f03 F03 f08 F08";
-static const char outputs[] = "-c -E -S -MD -MMD -MP";
 static const char options[] =
     "-O* -g -g0 -g1 -g2 -g3 -gdwarf* -gline-tables-only -cpp -nocpp -P -w -W* -pedantic -std=* "
     "-fopenacc -pthread -Qunused-arguments -march=* -mcpu=* -mtune=* -m64 -mcmodel=* "
@@ -37,8 +36,8 @@ static const struct {
     {"-I", ROLE_FOLDER, true},          {"-J", ROLE_FOLDER, true},
     {"-module-dir", ROLE_FOLDER, true}, {"-fintrinsic-modules-path", ROLE_FOLDER, false},
     {"-D", ROLE_OPTION, true},          {"-U", ROLE_OPTION, true},
-    {"-o", ROLE_OUTPUT, false},         {"-MF", ROLE_OUTPUT, true},
-    {"-MT", ROLE_OUTPUT, true},         {"-MQ", ROLE_OUTPUT, true},
+    {"-o", ROLE_OUTPUT, false},         {"-MF", ROLE_RULE, true},
+    {"-MT", ROLE_RULE, true},           {"-MQ", ROLE_RULE, true},
 };
 
 /* No value may look like an option: acckiln-flang would take some out, and those after them would
@@ -98,7 +97,8 @@ static bool read_with_value(const char *const words[], SourceFlag *flag)
         bool is_joined = words[0][size];
         *flag = (SourceFlag){with_values[i].role, with_values[i].name,
                              is_joined ? words[0] + size : words[1], is_joined ? 1 : 2};
-        bool is_stream = flag->role == ROLE_OUTPUT && flag->value && strcmp(flag->value, "-") == 0;
+        bool is_written = flag->role == ROLE_OUTPUT || flag->role == ROLE_RULE;
+        bool is_stream = is_written && flag->value && strcmp(flag->value, "-") == 0;
         return (!is_joined || with_values[i].may_join) && (is_stream || is_value(flag->value));
     }
     return false;
@@ -113,7 +113,9 @@ bool source_flag_read(const char *const words[], SourceFlag *flag)
     }
     if (read_with_value(words, flag))
         return true;
-    *flag = (SourceFlag){is_listed(word, outputs) ? ROLE_OUTPUT : ROLE_OPTION, word, NULL,
-                         names_processor(words) ? 4 : 1};
-    return flag->role == ROLE_OUTPUT || flag->size > 1 || is_option(word);
+    FlagRole role = is_listed(word, "-c -E -S")       ? ROLE_ACTION
+                    : is_listed(word, "-MD -MMD -MP") ? ROLE_RULE
+                                                      : ROLE_OPTION;
+    *flag = (SourceFlag){role, word, NULL, names_processor(words) ? 4 : 1};
+    return role != ROLE_OPTION || flag->size > 1 || is_option(word);
 }

@@ -7,7 +7,9 @@
 typedef enum FlagRole {
     ROLE_OPTION,
     ROLE_FOLDER, /* of the search path */
-    ROLE_OUTPUT, /* chooses or names what is written */
+    ROLE_ACTION, /* -c, -S or -E */
+    ROLE_OUTPUT, /* -o */
+    ROLE_RULE,   /* an -M option */
     ROLE_SOURCE, /* no flag, but the name of a Fortran file */
 } FlagRole;
 

@@ -37,7 +37,8 @@
 #define STAGE_VARIABLE "ACCKILN_STAGE"
 #define STAGE_BUILD_VARIABLE "ACCKILN_STAGE_BUILD"
 #define DIRECTORY_VARIABLE "ACCKILN_STAGE_DIRECTORY"
-#define STAGE_FOLDER "/proc/acckiln/" /* where no client can have a file */
+#define OPTIONS_VARIABLE "FLANG_COMPILER_OPTIONS_STRING" /* flang's own, for COMPILER_OPTIONS */
+#define STAGE_FOLDER "/proc/acckiln/"                    /* where no client can have a file */
 #define STAGE_IR_FILE STAGE_FOLDER "ir"
 #define STAGE_ARGUMENTS_FILE STAGE_FOLDER "arguments" /* of a plan, each ended by a NUL */
 

@@ -46,17 +46,13 @@ static char *prescan(const Job *job, const char *action, const char *option)
         &scan, (const char *const[]){"-fpreprocess-include-lines", action, option, NULL});
     if (wants_openacc())
         words_push(&command, "-fopenacc");
-    int output = memory_file(), errors = memory_file(), own_errors = dup(STDERR_FILENO);
-    dup2(errors, STDERR_FILENO);
-    int status = process_run(&command, STDIN_FILENO, output);
-    dup2(own_errors, STDERR_FILENO);
-    char *text = read_file(output), *messages = read_file(errors);
-    if (status != 0)
-        fputs(messages, stderr);
-    close(own_errors);
+    Captured flang = process_capture(&command, STDIN_FILENO);
+    char *text = read_file(flang.output);
+    if (flang.status != 0)
+        fputs(flang.messages, stderr);
     words_free(&command);
     words_free(&scan.options);
-    return status == 0 ? text : NULL;
+    return flang.status == 0 ? text : NULL;
 }
 
 static void find_files(Rule *rule, char *provenance)

@@ -1,15 +1,22 @@
 /* acckiln-flang plays two parts. Called by a build, it hands the command line to flang's driver,
  * which keeps every option, default and link step as flang has them. acckiln-flang.cfg points that
  * driver at a link to this program in place of its compiler, so it calls back with `-fc1` for each
- * source file, and there the OpenACC pipeline goes in. With a service, most commands never get
- * that far (whole.h), and a build node plays both parts instead (lone_stage.h). */
+ * source file, and there the OpenACC pipeline goes in:
+ *
+ *     run_command -+- the service has the result (whole.h), or its node runs the job (lone_stage.h)
+ *                  +- run_driver -+- flang's driver ------------+- run_job -+- flang
+ *                                 +- what it said before (plan.h)           +- stages.h
+ */
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
 
 #include "client/flang/base_directory.h"
 #include "client/flang/dependencies.h"
 #include "client/flang/front_end.h"
 #include "client/flang/lone_stage.h"
 #include "client/flang/offload_options.h"
+#include "client/flang/plan.h"
 #include "client/flang/process.h"
 #include "client/flang/response_file.h"
 #include "client/flang/sentinel.h"
@@ -119,6 +126,25 @@ static bool can_link_openmp(const Words *arguments)
            !words_contain(arguments, "-static") && !words_contain(arguments, "-static-pie");
 }
 
+static int run_job_in_child(void *arguments)
+{
+    return run_job(arguments);
+}
+
+/* Does what flang's driver would do around the job. `command` is that driver's. */
+static int run_planned_job(const Words *command, Words *arguments)
+{
+    setenv(OPTIONS_VARIABLE, words_joined(command, ' '), true);
+    int status = process_call(run_job_in_child, arguments);
+    Job job = job_parse(arguments);
+    struct stat output;
+    if (status != 0 && strcmp(job.output, "-") != 0 && stat(job.output, &output) == 0 &&
+        S_ISREG(output.st_mode))
+        unlink(job.output);
+    job_free(&job);
+    return status;
+}
+
 static int run_driver(const char *const given[], const Words *arguments, bool has_own_options)
 {
     /* Without the link, flang would use its own compiler and ignore the directives. */
@@ -135,16 +161,19 @@ static int run_driver(const char *const given[], const Words *arguments, bool ha
     if (words_contain(arguments, "-shared") || words_contain(arguments, "--shared"))
         words_push(&command, format("--config=%s", beside_program(SUPPORT_DIR "/shared.cfg")));
     words_push(&command, format("--config=%s", beside_program(SUPPORT_DIR "/acckiln-flang.cfg")));
+    Words job = {0};
+    bool is_planned = !is_in_source_job() && plan_job(&command, arguments, &job);
     size_t own_words = command.count;
     if (!forward_dependency_options(&command, arguments) && !has_own_options) {
         /* Response files stay folded: they may hold more than a command line can. */
         command.items[command.count = own_words] = NULL;
         words_add(&command, given);
     }
-    if (!may_link(&command))
+    if (!is_planned && !may_link(&command))
         process_become(&command);
     /* flang leaves its temporary objects behind when it is interrupted. */
-    int status = process_run_in_scratch(&command);
+    int status = is_planned ? run_planned_job(&command, &job) : process_run_in_scratch(&command);
+    words_free(&job);
     words_free(&command);
     return status;
 }

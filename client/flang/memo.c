@@ -1,9 +1,12 @@
 #include "client/flang/memo.h"
 
+#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "core/base/hash.h"
 
 static bool is_own_folder(const char *path)
 {
@@ -53,4 +56,28 @@ void memo_set(const char *name, const char *stamp, const char *text)
     const char *path = memo_path(name), *draft = format("%s.%d", path, getpid());
     if (*path && symlink(format("%s=%s", stamp, text), draft) == 0)
         rename(draft, path);
+}
+
+static const char *slot_path(const char *folder, const char *name)
+{
+    return memo_path(format("%s/%04x", folder, (uint16_t)hash_str(str_from(name))));
+}
+
+/* Under sudo the home may be another user's, who must not choose what is run. */
+const char *memo_read(const char *folder, const char *name)
+{
+    int file = open(slot_path(folder, name), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    struct stat status;
+    if (fstat(file, &status) == 0 && status.st_uid == geteuid())
+        return read_file(file);
+    close(file);
+    return "";
+}
+
+void memo_write(const char *folder, const char *name, Str text)
+{
+    const char *path = slot_path(folder, name);
+    mkdir(memo_path(folder), S_IRWXU);
+    if (*path)
+        update_file(path, text);
 }

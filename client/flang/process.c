@@ -52,8 +52,8 @@ static void add_libraries(const Words *command)
         preload("acckiln-directory.so");
         unsetenv("PWD");
     }
-    if (wants_debug_information(command))
-        preload("acckiln-imports.so");
+    if (wants_debug_information(command) || words_contain(command, "-emit-hlfir"))
+        preload("acckiln-patches.so");
 }
 
 void process_become(const Words *command)
@@ -121,6 +121,16 @@ int process_wait(pid_t child, const Words *command)
 int process_run(const Words *command, int input, int output)
 {
     return process_wait(process_start(command, input, output), command);
+}
+
+Captured process_capture(const Words *command, int input)
+{
+    int output = memory_file(), messages = memory_file(), own_messages = dup(STDERR_FILENO);
+    dup2(messages, STDERR_FILENO);
+    int status = process_run(command, input, output);
+    dup2(own_messages, STDERR_FILENO);
+    close(own_messages);
+    return (Captured){status, output, read_file(messages)};
 }
 
 int process_call(ChildWork *work, void *user)

@@ -22,6 +22,15 @@ int process_wait(pid_t child, const Words *command);
 
 int process_run(const Words *command, int input, int output);
 
+typedef struct Captured {
+    int status;
+    int output; /* a file in memory, to close */
+    const char *messages;
+} Captured;
+
+/* Runs the command and shows nothing. The report of a death by signal is among the messages. */
+Captured process_capture(const Words *command, int input);
+
 /* Calls the function in a child, which it may turn into flang's driver. Returns the exit status. */
 typedef int ChildWork(void *user);
 int process_call(ChildWork *work, void *user);

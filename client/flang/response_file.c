@@ -54,3 +54,8 @@ void add_expanded(Words *words, const char *word)
 {
     expand(words, word, 0);
 }
+
+void add_quoted_words(Words *words, char *text)
+{
+    add_words(words, text, 0);
+}

@@ -13,6 +13,7 @@
 #include "client/flang/front_end.h"
 #include "client/flang/offload_options.h"
 #include "client/flang/process.h"
+#include "client/flang/type_aliases.h"
 
 /* An empty input would compile to an empty object, and that is what the back end would read if
  * this process died first. An alias is opened at once and closed with the IR, so it fails. */
@@ -96,6 +97,7 @@ static BackEnd back_end_start(const Job *job)
 /* A back end that has failed stops reading, and its status tells why. */
 static int back_end_finish(BackEnd *back, int ir)
 {
+    ir = with_type_aliases(ir);
     signal(SIGPIPE, SIG_IGN);
     fcntl(back->input, F_SETPIPE_SZ, PIPE_SIZE);
     ssize_t sent = write(back->input, INPUT_CLOSING, strlen(INPUT_CLOSING));

@@ -1,6 +1,7 @@
 #include "client/flang/support.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdarg.h>
@@ -73,6 +74,12 @@ void words_add(Words *words, const char *const list[])
         words_push(words, *list);
 }
 
+void words_add_some(Words *words, const char *const list[], size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        words_push(words, list[i]);
+}
+
 void words_append(Words *words, const Words *more)
 {
     if (more->count)
@@ -82,6 +89,20 @@ void words_append(Words *words, const Words *more)
 bool words_contain(const Words *words, const char *word)
 {
     return words->count && is_one_of(word, words->items);
+}
+
+const char *words_joined(const Words *words, char divider)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < words->count; i++)
+        size += strlen(words->items[i]) + 1;
+    char *text = format("%*s", (int)size, ""), *at = text;
+    for (size_t i = 0; i < words->count; i++) {
+        if (i)
+            *at++ = divider;
+        at = stpcpy(at, words->items[i]);
+    }
+    return text;
 }
 
 void words_free(Words *words)
@@ -129,6 +150,36 @@ char *read_file(int file)
     return copy;
 }
 
+bool write_all(int file, Str bytes)
+{
+    ssize_t size = 0;
+    for (; file >= 0 && bytes.size && (size = write(file, bytes.data, bytes.size)) > 0;)
+        bytes = (Str){bytes.data + size, bytes.size - (size_t)size};
+    return file >= 0 && close(file) == 0 && !bytes.size;
+}
+
+bool replace_file(const char *path, Str bytes)
+{
+    const char *draft = format("%s.%08x.tmp", path, arc4random());
+    if (write_all(open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), bytes) &&
+        rename(draft, path) == 0)
+        return true;
+    int error = errno;
+    unlink(draft);
+    errno = error;
+    return false;
+}
+
+bool update_file(const char *path, Str bytes)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    Str old;
+    bool is_same = map_file(file, &old) && str_equal(old, bytes);
+    unmap_file(old);
+    close(file);
+    return is_same || replace_file(path, bytes);
+}
+
 const char *beside_program(const char *relative)
 {
     char path[PATH_MAX];
@@ -151,6 +202,14 @@ const char *with_suffix(const char *path, const char *suffix)
     const char *dot = strrchr(path, '.');
     size_t size = dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path);
     return format("%.*s%s", (int)size, path, suffix);
+}
+
+const char *default_output(const char *action, const char *source)
+{
+    const char *slash = strrchr(source, '/');
+    return strcmp(action, "-E") == 0
+               ? "-"
+               : with_suffix(slash ? slash + 1 : source, strcmp(action, "-S") == 0 ? ".s" : ".o");
 }
 
 bool is_forwarder(const char *word)

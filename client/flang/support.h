@@ -24,8 +24,10 @@ typedef struct Words {
 } Words;
 
 void words_push(Words *words, const char *word);
+void words_add_some(Words *words, const char *const list[], size_t count);
 void words_append(Words *words, const Words *more);
 bool words_contain(const Words *words, const char *word);
+const char *words_joined(const Words *words, char divider);
 void words_free(Words *words);
 
 /* Adds each of its arguments. */
@@ -41,6 +43,13 @@ void unmap_file(Str text);
 /* Closes the file. The string lasts until the program ends. */
 char *read_file(int file);
 
+/* These return false with errno set. The first closes the file, and takes -1 for a failed open. */
+bool write_all(int file, Str bytes);
+/* At one stroke, so that no reader sees a part. */
+bool replace_file(const char *path, Str bytes);
+/* The same, unless the file has these bytes already. */
+bool update_file(const char *path, Str bytes);
+
 /* The path of something given relative to the directory of acckiln-flang. */
 const char *beside_program(const char *relative);
 
@@ -49,6 +58,9 @@ Str directory_of(const char *path);
 
 /* "dir/name.f90" gives "dir/name" and then `suffix`. */
 const char *with_suffix(const char *path, const char *suffix);
+
+/* Where flang's -c, -S or -E writes without -o. */
+const char *default_output(const char *action, const char *source);
 
 /* Drops each "./" at the start. */
 const char *without_dots(const char *path);

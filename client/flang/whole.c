@@ -1,10 +1,10 @@
 #include "client/flang/whole.h"
 
-#include <glob.h>
 #include <stdlib.h>
 #include <sysexits.h>
 
 #include "client/flang/offload_options.h"
+#include "client/flang/plan.h"
 #include "client/flang/process.h"
 #include "client/flang/statistics.h"
 #include "toolchain/source_flags.h"
@@ -56,31 +56,19 @@ static size_t read_argument(Command *command, const char *const words[])
             command->obstacle = format("the argument '%s'", words[0]);
         return size ? size : 1;
     }
-    if (!flag.name) {
+    if (flag.role == ROLE_SOURCE) {
         words_push(&command->sources, flag.value);
-    } else if (strcmp(flag.name, "-o") == 0) {
+    } else if (flag.role == ROLE_OUTPUT) {
         command->output = flag.value;
-    } else if (flag.role == ROLE_OUTPUT && !flag.name[2]) {
+    } else if (flag.role == ROLE_ACTION) {
         if (command->action && strcmp(command->action, flag.name) != 0)
             command->obstacle = "more than one of -c, -S and -E";
         command->action = flag.name;
     } else {
-        command->has_rule |= flag.role == ROLE_OUTPUT;
-        for (size_t i = 0; i < flag.size; i++)
-            words_push(&command->options, words[i]);
+        command->has_rule |= flag.role == ROLE_RULE;
+        words_add_some(&command->options, words, flag.size);
     }
     return flag.size;
-}
-
-/* These add to the command line, and a node does not have them. */
-static const char *hidden_options(void)
-{
-    if (variable("FCC_OVERRIDE_OPTIONS") || variable("CCC_OVERRIDE_OPTIONS"))
-        return "a variable overrides flang's options";
-    glob_t found;
-    bool has_file = glob(ACCKILN_FLANG_INCLUDE "/../../bin/*.cfg", GLOB_NOSORT, NULL, &found) == 0;
-    globfree(&found);
-    return has_file ? "flang has a configuration file" : NULL;
 }
 
 static const char *find_obstacle(const Command *command)

@@ -10,7 +10,14 @@ subroutine exact(x, z)
   complex(ep), save :: pairs(2) = [(1.1_ep, -2.3_ep), (1e-4000_ep, 1e4000_ep)]
   real(ep) :: x
   complex(ep) :: z
+  type link
+    type(link), pointer :: next => null()
+    procedure(real), pointer, nopass :: weight => null()
+    real, allocatable :: values(:, :)
+  end type link
+  type(link) :: chain(2)
   !$acc routine seq
+  call keep(chain, '\" !fir.type<' // repeat('not_a_type', 20) // '>')
   x = x * 3.3_ep + epsilon(x) + 1.1
   z = z / (0.7_ep, -0.9_ep)
   call consume(table, same, pairs, '1.1 : f80 "dense<1.1> : tensor<1xf80>')

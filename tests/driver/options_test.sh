@@ -32,6 +32,20 @@ says '^!\$acc +parallel loop'
 succeeds acckiln-flang -fc1 -emit-hlfir kernels.f90 -o -
 says 'acc\.parallel '
 
+# flang's driver is asked once for a set of flags, and what it does beside is done each time.
+echo 'use iso_fortran_env; print *, compiler_options(); end' >told.f90
+is_silent acckiln-flang -O1 -c kinds.f90
+is_silent env LD_DEBUG=files LD_DEBUG_OUTPUT=trace acckiln-flang -O1 -c told.f90 -o planned.o
+[ "$(grep -l libLLVM trace.* | wc -l)" -eq 1 ] || fail "flang was loaded more than once"
+grep -q -e '-O1 -c told.f90 -o planned.o' planned.o || fail "COMPILER_OPTIONS is another command line"
+echo wrong >told.f90
+fails acckiln-flang -O1 -c told.f90 -o planned.o
+[ ! -e planned.o ] || fail "a failure has left the old object"
+for _ in asked known; do
+    succeeds acckiln-flang -pthread -c kinds.f90
+    says 'argument unused'
+done
+
 # Names are never read by a shell.
 name='é $(touch oops) "x" `y`'
 cp kernels.f90 "$name.f90"

@@ -1,17 +1,13 @@
 #include "client/flang/remote/history.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include "client/flang/memo.h"
-#include "client/flang/remote/outputs.h"
 #include "core/base/build_identity.h"
-#include "storage/digest.h"
 #include "toolchain/source_job.h"
 
+#define MEMO_FOLDER "jobs"
+
 enum {
-    MAX_DIFFERENCES = 8,
-    SLOT_DIGITS = 4, /* which bound the number of files */
+    MAX_DIFFERENCES = 8
 };
 
 static bool is_file(Record record)
@@ -80,16 +76,9 @@ const char *history_exchange(const char *name, Str job, char **parameters, bool 
         bundle_add(&now, "parameter", str_from(*parameters));
     if (!now)
         die("out of memory");
-    Digest digest = digest_of(str_from(name));
-    mkdir(memo_path("jobs"), S_IRWXU);
-    const char *path = memo_path(format("jobs/%.*s", SLOT_DIGITS, digest_text(&digest).text));
-    const char *text = NULL;
-    if (explains) {
-        int file = open(path, O_RDONLY | O_CLOEXEC);
-        text = differences(str_from(file < 0 ? "" : read_file(file)), blob_str(now));
-    }
-    if (*path)
-        update_file(path, blob_str(now));
+    const char *text =
+        explains ? differences(str_from(memo_read(MEMO_FOLDER, name)), blob_str(now)) : NULL;
+    memo_write(MEMO_FOLDER, name, blob_str(now));
     blob_release(now);
     return text;
 }

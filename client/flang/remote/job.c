@@ -65,7 +65,7 @@ static void name_outputs(SourceJob *job, bool has_rule)
     const char *name = basename(job->inputs.source);
     bool is_text = strcmp(job->action, "-E") == 0;
     if (!outputs->path)
-        outputs->path = is_text ? "-" : with_suffix(name, job->action[1] == 'S' ? ".s" : ".o");
+        outputs->path = default_output(job->action, job->inputs.source);
     outputs->name_in_job = has_rule && !is_text ? outputs->path : ANY_OUTPUT;
     if (has_rule && !outputs->rule)
         outputs->rule = with_suffix(is_text ? name : outputs->path, ".d");
@@ -90,12 +90,11 @@ static const char *read_arguments(SourceJob *job, const char *const words[])
             words_push(&processor, *words);
             continue;
         }
-        if (is_named(&flag, "-o")) {
+        if (flag.role == ROLE_OUTPUT) {
             job->outputs.path = flag.value;
             continue;
         }
-        for (size_t i = 0; i < flag.size; i++)
-            words_push(&job->arguments, words[i]);
+        words_add_some(&job->arguments, words, flag.size);
         if (flag.role == ROLE_SOURCE)
             inputs->source = flag.value;
         else if (is_named(&flag, "-J") || is_named(&flag, "-module-dir"))
@@ -106,7 +105,7 @@ static const char *read_arguments(SourceJob *job, const char *const words[])
             words_push(&inputs->macros, flag.value);
         else if (is_named(&flag, "-MF"))
             job->outputs.rule = flag.value;
-        else if (flag.role == ROLE_OUTPUT && !flag.name[2])
+        else if (flag.role == ROLE_ACTION)
             job->action = flag.name;
         has_rule |= is_named(&flag, "-MD") || is_named(&flag, "-MMD");
         inputs->has_debug_information |= has_prefix(*words, "-g");

@@ -2,44 +2,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "client/flang/remote/inputs.h"
 #include "toolchain/source_job.h"
-
-/* Closes the file. */
-static bool write_all(int file, Str bytes)
-{
-    ssize_t size = 0;
-    for (; file >= 0 && bytes.size && (size = write(file, bytes.data, bytes.size)) > 0;)
-        bytes = (Str){bytes.data + size, bytes.size - (size_t)size};
-    return file >= 0 && close(file) == 0 && !bytes.size;
-}
-
-static bool replace_file(const char *path, Str bytes)
-{
-    const char *draft = format("%s.%08x.tmp", path, arc4random());
-    if (write_all(open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), bytes) &&
-        rename(draft, path) == 0)
-        return true;
-    int error = errno;
-    unlink(draft);
-    errno = error;
-    return false;
-}
-
-bool update_file(const char *path, Str bytes)
-{
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    Str old;
-    bool is_same = map_file(file, &old) && str_equal(old, bytes);
-    unmap_file(old);
-    close(file);
-    return is_same || replace_file(path, bytes);
-}
 
 /* A device, a pipe or a link must stay what it is. */
 static bool write_file(const char *path, Str bytes)

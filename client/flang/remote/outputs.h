@@ -11,6 +11,3 @@ typedef struct Outputs {
 
 /* Takes no file but those. Returns NULL, or what has gone wrong. */
 const char *outputs_write(const Outputs *outputs, Str result);
-
-/* Replaces the file at one stroke, unless it has these bytes already. */
-bool update_file(const char *path, Str bytes);

@@ -146,8 +146,8 @@ const char *own_include_rules(const Words *arguments)
     SourceFlag flag;
     for (const char **word = arguments->items; *word && source_flag_read(word, &flag);
          word += flag.size)
-        for (size_t i = 0; flag.role != ROLE_OUTPUT && i < flag.size; i++)
-            words_push(&command, word[i]);
+        if (flag.role != ROLE_ACTION && flag.role != ROLE_RULE)
+            words_add_some(&command, word, flag.size);
     const char *text = ask(command.items).data;
     words_free(&command);
     return text;
