@@ -417,14 +417,17 @@ bool request_complete(CompileRequest *request, const Digest *compiler, Digest *k
     return true;
 }
 
-/* A body of one line may be meant so, and is refused in advance only if it could wrongly compile.
- */
+/* These bodies may be meant so, and are refused in advance only if they could wrongly compile. */
 void request_explain(const CompileRequest *request, Reply *problem)
 {
     const Blob *source = request->source;
-    if (problem->status == HTTP_UNPROCESSABLE && request->language != LANGUAGE_JOB && source &&
-        source->size > LONG_LINE && !memchr(source->data, '\n', source->size))
+    if (problem->status != HTTP_UNPROCESSABLE || request->language == LANGUAGE_JOB || !source)
+        return;
+    if (source->size > LONG_LINE && !memchr(source->data, '\n', source->size))
         reply_add_advice(problem, "the body has no line end: with curl, use --data-binary, not -d");
+    /* IR has regions, and Fortran has no use for braces. */
+    if (request->language == LANGUAGE_MLIR && !memchr(source->data, '{', source->size))
+        reply_add_advice(problem, "if the body is Fortran, add lang=fortran");
 }
 
 void request_release(CompileRequest *request)

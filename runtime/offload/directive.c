@@ -31,8 +31,7 @@ int64_t acckiln_offloads(const char *file, int64_t line)
 Directive acckiln_directive(Site site, Selection selection, int64_t async)
 {
     Accelerator *accelerator = acckiln_accelerator(site, selection);
-    return (Directive){site, accelerator, acckiln_queue(site, accelerator, async),
-                       .condition = true};
+    return (Directive){site, accelerator, .queue = acckiln_queue(site, accelerator, async)};
 }
 
 void acckiln_begin(Directive *directive, const char *file, int64_t line, int64_t condition,

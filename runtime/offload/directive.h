@@ -37,7 +37,6 @@ struct Directive {
     Queue *queue;
     Clause *first, *last;
     unsigned closings; /* the accelerator's, when it began */
-    bool condition;
     bool has_allocated;
     bool has_launched;
     bool must_finish; /* it has only started a kernel, or a copy to the host */

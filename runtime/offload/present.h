@@ -4,7 +4,6 @@
 
 #include "runtime/offload/directive.h"
 
-typedef struct Loan Loan;
 typedef struct MappedStorage MappedStorage;
 
 /* A section with gaps gets device memory for its whole span, so that one shift serves it. */
@@ -17,7 +16,6 @@ typedef struct Mapping {
     uint64_t reachers;            /* the clauses through which code reaches it now */
     void *attachments;            /* a tsearch tree of the pointers in it that have been attached */
     uint64_t queues, used_at;     /* a bit for each queue that has had work on it, and when last */
-    Loan *loan;                   /* while the host has its values: see plain.c */
     FreeWatch watch;
     pthread_t maker;
     bool is_implicit; /* made by a clause that the program did not write */

@@ -97,7 +97,8 @@ static void release_node(Dispatch *dispatch, Node *node, Contact contact, const 
     else if (contact == CONTACT_LOST && node->state != NODE_SILENT && node->members.count <= 1)
         roster_note_trouble(node, NODE_DOWN, result->message);
     pthread_mutex_unlock(&builders->lock);
-    if (result->status == BUILD_FAILED)
+    /* Behind a balancer the URL stays up, so nothing else would tell of a member that hangs. */
+    if (result->status == BUILD_FAILED || contact == CONTACT_SILENT)
         log_line("a build failed on the GPU node %s: %s", node->health.url, result->message);
 }
 

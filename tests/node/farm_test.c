@@ -229,6 +229,7 @@ static void a_hung_node_behind_a_url_loses_only_its_own_builds(void)
         CHECK(i < 16);
         CHECK_RESULT(post(service, CUBIN, program_of(i, 1)), "MISS", ELFMAG);
     }
+    CHECK_CONTAINS(server_log(), "a build failed on the GPU node");
     CHECK_EQUAL(metric(healthy, "builds_total{outcome=\"cancelled\"}"), 0);
     kill(flang, SIGCONT);
     CHECK_RESULT(await(pending), "MISS", ELFMAG);

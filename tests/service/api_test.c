@@ -98,6 +98,7 @@ static void bad_ir_gets_located_diagnostics(void)
                                          "C     SCALE      SUBROUTINE F      END"};
     for (size_t i = 0; i < COUNT_OF(joined); i++)
         CHECK_PROBLEM(post(server, "lang=fortran&emit=obj", str_from(joined[i])), 400, "not -d");
+    CHECK_PROBLEM(post(server, "", STR("module m\nend module\n")), 422, "add lang=fortran");
     CHECK_PROBLEM(post(server, "", STR("")), 400, "empty");
     CHECK_PROBLEM(post(server, "", STR("{\n  " JSON_IR "}")), 400, "Content-Type");
     server_stop(server);
