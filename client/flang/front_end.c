@@ -169,7 +169,7 @@ static bool repair_after(FrontEnd *front, const char *failure)
     Source *source = &front->source;
     unsigned edits = source->edits;
     source->failure = failure;
-    repair_extensions(source);
+    front->is_read = !failure || repair_complaints(source);
     if (source->edits != edits)
         return true;
     const char *symbols = ask_flang(front, write_questions(source), "-fdebug-dump-symbols", "-w");
@@ -254,9 +254,30 @@ static Run compile_with_repairs(FrontEnd *front)
     return run;
 }
 
+static Budget budget;
+
+bool has_faults_without_directives(const Job *job)
+{
+    budget = (Budget){.left = SIZE_MAX};
+    if (setjmp(budget.escape))
+        die("out of memory");
+    Arena arena = {.budget = &budget};
+    int file = open(job->input, O_RDONLY | O_CLOEXEC);
+    Original trial = {0};
+    read_as_written(job, file < 0 ? "" : read_file(file), &arena, &trial);
+    bool has_faults = has_plain_faults(&trial.source, is_optimized(job));
+    budget_release(&budget);
+    return has_faults;
+}
+
+bool is_optimized(const Job *job)
+{
+    const char *level = option_value(job, "-O");
+    return level && strcmp(level, "0") != 0;
+}
+
 static int run_action(const Job *job, const char *const action[], int *output)
 {
-    static Budget budget;
     budget = (Budget){.left = SIZE_MAX};
     if (setjmp(budget.escape))
         die("out of memory");

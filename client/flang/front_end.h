@@ -11,3 +11,7 @@ int run_front_end(const Job *job, int *ir);
 /* Whether the job's own options ask for the front end alone, as -emit-hlfir does. */
 bool is_front_end_job(const Job *job);
 int run_front_end_job(const Job *job);
+
+bool is_optimized(const Job *job);
+/* Whether the source has plain Fortran that flang may refuse or mistranslate, other than CSHIFT. */
+bool has_faults_without_directives(const Job *job);

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "client/flang/front_end.h"
 #include "client/flang/include_lines.h"
 #include "client/flang/offload_options.h"
 
@@ -18,6 +19,7 @@ enum {
 
 typedef struct Search {
     const Job *job;
+    bool is_suspect; /* of a fault of flang's in plain Fortran */
     size_t count;
     struct {
         dev_t device;
@@ -42,6 +44,13 @@ static bool has_sentinel(Str text)
 static bool concerns_devices(Str text)
 {
     return has_word(text, "openacc") || has_word(text, "accel_lib") || has_word(text, "concurrent");
+}
+
+/* These words are common in comments, so the statements are read before a file counts. */
+static bool is_suspect(const Job *job, Str text)
+{
+    return has_word(text, "target") || has_word(text, "openacc") || has_word(text, "accel_lib") ||
+           (is_optimized(job) && has_word(text, "reshape"));
 }
 
 static bool search_in(Search *search, Str directory, Str name)
@@ -74,8 +83,10 @@ static bool search_line(Search *search, const char *path, Str line)
 
 static bool search_text(Search *search, const char *path, Str text)
 {
-    if (has_sentinel(text) || (is_offloading() && concerns_devices(text)))
+    if (has_sentinel(text) || (is_offloading() && concerns_devices(text)) ||
+        (is_optimized(search->job) && has_word(text, "cshift")))
         return true;
+    search->is_suspect = search->is_suspect || is_suspect(search->job, text);
     for (const char *at = text.data, *end = at + text.size; at < end;) {
         const char *newline = memchr(at, '\n', (size_t)(end - at));
         if (search_line(search, path, str_between(at, newline ? newline : end)))
@@ -115,5 +126,6 @@ bool may_use_openacc(const Job *job)
         if (has_sentinel(str_from(job->options.items[i])))
             return true;
     Search search = {.job = job};
-    return strcmp(job->input, "-") == 0 || search_file(&search, job->input);
+    return strcmp(job->input, "-") == 0 || search_file(&search, job->input) ||
+           (search.is_suspect && has_faults_without_directives(job));
 }

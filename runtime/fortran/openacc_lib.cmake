@@ -178,4 +178,10 @@ foreach(name copyin create)
     old_name(acc_present_or_${name} "${specifics}")
 endforeach()
 
+# PGI's.
+foreach(ending "" _async)
+    set(new acckiln_update_self${ending})
+    old_name(acc_update_host${ending} "${new}, ${new}_4, ${new}_8")
+endforeach()
+
 file(WRITE ${output} "${text}")

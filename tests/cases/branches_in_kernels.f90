@@ -1,4 +1,5 @@
-! A DO in `kernels` may have any branch in it, with or without a directive.
+! A DO in `kernels` may have any branch in it, with or without a directive, and any branch may leave
+! an inner loop that has one.
 program branches_in_kernels
   implicit none
   integer, parameter :: n = 200
@@ -30,6 +31,21 @@ program branches_in_kernels
 20  a(i) = j
   end do
   if (any(a /= expected)) error stop 'goto under a directive'
+
+  !$acc parallel loop
+  rows: do i = 1, n
+    a(i) = 0
+    !$acc loop seq
+    do j = 2, n
+      if (j > i) goto 30
+      if (j == 7) exit
+      if (mod(i, j) == 0) cycle rows
+    end do
+    a(i) = -5
+30  a(i) = a(i) + j
+  end do rows
+  if (any(a /= merge(2, 0, expected >= 7 .or. [(i == 1, i = 1, n)]))) error stop 'out of an inner loop'
+  a = expected
 
   !$acc kernels
   search: do i = 1, n

@@ -73,6 +73,10 @@ program clause_items
   salt = 1
   !$acc end kernels
   !$acc exit data copyout(pointee)
+  !$acc kernels
+  pointee = 2 * pointee
+  !$acc end kernels
+  call halve(address, cells)
   if (sum(salt) /= cells) error stop 'a Cray pointee'
 
   call measure('abc ', n)
@@ -94,4 +98,13 @@ subroutine measure(word, n)
   work = 1
   n = n + sum(work)
   !$acc end kernels
+end subroutine
+
+subroutine halve(address, n)
+  integer :: pointee(*)
+  pointer (address, pointee)
+  !$acc parallel loop copy(pointee(:n))
+  do i = 1, n
+    pointee(i) = pointee(i) / 2
+  end do
 end subroutine

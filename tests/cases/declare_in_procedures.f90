@@ -1,4 +1,5 @@
-! A `declare` in a procedure brings a result back before it is returned, and keeps what is saved.
+! A `declare` in a procedure brings a result back before it is returned, keeps what is saved,
+! takes a component, and holds whichever ENTRY is called.
 program declare_in_procedures
   implicit none
   type pair
@@ -20,6 +21,12 @@ program declare_in_procedures
   a = 0
   call remember(a, .false.)
   if (a(20) /= 20 + 20 + 7) error stop 'saved variables'
+
+  a = 1
+  call add_and_double(a, [3])
+  call double(a)
+  call fill_high(ends)
+  if (any(a /= 16) .or. ends%high /= 9) error stop 'entries'
   print '(a)', 'PASS'
 contains
   function total(a) result(s)
@@ -86,6 +93,14 @@ contains
     end block
   end function
 
+  subroutine fill_high(p)
+    type(pair) :: p
+    !$acc declare copyout(p%high)
+    !$acc serial present(p%high)
+    p%high = 9
+    !$acc end serial
+  end subroutine
+
   subroutine remember(a, first)
     integer :: a(20)
     logical :: first
@@ -105,3 +120,16 @@ contains
     !$acc end serial
   end subroutine
 end program
+
+subroutine add_and_double(a, term)
+  integer :: a(20), term(1), work(20)
+  !$acc declare copy(a) copyin(term) create(work)
+  !$acc kernels present(a, term)
+  a = a + term(1)
+  !$acc end kernels
+  entry double(a)
+  !$acc kernels present(a, work)
+  work = a
+  a = a + work
+  !$acc end kernels
+end subroutine

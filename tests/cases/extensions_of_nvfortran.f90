@@ -1,4 +1,5 @@
 ! As with nvfortran, ALLOCATED of a pointer says whether it is associated, and == compares logicals.
+! Levels may repeat in a nest, clauses on a directive, and `collapse` may ask for too much.
 program main
   use openacc
   implicit none
@@ -17,5 +18,48 @@ program main
   !$acc end serial
   if (on_host == .false.) error stop
   if (.false. .and. on_host .eq. .false. .or. (1 > 2) /= associated(x%unset)) error stop
+  call loose_directives
   print *, 'PASS'
+contains
+  subroutine loose_directives
+    integer :: a(40, 6), pair(2), total, i, j
+    !$acc kernels loop gang(2), vector(4) copyout(a,),
+    do j = 1, 6
+      !$acc loop gang(8), vector(32)
+      do i = 1, 40
+        a(i, j) = j
+      end do
+    end do
+    total = 0
+    !$acc parallel loop collapse(2) private(total) reduction(+:total) async(1) async(1)
+    do j = 1, 6
+      !$acc loop vector private(pair, pair)
+      do i = 1, 40
+        !$acc cache(a(:, j))
+        pair = a(i, j)
+        total = total + sum(pair)
+      end do
+    end do
+    !$acc wait
+    if (total /= 1680) error stop 'nests'
+    !$acc parallel loop collapse(2)
+    do j = 1, 6
+      do i = 1, j
+        a(i, j) = 0
+      end do
+    end do
+    !$acc parallel loop collapse(2)
+    do j = 1, 6
+      if (j > 4) then
+        do i = 39, 40
+          a(i, j) = 0
+        end do
+      end if
+    end do
+    !$acc parallel loop gang vector seq independent
+    do i = 8, 38
+      a(i, 1) = a(i - 1, 1) + 1
+    end do
+    if (sum(a) /= 840 - 91 - 22 + 496) error stop 'clauses'
+  end subroutine
 end program

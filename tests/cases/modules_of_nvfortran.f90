@@ -2,7 +2,7 @@
 ! array and integers of any kind.
 program main
   use iso_c_binding
-  use accel_lib
+  use, intrinsic :: accel_lib
   implicit none
   real, pointer :: values(:)
   real :: mirror(8), back(2, 6)

@@ -12,10 +12,11 @@ module stock
   type(bag) :: common_bag
   character(5) :: label = 'stock'
 contains
-  subroutine strings(word, n, spare)
+  subroutine strings(word, n, spare, note)
     character(*), intent(in) :: word
     integer, intent(in) :: n
     integer, optional :: spare(n)
+    character(*), optional :: note
     character(n) :: automatic
     character(:), allocatable :: deferred
     character(4) :: fixed
@@ -60,6 +61,12 @@ contains
       end if
     end do
     if (sum(a) /= merge(60, 0, present(spare))) error stop 'an optional array'
+    !$acc parallel loop firstprivate(note)
+    do i = 1, 4
+      a(i) = 0
+      if (present(note)) a(i) = len(note) + len_trim(note)
+    end do
+    if (sum(a) /= merge(20, 0, present(note))) error stop 'an optional string'
   end subroutine
 end module
 
@@ -70,7 +77,7 @@ program private_strings_and_records
   type(sums) :: s, many(2)
   integer :: a(6), spare(6), i, j
   call strings('hello ', 6)
-  call strings('hello', 6, spare)
+  call strings('hello', 6, spare, 'ab ')
 
   !$acc parallel loop private(empty)
   do i = 1, 6

@@ -48,12 +48,12 @@ typedef struct Detour {
     TokenSpan branch;
 } Detour;
 
-typedef struct Labels {
+struct Labels {
     bool is_taken[LAST_LABEL + 1];
     unsigned last;
-} Labels;
+};
 
-static unsigned make_up_label(Source *source, Labels **labels)
+unsigned make_up_label(Source *source, Labels **labels)
 {
     if (!*labels) {
         *labels = NEW(source->arena, Labels);
@@ -75,19 +75,30 @@ static Detour divert(Source *source, Statement *statement, Token *way, unsigned 
     return detour;
 }
 
-/* Returns whether there were any. */
-static bool divert_branches(Source *source, Statement *data, Labels **labels)
+/* A way out of a data construct, or of a loop with a directive, that flang cannot take. */
+static Token *barred_way_out(Statement *construct, Statement *statement)
+{
+    /* flang refuses a branch out of a compute construct, and rightly. */
+    if (!is_do(construct))
+        return enclosing(statement, is_compute) ? NULL : way_out(construct, statement);
+    const char *name = statement->rest->text;
+    bool ends_loop = statement->kind == STATEMENT_EXIT &&
+                     (!*name || (construct->name && strcmp(construct->name, name) == 0));
+    return ends_loop || statement->kind == STATEMENT_RETURN ? NULL : way_out(construct, statement);
+}
+
+/* `body` is the data construct itself, or the directive's loop. Returns whether there were any. */
+static bool divert_branches(Source *source, Statement *directive, Statement *body, Labels **labels)
 {
     VEC(Detour) detours = {0};
-    FOR_EACH_WITHIN (statement, data) {
-        /* flang refuses a branch out of a compute construct, and rightly. */
-        for (Token *way; !enclosing(statement, is_compute) && (way = way_out(data, statement));) {
-            if (is_users(data) && is_users(statement))
+    FOR_EACH_WITHIN (statement, body) {
+        for (Token *way; (way = barred_way_out(body, statement));) {
+            if (!is_do(body) && is_users(body) && is_users(statement))
                 report(source, way->position,
                        "warning: OpenACC allows no branch out of a data construct; the construct's "
                        "exit actions run before this one");
             Detour detour = divert(source, statement, way, make_up_label(source, labels));
-            insert_at_end(source, data, "continue")->label = detour.label;
+            insert_at_end(source, body, "continue")->label = detour.label;
             VEC_PUSH(source->arena, &detours, detour);
         }
     }
@@ -96,19 +107,21 @@ static bool divert_branches(Source *source, Statement *data, Labels **labels)
 
     /* The labels come in a row, and each adds one: the first branch ends up with the most. */
     const char *count = make_up_name(source, "branch");
-    wrap(source, data, text_of(source, "block; integer :: %s; %s = 0", count, count), NULL);
-    Statement *labelled = data->end;
+    wrap(source, directive, text_of(source, "block; integer :: %s; %s = 0", count, count), NULL);
+    Statement *labelled = body->end;
     for (uint32_t i = 1; i <= detours.count; i++) {
         const Detour *detour = &detours.items[detours.count - i];
         labelled = labelled->prev;
         replace(source, labelled, all_tokens(labelled),
                 text_of(source, "%s = %s + 1", count, count), NULL);
-        insert_after(source, data->end, text_of(source, "if (%s == %u) @", count, i),
+        insert_after(source, directive->end, text_of(source, "if (%s == %u) @", count, i),
                      &detour->branch);
     }
     unsigned end = make_up_label(source, labels);
     insert_after(source, labelled->prev, text_of(source, "goto %u", end), NULL);
-    insert_at_end(source, data, "continue")->label = end;
+    if (is_do(body))
+        insert_at_end(source, body, "exit");
+    insert_at_end(source, body, "continue")->label = end;
     return true;
 }
 
@@ -118,8 +131,22 @@ void repair_branches_from_data(Source *source)
 {
     Labels *labels = NULL;
     for (Statement *data = source->edge.prev; data != &source->edge; data = data->prev)
-        if (data->kind == DIRECTIVE_DATA && divert_branches(source, data, &labels))
+        if (data->kind == DIRECTIVE_DATA && divert_branches(source, data, data, &labels))
             outline(source);
+}
+
+/* flang lets an EXIT end a loop that has a directive, but crashes on a GOTO out of it, and on an
+ * EXIT or a CYCLE of an outer one. */
+void repair_branches_from_loops(Source *source)
+{
+    Labels *labels = NULL;
+    for (Statement *directive = source->edge.prev; directive != &source->edge;
+         directive = directive->prev) {
+        Statement *loop = directive->kind == DIRECTIVE_LOOP ? first_loop_in(directive) : NULL;
+        if (loop && innermost_shared_loop(loop) == loop &&
+            divert_branches(source, directive, loop, &labels))
+            outline(source);
+    }
 }
 
 typedef struct PlainLoop {

@@ -113,11 +113,6 @@ Statement *next_part(Source *source, Statement *statement)
     return statement;
 }
 
-static bool goes_on(const Statement *statement)
-{
-    return statement->kind != STATEMENT_RETURN || statement->action != statement->head.next;
-}
-
 /* An ENTRY lacks the other dummy arguments of its procedure. */
 static void drop_absent_arguments(Source *source, Statement *data, Statement *entry,
                                   const Statement *declare)
@@ -130,48 +125,76 @@ static void drop_absent_arguments(Source *source, Statement *data, Statement *en
                 remove_item(source, data, &clause, item);
 }
 
-/* Returns false if one part of the procedure runs on into the next, and would lose the data. */
-static bool enclose_parts(Source *source, Statement *declare)
+/* A data construct with the clauses of the `declare`, from `after` to the `end` of the body. */
+static Statement *open_data(Source *source, Statement *declare, Statement *after, Statement *end)
 {
-    Statement *start = last_specification(declare), *end = start;
-    while ((end = next_part(source, end))->kind == STATEMENT_ENTRY)
-        if (goes_on(end->prev))
-            return false;
-    for (Statement *next; start != end; start = next) {
-        next = next_part(source, start);
-        Statement *data =
-            insert_after(source, start, "!$acc data @", SPANS(after_keyword(declare)));
-        data->position = declare->position;
-        if (start->kind == STATEMENT_ENTRY)
-            drop_absent_arguments(source, data, start, declare);
-        Statement *last = goes_on(next->prev) ? next : next->prev;
-        insert_before(source, last, "!$acc end data", NULL);
-    }
-    return true;
+    Statement *data = insert_after(source, after, "!$acc data @", SPANS(after_keyword(declare)));
+    data->position = declare->position;
+    insert_before(source, end, "!$acc end data", NULL);
+    return data;
 }
 
-static bool has_assumed_length(const Source *source, Statement *declare)
+/* No ENTRY may be in a construct, so all move to the start, and a branch leads to where each was:
+ *
+ *   way = 0; goto 9              9 continue
+ *   entry second(b)                !$acc data copy(a) if(way == 0)
+ *   way = 1; goto 9                !$acc data copy(b) if(way == 1)
+ *                                  if (way == 1) goto 8
+ */
+static void enclose_entries(Source *source, Statement *declare, Statement *end, Labels **labels)
+{
+    const char *way = make_up_name(source, "entry");
+    unsigned start = make_up_label(source, labels), count = 0;
+    Statement *joint = insert_after(
+        source, last_specification(declare),
+        text_of(source, "integer :: %s; %s = 0; goto %u; %u continue", way, way, start, start),
+        NULL);
+    Statement *last = open_data(source, declare, joint, end);
+    append(source, last, text_of(source, " if(%s == 0)", way), NULL);
+    for (Statement *entry = last; (entry = next_part(source, entry)) != end;) {
+        Statement *place = insert_before(source, entry, "continue", NULL);
+        place->label = make_up_label(source, labels);
+        remove_statement(source, entry);
+        insert_after(source, joint->prev,
+                     text_of(source, "@; %s = %u; goto %u", way, ++count, start),
+                     SPANS(all_tokens(entry)));
+        insert_after(source, last,
+                     text_of(source, "if (%s == %u) goto %u", way, count, place->label), NULL);
+        last = open_data(source, declare, last, end);
+        drop_absent_arguments(source, last, entry, declare);
+        append(source, last, text_of(source, " if(%s == %u)", way, count), NULL);
+    }
+}
+
+static bool needs_construct(const Source *source, Statement *declare)
 {
     FOR_EACH_ACC_CLAUSE (clause, declare)
         FOR_EACH_PART (item, clause.items)
-            if (is_string_of_varying_length(find_symbol(source, declare, item.begin->text)))
+            if (is_string_of_varying_length(find_symbol(source, declare, item.begin->text)) ||
+                (find(item, "%") != item.end && *find_symbol(source, declare, item.begin->text)))
                 return true;
     return false;
 }
 
-/* An ENTRY branches past the start of a `declare`, and a string of assumed length can be in none.
- * Data constructs take its place. */
+/* An ENTRY branches past the start of a `declare`, and a component or a string of assumed length
+ * can be in none. Data constructs take its place. */
 void repair_declare_in_procedure(Source *source)
 {
+    Labels *labels = NULL;
     FOR_EACH_STATEMENT (declare, source) {
         if (declare->kind != DIRECTIVE_DECLARE || declare->parent)
             continue;
-        bool has_entry = next_part(source, declare)->kind == STATEMENT_ENTRY;
-        if (((has_entry && flang_said(source, "null operand")) ||
-             has_assumed_length(source, declare)) &&
-            enclose_parts(source, declare)) {
-            remove_statement(source, declare);
-            outline(source);
-        }
+        Statement *end = next_part(source, declare);
+        bool has_entry = end->kind == STATEMENT_ENTRY;
+        if (!(has_entry && flang_said(source, "null operand")) && !needs_construct(source, declare))
+            continue;
+        while (end->kind == STATEMENT_ENTRY)
+            end = next_part(source, end);
+        if (has_entry)
+            enclose_entries(source, declare, end, &labels);
+        else
+            open_data(source, declare, last_specification(declare), end);
+        remove_statement(source, declare);
+        outline(source);
     }
 }

@@ -164,3 +164,9 @@ bool flang_said(const Source *source, const char *words)
 {
     return source->failure && strstr(source->failure, words);
 }
+
+bool flang_refused(Source *source, const Token *token, const char *message)
+{
+    SourcePosition at = token->position;
+    return flang_said(source, text_of(source, ":%u:%u: error: %s", at.line, at.column, message));
+}

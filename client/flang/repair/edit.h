@@ -47,6 +47,8 @@ static inline bool is_users(const Statement *statement)
 void report(Source *source, SourcePosition position, const char *message);
 /* Whether flang's last words on the source have this in them. */
 bool flang_said(const Source *source, const char *words);
+/* Whether they have an error at the token that begins so. */
+bool flang_refused(Source *source, const Token *token, const char *message);
 
 /* clauses.c */
 
@@ -107,6 +109,10 @@ Statement *next_part(Source *source, Statement *statement);
 Statement *construct_that_names(const Statement *statement, const char *name);
 
 /* branches.c */
+
+typedef struct Labels Labels;
+/* One that no statement has. `*labels` starts as NULL. */
+unsigned make_up_label(Source *source, Labels **labels);
 
 /* The token by which `statement` leaves `construct`: a label, or else the statement's keyword. */
 Token *way_out(Statement *construct, Statement *statement);

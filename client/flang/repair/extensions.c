@@ -2,17 +2,11 @@
  * directives, and under `#ifdef _OPENACC`. flang's messages tell where it is. */
 #include "client/flang/repair/repairs.h"
 
-static bool is_refused(Source *source, const Token *token, const char *message)
-{
-    SourcePosition at = token->position;
-    return flang_said(source, text_of(source, ":%u:%u: error: %s", at.line, at.column, message));
-}
-
 static void repair_allocated(Source *source, Statement *statement, const char *message)
 {
     FOR_EACH_TOKEN (token, all_tokens(statement)) {
         if (!is(token, "allocated") || !is(token->next, "(") ||
-            !is_refused(source, token->next->next, message))
+            !flang_refused(source, token->next->next, message))
             continue;
         report(source, token->position, "warning: ALLOCATED of a pointer is taken as ASSOCIATED");
         token->text = "associated";
@@ -40,7 +34,7 @@ static void repair_comparisons(Source *source, Statement *statement, const char 
     FOR_EACH_TOKEN (token, all_tokens(statement)) {
         Token *comparison = operand_end(token);
         if (comparison == token || !is_comparison(comparison) ||
-            !is_refused(source, token, message))
+            !flang_refused(source, token, message))
             continue;
         report(source, token->position,
                "warning: logical values are compared as by .EQV. or .NEQV.");
@@ -50,6 +44,25 @@ static void repair_comparisons(Source *source, Statement *statement, const char 
         replace(source, statement, (TokenSpan){token, right.end},
                 is_equal ? "(@ .eqv. @)" : "(@ .neqv. @)", SPANS(left, right));
         token = right.end->prev;
+    }
+}
+
+Token *intrinsic_nature(Statement *use)
+{
+    Token *module = use->kind == STATEMENT_USE ? past_double_colon(after_keyword(use)) : NULL;
+    return module && (is(module, "openacc") || is(module, "accel_lib")) &&
+                   is(use->rest->next, "intrinsic")
+               ? use->rest->next
+               : NULL;
+}
+
+/* flang looks for an intrinsic module only among its own. */
+void repair_intrinsic_modules(Source *source)
+{
+    FOR_EACH_STATEMENT (use, source) {
+        Token *nature = intrinsic_nature(use);
+        if (nature)
+            replace(source, use, (TokenSpan){nature->prev, nature->next}, "", NULL);
     }
 }
 

@@ -114,8 +114,79 @@ void split_combined(Source *source, Statement *combined)
     outline(source);
 }
 
-/* Drops the `!dir$` lines between the loops, after which flang drops the body. A nest that is too
- * shallow is for flang to report. */
+/* A collapsed loop is the outer directive's, which takes the copies that its own asks for. */
+static void absorb(Source *source, Statement *directive, Statement *inner)
+{
+    report(source, inner->position,
+           "warning: this loop is collapsed with an outer one, whose directive holds for both");
+    FOR_EACH_ACC_CLAUSE (clause, inner)
+        FOR_EACH_PART (item, clause.items)
+            if (is_private_clause(&clause) && !makes_private(directive, item.begin->text))
+                add_clause(source, directive, text_of(source, "%s(@@)", clause.name),
+                           SPANS({clause.list.begin, clause.items.begin}, item));
+    if (is_acc(inner->end))
+        remove_statement(source, inner->end);
+    remove_statement(source, inner);
+    outline(source);
+}
+
+/* The loops that are left out run as any with no directive do. */
+static void collapse_fewer(Source *source, Statement *directive, const SourceClause *collapse,
+                           unsigned depth, const char *reason)
+{
+    report(source, directive->position,
+           text_of(source, "warning: only %u of the loops can be collapsed: %s", depth, reason));
+    replace(source, directive, collapse->items, text_of(source, "%u", depth), NULL);
+}
+
+/* The outline does not match the ends of IF constructs. */
+static bool is_conditional(Statement *loop)
+{
+    int open = 0;
+    for (Statement *before = loop->prev; before != loop->parent; before = before->prev)
+        open += (is(before->action, "then") && before->kind == STATEMENT_OTHER) -
+                (strcmp(before->keyword, "endif") == 0);
+    return open > 0;
+}
+
+/* flang crashes on a `collapse` of more loops than it finds. */
+static void fit_collapse(Source *source, Statement *directive)
+{
+    SourceClause collapse = find_clause(directive, "collapse");
+    unsigned depth = collapse.name ? literal_value(collapse.items) : 0, found = 1;
+    for (Statement *loop = first_loop_in(directive); loop && found < depth; found++) {
+        Statement *inner = skip_idle(loop->next);
+        if (inner->kind == DIRECTIVE_LOOP && skip_idle(inner->end->next) == loop->end)
+            absorb(source, directive, inner);
+        if ((inner = first_loop_in(loop)) && !is_conditional(inner)) {
+            loop = inner;
+            continue;
+        }
+        /* A loop with a directive would share what is private to each collapsed iteration. */
+        FOR_EACH_WITHIN (statement, loop)
+            if (statement->kind == DIRECTIVE_LOOP)
+                return;
+        collapse_fewer(source, directive, &collapse, found, "no DO is nested directly in the last");
+        return;
+    }
+}
+
+/* flang does not say which loop has bounds that vary, so each round leaves out one more. */
+void repair_triangular_nests(Source *source)
+{
+    FOR_EACH_STATEMENT (directive, source) {
+        SourceClause collapse =
+            is_loop_directive(directive) ? find_clause(directive, "collapse") : (SourceClause){0};
+        if (!collapse.name || !flang_refused(source, directive->action, "Trip count must be"))
+            continue;
+        unsigned depth = literal_value(collapse.items);
+        if (depth != 1)
+            collapse_fewer(source, directive, &collapse, depth ? depth - 1 : 1,
+                           "the bounds of one depend on an outer one");
+    }
+}
+
+/* Drops the `!dir$` lines between the loops, after which flang drops the body. */
 static bool tighten(Source *source, Statement *directive, unsigned depth)
 {
     Statement *loop = first_loop_in(directive), *inner;
@@ -136,6 +207,7 @@ void repair_loose_nests(Source *source)
     FOR_EACH_STATEMENT (directive, source) {
         if (!is_loop_directive(directive))
             continue;
+        fit_collapse(source, directive);
         FOR_EACH_ACC_CLAUSE (clause, directive) {
             unsigned depth = clause_depth(&clause);
             if (is(clause.list.begin, "force") || tighten(source, directive, depth))

@@ -29,11 +29,13 @@ static const char *initialize(Source *source, const char *own, const SourceVaria
 {
     if (!has_value && (variable->is_pointer || (is_string(variable) && !variable->is_allocatable)))
         return "";
-    return text_of(source,
-                   variable->is_pointer       ? "%s => @"
-                   : variable->is_allocatable ? "if (allocated(@)) %s = @"
-                                              : "%s = @",
-                   own);
+    const char *start = text_of(source,
+                                variable->is_pointer       ? "%s => @"
+                                : variable->is_allocatable ? "if (allocated(@)) %s = @"
+                                                           : "%s = @",
+                                own);
+    return variable->is_optional ? text_of(source, "if (present(@)) then; %s; end if", start)
+                                 : start;
 }
 
 /* An item of a clause that is to become a variable of a BLOCK. */
@@ -56,7 +58,7 @@ static const char *open_block(Source *source, const Copy *copy, const char *own,
 static const TokenSpan *repeated(Source *source, TokenSpan span)
 {
     enum {
-        MOST_USES = 2 * 15 + 3 /* in the bounds of any rank, the length and the first value */
+        MOST_USES = 2 * 15 + 4 /* in the bounds of any rank, the length and the first value */
     };
     TokenSpan *uses = NEW_ARRAY(source->arena, TokenSpan, MOST_USES);
     for (size_t i = 0; i < MOST_USES; i++)
@@ -66,7 +68,7 @@ static const TokenSpan *repeated(Source *source, TokenSpan span)
 
 /* A copy starts from the host's variable, not from what a data construct has put on the device. So
  * the construct reads a snapshot, which goes there with all its components. */
-static TokenSpan take_snapshot(Source *source, const Copy *copy, TokenSpan original)
+static TokenSpan take_snapshot(Source *source, Copy *copy, TokenSpan original)
 {
     Statement *construct = outermost_in_scope(copy->directive);
     if (!is_compute(construct) || copy->variable.is_pointer ||
@@ -76,10 +78,11 @@ static TokenSpan take_snapshot(Source *source, const Copy *copy, TokenSpan origi
     wrap(source, construct, open_block(source, copy, snapshot, true), repeated(source, original));
     if (find_clause(construct, "async").name)
         insert_after(source, construct->end, "!$acc wait", NULL);
+    copy->variable.is_optional = false;
     return new_tokens(source, snapshot, NULL);
 }
 
-static void make_local(Source *source, const Copy *copy, const SourceClause *clause)
+static void make_local(Source *source, Copy *copy, const SourceClause *clause)
 {
     Statement *directive = copy->directive, *body = directive;
     if (is_loop_directive(directive)) {
@@ -102,6 +105,20 @@ static void make_local(Source *source, const Copy *copy, const SourceClause *cla
     outline(source);
 }
 
+/* No declaration may ask an optional argument for its length. */
+static void measure_optional_string(Source *source, Copy *copy)
+{
+    Statement *directive = copy->directive;
+    if (!copy->variable.is_optional ||
+        !is_string_of_varying_length(find_symbol(source, directive, copy->item.begin->text)))
+        return;
+    const char *length = copy->variable.length = make_up_name(source, "length");
+    wrap(source, outermost_in_scope(directive),
+         text_of(source, "block; integer(8) :: %s; %s = 0; if (present(@)) %s = @%%len", length,
+                 length, length),
+         SPANS(copy->item, copy->item));
+}
+
 static void repair_clause(Source *source, Statement *directive, const SourceClause *clause)
 {
     FOR_EACH_PART (item, clause->items) {
@@ -115,6 +132,7 @@ static void repair_clause(Source *source, Statement *directive, const SourceClau
             continue;
         if (strcmp(clause->name, "firstprivate") == 0 && directive->kind == DIRECTIVE_COMBINED)
             split_combined(source, directive);
+        measure_optional_string(source, &copy);
         make_local(source, &copy, clause);
     }
 }

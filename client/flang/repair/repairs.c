@@ -16,10 +16,12 @@ static bool apply(Source *source, Repair *const repairs[], size_t count)
 bool repair_evident_faults(Source *source)
 {
     static Repair *const repairs[] = {
+        repair_intrinsic_modules,
         repair_self,
         repair_routine_names,
         repair_concurrent_loops,
         repair_loose_nests,
+        repair_branches_from_loops,
         repair_declare_in_block,
         repair_bare_data,
         repair_branches_from_data, /* after those that make or remove data constructs */
@@ -28,6 +30,13 @@ bool repair_evident_faults(Source *source)
         repair_hiding_names,
         repair_entries,
     };
+    return apply(source, repairs, COUNT_OF(repairs));
+}
+
+bool repair_complaints(Source *source)
+{
+    static Repair *const repairs[] = {repair_extensions, repair_loose_directives,
+                                      repair_triangular_nests};
     return apply(source, repairs, COUNT_OF(repairs));
 }
 

@@ -11,26 +11,38 @@
 bool may_have_faults(Source *trial);
 
 /* These take an outlined source. They return false if it is so no longer, for it was no Fortran.
- * The first makes the repairs for which the text alone shows the need, and the second those that
- * need the `failure` and the `symbols` of the source. */
+ * The first makes the repairs for which the text alone shows the need, the second those that need
+ * the `failure` of the source, and the third those that need its `symbols` too. */
 bool repair_evident_faults(Source *source);
+bool repair_complaints(Source *source);
 bool repair_refusals(Source *source);
 
-/* extensions.c: needs only the `failure`, and must come before flang can give the `symbols`. */
-void repair_extensions(Source *source);
+/* plain.c: whether a source with no directives, as the user wrote it, may need a repair of its text
+ * or its IR. CSHIFT is for the caller to look for. */
+bool has_plain_faults(Source *trial, bool is_optimized);
+
+/* extensions.c: the `intrinsic` in a USE of one of our modules, or NULL. */
+Token *intrinsic_nature(Statement *use);
 
 /* Evident faults */
-void repair_concurrent_loops(Source *source); /* concurrent.c */
-void repair_loose_nests(Source *source);      /* loops.c */
-void repair_hiding_names(Source *source);     /* names.c */
-void repair_declare_in_block(Source *source); /* data.c */
+void repair_intrinsic_modules(Source *source); /* extensions.c */
+void repair_concurrent_loops(Source *source);  /* concurrent.c */
+void repair_loose_nests(Source *source);       /* loops.c */
+void repair_hiding_names(Source *source);      /* names.c */
+void repair_declare_in_block(Source *source);  /* data.c */
 void repair_bare_data(Source *source);
 void repair_strides(Source *source);            /* strides.c */
 void repair_branches_from_data(Source *source); /* branches.c */
-void repair_self(Source *source);               /* directives.c */
+void repair_branches_from_loops(Source *source);
+void repair_self(Source *source); /* directives.c */
 void repair_entries(Source *source);
 void repair_routine_names(Source *source);
 void repair_cray_pointees(Source *source); /* stand_ins.c */
+
+/* Complaints */
+void repair_extensions(Source *source);       /* extensions.c */
+void repair_loose_directives(Source *source); /* lenient.c */
+void repair_triangular_nests(Source *source); /* loops.c */
 
 /* Refusals */
 void repair_default_none(Source *source);         /* default_none.c */

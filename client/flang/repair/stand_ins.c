@@ -207,13 +207,14 @@ void repair_cray_pointees(Source *source)
                     *map_str_slot(&pointees, str_from(pair.begin->next->next->next->text)) =
                         statement;
         if (!pointees.count || !is_executable_directive(statement) ||
-            is(statement->prev->head.next->next->next, "%"))
+            (!is_users(statement->prev) && is(statement->prev->prev->head.next->next->next, "loc")))
             continue;
         FOR_EACH_ACC_CLAUSE (clause, statement)
             FOR_EACH_PART (item, clause.items)
                 if (is_data_clause(statement, &clause) &&
                     map_str_get(&pointees, str_from(item.begin->text)))
-                    insert_before(source, statement, "if (%loc(@) == 0) continue",
+                    insert_before(source, statement,
+                                  "block; intrinsic loc; if (loc(@) == 0) continue; end block",
                                   SPANS(only(item.begin)));
     }
 }

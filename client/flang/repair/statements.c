@@ -44,6 +44,7 @@ static const Keyword statement_keywords[] = {
     {"endenum", STATEMENT_SPECIFICATION},
     {"endfile", STATEMENT_OTHER},
     {"endfunction", STATEMENT_END_OF_BODY},
+    {"endif", STATEMENT_OTHER},
     {"endinterface", STATEMENT_END},
     {"endmodule", STATEMENT_END_OF_BODY},
     {"endprocedure", STATEMENT_END_OF_BODY},

@@ -22,10 +22,35 @@ typedef struct Scope {
 } Scope;
 
 typedef struct Symbols {
-    Map questions; /* from a token or a directive to the name of its answer */
-    Map scopes;    /* from such a name to the scope that has it */
+    Map questions;          /* from a token or a directive to the name of its answer */
+    Map scopes;             /* from such a name to the scope that has it */
+    Map strings, optionals; /* the names that some statement of the file declares so */
     VEC(Statement *) added;
 } Symbols;
+
+static void note_declaration(Symbols *symbols, Statement *statement)
+{
+    TokenSpan all = all_tokens(statement);
+    bool is_string = is(statement->action, "character"),
+         is_optional = find(all, "optional") != all.end;
+    if (statement->kind != STATEMENT_DECLARATION && statement->kind != STATEMENT_SPECIFICATION)
+        return;
+    FOR_EACH_PART (entity, declared_entities(statement)) {
+        if (is_string)
+            *map_str_slot(&symbols->strings, str_from(entity.begin->text)) = statement;
+        if (is_optional)
+            *map_str_slot(&symbols->optionals, str_from(entity.begin->text)) = statement;
+    }
+}
+
+/* flang refuses an associate name for an optional string of assumed length. Its own line has its
+ * type. */
+static bool may_be_optional_string(const Symbols *symbols, const TokenSpan *variable)
+{
+    Str name = str_from(variable->begin->text);
+    return variable->begin->next == variable->end && map_str_get(&symbols->strings, name) &&
+           map_str_get(&symbols->optionals, name);
+}
 
 /* The answer is a new name in the scope of `before`. That for a variable stands for its rank. */
 static void ask(Source *source, Statement *before, const void *subject, const TokenSpan *variable)
@@ -34,11 +59,13 @@ static void ask(Source *source, Statement *before, const void *subject, const To
     const char *name = make_up_name(source, "answer");
     map_put(&symbols->questions, subject, (void *)name);
     const char *text =
-        variable ? text_of(source,
-                           "associate (" ASKED " => @); block; intrinsic rank; associate (%s => "
-                           "rank(" ASKED ")); end associate; end block; end associate",
-                           name)
-                 : text_of(source, "block; integer :: %s; end block", name);
+        text_of(source,
+                !variable ? "block; integer :: %s; end block"
+                : may_be_optional_string(symbols, variable)
+                    ? "block; intrinsic rank; associate (%s => rank(@)); end associate; end block"
+                    : "associate (" ASKED " => @); block; intrinsic rank; associate (%s => "
+                      "rank(" ASKED ")); end associate; end block; end associate",
+                name);
     for (Statement *at = before->prev, *last = insert_after(source, at, text, variable); last != at;
          last = last->prev)
         VEC_PUSH(source->arena, &symbols->added, last);
@@ -92,9 +119,11 @@ static bool is_in_module(const Source *source, const Statement *declare)
 int write_questions(Source *source)
 {
     Symbols *symbols = source->symbols = NEW(source->arena, Symbols);
-    symbols->questions = symbols->scopes = (Map){.arena = source->arena};
+    symbols->questions = symbols->scopes = symbols->strings = symbols->optionals =
+        (Map){.arena = source->arena};
     unsigned edits = source->edits;
     FOR_EACH_STATEMENT (statement, source) {
+        note_declaration(symbols, statement);
         /* The others go into module files. */
         statement->is_hidden = statement->kind > DIRECTIVE_ROUTINE;
         if (is_executable_directive(statement))
@@ -169,12 +198,14 @@ bool has_attribute(const char *symbol, const char *attribute)
 bool find_variable(const Source *source, const Token *first, SourceVariable *variable)
 {
     const char *rank = strstr(look_up(source, first, NULL), " expr:");
-    const char *type = strstr(look_up(source, first, ASKED), "type: ");
-    const char *end = type ? strstr(type, " expr:") : NULL;
-    if (!rank || !end)
-        return false;
     const char *symbol = is(first->next, "%") ? "" : look_up(source, first, first->text);
+    const char *asked = look_up(source, first, ASKED);
+    const char *type = strstr(*asked ? asked : symbol, "type: ");
+    if (!rank || !type)
+        return false;
     type += strlen("type: ");
+    const char *end = strstr(type, *asked ? " expr:" : " shape:");
+    end = end ? end : strchr(type, '\0');
     char *spelled = (char *)arena_format(source->arena, "%.*s", (int)(end - type), type).data;
     for (char *c = spelled; *c; c++)
         *c = (char)tolower((unsigned char)*c);
@@ -182,6 +213,7 @@ bool find_variable(const Source *source, const Token *first, SourceVariable *var
                                  .rank = (unsigned)strtoul(rank + strlen(" expr:"), NULL, 10),
                                  .is_pointer = has_attribute(symbol, "POINTER"),
                                  .is_allocatable = has_attribute(symbol, "ALLOCATABLE"),
+                                 .is_optional = has_attribute(symbol, "OPTIONAL"),
                                  .is_associate_name = strstr(symbol, ": AssocEntity") != NULL};
     return true;
 }
@@ -207,7 +239,11 @@ static const char *declare_type(Source *source, Statement *directive, const Toke
     const char *type = variable->type, *inner = strchr(type, '(') + 1;
     bool is_indirect = variable->is_pointer || variable->is_allocatable;
     if (is_string(variable) && !is_constant_length(inner))
-        return text_of(source, "character(%s%s", is_indirect ? ":" : "@%len", strrchr(type, ','));
+        return text_of(source, "character(%s%s",
+                       is_indirect        ? ":"
+                       : variable->length ? variable->length
+                                          : "@%len",
+                       strrchr(type, ','));
     if (!has_prefix(type, "type(") && !has_prefix(type, "class("))
         return type;
     if (has_prefix(type, "class(") && !is_indirect)

@@ -5,9 +5,10 @@
 #include "client/flang/repair/source.h"
 
 typedef struct SourceVariable {
-    const char *type; /* as a declaration spells it; for a string, with its length and its kind */
+    const char *type;   /* as a declaration spells it; for a string, with its length and its kind */
+    const char *length; /* a variable that a repair has given the length of the string, or NULL */
     unsigned rank;
-    bool is_pointer, is_allocatable, is_associate_name, is_asynchronous;
+    bool is_pointer, is_allocatable, is_optional, is_associate_name, is_asynchronous;
 } SourceVariable;
 
 /* Returns a file in memory for flang to read. The source stays as it is. */

@@ -7,6 +7,7 @@
 #include "core/pass/emit/slot.h"
 #include "core/pass/lower/lowering.h"
 #include "core/pass/query/symbol_uses.h"
+#include "core/pass/repair/repair.h"
 
 Value *current_copy(const Lowering *lowering, Value *value)
 {
@@ -308,6 +309,8 @@ static bool lower_op(Lowering *lowering, Op *op)
     if (op_has(op, TRAIT_HLFIR_STATEMENT) && lowering->rewrite == REWRITE_FALLBACK &&
         !op_enclosing(op, TRAIT_HLFIR_STATEMENT))
         show_overlaps(&lowering->components.analysis, op);
+    if (lowering->rewrite == REWRITE_FALLBACK)
+        repair_rearrangement(lowering->context, op);
     return true;
 }
 

@@ -26,6 +26,7 @@ static bool run(Pass *pass, Op *module)
     OpList constructs = find_constructs(pass->scratch, module);
     VEC_FOR_EACH (construct, &constructs) {
         repair_self_condition(pass->context, *construct);
+        repair_cray_pointees(pass, *construct);
         repair_second_names(pass->scratch, *construct);
     }
     if (repair_module_scalars(pass, module))

@@ -11,6 +11,9 @@ void repair_self_condition(Context *context, Op *construct);
 /* second_names.c */
 void repair_second_names(Arena *scratch, Op *construct);
 
+/* cray_pointees.c */
+void repair_cray_pointees(Pass *pass, Op *construct);
+
 /* external_routines.c */
 void repair_external_routines(Pass *pass, Op *module);
 
@@ -19,3 +22,7 @@ bool repair_module_scalars(Pass *pass, Op *module);
 
 /* saved_variables.c: takes the compute constructs, and the loops that are in none. */
 void repair_saved_variables(Pass *pass, Op *module, OpList constructs);
+
+/* rearrangements.c: takes any op of the host's code, and may replace it. Device code has an
+ * expander of its own, so this is done with the host's fallback and not in `acc-repair-flang`. */
+void repair_rearrangement(Context *context, Op *op);

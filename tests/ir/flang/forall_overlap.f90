@@ -1,16 +1,18 @@
-! flang stores no right side of a FORALL that assigns to a component and reads it through a pointer.
-! RUN: flang-22 -fc1 -emit-hlfir %s -o %t.mlir
-! RUN: fir-opt-22 --lower-hlfir-ordered-assignments %t.mlir | FileCheck %s --check-prefix=FLANG
-! RUN: acckiln-opt --pipeline=host-fallback %t.mlir | fir-opt-22 --lower-hlfir-ordered-assignments | FileCheck %s
-! FLANG: fir.do_loop
-! FLANG-NOT: fir.do_loop
-! CHECK-COUNT-2: fir.do_loop
+! flang stores no right side of a FORALL that assigns to a local target and reads it through a pointer.
+! It is stored even in a file with no directive.
+! RUN: flang-22 %s -o %t && not %t
+! RUN: acckiln-flang %s -o %t && %t
 subroutine reverse
   type record
     integer :: tag, v(0:9)
   end type
   type(record), target :: x
   integer, pointer :: w(:)
+  x%v = [(m, m = 0, 9)]
   w => x%v
   forall (m = 0:9) x%v(m) = w(9 - m)
+  if (x%v(9) /= 0) error stop
 end subroutine
+
+call reverse
+end

@@ -1,5 +1,5 @@
 ! flang refuses each of these, or stops at it. The programs in tests/cases run their like.
-! RUN: mkdir %t && cd %t && for n in $(seq 22); do flang-22 -fc1 -cpp -fopenacc -emit-hlfir -DFAULT=$n %s -o /dev/null 2>%t.log || true; grep -qi "error\|stack dump" %t.log || { echo "flang takes $n" && exit 1; }; done
+! RUN: mkdir %t && cd %t && for n in $(seq 26); do flang-22 -fc1 -cpp -fopenacc -emit-hlfir -DFAULT=$n %s -o /dev/null 2>%t.log || true; grep -qi "error\|stack dump" %t.log || { echo "flang takes $n" && exit 1; }; done
 ! RUN: cd %t && flang-22 -fc1 -cpp -fopenacc -emit-hlfir %s -o /dev/null
 module refused
   integer :: of_module(9)
@@ -104,5 +104,24 @@ subroutine refusals(a, n, word, p, spare, any)
     of_module(i) = 1
   end do
   !$acc end data
+#elif FAULT == 23
+  !$acc serial
+  !$acc loop seq
+  do i = 1, 9
+    if (a(i) > 0) goto 1
+  end do
+1 continue
+  !$acc end serial
+#elif FAULT == 24
+  !$acc serial loop collapse(2)
+  LOOP
+#elif FAULT == 25
+  !$acc declare copy(b%count)
+#elif FAULT == 26
+  !$acc kernels loop gang vector
+  do z = 1, 9
+    !$acc loop gang vector
+    LOOP
+  end do
 #endif
 end subroutine

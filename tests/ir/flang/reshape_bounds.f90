@@ -1,0 +1,11 @@
+! RESHAPE of an array with lower bounds below 1 is right when optimized, in a file with no directive.
+! RUN: flang-22 -fc1 -emit-hlfir %s -o - | fir-opt-22 --simplify-hlfir-intrinsics | grep "addi.*nuw"
+! RUN: acckiln-flang -O2 %s -o %t && %t
+call check(reshape([(i, i = 1, 12)], [4, 3]))
+contains
+  subroutine check(a)
+    integer :: a(0:, -1:), line(12)
+    line = reshape(a, [12])
+    if (any(line /= [(i, i = 1, 12)])) error stop
+  end subroutine
+end
