@@ -20,6 +20,9 @@ static void put_caret(Str line, uint32_t column)
 
 void show_diagnostic(const Diagnostic *diagnostic)
 {
+    /* IR that comes through a pipe, as acckiln-flang's does, is nothing that the user can edit. */
+    if (diagnostic->severity == SEVERITY_NOTE && str_is(diagnostic->file, "<stdin>"))
+        return;
     setlinebuf(stderr);
     put_text(diagnostic->file);
     fprintf(stderr, ":%u:%u: %s: ", diagnostic->line, diagnostic->column,

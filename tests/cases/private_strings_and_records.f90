@@ -1,4 +1,5 @@
-! Strings and records with allocatable components can be private, and components can be reduced.
+! Strings and records with allocatable components can be private, beside plain ones that are too
+! large for the stack. Components and logical arrays can be reduced.
 module stock
   implicit none
   type :: bag
@@ -68,6 +69,20 @@ contains
     end do
     if (sum(a) /= merge(20, 0, present(note))) error stop 'an optional string'
   end subroutine
+
+  subroutine large_and_logical
+    type(sums), save :: large(400000)
+    logical :: seen(2, 2)
+    integer :: i
+    seen = .false.
+    !$acc serial loop private(large) reduction(.or.:seen)
+    do i = 1, 2
+      large(size(large) - i)%total = i
+      !$acc cache(large(i)%each)
+      seen(i, 2) = seen(i, 2) .or. large(size(large) - i)%total == 2
+    end do
+    if (count(seen) /= 1 .or. .not. seen(2, 2)) error stop 'a logical array'
+  end subroutine
 end module
 
 program private_strings_and_records
@@ -77,6 +92,7 @@ program private_strings_and_records
   type(sums) :: s, many(2)
   integer :: a(6), spare(6), i, j
   call strings('hello ', 6)
+  call large_and_logical
   call strings('hello', 6, spare, 'ab ')
 
   !$acc parallel loop private(empty)

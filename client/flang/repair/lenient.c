@@ -124,20 +124,21 @@ static void drop_nested_levels(Source *source, Statement *directive)
     }
 }
 
-/* It is only a hint. */
-static void drop_cached_sections(Source *source, Statement *cache)
+/* It is a hint, of which only the names count. flang refuses a bare colon or a stride in it, and
+ * crashes on a component. */
+static void simplify_cache(Source *source, Statement *cache)
 {
     SourceClause clause = {.whole.end = cache->action};
     next_clause(&clause);
     FOR_EACH_PART (item, clause.items) {
-        if (!flang_refused(source, item.begin, "The CACHE directive"))
-            continue;
-        report(source, item.begin->position,
-               "warning: a section with a stride or a bare colon is not cached");
-        if (is(item.begin->prev, ",") || is(item.end, ","))
+        if (find(item, "%") == item.end) {
+            if (flang_refused(source, item.begin, "The CACHE directive"))
+                replace(source, cache, (TokenSpan){item.begin->next, item.end}, "", NULL);
+        } else if (is(item.begin->prev, ",") || is(item.end, ",")) {
             remove_item(source, cache, &clause, item);
-        else
+        } else {
             remove_statement(source, cache);
+        }
     }
 }
 
@@ -148,7 +149,7 @@ void repair_loose_directives(Source *source)
             continue;
         drop_stray_commas(source, directive);
         if (is(directive->action, "cache")) {
-            drop_cached_sections(source, directive);
+            simplify_cache(source, directive);
             continue;
         }
         drop_repeated_items(source, directive);

@@ -8,6 +8,9 @@ static bool lacks_recipe(const Source *source, const SourceVariable *variable)
 {
     bool is_record = has_prefix(variable->type, "type("),
          is_class = has_prefix(variable->type, "class(");
+    /* A plain record keeps flang's copy, which may be too large for the stack. */
+    if (is_plain_record(source, variable) && !flang_said(source, "final routine"))
+        return false;
     return (is_string(variable) && !variable->rank) ||
            ((is_record || is_class) && flang_said(source, "privatizing derived type")) ||
            (is_class && flang_said(source, "Unsupported boxed type"));

@@ -35,6 +35,19 @@ static void associate_with(Source *source, Statement *directive, TokenSpan item)
     stand_in(source, directive, item, own, text_of(source, "associate (%s => @)", own));
 }
 
+/* flang's reduction of a logical array is valid IR only if the array has a descriptor, as a section
+ * with a variable bound has. */
+static void give_descriptor(Source *source, Statement *directive, Token *name, const char *symbol)
+{
+    const char *own = make_up_name(source, name->text), *one = make_up_name(source, "one");
+    const char *colons = "";
+    for (const char *at = strstr(symbol, " shape: "); (at = strstr(at + 1, ",1_8:"));)
+        colons = text_of(source, "%s:,", colons);
+    wrap(source, directive, text_of(source, "block; integer :: %s; %s = 1", one, one), NULL);
+    stand_in(source, directive, only(name), own,
+             text_of(source, "associate (%s => @(%s%s:))", own, colons, one));
+}
+
 /* The clause gets an array of bytes that begins where `first` does. The construct then finds the
  * variables themselves present. */
 static void overlay(Source *source, Statement *directive, TokenSpan item, const char *first,
@@ -140,6 +153,9 @@ static void repair_item(Source *source, Statement *directive, const SourceClause
         repair_common_block(source, directive, clause, item);
     else if (is_remapped && needs_associate_name(source, directive, clause, item))
         associate_with(source, directive, variable_of(item));
+    else if (strcmp(clause->name, "reduction") == 0 && flang_said(source, "'fir.store'") &&
+             is_fixed_logical_array(find_symbol(source, directive, name)))
+        give_descriptor(source, directive, item.begin, find_symbol(source, directive, name));
     else if (is_remapped && flang_said(source, "'fir.box_addr'") && variable.is_associate_name &&
              variable.rank && has_attribute(find_symbol(source, directive, name), "TARGET"))
         point_at(source, directive, item.begin, variable);

@@ -14,17 +14,29 @@
 #include "client/flang/repair/text.h"
 
 #define ASKED "asked" MADE_UP
+#define TYPE_SCOPE "DerivedType scope: "
+
+enum {
+    MOST_COMPONENTS = 10000
+};
 
 typedef struct Scope {
     struct Scope *parent;
     size_t indent;
+    Str type; /* its name, if it is that of a derived type */
     Map symbols;
 } Scope;
+
+typedef struct Component {
+    struct Component *previous;
+    const char *symbol;
+} Component;
 
 typedef struct Symbols {
     Map questions;          /* from a token or a directive to the name of its answer */
     Map scopes;             /* from such a name to the scope that has it */
     Map strings, optionals; /* the names that some statement of the file declares so */
+    Map components;         /* from the name of a type to the last Component of all that have it */
     VEC(Statement *) added;
 } Symbols;
 
@@ -119,8 +131,8 @@ static bool is_in_module(const Source *source, const Statement *declare)
 int write_questions(Source *source)
 {
     Symbols *symbols = source->symbols = NEW(source->arena, Symbols);
-    symbols->questions = symbols->scopes = symbols->strings = symbols->optionals =
-        (Map){.arena = source->arena};
+    symbols->questions = symbols->scopes = symbols->components = symbols->strings =
+        symbols->optionals = (Map){.arena = source->arena};
     unsigned edits = source->edits;
     FOR_EACH_STATEMENT (statement, source) {
         note_declaration(symbols, statement);
@@ -160,8 +172,13 @@ void read_answers(Source *source, const char *dump)
             scope = scope->parent;
         Str name = {line, strcspn(line, " ,:")};
         if (isupper((unsigned char)*line) && has_prefix(line + name.size, " scope:")) {
-            scope = arena_copy(source->arena, &(Scope){scope, indent, {.arena = source->arena}},
-                               sizeof(Scope));
+            const char *type = has_prefix(line, TYPE_SCOPE) ? line + strlen(TYPE_SCOPE) : "";
+            Scope inner = {scope, indent, {type, strcspn(type, " ")}, {.arena = source->arena}};
+            scope = arena_copy(source->arena, &inner, sizeof inner);
+        } else if (scope && scope->type.size) {
+            void **last = map_str_slot(&source->symbols->components, scope->type);
+            *last =
+                arena_copy(source->arena, &(Component){*last, line + name.size}, sizeof(Component));
         } else if (scope) {
             /* A common block may have the name of a variable. */
             Str key = strstr(line, ": CommonBlockDetails")
@@ -193,6 +210,44 @@ bool has_attribute(const char *symbol, const char *attribute)
 {
     const char *found = strstr(symbol, attribute);
     return found && found < strchrnul(symbol, ':');
+}
+
+/* Types of one name count as one, and so may seem to hold each other. */
+static bool has_only_plain_components(const Source *source, const char *type, int *budget)
+{
+    const Component *component =
+        map_str_get(&source->symbols->components, (Str){type, strcspn(type, "()")});
+    if (!component)
+        return false;
+    for (; component; component = component->previous) {
+        const char *inner = strstr(component->symbol, "type: TYPE(");
+        if (--*budget < 0 || has_attribute(component->symbol, "ALLOCATABLE") ||
+            has_attribute(component->symbol, "POINTER") ||
+            (inner && !has_only_plain_components(source, inner + strlen("type: TYPE("), budget)))
+            return false;
+    }
+    return true;
+}
+
+bool is_plain_record(const Source *source, const SourceVariable *variable)
+{
+    return has_prefix(variable->type, "type(") &&
+           has_only_plain_components(source, variable->type + strlen("type("),
+                                     &(int){MOST_COMPONENTS});
+}
+
+bool is_fixed_logical_array(const char *symbol)
+{
+    const char *shape = strstr(symbol, " shape: ");
+    if (!shape || !strstr(symbol, "type: LOGICAL("))
+        return false;
+    for (shape += strlen(" shape:"); has_prefix(shape + 1, "1_8:");) {
+        shape += strlen(",1_8:");
+        shape += strspn(shape, "0123456789_");
+        if (*shape != ',')
+            return !*shape || *shape == ' ';
+    }
+    return false;
 }
 
 bool find_variable(const Source *source, const Token *first, SourceVariable *variable)

@@ -33,6 +33,11 @@ static inline bool is_string(const SourceVariable *variable)
 /* Whether that line is of a scalar string whose length is no constant, and is in no descriptor. */
 bool is_string_of_varying_length(const char *symbol);
 
+/* Whether that line is of a logical array whose bounds are 1 and a constant. */
+bool is_fixed_logical_array(const char *symbol);
+/* Whether it is surely a record with no allocatable or pointer component, at any depth. */
+bool is_plain_record(const Source *source, const SourceVariable *variable);
+
 /* Text that declares `name` as the item of a clause is declared, with an `@` for each mention of
  * that item; or NULL if its type cannot be named at the directive. */
 const char *declare_like(Source *source, Statement *directive, const Token *first,

@@ -32,15 +32,17 @@ bool loop_check_control(Context *context, const Op *loop)
             return op_error(context, loop,
                             "can count only in index or signless integers of 2 to 128 bits");
         if (constant_int(range.step, &step) && step == 0)
-            return op_error(context, loop, "has a step of zero");
+            return error_at_op(context, loop, "the loop has a step of zero");
     }
     if (loop_may_have_lost_body(loop))
-        return op_error(context, loop,
-                        "has no body: flang drops it if a !dir$ line stands between collapsed or "
-                        "tiled DO statements");
+        return error_at_op(
+            context, loop,
+            "the loop has no body: flang drops it if a !dir$ line stands between collapsed or "
+            "tiled DO statements");
     if (loop_tiles_varying_ranges(loop))
-        return op_error(context, loop,
-                        "cannot tile a loop whose bounds depend on an outer loop's variable");
+        return error_at_op(context, loop,
+                           "cannot tile a loop whose bounds depend on an outer loop's variable; "
+                           "remove the tile clause");
     return true;
 }
 

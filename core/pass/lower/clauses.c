@@ -104,8 +104,8 @@ bool check_copyable(Lowering *lowering, const Cleanup *cleanup)
         is_cray_pointee(&cleanup->variable)
             ? "it is a Cray pointee"
             : section_obstacle(&cleanup->variable, op_operands(entry, SLOT_bounds));
-    return !obstacle || op_error(lowering->context, entry, "cannot make a copy of %s: %s",
-                                 entry_name(lowering, entry), obstacle);
+    return !obstacle || error_at_op(lowering->context, entry, "cannot make a copy of %s: %s",
+                                    entry_name(lowering, entry), obstacle);
 }
 
 Value *adopt_copy(Lowering *lowering, Builder *builder, const Cleanup *cleanup, Value *storage)

@@ -1,5 +1,5 @@
 ! flang refuses each of these, or stops at it. The programs in tests/cases run their like.
-! RUN: mkdir %t && cd %t && for n in $(seq 26); do flang-22 -fc1 -cpp -fopenacc -emit-hlfir -DFAULT=$n %s -o /dev/null 2>%t.log || true; grep -qi "error\|stack dump" %t.log || { echo "flang takes $n" && exit 1; }; done
+! RUN: mkdir %t && cd %t && for n in $(seq 28); do flang-22 -fc1 -cpp -fopenacc -emit-hlfir -DFAULT=$n %s -o /dev/null 2>%t.log || true; grep -qi "error\|stack dump" %t.log || { echo "flang takes $n" && exit 1; }; done
 ! RUN: cd %t && flang-22 -fc1 -cpp -fopenacc -emit-hlfir %s -o /dev/null
 module refused
   integer :: of_module(9)
@@ -14,6 +14,7 @@ subroutine refusals(a, n, word, p, spare, any)
   integer :: a(9), n, i, z
   character(*) :: word
   character(4) :: fixed
+  logical :: flags(2)
   integer, pointer :: p, many(:)
   complex, allocatable :: c
   integer, optional :: spare(n)
@@ -122,6 +123,14 @@ subroutine refusals(a, n, word, p, spare, any)
   do z = 1, 9
     !$acc loop gang vector
     LOOP
+  end do
+#elif FAULT == 27
+  !$acc serial loop reduction(.or.:flags)
+  LOOP
+#elif FAULT == 28
+  !$acc serial loop
+  do i = 1, 9
+    !$acc cache(b%items(i))
   end do
 #endif
 end subroutine
