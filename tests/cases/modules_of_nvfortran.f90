@@ -21,6 +21,8 @@ program main
   place = c_devloc(mirror(5))
   !$acc end host_data
   call fetch(back)
+  call acc_update_host(mirror(2), 4)
+  if (mirror(2) /= 4) error stop 'acc_update_host'
   !$acc end data
   if (any(mirror /= values(3:)) .or. any(back(:, 3) /= [9, 10])) error stop 'copies'
 
