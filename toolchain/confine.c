@@ -90,7 +90,7 @@ static const int allowed_calls[] = {
 /* What a driver needs beside those. No process can leave the group, which ends with the job. */
 static const int job_calls[] = {
     SCMP_SYS(wait4), SCMP_SYS(waitid), SCMP_SYS(getppid), SCMP_SYS(pipe2), SCMP_SYS(dup),
-    SCMP_SYS(dup2), SCMP_SYS(dup3), SCMP_SYS(sendfile), SCMP_SYS(memfd_create),
+    SCMP_SYS(dup2), SCMP_SYS(dup3), SCMP_SYS(memfd_create),
     SCMP_SYS(ftruncate), SCMP_SYS(faccessat2), SCMP_SYS(madvise), SCMP_SYS(exit),
 };
 /* clang-format on */

@@ -1,56 +1,14 @@
 #include "toolchain/offload.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "core/base/emit.h"
 #include "runtime/offload/abi.h"
-#include "toolchain/json_fields.h"
 
-enum {
-    MAX_REMARK = 1024
-};
+#define BEFORE_BYTES "sym_name = \"%.*s\", value = \""
+#define AFTER_BYTES "\", visibility_ = 0 : i64}> ({\n  }) : () -> ()"
 
-static int compare_name(const void *name, const void *usage)
-{
-    return strcmp(name, ((const KernelUsage *)usage)->name);
-}
-
-static void report_image(const cJSON *manifest, Str target, const BuiltImage *image,
-                         void (*report)(void *user, const Diagnostic *diagnostic), void *user)
-{
-    const cJSON *kernels = json_field(manifest, "kernels");
-    if (!kernels || !image->kernel_count)
-        return;
-    for (const cJSON *kernel = kernels->child; kernel; kernel = kernel->next) {
-        const KernelUsage *usage = bsearch(json_text_field(kernel, "name"), image->kernels,
-                                           image->kernel_count, sizeof *usage, compare_name);
-        if (!usage)
-            continue;
-        char message[MAX_REMARK];
-        snprintf(message, sizeof message,
-                 "kernel %.512s on %.*s: %u registers, %u bytes of shared memory, %u bytes of "
-                 "stack, %u bytes of spill stores, %u bytes of spill loads",
-                 usage->name, STR_ARGS(target), usage->registers, usage->shared, usage->stack,
-                 usage->spill_stores, usage->spill_loads);
-        report(user, &(Diagnostic){.severity = SEVERITY_REMARK,
-                                   .file = str_from(json_text_field(kernel, "file")),
-                                   .line = json_number_field(kernel, "line"),
-                                   .column = json_number_field(kernel, "column"),
-                                   .message = str_from(message),
-                                   .source_line = STR("")});
-    }
-}
-
-void offload_report_usage(const OffloadParts *parts, const TargetList *targets,
-                          const BuiltImage *images,
-                          void (*report)(void *user, const Diagnostic *diagnostic), void *user)
-{
-    cJSON *manifest = cJSON_ParseWithLength(parts->manifest.data, parts->manifest.size);
-    for (size_t i = 0; i < targets->count; i++)
-        report_image(manifest, str_from(targets->names[i]), &images[i], report, user);
-    cJSON_Delete(manifest);
-}
+static const char digits[] = "0123456789ABCDEF";
 
 bool offload_divide(Str result, bool has_host, OffloadParts *parts)
 {
@@ -71,7 +29,6 @@ bool offload_divide(Str result, bool has_host, OffloadParts *parts)
 /* As in an MLIR string. */
 static bool append_escaped(Blob *text, Str bytes)
 {
-    static const char digits[] = "0123456789ABCDEF";
     char *at = blob_extend(text, 3 * bytes.size);
     if (!at)
         return false;
@@ -110,7 +67,7 @@ Blob *offload_embed(const OffloadParts *parts, const TargetList *targets, const 
     snprintf(opening, sizeof opening,
              "\"llvm.mlir.global\"() <{addr_space = 0 : i32, alignment = %d : i64, constant, "
              "global_type = !llvm.array<%zu x i8>, linkage = #llvm.linkage<private>, "
-             "sym_name = \"%.*s\", value = \"",
+             "section = \"" IMAGE_SECTION "\", " BEFORE_BYTES,
              IMAGE_ALIGNMENT, size, STR_ARGS(IMAGE_TABLE_NAME));
     Blob *text = blob_new(parts->before_images.size + parts->after_images.size + 3 * size +
                           2 * sizeof opening);
@@ -118,9 +75,56 @@ Blob *offload_embed(const OffloadParts *parts, const TargetList *targets, const 
         text && blob_append(text, parts->before_images) && blob_append(text, str_from(opening));
     for (size_t i = 0; fits && i < targets->count; i++)
         fits = append_image(text, targets->names[i], images ? blob_str(images[i].bytes) : STR(""));
-    if (fits && blob_append(text, STR("\\00\", visibility_ = 0 : i64}> ({\n  }) : () -> ()")) &&
+    if (fits && blob_append(text, STR("\\00" AFTER_BYTES)) &&
         blob_append(text, parts->after_images))
         return text;
     blob_release(text);
     return NULL;
+}
+
+/* What stands between the quotes. Its `data` is NULL if no table stands as `offload_embed` puts it.
+ * No string can look like one, since quotes are escaped. */
+static Str escaped_table(Str module)
+{
+    char label[64];
+    size_t size = (size_t)snprintf(label, sizeof label, BEFORE_BYTES, STR_ARGS(IMAGE_TABLE_NAME));
+    const char *start = memmem(module.data, module.size, label, size),
+               *end = module.data + module.size;
+    const char *quote = start ? memchr(start + size, '"', (size_t)(end - start) - size) : NULL;
+    return quote && str_starts_with(str_between(quote, end), STR(AFTER_BYTES))
+               ? str_between(start + size, quote)
+               : (Str){0};
+}
+
+bool offload_find_table(Str module, OffloadParts *parts)
+{
+    Str table = escaped_table(module);
+    const char *line =
+        table.data ? memrchr(module.data, '\n', (size_t)(table.data - module.data)) : NULL;
+    if (line)
+        *parts = (OffloadParts){.before_images = str_between(module.data, line + 1),
+                                .after_images =
+                                    str_between(table.data + table.size + strlen(AFTER_BYTES),
+                                                module.data + module.size)};
+    return line;
+}
+
+static unsigned digit_value(char digit)
+{
+    return (unsigned)(strchrnul(digits, digit) - digits);
+}
+
+Blob *offload_read_table(Str module)
+{
+    Str text = escaped_table(module);
+    Blob *table = text.data ? blob_new(text.size) : NULL;
+    for (const char *at = text.data; table && at < text.data + text.size; at++) {
+        char byte = *at;
+        if (byte == '\\' && *++at != '\\') {
+            byte = (char)(digit_value(at[0]) << 4 | digit_value(at[1]));
+            at++;
+        }
+        table->data[table->size++] = byte;
+    }
+    return table;
 }

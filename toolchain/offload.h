@@ -5,8 +5,9 @@
  * The module is compiled once, and what follows only joins text. */
 #pragma once
 
-#include "core/base/diagnostic.h"
 #include "toolchain/target_list.h"
+
+#define IMAGE_SECTION ".rodata.acckiln_images" /* which holds the table alone */
 
 typedef struct OffloadParts {
     Str kernels; /* empty if there is no device code */
@@ -22,7 +23,7 @@ bool offload_divide(Str result, bool has_host, OffloadParts *parts);
  * ones tell the runtime what the program is built for. Returns NULL when memory has run out. */
 Blob *offload_embed(const OffloadParts *parts, const TargetList *targets, const BuiltImage *images);
 
-/* Gives ptxas's figures as a remark at each kernel's construct. */
-void offload_report_usage(const OffloadParts *parts, const TargetList *targets,
-                          const BuiltImage *images,
-                          void (*report)(void *user, const Diagnostic *diagnostic), void *user);
+/* The way back, from such a module: to the text around the table, and to the table's bytes. They
+ * give false or NULL if it has none. */
+bool offload_find_table(Str module, OffloadParts *parts);
+Blob *offload_read_table(Str module);

@@ -8,10 +8,17 @@
 #include "toolchain/usage.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
+
+#include "toolchain/json_fields.h"
 
 #define ENTRY "Compiling entry function '"
 #define PROPERTIES "Function properties for "
+
+enum {
+    MAX_REMARK = 1024
+};
 
 /* Leaves `*value` alone if the line lacks the label. */
 static void read_before(const char *line, const char *label, uint32_t *value)
@@ -63,4 +70,44 @@ bool usage_read(char *report, BuiltImage *image)
     }
     qsort(image->kernels, image->kernel_count, sizeof *image->kernels, compare_names);
     return true;
+}
+
+static int compare_name(const void *name, const void *usage)
+{
+    return strcmp(name, ((const KernelUsage *)usage)->name);
+}
+
+static void report_image(const cJSON *manifest, Str target, const BuiltImage *image,
+                         void (*report)(void *user, const Diagnostic *diagnostic), void *user)
+{
+    const cJSON *kernels = json_field(manifest, "kernels");
+    if (!kernels || !image->kernel_count)
+        return;
+    for (const cJSON *kernel = kernels->child; kernel; kernel = kernel->next) {
+        const KernelUsage *usage = bsearch(json_text_field(kernel, "name"), image->kernels,
+                                           image->kernel_count, sizeof *usage, compare_name);
+        if (!usage)
+            continue;
+        char message[MAX_REMARK];
+        snprintf(message, sizeof message,
+                 "kernel %.512s on %.*s: %u registers, %u bytes of shared memory, %u bytes of "
+                 "stack, %u bytes of spill stores, %u bytes of spill loads",
+                 usage->name, STR_ARGS(target), usage->registers, usage->shared, usage->stack,
+                 usage->spill_stores, usage->spill_loads);
+        report(user, &(Diagnostic){.severity = SEVERITY_REMARK,
+                                   .file = str_from(json_text_field(kernel, "file")),
+                                   .line = json_number_field(kernel, "line"),
+                                   .column = json_number_field(kernel, "column"),
+                                   .message = str_from(message),
+                                   .source_line = STR("")});
+    }
+}
+
+void usage_report(Str manifest_text, const TargetList *targets, const BuiltImage *images,
+                  void (*report)(void *user, const Diagnostic *diagnostic), void *user)
+{
+    cJSON *manifest = cJSON_ParseWithLength(manifest_text.data, manifest_text.size);
+    for (size_t i = 0; i < targets->count; i++)
+        report_image(manifest, str_from(targets->names[i]), &images[i], report, user);
+    cJSON_Delete(manifest);
 }

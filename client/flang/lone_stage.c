@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "client/flang/back_end.h"
 #include "client/flang/front_end.h"
-#include "client/flang/stages.h"
 #include "core/base/build_identity.h"
 #include "toolchain/source_job.h"
 
@@ -24,11 +24,14 @@ bool is_lone_stage(const char *stage)
     return is_in_source_job() && asked && strcmp(asked, stage) == 0;
 }
 
-static int leave(const char *path, Str bytes)
+/* Closes the file. */
+static int leave(const char *path, int file)
 {
-    FILE *file = fopen(path, "w");
-    if (!file || fwrite(bytes.data, 1, bytes.size, file) != bytes.size || fclose(file) != 0)
+    Str bytes;
+    if (!map_file(file, &bytes) || !replace_file(path, bytes))
         die("cannot write %s", path);
+    unmap_file(bytes);
+    close(file);
     return EXIT_SUCCESS;
 }
 
@@ -37,25 +40,21 @@ int run_plan_stage(const Words *arguments)
     int file = memory_file();
     for (size_t i = 0; i < arguments->count; i++)
         dprintf(file, "%s%c", arguments->items[i], '\0');
-    Str words;
-    map_file(file, &words);
-    return leave(STAGE_ARGUMENTS_FILE, words);
+    return leave(STAGE_ARGUMENTS_FILE, file);
 }
 
 int run_front_stage(const Job *job)
 {
     int ir, status = run_front_end(job, &ir);
-    if (status != 0)
-        return status;
-    Str text;
-    map_file(ir, &text);
-    return leave(STAGE_IR_FILE, text);
+    return status == 0 ? leave(STAGE_IR_FILE, ir) : status;
 }
 
 int run_back_stage(const Job *job)
 {
-    int ir = open(STAGE_IR_FILE, O_RDONLY | O_CLOEXEC);
-    if (ir < 0)
+    Str ir;
+    if (!map_file(open(STAGE_IR_FILE, O_RDONLY | O_CLOEXEC), &ir))
         die("cannot read " STAGE_IR_FILE);
-    return run_back_end(job, ir);
+    BackEnd back = back_end_start(job);
+    back_end_give_module(&back, ir);
+    return back_end_finish(&back);
 }

@@ -13,6 +13,10 @@
 
 #define SCRATCH_NAME "/acckiln-flang-"
 
+enum {
+    PIPE_SIZE = 1 << 20
+};
+
 void process_prepare(void)
 {
     signal(SIGCHLD, SIG_DFL); /* were it ignored, no child's status could be had */
@@ -94,6 +98,17 @@ pid_t process_start(const Words *command, int input, int output)
     if (dup2(input, STDIN_FILENO) < 0 || dup2(output, STDOUT_FILENO) < 0)
         die("cannot redirect %s: %s", command->items[0], strerror(errno));
     process_become(command);
+}
+
+FILE *open_pipe(const char *mode, int *other_end)
+{
+    int ends[2], own = *mode == 'w';
+    FILE *stream = pipe2(ends, O_CLOEXEC) == 0 ? fdopen(ends[own], mode) : NULL;
+    if (!stream)
+        die("cannot create a pipe: %s", strerror(errno));
+    fcntl(ends[own], F_SETPIPE_SZ, PIPE_SIZE);
+    *other_end = ends[!own];
+    return stream;
 }
 
 static int exit_status(int status, const char *name)

@@ -1,6 +1,7 @@
 /* Runs other programs, never through a shell. A command's first word is its path. */
 #pragma once
 
+#include <stdio.h>
 #include <sys/types.h>
 #include <unistd.h>
 
@@ -16,6 +17,9 @@ void process_follow_parent(void);
 
 /* The child reads `input` from its start, writes `output`, and does not outlive the caller. */
 pid_t process_start(const Words *command, int input, int output);
+
+/* Returns this process's end of a new pipe. The other is for a child, and then to close. */
+FILE *open_pipe(const char *mode, int *other_end);
 
 /* Returns the exit status. A death by signal is reported, and counts as status 1. */
 int process_wait(pid_t child, const Words *command);

@@ -150,24 +150,39 @@ char *read_file(int file)
     return copy;
 }
 
-bool write_all(int file, Str bytes)
+static bool write_all(int file, Str bytes)
 {
-    ssize_t size = 0;
-    for (; file >= 0 && bytes.size && (size = write(file, bytes.data, bytes.size)) > 0;)
+    for (ssize_t size; bytes.size && (size = write(file, bytes.data, bytes.size)) > 0;)
         bytes = (Str){bytes.data + size, bytes.size - (size_t)size};
-    return file >= 0 && close(file) == 0 && !bytes.size;
+    return !bytes.size;
 }
 
+/* The sandbox's view takes a file under the name that it has when it is closed. */
 bool replace_file(const char *path, Str bytes)
 {
     const char *draft = format("%s.%08x.tmp", path, arc4random());
-    if (write_all(open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), bytes) &&
-        rename(draft, path) == 0)
+    int file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file < 0)
+        return false;
+    bool is_in_place = write_all(file, bytes) && rename(draft, path) == 0;
+    if (close(file) == 0 && is_in_place)
         return true;
     int error = errno;
-    unlink(draft);
+    unlink(is_in_place ? path : draft);
     errno = error;
     return false;
+}
+
+bool write_output(const char *path, Str bytes)
+{
+    struct stat status;
+    if (strcmp(path, "-") == 0)
+        return write_all(STDOUT_FILENO, bytes);
+    if (lstat(path, &status) != 0 || S_ISREG(status.st_mode))
+        return replace_file(path, bytes);
+    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    bool is_written = file >= 0 && write_all(file, bytes);
+    return file >= 0 && close(file) == 0 && is_written;
 }
 
 bool update_file(const char *path, Str bytes)

@@ -43,11 +43,11 @@ void unmap_file(Str text);
 /* Closes the file. The string lasts until the program ends. */
 char *read_file(int file);
 
-/* These return false with errno set. The first closes the file, and takes -1 for a failed open. */
-bool write_all(int file, Str bytes);
-/* At one stroke, so that no reader sees a part. */
+/* At one stroke, so that no reader sees a part. These return false with errno set. */
 bool replace_file(const char *path, Str bytes);
-/* The same, unless the file has these bytes already. */
+/* The same, but "-" is the standard output, and a device, a pipe or a link stays what it is. */
+bool write_output(const char *path, Str bytes);
+/* As the first, unless the file has these bytes already. */
 bool update_file(const char *path, Str bytes);
 
 /* The path of something given relative to the directory of acckiln-flang. */

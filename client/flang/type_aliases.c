@@ -1,8 +1,5 @@
 #include "client/flang/type_aliases.h"
 
-#include <stdio.h>
-#include <unistd.h>
-
 #include "client/flang/support.h"
 #include "core/base/map.h"
 #include "core/base/vec.h"
@@ -66,12 +63,8 @@ static Occurrences find_long_types(Arena *arena, Str text)
     return found;
 }
 
-static int rewrite(Str text, const Occurrences *found)
+static void print(Str text, const Occurrences *found, FILE *out)
 {
-    int file = memory_file();
-    FILE *out = fdopen(dup(file), "w");
-    if (!out)
-        die("cannot write a file in memory");
     VEC_FOR_EACH (one, found)
         if (one->is_first)
             fprintf(out, "%s = %.*s\n", one->alias, STR_ARGS(one->type));
@@ -82,23 +75,15 @@ static int rewrite(Str text, const Occurrences *found)
         at = one->type.data + one->type.size;
     }
     fwrite(at, 1, (size_t)(text.data + text.size - at), out);
-    if (ferror(out) || fclose(out) != 0)
-        die("cannot write a file in memory");
-    return file;
 }
 
-int with_type_aliases(int ir)
+void print_with_type_aliases(Str ir, FILE *out)
 {
     static Budget budget;
     budget = (Budget){.left = SIZE_MAX};
     if (setjmp(budget.escape))
         die("out of memory");
-    Str text;
-    map_file(ir, &text);
-    Occurrences found = find_long_types(&(Arena){.budget = &budget}, text);
-    int file = found.count ? rewrite(text, &found) : dup(ir);
+    Occurrences found = find_long_types(&(Arena){.budget = &budget}, ir);
+    print(ir, &found, out);
     budget_release(&budget);
-    unmap_file(text);
-    close(ir);
-    return file;
 }

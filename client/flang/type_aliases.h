@@ -2,6 +2,9 @@
  * of a few types can make 10 MB of that. flang would parse each occurrence anew. */
 #pragma once
 
-/* Takes a file of printed IR, and gives one in which each long type is spelled once, as an alias.
- */
-int with_type_aliases(int ir);
+#include <stdio.h>
+
+#include "core/base/str.h"
+
+/* Copies printed IR, with each long type spelled once, as an alias. */
+void print_with_type_aliases(Str ir, FILE *out);

@@ -11,6 +11,7 @@
 #include "core/compile.h"
 #include "toolchain/offload.h"
 #include "toolchain/toolchain.h"
+#include "toolchain/usage.h"
 
 static const char usage[] =
     "usage: acckiln-kernels --target=TARGET [-v] [-o FILE] [KERNELS]\n"
@@ -20,6 +21,7 @@ static const char usage[] =
     "                   compute_N for PTX, or emu\n"
     "  --arch=ARCH      offload a module: print it in generic form, with its images embedded\n"
     "  --pipeline=TEXT  the passes for that, which end in the default, offload\n"
+    "  --images-last    print the module at once, with no images; then a NUL and their global\n"
     "  -v, --verbose    print each kernel's registers, memory and spills; with --arch, also how\n"
     "                   each loop is mapped\n"
     "  -o FILE          write to FILE, not to standard output\n"
@@ -29,6 +31,7 @@ typedef struct Options {
     const char *target, *architectures, *pipeline;
     const char *input, *output;
     bool is_verbose;
+    bool has_images_last;
     bool only_describe;
 } Options;
 
@@ -38,28 +41,33 @@ typedef struct Run {
     Blob *compiled;
 } Run;
 
+static bool is_file(const char *path)
+{
+    return strcmp(path, "-") != 0;
+}
+
 static Options read_options(int argc, char **argv)
 {
-    static const struct option known[] = {{"target", required_argument, NULL, 't'},
-                                          {"arch", required_argument, NULL, 'a'},
-                                          {"pipeline", required_argument, NULL, 'p'},
-                                          {"verbose", no_argument, NULL, 'v'},
-                                          {"describe", no_argument, NULL, 'd'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {0}};
+    static const struct option known[] = {
+        {"target", required_argument, NULL, 't'},   {"arch", required_argument, NULL, 'a'},
+        {"pipeline", required_argument, NULL, 'p'}, {"images-last", no_argument, NULL, 'l'},
+        {"verbose", no_argument, NULL, 'v'},        {"describe", no_argument, NULL, 'd'},
+        {"help", no_argument, NULL, 'h'},           {0}};
     Options options = {.output = "-"};
     int flag;
-    while ((flag = getopt_long(argc, argv, "vho:", known, NULL)) != -1 && strchr("tapovd", flag)) {
+    while ((flag = getopt_long(argc, argv, "vho:", known, NULL)) != -1 && strchr("tapolvd", flag)) {
         options.target = flag == 't' ? optarg : options.target;
         options.architectures = flag == 'a' ? optarg : options.architectures;
         options.pipeline = flag == 'p' ? optarg : options.pipeline;
         options.output = flag == 'o' ? optarg : options.output;
+        options.has_images_last |= flag == 'l';
         options.is_verbose |= flag == 'v';
         options.only_describe |= flag == 'd';
     }
     int tasks = options.only_describe + !!options.target + !!options.architectures;
     if (flag != -1 || argc - optind > 1 || tasks != 1 ||
-        (options.pipeline && !options.architectures)) {
+        ((options.pipeline || options.has_images_last) && !options.architectures) ||
+        (options.has_images_last && is_file(options.output))) {
         fputs(usage, flag == 'h' ? stdout : stderr);
         exit(flag == 'h' ? 0 : 2);
     }
@@ -76,11 +84,6 @@ __attribute__((format(printf, 1, 2))) static bool complain(const char *format, .
     fputc('\n', stderr);
     va_end(args);
     return false;
-}
-
-static bool is_file(const char *path)
-{
-    return strcmp(path, "-") != 0;
 }
 
 static bool write_result(const Run *run, const Blob *result)
@@ -157,6 +160,17 @@ static bool compile_module(Run *run, Str source)
     return status == COMPILE_OK;
 }
 
+/* Leaves only the images to be printed. */
+static bool print_without_images(const Run *run, OffloadParts *parts)
+{
+    Blob *module = offload_embed(parts, &(TargetList){0}, NULL);
+    bool succeeded = module && blob_append(module, (Str){"", 1}) ? write_result(run, module)
+                                                                 : complain("out of memory");
+    blob_release(module);
+    parts->before_images = parts->after_images = STR("");
+    return succeeded;
+}
+
 static bool offload(Run *run, Str source)
 {
     TargetList targets = {0};
@@ -165,7 +179,8 @@ static bool offload(Run *run, Str source)
         return complain("%s", error);
     target_list_add_ptx(&targets);
     OffloadParts parts;
-    if (!compile_module(run, source) || !offload_divide(blob_str(run->compiled), true, &parts))
+    if (!compile_module(run, source) || !offload_divide(blob_str(run->compiled), true, &parts) ||
+        (run->options.has_images_last && !print_without_images(run, &parts)))
         return false;
 
     Str names[BUILD_MAX_TARGETS];
@@ -175,7 +190,7 @@ static bool offload(Run *run, Str source)
     if (images && !build(run, parts.kernels, names, targets.count, &built))
         return false;
     if (images && run->options.is_verbose)
-        offload_report_usage(&parts, &targets, images, report, run);
+        usage_report(parts.manifest, &targets, images, report, run);
     Blob *module = offload_embed(&parts, &targets, images);
     bool succeeded = write_result(run, module);
     blob_release(module);

@@ -3,7 +3,7 @@
 #include "api/result.h"
 #include "service/builders/wire.h"
 #include "service/jobs/source.h"
-#include "toolchain/offload.h"
+#include "toolchain/usage.h"
 
 static void fail(Stages *stages, Reply problem)
 {
@@ -74,8 +74,8 @@ static void take_images(void *user, const BuildResult *result)
         return;
     }
     stages->outcome.key = key_with_toolchain(&stages->key, &result->identity);
-    offload_report_usage(&stages->parts, &stages->request.targets, result->images, add_remark,
-                         stages->device_code.diagnostics);
+    usage_report(stages->parts.manifest, &stages->request.targets, result->images, add_remark,
+                 stages->device_code.diagnostics);
     finish_device_code(stages, result->images);
 }
 

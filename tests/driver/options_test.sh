@@ -46,6 +46,11 @@ for _ in asked known; do
     says 'argument unused'
 done
 
+# Device code reaches the program also through an object that holds LLVM IR.
+printf 'use openacc\nlogical on\n!$acc serial copyout(on)\non = acc_on_device(acc_device_not_host)\n!$acc end serial\nif (on) print *, "PASS"\nend\n' >where.f90
+is_silent acckiln-flang --offload-arch=emu -O1 -flto -ffat-lto-objects where.f90
+passes env ACC_DEVICE_TYPE=not_host ./a.out
+
 # Names are never read by a shell.
 name='é $(touch oops) "x" `y`'
 cp kernels.f90 "$name.f90"

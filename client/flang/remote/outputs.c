@@ -1,23 +1,9 @@
 #include "client/flang/remote/outputs.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "client/flang/remote/inputs.h"
 #include "toolchain/source_job.h"
-
-/* A device, a pipe or a link must stay what it is. */
-static bool write_file(const char *path, Str bytes)
-{
-    struct stat status;
-    if (strcmp(path, "-") == 0)
-        return write_all(dup(STDOUT_FILENO), bytes);
-    if (lstat(path, &status) != 0 || S_ISREG(status.st_mode))
-        return replace_file(path, bytes);
-    return write_all(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), bytes);
-}
 
 static bool is_module(const Outputs *outputs, const char *path)
 {
@@ -38,12 +24,12 @@ const char *outputs_write(const Outputs *outputs, Str result)
             output = file.value;
         else if (!is_rule && !is_module(outputs, path))
             return format("the result has the unexpected file %s", path);
-        else if (!(is_rule ? write_file : update_file)(path, file.value))
+        else if (!(is_rule ? write_output : update_file)(path, file.value))
             return format("cannot write %s: %s", path, strerror(errno));
     }
     if (!output.data)
         return "the result has no output";
-    return write_file(outputs->path, output)
+    return write_output(outputs->path, output)
                ? NULL
                : format("cannot write %s: %s", outputs->path, strerror(errno));
 }
