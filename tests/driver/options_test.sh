@@ -51,6 +51,11 @@ printf 'use openacc\nlogical on\n!$acc serial copyout(on)\non = acc_on_device(ac
 is_silent acckiln-flang --offload-arch=emu -O1 -flto -ffat-lto-objects where.f90
 passes env ACC_DEVICE_TYPE=not_host ./a.out
 
+# Its constructor is of the kind that every linker runs: lld passes over .ctors.
+is_silent acckiln-flang --offload-arch=emu,multicore -O2 -c where.f90
+succeeds readelf -SW where.o
+says ' \.init_array\.00101 +INIT_ARRAY +0+ [0-9a-f]+ 0+8 0. +WA '
+
 # Names are never read by a shell.
 name='é $(touch oops) "x" `y`'
 cp kernels.f90 "$name.f90"

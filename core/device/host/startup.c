@@ -11,33 +11,66 @@
 #include "core/pass/query/storage.h"
 #include "core/pass/query/symbol_uses.h"
 
-enum {
-    /* Before the program's own constructors, which may use OpenACC. */
-    CONSTRUCTOR_PRIORITY = 101
-};
+#define CONSTRUCTOR STR("acckiln.start")
+/* With the first priority: before the program's own constructors, which may use OpenACC. */
+#define CONSTRUCTOR_SECTION STR(".init_array.00101")
+
+/* A global that holds the address of `target`, bare or as an array of one. */
+static Op *add_pointer_to(Offload *offload, Str name, Type *type, Str section, const Op *target)
+{
+    Context *context = offload->context;
+    Op *global = emit_llvm_global(context, offload->module, attr_string(context, name), type,
+                                  OP_LLVM_MLIR_ZERO, offload->module);
+    op_set_attr(global, SLOT_section, attr_string(context, section));
+    Block *body = op_region(global, 0)->first;
+    Builder builder = builder_at_end(context, body, global);
+    Value *array = op_result(body->first, 0);
+    op_erase(body->last);
+    Value *value = emit_llvm_address(&builder, target);
+    if (type != value->type) {
+        value = build_value(&builder, OP_LLVM_INSERTVALUE, VALUES(array, value), type);
+        op_set_attr(value->def, SLOT_position,
+                    attr_dense_array(context, context->types[TYPE_I64], (int64_t[]){0}, 1));
+    }
+    build_op(&builder, OP_LLVM_RETURN, VALUES(value), NO_TYPES);
+    return global;
+}
+
+/* flang would put the entries of llvm.mlir.global_ctors in .ctors, which lld does not run. */
+static void run_at_start(Offload *offload, const Op *function)
+{
+    Context *context = offload->context;
+    Type *pointer = llvm_pointer(context);
+    Op *entry =
+        add_pointer_to(offload, STR("acckiln.start.entry"), pointer, CONSTRUCTOR_SECTION, function);
+    llvm_set_linkage(context, entry, LLVM_LINKAGE_INTERNAL);
+    Op *keeper =
+        add_pointer_to(offload, STR("llvm.compiler.used"),
+                       INTERN(context, .kind = KIND_LLVM_ARRAY, .value = 1, .type = pointer),
+                       STR("llvm.metadata"), entry);
+    llvm_set_linkage(context, keeper, LLVM_LINKAGE_APPENDING);
+}
 
 Builder add_constructor(Offload *offload)
 {
     Context *context = offload->context;
     Builder builder =
         builder_at_end(context, op_region(offload->module, 0)->first, offload->module);
-    Attr *name = symbol_fresh_name(context, offload->module, STR("acckiln_start"));
-    Op *function = build_op(&builder, OP_LLVM_FUNC, NO_VALUES, NO_TYPES);
+    Attr *name = attr_string(context, CONSTRUCTOR);
+    Op *function = symbol_find(context, offload->module, name);
+    if (function && op_is(function, OP_LLVM_FUNC) && op_region(function, 0)->first) {
+        builder.block = op_region(function, 0)->last;
+        builder.before = builder.block->last;
+        return builder;
+    }
+    function = build_op(&builder, OP_LLVM_FUNC, NO_VALUES, NO_TYPES);
     op_set_attr(function, SLOT_sym_name, name);
     op_set_attr(
         function, SLOT_function_type,
         INTERN(context, .kind = KIND_LLVM_FUNC, .type = INTERN(context, .kind = KIND_LLVM_VOID)));
     llvm_set_linkage(context, function, LLVM_LINKAGE_INTERNAL);
     symbol_insert(context, offload->module, NULL, function);
-
-    Op *list = build_op(&builder, OP_LLVM_MLIR_GLOBAL_CTORS, NO_VALUES, NO_TYPES);
-    op_set_attr(list, SLOT_ctors, attr_array(context, ATTRS(attr_symbol(context, name))));
-    op_set_attr(list, SLOT_priorities,
-                attr_array(context, ATTRS(attr_integer(context, context->types[TYPE_I32],
-                                                       CONSTRUCTOR_PRIORITY))));
-    op_set_attr(
-        list, SLOT_data,
-        attr_array(context, ATTRS(INTERN(context, .kind = KIND_OPAQUE, .str = STR("#llvm.zero")))));
+    run_at_start(offload, function);
 
     builder.block = build_block(&builder, op_region(function, 0), NO_TYPES);
     builder.before = build_op(&builder, OP_LLVM_RETURN, NO_VALUES, NO_TYPES);

@@ -39,7 +39,7 @@ module attributes {acckiln.stage = "acc-legalize-device"} {
   }
 }
 
-// CHECK-LABEL: llvm.func internal @acckiln_start()
+// CHECK-LABEL: llvm.func internal @acckiln.start()
 // CHECK:       call @acckiln_add_unit(
 // CHECK:       call @acckiln_add_kernel({{.*}}, %c0_i64{{[_0-9]*}})
 // CHECK:       call @acckiln_add_kernel({{.*}}, %c1_i64{{[_0-9]*}})
