@@ -70,8 +70,8 @@ static int specialize(int ir, BackEnd *back)
 {
     if (variable("ACCKILN_URL")) {
         int status = specialize_with(remote_command(false), ir, back);
-        if (status != EX_UNAVAILABLE)
-            return status;
+        if (status == EXIT_SUCCESS || status == EX_DATAERR)
+            return status == EXIT_SUCCESS ? status : EXIT_FAILURE;
     }
     return back_end_takes_late_images(back) ? specialize_with_late_images(local_command(), ir, back)
                                             : specialize_with(local_command(), ir, back);

@@ -106,7 +106,7 @@ static bool try_service(const Words *arguments)
     int status = process_run(&remote, STDIN_FILENO, STDOUT_FILENO);
     words_free(&remote);
     /* The local compilation would only ask again, for its passes. */
-    if (status == EX_UNAVAILABLE)
+    if (status != EXIT_SUCCESS && status != EX_TEMPFAIL)
         unsetenv("ACCKILN_URL");
     return status == EXIT_SUCCESS;
 }

@@ -201,7 +201,7 @@ static void set_token(CURL *curl, const char *token)
     token += strspn(token, blanks);
     size_t size = strcspn(token, blanks);
     if (token[size + strspn(token + size, blanks)])
-        die("ACCKILN_TOKEN must be one word");
+        _exit(give_up("ACCKILN_TOKEN must be one word"));
     curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
     curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, format("%.*s", (int)size, token));
 }

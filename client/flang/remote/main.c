@@ -3,9 +3,9 @@
  *     acckiln-remote [--warnings|--remarks] NAME=VALUE... <IR 1<>RESULT
  *     acckiln-remote --job [--warnings|--remarks] NAME=VALUE... -- FLANG'S ARGUMENTS
  *
- * The status is 0, 1 if the IR does not compile, or EX_UNAVAILABLE if the service is of no use now.
- * A job gives EX_TEMPFAIL if the service may still do its passes. Errors are always printed; each
- * option adds a lower severity.
+ * The status is 0, EX_DATAERR if the IR does not compile, or EX_UNAVAILABLE if the service is of no
+ * use now. A job gives EX_TEMPFAIL if the service may still do its passes. Any other status counts
+ * as EX_UNAVAILABLE. Errors are always printed; each option adds a lower severity.
  *
  * The service's answer stands in for a local compilation, so it counts only if this machine would
  * have given the same one. The reply's headers tell, and that costs no request.
@@ -15,6 +15,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sysexits.h>
 #include <unistd.h>
 
 #include "client/flang/remote/job.h"
@@ -45,7 +46,7 @@ static int conclude(const Connection *connection, Str ir, bool wants_remarks)
     if (output && (status = write_result(str_from(output))) == EXIT_SUCCESS)
         print_diagnostics(diagnostics, wants_remarks);
     else if (connection->status == 422 && print_diagnostics(diagnostics, wants_remarks))
-        status = EXIT_FAILURE;
+        status = EX_DATAERR;
     else if (!output)
         status = give_up(is_result ? "the reply holds no result" : reply_summary(connection));
     cJSON_Delete(reply);
