@@ -11,7 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 
 #include "client/flang/process.h"
 #include "client/flang/repair/messages.h"
@@ -57,22 +56,13 @@ static Run run_flang(const FrontEnd *front, int text, const char *const action[]
     if (front->source.keeps_plain_loops)
         WORDS_ADD(&command, "-mmlir", "--openacc-do-loop-to-acc-loop=false");
 
-    int output = memory_file(), messages = memory_file(), own_messages = dup(STDERR_FILENO), status;
-    dup2(messages, STDERR_FILENO);
-    pid_t flang = process_start(&command, text == AS_GIVEN ? front->piped : text, output);
-    dup2(own_messages, STDERR_FILENO);
-    close(own_messages);
-    if (waitpid(flang, &status, 0) < 0)
-        die("cannot wait for flang: %s", strerror(errno));
-    if (WIFSIGNALED(status))
-        dprintf(messages, "acckiln-flang: error: %s ended with a signal: %s\n", command.items[0],
-                strsignal(WTERMSIG(status)));
+    Captured flang = process_capture(&command, text == AS_GIVEN ? front->piped : text);
     words_free(&command);
     if (text != AS_GIVEN)
         close(text);
     /* After some errors of its own flang goes on, and exits with 0. */
-    const char *said = read_file(messages);
-    return (Run){status == 0 && !has_failed_inside(said), output, said};
+    return (Run){flang.status == 0 && !has_failed_inside(flang.messages), flang.output,
+                 flang.messages};
 }
 
 /* NULL if flang fails. */
