@@ -14,6 +14,7 @@
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/llvm.h"
 #include "core/pass/emit/scalar.h"
+#include "core/pass/query/library_names.h"
 #include "core/pass/query/sizes.h"
 #include "core/pass/query/storage.h"
 
@@ -186,11 +187,36 @@ static Value *emit_advanced(Builder *builder, Value *address, Value *count)
     return address;
 }
 
+static bool may_associate_component(const Op *op)
+{
+    const Attr *callee = op_attr(op, SLOT_callee);
+    if (callee)
+        return str_starts_with(runtime_entry(symbol_leaf(callee)->str), STR("PointerAssociate"));
+    const Type *stored = op_is(op, OP_FIR_STORE) ? op->operands[0].value->type : NULL;
+    return stored && fir_is_box(stored) && stored->type->kind == KIND_FIR_PTR &&
+           !op_is(storage_root(op->operands[1].value)->def, OP_FIR_ALLOCA);
+}
+
+/* Whether no pointer in a record leads to a stack or to shared memory while the function runs. */
+static bool keeps_components_global(Legalizer *legalizer, Op *function)
+{
+    bool *keeps = map_get(&legalizer->keeps_components, function);
+    if (keeps)
+        return *keeps;
+    map_put(&legalizer->keeps_components, function, keeps = NEW(legalizer->scratch, bool));
+    *keeps = is_kernel(function) && !kernel_read(function).calls_routines;
+    FOR_EACH_NESTED_OP (op, function)
+        *keeps = *keeps && !may_associate_component(op);
+    return *keeps;
+}
+
 /* LLVM takes an address that it has loaded for one in any of a GPU's memories. */
-static bool is_allocatable_component(const Value *array)
+static bool is_global_component(Legalizer *legalizer, const Value *array)
 {
     const Value *holder = storage_holder(array);
-    return holder && selected_component(holder->def) && array->type->type->kind == KIND_FIR_HEAP;
+    return holder && selected_component(holder->def) &&
+           (array->type->type->kind == KIND_FIR_HEAP ||
+            keeps_components_global(legalizer, op_enclosing(array->def, TRAIT_ISOLATED)));
 }
 
 void expand_address(Legalizer *legalizer, Op *op)
@@ -220,7 +246,7 @@ void expand_address(Legalizer *legalizer, Op *op)
     }
 
     Value *address = emit_box_address(&builder, array);
-    if (is_allocatable_component(array))
+    if (is_global_component(legalizer, array))
         address =
             emit_call(&builder, STR("acckiln_global"), VALUES(emit_raw_pointer(&builder, address)),
                       llvm_pointer(builder.context));

@@ -11,8 +11,9 @@ typedef struct Legalizer {
     Op *module, *host;
     OpList ops;
     Expander expander;
-    Map frames;      /* what is known of functions */
-    Map interleaved; /* the ops that pick an element of an interleaved array */
+    Map frames;           /* what is known of functions */
+    Map interleaved;      /* the ops that pick an element of an interleaved array */
+    Map keeps_components; /* by function: see keeps_components_global */
     Str last_refusal;
     const Op *last_refused;
     bool failed, has_refused_precision;

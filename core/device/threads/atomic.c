@@ -191,6 +191,56 @@ static Value *emit_locked(Atomic *atomic)
     return old;
 }
 
+/* The op that adds to or subtracts from a complex variable, if that is all that the atomic does. */
+static Op *complex_sum_of(const Op *construct)
+{
+    if (!op_is(construct, OP_ACC_ATOMIC_UPDATE) ||
+        op_is(op_parent(construct), OP_ACC_ATOMIC_CAPTURE))
+        return NULL;
+    const Block *body = op_region(construct, 0)->first;
+    const Use *use = block_arg(body, 0)->uses;
+    Op *sum = use && !use->next ? use->op : NULL;
+    bool adds = op_is(sum, OP_FIR_ADDC) || op_is(sum, OP_COMPLEX_ADD);
+    bool subtracts =
+        (op_is(sum, OP_FIR_SUBC) || op_is(sum, OP_COMPLEX_SUB)) && use == sum->operands;
+    return (adds || subtracts) && sum->block == body && body->last->operands[0].value->def == sum
+               ? sum
+               : NULL;
+}
+
+void emit_halved_sum(Builder *builder, Value *address, Value *term, OpCode code, Op *updates[2])
+{
+    Type *half = term->type->type;
+    for (int i = 0; i < 2; i++) {
+        Value *offset =
+            emit_int(builder, builder->context->types[TYPE_I64], i * type_bit_width(half) / 8);
+        Value *place = emit_byte_offset(builder, emit_raw_pointer(builder, address), offset);
+        Value *part = build_value(builder, i ? OP_COMPLEX_IM : OP_COMPLEX_RE, VALUES(term), half);
+        updates[i] = build_op(builder, OP_ACC_ATOMIC_UPDATE, VALUES(place), NO_TYPES);
+        Block *body = build_block(builder, op_region(updates[i], 0), TYPES(half));
+        Builder inside = builder_at_end(builder->context, body, updates[i]);
+        build_op(&inside, OP_ACC_YIELD,
+                 VALUES(emit_binary(&inside, code, block_arg(body, 0), part)), NO_TYPES);
+    }
+}
+
+static void emit_sums_of_halves(Atomic *atomic, Op *sum, bool may_be_own)
+{
+    Builder *builder = &atomic->builder;
+    Block *body = sum->block;
+    Map copies = {.arena = atomic->threads->scratch};
+    for (Op *op = body->first; op != sum; op = op->next)
+        build_clone(builder, op, &copies);
+    Value *term =
+        value_copy(&copies, sum->operands[sum->operands[0].value == block_arg(body, 0)].value);
+    bool subtracts = op_is(sum, OP_FIR_SUBC) || op_is(sum, OP_COMPLEX_SUB);
+    Op *halves[2];
+    emit_halved_sum(builder, atomic->address, term, subtracts ? OP_ARITH_SUBF : OP_ARITH_ADDF,
+                    halves);
+    for (int i = 0; i < 2; i++)
+        make_atomic(atomic->threads, halves[i], may_be_own);
+}
+
 static Type *accessed_type(const Op *op)
 {
     if (op_is(op, OP_ACC_ATOMIC_UPDATE))
@@ -199,6 +249,18 @@ static Type *accessed_type(const Op *op)
         return op_operand(op, SLOT_expr)->type;
     Type *pointee = acc_pointee(op_operand(op, SLOT_x)->type);
     return pointee ? pointee : op_attr(op, SLOT_element_type);
+}
+
+bool can_halve_sums(Op *module)
+{
+    FOR_EACH_OP (function, op_region(module, 0)->first) {
+        bool is_alone = is_kernel(function) && !kernel_read(function).calls_routines;
+        FOR_EACH_NESTED_OP (op, function)
+            if (op_has(op, TRAIT_ACC_ATOMIC) && !op_is(op, OP_ACC_ATOMIC_CAPTURE) &&
+                accessed_type(op)->kind == KIND_COMPLEX_TYPE && !(is_alone && complex_sum_of(op)))
+                return false;
+    }
+    return true;
 }
 
 bool make_atomic(Threads *threads, Op *construct, bool may_be_own)
@@ -217,6 +279,12 @@ bool make_atomic(Threads *threads, Op *construct, bool may_be_own)
         return error_at_op(context, construct, "device code has no atomics on '%s'",
                            attr_text(context, atomic.address->type));
 
+    Op *sum = threads->module->halves_sums ? complex_sum_of(construct) : NULL;
+    if (sum) {
+        emit_sums_of_halves(&atomic, sum, may_be_own);
+        op_erase(construct);
+        return true;
+    }
     Value *old = parts.count > 1 ? emit_locked(&atomic)
                  : may_be_own    ? emit_unless_own(&atomic, parts.items[0].type)
                                  : emit_lock_free(&atomic, parts.items[0].type);

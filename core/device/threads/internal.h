@@ -15,6 +15,7 @@ enum {
 typedef struct ThreadedModule {
     Pass *pass;
     Analysis analysis; /* for the second step, in which no function changes what it does */
+    bool halves_sums;  /* of complex atomics */
     CallGraph *calls;  /* made when first needed */
     Map launches; /* a kernel's name, to its launch, or to the host's module if it has several */
     /* The shared memory of routines: see placement.c. */
@@ -79,8 +80,16 @@ bool expose_call_storage(Context *context, Arena *scratch, Op *module);
 /* inline.c */
 void inline_automatic_arrays(Context *context, Arena *scratch, Op *module);
 
+/* staging.c: carries out the `cache` directives, and removes them. Returns false after an error. */
+bool stage_arrays(Pass *pass, Analysis *analysis, Op *function);
+
+/* recurrences.c */
+void carry_recurrences(Analysis *analysis, Op *function);
+
 /* loop.c */
 bool partition_loop(Lowering *lowering, Op *loop);
+/* The loop whose iterations may go to any gangs, or NULL. */
+const Op *find_sole_gang_loop(Context *context, Op *function, const Kernel *kernel);
 /* The loop whose gangs may take their turns in stretches, or NULL. */
 const Op *find_stretched_loop(Context *context, Op *function, const Kernel *kernel);
 /* LLVM and ptxas would each unroll a sequential loop, and take registers for all of its loads. */
@@ -114,3 +123,7 @@ bool is_group_call(const Op *op);
 /* atomic.c: replaces an atomic on memory that several threads reach, and may leave a plain one.
  * `may_be_own` says that the address may also be in the thread's own stack. */
 bool make_atomic(Threads *threads, Op *atomic, bool may_be_own);
+/* The halves of a complex sum are two sums, which need no lock. `code` adds or subtracts. */
+void emit_halved_sum(Builder *builder, Value *address, Value *term, OpCode code, Op *updates[2]);
+/* Whether no atomic in the module, or in a routine that it calls, could see half of such a sum. */
+bool can_halve_sums(Op *module);

@@ -108,7 +108,7 @@ static bool suits_stretches(const Op *loop, const Kernel *kernel)
 }
 
 /* A second gang loop, or `num_gangs`, might rely on which gang runs an iteration. */
-const Op *find_stretched_loop(Context *context, Op *function, const Kernel *kernel)
+const Op *find_sole_gang_loop(Context *context, Op *function, const Kernel *kernel)
 {
     const Op *found = NULL;
     FOR_EACH_NESTED_OP (op, function) {
@@ -120,7 +120,13 @@ const Op *find_stretched_loop(Context *context, Op *function, const Kernel *kern
             return NULL;
         found = op;
     }
-    return found && kernel->gangs[0] == GANGS_ANY && suits_stretches(found, kernel) ? found : NULL;
+    return kernel->gangs[0] == GANGS_ANY ? found : NULL;
+}
+
+const Op *find_stretched_loop(Context *context, Op *function, const Kernel *kernel)
+{
+    const Op *loop = find_sole_gang_loop(context, function, kernel);
+    return loop && suits_stretches(loop, kernel) ? loop : NULL;
 }
 
 /* A kernel that combines has one wave of gangs, which in turn sweeps a nest's rows best. */

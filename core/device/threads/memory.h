@@ -62,6 +62,8 @@ void add_touches(Memory *memory, Op *op, Touches *touches);
 /* placement.c. Moves the shared storage that shared memory has no room for to the heap, and sets
  * `moved` if there is any. Returns false after an error. */
 bool move_to_heap(Memory *memory, bool *moved);
+/* The bytes of shared memory that a kernel may use for itself. */
+int64_t shared_room_of_kernel(Context *context, Op *kernel);
 /* Moves the rest to shared memory. */
 void move_to_shared_memory(Memory *memory);
 /* How many of a gang's workers may each have the storage; 1 if it is the gang's. */

@@ -167,10 +167,10 @@ static bool may_be_recursive(const Threads *threads)
     return false;
 }
 
-static int64_t room_of_kernel(const Threads *threads)
+int64_t shared_room_of_kernel(Context *context, Op *kernel)
 {
-    FOR_EACH_NESTED_OP (op, threads->function) {
-        const Op *symbol = symbol_used_by(threads->context, op);
+    FOR_EACH_NESTED_OP (op, kernel) {
+        const Op *symbol = symbol_used_by(context, op);
         if (op_is_function(symbol) && declared_levels(symbol))
             return CALLER_ROOM;
     }
@@ -200,7 +200,7 @@ bool move_to_heap(Memory *memory, bool *moved)
         if (!needs_home(storage))
             continue;
         if (room < 0) {
-            room = threads->kernel ? room_of_kernel(threads) : 0;
+            room = threads->kernel ? shared_room_of_kernel(threads->context, threads->function) : 0;
             takes_seats = declared_levels(threads->function) && !may_be_recursive(threads);
         }
         if (takes_seats && find_seat(threads, storage))

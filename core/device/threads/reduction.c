@@ -152,20 +152,6 @@ static void emit_update(Builder *builder, Reduction *reduction, Value *address, 
              NO_TYPES);
 }
 
-/* The halves of a complex sum are two sums, which need no lock. */
-static void emit_updates_of_halves(Builder *builder, Reduction *reduction, Value *address,
-                                   Value *total)
-{
-    Type *half = total->type->type;
-    for (int i = 0; i < 2; i++) {
-        Value *offset =
-            emit_int(builder, builder->context->types[TYPE_I64], i * type_bit_width(half) / 8);
-        emit_update(builder, reduction,
-                    emit_byte_offset(builder, emit_raw_pointer(builder, address), offset),
-                    build_value(builder, i ? OP_COMPLEX_IM : OP_COMPLEX_RE, VALUES(total), half));
-    }
-}
-
 static void end_element(Builder *builder, void *user, Value *original, Value *copy)
 {
     Reduction *reduction = user;
@@ -179,7 +165,7 @@ static void end_element(Builder *builder, void *user, Value *original, Value *co
     if (reduction->keeps_changes)
         emit_store(builder, total, original);
     else if (reduction->kind == ACC_OPERATOR_ADD && total->type->kind == KIND_COMPLEX_TYPE)
-        emit_updates_of_halves(builder, reduction, original, total);
+        emit_halved_sum(builder, original, total, OP_ARITH_ADDF, (Op *[2]){0});
     else
         emit_update(builder, reduction, original, total);
 }

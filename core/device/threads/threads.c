@@ -179,8 +179,17 @@ static bool run(Pass *pass, Op *host)
     inline_automatic_arrays(pass->context, pass->scratch, kernels);
     if (!expose_call_storage(pass->context, pass->scratch, kernels))
         return false;
+    Analysis analysis = analysis_in(pass->context, pass->scratch);
+    FOR_EACH_OP (op, op_region(kernels, 0)->first) {
+        if (!op_is_function(op) || !function_has_body(op))
+            continue;
+        if (!stage_arrays(pass, &analysis, op))
+            return false;
+        carry_recurrences(&analysis, op);
+    }
     ThreadedModule module = {.pass = pass,
                              .analysis = analysis_in(pass->context, pass->scratch),
+                             .halves_sums = can_halve_sums(kernels),
                              .launches = {.arena = pass->scratch},
                              .seats = {.arena = pass->scratch}};
     FOR_EACH_NESTED_OP (op, host) {

@@ -15,8 +15,9 @@
 ! Both arrays are interleaved, and a and b share their extents.
 ! CODE-LABEL: func.func @columns_kernel1(
 ! CODE-SAME: %arg1: i64, %arg2: i64, %arg3: !llvm.ptr {llvm.noalias}, %arg4: i32
-! CODE: call @acckiln_thread_copy(%{{.*}}, %{{.*}}, %c8_i64
-! CODE: call @acckiln_thread_copy(%{{.*}}, %{{.*}}, %c4_i64
+! CODE-DAG: call @acckiln_thread_copy(%{{.*}}, %{{.*}}, %c8_i64
+! CODE-DAG: call @acckiln_thread_copy(%{{.*}}, %{{.*}}, %c4_i64
+! CODE-LABEL: func.func @columns_kernel2(
 subroutine columns(n, m, a, b)
   integer :: n, m, i, k
   real(8) :: a(n, m), b(n, m), w(m)
@@ -49,6 +50,33 @@ subroutine checked(a, n, total)
       if (real(a(i, j)) < 0) stop 'negative'
       total = total + a(i, j)
     end do
+  end do
+end subroutine
+
+! CODE-LABEL: func.func @deposit_kernel1(
+! CODE: call @acckiln_global(
+! CODE-COUNT-2: llvm.atomicrmw fadd
+! A kernel that points a component at its own stack has no address that is sure to be global.
+! CODE-LABEL: func.func @deposit_kernel2(
+! CODE-NOT: call @acckiln_global(
+! CODE-LABEL: func.func @statements_kernel1(
+subroutine deposit(g, n)
+  type mesh
+    sequence
+    complex(8), pointer :: z(:)
+  end type
+  type(mesh) :: g, own
+  complex(8), target :: few(3)
+  !$acc parallel loop present(g)
+  do i = 1, n
+    !$acc atomic update
+    g%z(mod(i, 7)) = g%z(mod(i, 7)) - cmplx(i, 1, 8)
+  end do
+  !$acc parallel loop present(g) private(own, few)
+  do i = 1, n
+    few = i
+    own%z => few
+    g%z(i) = own%z(mod(i, 3) + 1)
   end do
 end subroutine
 

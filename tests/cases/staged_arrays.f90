@@ -1,0 +1,133 @@
+! Arrays that are staged in shared memory give the results of those that are not.
+! devices: emu
+module staged
+  implicit none
+  real(8), allocatable :: t(:, :)
+  integer :: weights(-2:2) = [1, -2, 3, 5, -7]
+contains
+  subroutine expect(holds, name)
+    logical :: holds
+    character(*) :: name
+    if (.not. holds) error stop name
+  end subroutine
+
+  subroutine lines(n, a)
+    integer :: n, a(-3:n + 4), b(n), c(n), i, k, s, total, last
+    total = 0
+    !$acc kernels loop independent copyin(a(-1:n + 2)) copyout(b) reduction(+:total)
+    do i = 1, n
+      !$acc cache(a(i - 2:i + 2), weights)
+      s = 0
+      do k = i - 2, i + 2
+        s = s + a(k)*weights(k - i)
+      end do
+      if (s > 0) s = s + a(i + 1)
+      b(i) = s
+      total = total + s
+      last = a(i)
+    end do
+    c = [(sum(a(i - 2:i + 2)*weights), i = 1, n)]
+    where (c > 0) c = c + a(2:n + 1)
+    call expect(all(b == c) .and. total == sum(c), 'wide')
+    if (n > 0) call expect(last == a(n), 'last')
+
+    ! The directive names too little, and one read lies outside the window.
+    !$acc parallel loop copyin(a) copyout(b)
+    do i = 1, n
+      !$acc cache(readonly: a(i:i))
+      b(i) = a(n - i) + a(n - i + 1) + 2*a(n - i + 2)
+      if (i == 1) b(i) = a(n - i + 5)
+    end do
+    c = [(merge(a(n + 4), a(n - i) + a(n - i + 1) + 2*a(n - i + 2), i == 1), i = 1, n)]
+    call expect(all(b == c), 'backwards')
+
+    !$acc parallel loop copyin(a(1:n)) copy(b, c)
+    do i = 1, n
+      !$acc cache(a(i - 1:i + 1), b(i), c(i))
+      b(i) = b(i) - c(i)
+      if (i > 1 .and. i < n) b(i) = a(i - 1) + a(i + 1) + a(i - 1)
+    end do
+    call expect(all(b(2:n - 1) == 2*a(1:n - 2) + a(3:n)), 'left')
+  end subroutine
+
+  subroutine planes(n, l, p)
+    integer :: n, l, i, j
+    real(8) :: p(:, :), b(n, l), c(l, n), d(n, l)
+    d = t(0:n - 1, 1:l) + t(2:n + 1, 1:l) + t(1:n, 0:l - 1) - t(1:n, 2:l + 1)
+    !$acc parallel loop collapse(2) copyin(t) copyout(b)
+    do j = 1, l
+      do i = 1, n
+        !$acc cache(t(i - 1:i + 1, j - 1:j + 1))
+        b(i, j) = t(i - 1, j) + t(i + 1, j) + t(i, j - 1) - t(i, j + 1)
+      end do
+    end do
+    call expect(all(b == d), 'cross')
+
+    !$acc parallel loop tile(32, 16) copyin(p, d) copyout(c)
+    do j = 1, l
+      do i = 1, n
+        c(j, i) = p(i, j) + d(i, j)
+      end do
+    end do
+    call expect(all(c == transpose(p + d)), 'turned')
+
+    ! The gang writes what it then stages.
+    !$acc parallel loop gang num_workers(2) vector_length(32) copy(d) copyout(b)
+    do j = 1, l
+      !$acc cache(d(1:n, j))
+      !$acc loop vector
+      do i = 1, n
+        d(i, j) = i*i + j
+      end do
+      !$acc loop worker vector
+      do i = 2, n - 1
+        b(i, j) = d(i - 1, j) - 2*d(i, j) + d(i + 1, j)
+      end do
+    end do
+    call expect(all(b(2:n - 1, :) == 2), 'rows')
+  end subroutine
+
+  subroutine product(n, a)
+    integer :: n, i0, j0, k0, i, j, k
+    complex :: a(n, 16), c(n, n)
+    c = 0
+    !$acc parallel loop gang collapse(2) copyin(a) copy(c)
+    do j0 = 1, n, 16
+      do i0 = 1, n, 16
+        !$acc loop seq
+        do k0 = 0, 8, 8
+          !$acc cache(a)
+          !$acc loop vector collapse(2)
+          do j = j0, min(j0 + 15, n)
+            do i = i0, min(n, i0 + 15)
+              do k = 1, 8
+                c(i, j) = c(i, j) + a(i, k0 + k)*a(j, k0 + k)
+              end do
+            end do
+          end do
+        end do
+      end do
+    end do
+    call expect(all(c == matmul(a, transpose(a))), 'product')
+  end subroutine
+end module
+
+program main
+  use staged
+  implicit none
+  integer :: i, k, n, l
+  integer, parameter :: sizes(*) = [0, 1, 37, 600]
+  real(8), allocatable :: p(:, :)
+  do k = 1, size(sizes)
+    n = sizes(k)
+    l = min(n, 19)
+    allocate (t(0:n + 1, 0:l + 1))
+    t = reshape([(mod(i*i, 101), i = 1, size(t))], shape(t))
+    p = reshape([(i, i = 1, n*l)], [n, l])
+    call lines(n, [(mod(i*i, 23), i = 1, n + 8)])
+    call planes(n, l, p)
+    call product(l, [(cmplx(mod(i, 5), mod(i, 7)), i = 1, 16*l)])
+    deallocate (t)
+  end do
+  print *, 'PASS'
+end program
