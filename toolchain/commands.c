@@ -41,6 +41,9 @@ static void add_gpu_flags(Command *command, const Target *target)
     /* Left unset, these make libdevice approximate square roots and quotients; nvcc sets them. */
     ADD(command, "-mllvm", "-nvvm-reflect-add=__CUDA_PREC_SQRT=1", "-mllvm",
         "-nvvm-reflect-add=__CUDA_PREC_DIV=1");
+    /* Strength reduction gives each array a pointer in each loop of a nest, which may double a
+     * kernel's registers. */
+    ADD(command, "-mllvm", "-disable-lsr");
     /* Our library calls libdevice, so it goes first. */
     ADD(command, "-mlink-builtin-bitcode", part_names[PART_GPU_LIBRARY], "-mlink-builtin-bitcode",
         part_names[PART_LIBDEVICE]);

@@ -6,6 +6,7 @@
  *
  * The second sum is the same for an element's neighbours, and for all arrays of one shape. No loop
  * changes the others. Each sum is an offset of its own, which keeps LLVM from mixing them. */
+#include "core/device/legalize/addresses.h"
 #include "core/device/kernel.h"
 #include "core/device/legalize/legalizer.h"
 #include "core/device/parts.h"

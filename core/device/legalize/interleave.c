@@ -2,6 +2,7 @@
  * warp reaches one element of each in one access. That needs every use of the array to be a load or
  * a store of an element whose address expand_address works out. */
 #include "core/device/kernel.h"
+#include "core/device/legalize/addresses.h"
 #include "core/device/legalize/legalizer.h"
 #include "core/dialect/fir/types.h"
 #include "core/pass/emit/scalar.h"

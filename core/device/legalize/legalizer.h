@@ -35,10 +35,6 @@ Rewrite erase_unused, refuse_unsupported, move_temporary_to_stack, expand_fortra
 
 /* addresses.c and interleave.c */
 Rewrite expand_address, interleave_copies;
-/* The descriptor of the array whose element the op picks, if expand_address rewrites it. */
-Value *addressed_array(const Op *op);
-/* Whether it takes the strides of that from its extents. */
-bool is_contiguous_array(const Value *array);
 
 static inline Type *vector_type(Context *context, Type *element, int64_t extent)
 {

@@ -30,9 +30,11 @@ static Share emit_level(const Threads *threads, Builder *builder, Levels level)
     if (fixed == 1)
         return (Share){emit_i32(builder, 0), emit_i32(builder, 1)};
     Value *index = ask(builder, lanes ? STR("acckiln_lane") : STR("acckiln_worker"));
-    return (Share){index,
-                   fixed ? emit_i32(builder, fixed)
-                         : ask(builder, lanes ? STR("acckiln_lanes") : STR("acckiln_workers"))};
+    if (!fixed)
+        return (Share){index, ask(builder, lanes ? STR("acckiln_lanes") : STR("acckiln_workers"))};
+    /* That tells LLVM the index's range, so a loop of as many trips needs no test. */
+    Value *count = emit_i32(builder, fixed);
+    return (Share){emit_binary(builder, OP_ARITH_REMUI, index, count), count};
 }
 
 Share emit_share(const Threads *threads, Builder *builder, Group outer, Group inner)

@@ -10,13 +10,17 @@
  *
  * Under `gang(static:)` the gangs take whole chunks in turn, and the threads of a gang take the
  * iterations of its chunks in turn. */
+#include "core/device/legalize/addresses.h"
 #include "core/device/threads/internal.h"
 #include "core/pass/emit/call.h"
 #include "core/pass/emit/control.h"
+#include "core/pass/emit/fir.h"
 #include "core/pass/emit/loop_control.h"
 #include "core/pass/emit/region.h"
 #include "core/pass/emit/scalar.h"
 #include "core/pass/query/acc_loops.h"
+#include "core/pass/query/fortran.h"
+#include "core/pass/query/sizes.h"
 #include "core/pass/query/symbol_uses.h"
 
 enum {
@@ -52,11 +56,23 @@ static Share emit_gangs(Builder *builder, Levels levels)
     return share;
 }
 
-static Value *emit_quotient(Builder *builder, Value *number, Value *divisor)
+static Value *emit_narrow_quotient(Builder *builder, Value *number, Value *divisor)
+{
+    Type *i32 = builder->context->types[TYPE_I32];
+    return widen(builder,
+                 emit_binary(builder, OP_ARITH_DIVUI, emit_int_cast(builder, number, i32, UNSIGNED),
+                             emit_int_cast(builder, divisor, i32, UNSIGNED)));
+}
+
+static Value *emit_quotient(Builder *builder, Value *number, Value *divisor, bool is_narrow)
 {
     int64_t known;
     if (constant_int(divisor, &known))
         return emit_binary(builder, OP_ARITH_DIVUI, number, divisor);
+    if (is_narrow)
+        return emit_narrow_quotient(
+            builder, number,
+            emit_binary(builder, OP_ARITH_MINUI, divisor, emit_index(builder, INT32_MAX)));
     Type *word = builder->context->types[TYPE_I64];
     Values operands = VALUES(emit_int_cast(builder, number, word, UNSIGNED),
                              emit_int_cast(builder, divisor, word, UNSIGNED));
@@ -138,27 +154,30 @@ static bool takes_stretches(const Threads *threads, const Op *loop, const Value 
 }
 
 /* Builds the loop over a gang's stretches, and narrows `turns` to one of them. `done` counts the
- * turns that all gangs have had, and is set to its next value. */
+ * iterations that all gangs have had, and is set to its next value. */
 static While enter_stretches(Builder *builder, Turns *turns, Share gangs, Share threads,
                              Value **done)
 {
-    Value *all =
-        emit_binary(builder, OP_ARITH_ADDI, turns->end, emit_offset(builder, turns->stride, -1));
-    all = emit_quotient(builder, all, turns->stride);
     *done = emit_index(builder, 0);
     While stretches = while_begin(builder, (Values){done, 1});
-    while_test(builder, stretches, emit_compare(builder, ARITH_CMPI_PREDICATE_ULT, *done, all));
-    Value *count =
-        emit_binary(builder, OP_ARITH_MINUI, emit_binary(builder, OP_ARITH_SUBI, all, *done),
-                    emit_index(builder, MOST_STRETCH_TURNS));
+    while_test(builder, stretches,
+               emit_compare(builder, ARITH_CMPI_PREDICATE_ULT, *done, turns->end));
+    /* The last stretches are as short as can be, unless that would take a wide division. */
+    Value *most = emit_index(builder, MOST_STRETCH_TURNS);
+    Value *last = emit_offset(builder, emit_binary(builder, OP_ARITH_SUBI, turns->end, *done), -1);
+    Value *divisor = emit_binary(builder, OP_ARITH_MINUI, turns->stride,
+                                 emit_index(builder, UINT32_MAX / MOST_STRETCH_TURNS));
+    last = emit_binary(builder, OP_ARITH_MINUI, last, emit_index(builder, UINT32_MAX));
+    Value *count = emit_offset(builder, emit_narrow_quotient(builder, last, divisor), 1);
+    count = emit_binary(builder, OP_ARITH_MINUI, count, most);
+    Value *round = emit_binary(builder, OP_ARITH_MULI, turns->stride, most);
     Value *size = emit_binary(builder, OP_ARITH_MULI, count, threads.count);
-    Value *start = emit_binary(builder, OP_ARITH_ADDI,
-                               emit_binary(builder, OP_ARITH_MULI, *done, turns->stride),
+    Value *start = emit_binary(builder, OP_ARITH_ADDI, *done,
                                emit_binary(builder, OP_ARITH_MULI, gangs.index, size));
     Value *end = emit_binary(builder, OP_ARITH_ADDI, start, size);
     *turns = (Turns){emit_binary(builder, OP_ARITH_ADDI, start, threads.index), threads.count,
                      emit_binary(builder, OP_ARITH_MINUI, end, turns->end)};
-    *done = emit_offset(builder, *done, MOST_STRETCH_TURNS);
+    *done = emit_binary(builder, OP_ARITH_ADDI, *done, round);
     return stretches;
 }
 
@@ -194,12 +213,14 @@ static Value *as_digit(Builder *builder, const Space *space, Value *number)
     return emit_int_cast(builder, number, space->digit, UNSIGNED);
 }
 
-/* The first digit takes all that is left, and means nothing past the last iteration. */
-static void split_number(Builder *builder, const Space *space, Value *number, Value **digits)
+/* The first digit takes all that is left, and means nothing past the last iteration. A narrow
+ * number counts threads of one gang. */
+static void split_number(Builder *builder, const Space *space, Value *number, bool is_narrow,
+                         Value **digits)
 {
     for (uint32_t i = space->radices.count; --i;) {
         Value *radix = space->radices.items[i];
-        Value *rest = emit_quotient(builder, number, radix);
+        Value *rest = emit_quotient(builder, number, radix, is_narrow);
         digits[i] = emit_binary(builder, OP_ARITH_SUBI, number,
                                 emit_binary(builder, OP_ARITH_MULI, rest, radix));
         digits[i] = as_digit(builder, space, digits[i]);
@@ -276,12 +297,53 @@ static Attr *unrolling(Context *context, bool is_wanted)
                              : STR("#llvm.loop_annotation<unroll = <runtimeDisable = true>>"));
 }
 
-/* A gang's own loop has few threads in flight, and needs several loads of each to fill the bus. */
-static bool is_worth_unrolling(const Threads *threads, const Op *loop)
+/* A gang's own loop has few threads in flight, and needs several loads of each to fill the bus.
+ * There and in a stretch the stride is constant, so that the copies share the work on their
+ * addresses. */
+static bool is_worth_unrolling(const Threads *threads, const Op *loop, bool is_stretched)
 {
-    return !(threads->frame->levels & ON_ANY_GANG) && threads->kernel &&
+    return (is_stretched || !(threads->frame->levels & ON_ANY_GANG)) && threads->kernel &&
            kernel_has_fixed_block(threads->kernel) && op_region(loop, 0)->first->args.count == 1 &&
            is_small(op_region(loop, 0));
+}
+
+/* Whether the elements of the loop's assumed-shape arrays lie side by side; NULL if it has none. */
+static Value *emit_has_unit_strides(Builder *builder, Arena *scratch, const Op *loop)
+{
+    Value *all = NULL;
+    Map seen = {.arena = scratch};
+    FOR_EACH_OP (op, op_region(loop, 0)->first) {
+        Value *array = addressed_array(op);
+        Variable variable;
+        if (!array || !op_is_declare(array->def) || op_contains(loop, array->def) ||
+            is_contiguous_array(array) || map_get(&seen, array) || !variable_of(array, &variable) ||
+            variable.optional)
+            continue;
+        map_put(&seen, array, array);
+        Value *is_unit = emit_compare(
+            builder, ARITH_CMPI_PREDICATE_EQ, op_result(emit_box_dimension(builder, array, 0), 2),
+            emit_index(builder, storage_bytes(variable.element, INT32_MAX)));
+        all = all ? emit_binary(builder, OP_ARITH_ANDI, all, is_unit) : is_unit;
+    }
+    return all;
+}
+
+static void set_unrolling(Context *context, Op *latch, bool is_wanted)
+{
+    latch->extra = dict_set(context, NULL, STR("loop_annotation"), unrolling(context, is_wanted));
+}
+
+/* Gives the loop a twin for when the condition is false. In the first, LLVM knows that it holds. */
+static void add_twin(Threads *threads, Op *loop, Value *condition)
+{
+    Builder builder = builder_before(threads->context, loop);
+    Op *branch = if_begin(&builder, condition, NO_VALUES);
+    Op *twin = build_clone(&builder, loop, &(Map){.arena = threads->scratch});
+    block_insert(builder.block, twin, loop);
+    if_else(&builder, branch);
+    block_insert(builder.block, builder.before, twin);
+    if_end(&builder, branch, NO_VALUES);
+    map_put(&threads->partitioned, twin, twin);
 }
 
 void limit_unrolling(Context *context, Op *kernel)
@@ -331,8 +393,9 @@ bool partition_loop(Lowering *lowering, Op *loop)
     }
     bool carries_digits = !chunk && count > 1;
     if (carries_digits) {
-        split_number(&builder, &space, turns.first, digits);
-        split_number(&builder, &space, turns.stride, stride);
+        bool has_gangs = frame->levels & ON_ANY_GANG;
+        split_number(&builder, &space, turns.first, !has_gangs, digits);
+        split_number(&builder, &space, turns.stride, !has_gangs || stretches.op, stride);
     }
 
     state[0] = turns.first;
@@ -343,9 +406,11 @@ bool partition_loop(Lowering *lowering, Op *loop)
     while_test(&builder, trips,
                emit_compare(&builder, ARITH_CMPI_PREDICATE_ULT, number, turns.end));
     if (!carries_digits)
-        split_number(&builder, &space, number, digits);
-    bool unrolls = is_worth_unrolling(threads, loop);
+        split_number(&builder, &space, number, false, digits);
+    bool unrolls = is_worth_unrolling(threads, loop, stretches.op);
     Builder outside = builder_before(lowering->context, trips.op);
+    Value *has_unit_strides =
+        unrolls ? emit_has_unit_strides(&outside, lowering->scratch, loop) : NULL;
     for (uint32_t i = 0; i < count; i++)
         set_variable(threads, &outside, &builder, loop, i, digits[i]);
     inline_region(&builder, body, NO_TYPES, NULL);
@@ -356,8 +421,11 @@ bool partition_loop(Lowering *lowering, Op *loop)
     while_end(&builder, trips, carried);
     if (stretches.op)
         while_end(&builder, stretches, (Values){&turns_done, 1});
+    if (has_unit_strides) {
+        set_unrolling(lowering->context, latch->last, false);
+        add_twin(threads, trips.op, has_unit_strides);
+    }
     if (unrolls)
-        latch->last->extra = dict_set(lowering->context, NULL, STR("loop_annotation"),
-                                      unrolling(lowering->context, true));
+        set_unrolling(lowering->context, latch->last, true);
     return true;
 }

@@ -220,7 +220,8 @@ static Value *emit_staged_address(Builder *builder, const Stage *stage, Value *s
     return emit_element_address(builder, &row, storage, &place);
 }
 
-/* The loop's trips are constants, so that it divides by none. A window may end before them. */
+/* Where the window is smaller than the stage, its last elements fill the rest. With constant trips
+ * and no branch, a lane has several loads in flight. */
 static void emit_fill(LoopView *view, Builder builder, const Stage *stage, Value *storage,
                       Value **firsts)
 {
@@ -242,23 +243,22 @@ static void emit_fill(LoopView *view, Builder builder, const Stage *stage, Value
     Builder outside = builder_before(context, loop);
     builder = builder_before(context, op_region(loop, 0)->first->last);
     Type *counter = context->types[TYPE_I32];
-    Value *is_inside = emit_int(&builder, context->types[TYPE_I1], true);
-    for (uint32_t i = window->rank; i--;) {
-        Range range = {emit_int(&outside, counter, 0),
-                       emit_int(&outside, counter, stage->extents[i] - 1),
-                       emit_int(&outside, counter, 1), true};
-        offsets[i] = loop_add_dimension(context, loop, range, counter);
-        subscripts[i] = emit_term(&builder, firsts[i], offsets[i], 1);
-        is_inside =
-            emit_binary(&builder, OP_ARITH_ANDI, is_inside,
-                        emit_compare(&builder, ARITH_CMPI_PREDICATE_SLE, subscripts[i], lasts[i]));
+    int64_t count = stage->count / stage->pitch * stage->extents[0];
+    Range range = {emit_int(&outside, counter, 0), emit_int(&outside, counter, count - 1),
+                   emit_int(&outside, counter, 1), true};
+    Value *number = loop_add_dimension(context, loop, range, counter);
+    for (uint32_t i = 0; i < window->rank; i++) {
+        Value *extent = emit_int(&builder, counter, stage->extents[i]);
+        offsets[i] =
+            i + 1 < window->rank ? emit_binary(&builder, OP_ARITH_REMUI, number, extent) : number;
+        number = emit_binary(&builder, OP_ARITH_DIVUI, number, extent);
+        subscripts[i] = emit_binary(&builder, OP_ARITH_MINSI,
+                                    emit_term(&builder, firsts[i], offsets[i], 1), lasts[i]);
     }
-    Guard guard = guard_begin(&builder, is_inside, NO_VALUES);
     Op *element = build_clone(&builder, model, &copies);
     op_set_operands(context, element, SLOT_indices, (Values){subscripts, window->rank});
     Value *value = emit_load(&builder, op_result(element, 0), element_of(window));
     emit_store(&builder, value, emit_staged_address(&builder, stage, storage, offsets));
-    guard_end(&builder, guard, NO_VALUES);
 }
 
 static void emit_stage(LoopView *view, const Stage *stage)
