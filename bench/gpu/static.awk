@@ -2,13 +2,15 @@
 # The cost of an element is that of the cheapest innermost loop with the instruction that marks one,
 # or of the whole kernel if no loop has it. So our code before the loop is left out.
 
-# Each element takes `each` of the instructions that match `mark`.
-function pair(title, ours, twin, mark, each) {
+# Each element takes `each` of the instructions that match `mark`. If we load it in a loop of its
+# own, `loads` marks that one.
+function pair(title, ours, twin, mark, each, loads) {
     titles[++pairs] = title
     names[pairs, 1] = ours
     names[pairs, 2] = twin
     marks[pairs] = mark
     eaches[pairs] = each
+    load_marks[pairs] = loads
 }
 
 function named(pattern,    name) {
@@ -55,7 +57,7 @@ BEGIN {
     pair("column, forward", "__column", "^column", "^MUFU.RCP64H", 1)
     pair("components", "__components", "^components", "^STG?(\\.|$)", 1)
     pair("total", "__total", "^total", "^LDG", 1)
-    pair("transposed", "__transposed", "^transposed", "^STG", 1)
+    pair("transposed", "__transposed", "^transposed", "^STG", 1, "^LDG")
     pair("matmul16", "__matmul16", "^matmul16", "^DFMA", 16)
     pair("routine", "Prelax", "^relax", "^DFMA", 1)
 }
@@ -83,7 +85,7 @@ END {
     for (i = 1; i <= pairs; i++) {
         ours = named(names[i, 1])
         twin = named(names[i, 2])
-        our_cost = cost(ours, marks[i], eaches[i])
+        our_cost = cost(ours, marks[i], eaches[i]) + (load_marks[i] ? cost(ours, load_marks[i], 1) : 0)
         twin_cost = cost(twin, marks[i], eaches[i])
         generic = count(ours, 1, size[ours], "^(LD|ST)(\\.|$)")
         misses = (our_cost > 1.15 * twin_cost ? "instructions " : "") \

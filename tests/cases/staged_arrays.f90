@@ -1,4 +1,4 @@
-! Arrays that are staged in shared memory give the results of those that are not.
+! Arrays that are staged in shared memory, or carried in scalars, give the results of those that are not.
 ! devices: emu
 module staged
   implicit none
@@ -110,6 +110,36 @@ contains
     end do
     call expect(all(c == matmul(a, transpose(a))), 'product')
   end subroutine
+
+  ! Only the first two loops may keep their last element in a scalar.
+  subroutine columns(x, y, on_device)
+    integer, target :: x(:, :)
+    integer :: y(:), i, k, l
+    logical :: on_device
+    integer, pointer :: p(:, :)
+    p => x
+    l = size(x, 2)
+    !$acc parallel loop gang vector copy(x) if(on_device)
+    do i = 1, size(x, 1)
+      do k = 2, l
+        x(i, k) = mod(x(i, k) + 3*x(i, k - 1), 97)
+      end do
+      do k = l - 2, 1, -2
+        x(i, k) = mod(x(i, k + 2) - x(i, k + 1) + x(i, k), 89)
+      end do
+      do k = 2, l
+        x(i, k) = mod(x(i, k - 1) + k, 83)
+        p(i, k) = p(i, k) + 1
+      end do
+      do k = 2, l
+        if (mod(x(i, k - 1), 2) == 0) x(i, k) = x(i, k - 1) + 5
+      end do
+    end do
+    !$acc parallel loop copy(y) if(on_device)
+    do i = 1, size(y)
+      y(i) = 2*y(i) + i
+    end do
+  end subroutine
 end module
 
 program main
@@ -118,6 +148,7 @@ program main
   integer :: i, k, n, l
   integer, parameter :: sizes(*) = [0, 1, 37, 600]
   real(8), allocatable :: p(:, :)
+  integer, allocatable :: x(:, :), y(:, :)
   do k = 1, size(sizes)
     n = sizes(k)
     l = min(n, 19)
@@ -127,6 +158,13 @@ program main
     call lines(n, [(mod(i*i, 23), i = 1, n + 8)])
     call planes(n, l, p)
     call product(l, [(cmplx(mod(i, 5), mod(i, 7)), i = 1, 16*l)])
+    x = int(t(:, 2:))
+    y = x
+    do i = 1, 2
+      if (l > 0) call columns(x(:, 2:), x(::i, 1), .true.)
+      if (l > 0) call columns(y(:, 2:), y(::i, 1), .false.)
+    end do
+    call expect(all(x == y), 'columns')
     deallocate (t)
   end do
   print *, 'PASS'

@@ -39,6 +39,29 @@ subroutine columns(n, m, a, b)
   end do
 end subroutine
 
+! A recurrence does not load what it has just stored. A dummy has a loop for when it is contiguous.
+! RUN: acckiln-opt --emit=kernels %t 2>/dev/null | acckiln-kernels --target=compute_90 | FileCheck %s --check-prefix=PTX
+! PTX-LABEL: .entry sweep_kernel1(
+! PTX: div.rn.f32
+! PTX: ld.global
+! PTX-NOT: ld.global
+! PTX: div.rn.f32
+! PTX-LABEL: .entry sweep_kernel2(
+! PTX: st.global{{.*}}+1536]
+subroutine sweep(x, y)
+  real :: x(:, :), y(:)
+  !$acc parallel loop gang vector present(x)
+  do i = 1, size(x, 1)
+    do k = 2, size(x, 2)
+      x(i, k) = x(i, k)/x(i, k - 1)
+    end do
+  end do
+  !$acc parallel loop present(y)
+  do i = 1, size(y)
+    y(i) = 2*y(i)
+  end do
+end subroutine
+
 ! CHECK-LABEL: "checked_kernel1"
 ! CHECK: "combines": true
 subroutine checked(a, n, total)
