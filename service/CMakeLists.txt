@@ -9,7 +9,7 @@ add_subdirectory(http)
 
 add_executable(acckiln
     cache_command.c calls.c config.c environment.c handlers.c main.c server.c status.c
-    jobs/builds.c jobs/catalog.c jobs/files.c jobs/source.c
+    jobs/builds.c jobs/catalog.c jobs/files.c jobs/reports.c
     jobs/images.c jobs/jobs.c jobs/keeper.c jobs/outcome.c
     jobs/stages.c jobs/workers.c
     node/handlers.c node/node.c

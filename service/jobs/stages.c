@@ -1,8 +1,12 @@
+/* Each function hands the job to one above it, so the way of a request reads from the end. */
 #include "service/jobs/stages.h"
 
 #include "api/result.h"
+#include "api/source_request.h"
 #include "service/builders/wire.h"
-#include "service/jobs/source.h"
+#include "service/jobs/files.h"
+#include "service/jobs/reports.h"
+#include "toolchain/source_job.h"
 #include "toolchain/usage.h"
 
 static void fail(Stages *stages, Reply problem)
@@ -12,7 +16,7 @@ static void fail(Stages *stages, Reply problem)
 }
 
 /* Only results are stored: a failure may be a passing one. */
-void stages_store(Stages *stages, Product product)
+static void store(Stages *stages, Product product)
 {
     if (product.problem.status) {
         fail(stages, product.problem);
@@ -32,21 +36,69 @@ void stages_store(Stages *stages, Product product)
     keeper_submit(stages->plant->keeper, &stages->deposit);
 }
 
-static void take_product(void *stages, Product product)
-{
-    source_finish(stages, product);
-}
-
-static bool has_host_module(const CompileRequest *request)
-{
-    return request->artifact == ARTIFACT_MLIR || request->artifact == ARTIFACT_OBJECT;
-}
-
-void stages_build(Stages *stages, Str input, const TargetList *targets,
+static void build(Stages *stages, Str input, const TargetList *targets,
                   void (*done)(void *stages, const BuildResult *result))
 {
     stages->order = (BuildOrder){input, targets, done, stages, stages->ticket, NULL};
     builds_submit(stages->plant->builds, &stages->order);
+}
+
+/* flang's back stage */
+
+static const TargetList flang_target = {{SOURCE_TARGET}, 1};
+
+/* Returns the report, or NULL after ending the request, when `stages` may be gone. */
+static Blob *take_report(Stages *stages, const BuildResult *result)
+{
+    if (result->status != BUILD_OK) {
+        fail(stages, wire_write_failure(result));
+        return NULL;
+    }
+    /* Images, which may come between the two reports, depend on more of the tools. */
+    if (!stages->parts.kernels.size)
+        stages->outcome.key = key_with_toolchain(&stages->key, &result->identity);
+    return blob_retain(result->images[0].bytes);
+}
+
+static void submit(Stages *stages, Blob *order, void (*done)(void *, const BuildResult *))
+{
+    blob_release(stages->source.order);
+    if (!(stages->source.order = order)) {
+        fail(stages, reply_out_of_memory());
+        return;
+    }
+    build(stages, blob_str(order), &flang_target, done);
+}
+
+static void take_back_report(void *user, const BuildResult *result)
+{
+    Stages *stages = user;
+    Blob *report = take_report(stages, result);
+    if (report)
+        store(stages, reports_product(stages, blob_str(stages->source.back = report)));
+}
+
+/* Takes what the passes have made of any request. */
+static void take_product(void *user, Product product)
+{
+    Stages *stages = user;
+    const CompileRequest *request = &stages->request;
+    if (product.problem.status || !product.output || request->artifact != ARTIFACT_OBJECT) {
+        store(stages, reports_complete(stages, product));
+        return;
+    }
+    stages->source.diagnostics = product.diagnostics;
+    Blob *order =
+        source_back_order(request, blob_str(stages->source.plan), blob_str(product.output));
+    blob_release(product.output);
+    submit(stages, order, take_back_report);
+}
+
+/* The passes and the device build */
+
+static bool has_host_module(const CompileRequest *request)
+{
+    return request->artifact == ARTIFACT_MLIR || request->artifact == ARTIFACT_OBJECT;
 }
 
 /* Makes the result of what the worker gave and the images, which are NULL with no device code. */
@@ -57,7 +109,7 @@ static void finish_device_code(Stages *stages, const BuiltImage *images)
     product.output = !images || has_host_module(&stages->request)
                          ? offload_embed(&stages->parts, &stages->request.targets, images)
                          : blob_copy(blob_str(images[0].bytes));
-    source_finish(stages, product);
+    take_product(stages, product);
 }
 
 static void add_remark(void *remarks, const Diagnostic *remark)
@@ -84,7 +136,7 @@ static void take_kernels(void *user, Product product)
     Stages *stages = user;
     bool has_host = has_host_module(&stages->request);
     if (product.problem.status) {
-        source_finish(stages, product);
+        take_product(stages, product);
         return;
     }
     stages->device_code = product;
@@ -98,7 +150,7 @@ static void take_kernels(void *user, Product product)
                                    "compute construct, and defines no routine"));
     } else {
         stages->source.device_time = clock_now();
-        stages_build(stages, stages->parts.kernels, &stages->request.targets, take_images);
+        build(stages, stages->parts.kernels, &stages->request.targets, take_images);
     }
 }
 
@@ -123,7 +175,7 @@ static Emit emit_for(const CompileRequest *request)
                                                     : EMIT_MODULE;
 }
 
-void stages_run_passes(Stages *stages, Str ir)
+static void run_passes(Stages *stages, Str ir)
 {
     const CompileRequest *request = &stages->request;
     Emit emit = emit_for(request);
@@ -143,13 +195,72 @@ void stages_run_passes(Stages *stages, Str ir)
     workers_submit(stages->plant->workers, &stages->work);
 }
 
+/* flang's plan and front stage */
+
+static void take_front_report(void *user, const BuildResult *result)
+{
+    Stages *stages = user;
+    Blob *report = take_report(stages, result);
+    if (!report)
+        return;
+    stages->source.front = report;
+    stages->source.identity = result->identity;
+    Str ir = bundle_find(blob_str(report), RECORD_FILE STAGE_IR_FILE);
+    if (ir.data)
+        run_passes(stages, ir);
+    else
+        store(stages, reports_product(stages, blob_str(report)));
+}
+
+static void take_plan(void *user, const BuildResult *result)
+{
+    Stages *stages = user;
+    CompileRequest *request = &stages->request;
+    Blob *report = take_report(stages, result);
+    if (!report)
+        return;
+    stages->source.plan = report;
+    Str plan = blob_str(report);
+    if (bundle_find(plan, RECORD_FAILED).data)
+        store(stages, reports_product(stages, plan));
+    else if (request->language == LANGUAGE_MLIR)
+        run_passes(stages, blob_str(request->source));
+    else
+        submit(stages, source_front_order(request, plan), take_front_report);
+}
+
+/* The uploads are stored first, so that the jobs beside this one need not send them too. */
+static void store_uploads(void *user)
+{
+    Stages *stages = user;
+    SourceStages *source = &stages->source;
+    for (size_t i = 0; i < stages->deposit.count; i++)
+        blob_release(source->values[i]);
+    stages->deposit = (Deposit){.entries = source->entries, .done = store_uploads, .user = stages};
+    Digest key;
+    for (size_t *count = &stages->deposit.count;
+         *count < DEPOSIT_MAX_ENTRIES && files_next_upload(stages->request.team, &source->uploads,
+                                                           &key, &source->values[*count]);) {
+        if (source->values[*count]) {
+            source->entries[*count] = (CacheEntry){key, blob_str(source->values[*count])};
+            ++*count;
+        }
+    }
+    if (stages->deposit.count)
+        keeper_submit(stages->plant->keeper, &stages->deposit);
+    else
+        submit(stages, source_plan_order(&stages->request), take_plan);
+}
+
 void stages_begin(Stages *stages)
 {
     stages->outcome.key = stages->key;
+    if (stages->request.language == LANGUAGE_JOB)
+        stages->source.uploads = blob_str(stages->request.source);
     if (stages->request.language == LANGUAGE_MLIR && stages->request.artifact != ARTIFACT_OBJECT)
-        stages_run_passes(stages, blob_str(stages->request.source));
+        run_passes(stages, blob_str(stages->request.source));
     else
-        source_begin(stages);
+        store_uploads(stages);
 }
 
 void stages_release(Stages *stages)

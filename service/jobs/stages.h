@@ -4,9 +4,8 @@
  *     PTX or cubin   worker (kernels) -> device build -> cache
  *     offload        worker (kernels and host module) -> device build -> embedding -> cache
  *
- * Fortran first goes through flang's front stage, and an object last through its back stage
- * (service/jobs/source.h), by a plan that its driver has made. These are builds too, cached under
- * their own inputs.
+ * Fortran first goes through flang's front stage, and an object last through its back stage, by
+ * a plan that its driver has made. These are builds too, cached under their own inputs.
  *
  * Each stage hands the job to the next one's thread, so none is held while another works. */
 #pragma once
@@ -58,12 +57,6 @@ typedef struct Stages {
 } Stages;
 
 void stages_begin(Stages *stages);
-
-/* For flang's stages. A product with a problem is stored nowhere, and ends the request too. */
-void stages_run_passes(Stages *stages, Str ir);
-void stages_build(Stages *stages, Str input, const TargetList *targets,
-                  void (*done)(void *stages, const BuildResult *result));
-void stages_store(Stages *stages, Product product);
 
 /* Also releases the request and the outcome. */
 void stages_release(Stages *stages);

@@ -1,4 +1,4 @@
-#include "service/jobs/source.h"
+#include "service/jobs/reports.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -6,11 +6,7 @@
 #include "api/flang_messages.h"
 #include "api/result.h"
 #include "api/source_request.h"
-#include "service/builders/wire.h"
-#include "service/jobs/files.h"
 #include "toolchain/source_job.h"
-
-static const TargetList flang_target = {{SOURCE_TARGET}, 1};
 
 static Str report_of(const Blob *report)
 {
@@ -90,12 +86,11 @@ static Blob *job_result(const Stages *stages, const cJSON *diagnostics)
     return result;
 }
 
-/* Ends a request whose last report has come. */
-static void conclude(Stages *stages, Str report)
+Product reports_product(Stages *stages, Str last)
 {
     cJSON *diagnostics = stages->source.diagnostics;
     stages->source.diagnostics = NULL;
-    bool has_failed = bundle_find(report, RECORD_FAILED).data;
+    bool has_failed = bundle_find(last, RECORD_FAILED).data;
     Product product = {0};
     if (stages->request.language == LANGUAGE_JOB) {
         if (has_failed)
@@ -105,49 +100,18 @@ static void conclude(Stages *stages, Str report)
                                 .diagnostics = cJSON_CreateArray()};
         cJSON_Delete(diagnostics);
     } else {
-        Str object = bundle_find(report, RECORD_FILE SOURCE_OUTPUT);
+        Str object = bundle_find(last, RECORD_FILE SOURCE_OUTPUT);
         diagnostics = all_diagnostics(stages, diagnostics);
         if (has_failed || !object.data)
             product.problem = result_failure(HTTP_UNPROCESSABLE, diagnostics);
         else
             product = (Product){.output = blob_copy(object), .diagnostics = diagnostics};
     }
-    stages_store(stages, product);
-}
-
-/* Returns the report, or NULL after ending the request, when `stages` may be gone. */
-static Blob *take_report(Stages *stages, const BuildResult *result)
-{
-    if (result->status != BUILD_OK) {
-        stages_store(stages, (Product){.problem = wire_write_failure(result)});
-        return NULL;
-    }
-    /* Images, which may come between the two reports, depend on more of the tools. */
-    if (!stages->parts.kernels.size)
-        stages->outcome.key = key_with_toolchain(&stages->key, &result->identity);
-    return blob_retain(result->images[0].bytes);
-}
-
-static void submit(Stages *stages, Blob *order, void (*done)(void *, const BuildResult *))
-{
-    blob_release(stages->source.order);
-    if (!(stages->source.order = order)) {
-        stages_store(stages, (Product){.problem = reply_out_of_memory()});
-        return;
-    }
-    stages_build(stages, blob_str(order), &flang_target, done);
-}
-
-static void take_back_report(void *user, const BuildResult *result)
-{
-    Stages *stages = user;
-    Blob *report = take_report(stages, result);
-    if (report)
-        conclude(stages, blob_str(stages->source.back = report));
+    return product;
 }
 
 /* The worker has put its errors in a problem, where only the lines of the source are lacking. */
-static Reply with_source(Stages *stages, Reply problem)
+static Reply with_source(const Stages *stages, Reply problem)
 {
     if (stages->request.language == LANGUAGE_JOB && problem.status == HTTP_UNPROCESSABLE) {
         reply_release(&problem);
@@ -166,82 +130,11 @@ static Reply with_source(Stages *stages, Reply problem)
     return result_failure(HTTP_UNPROCESSABLE, all_diagnostics(stages, errors));
 }
 
-void source_finish(Stages *stages, Product product)
+Product reports_complete(const Stages *stages, Product of_passes)
 {
-    const CompileRequest *request = &stages->request;
-    if (product.problem.status) {
-        product.problem = with_source(stages, product.problem);
-    } else if (product.output && request->artifact == ARTIFACT_OBJECT) {
-        stages->source.diagnostics = product.diagnostics;
-        Blob *order =
-            source_back_order(request, blob_str(stages->source.plan), blob_str(product.output));
-        blob_release(product.output);
-        submit(stages, order, take_back_report);
-        return;
-    } else if (request->language == LANGUAGE_FORTRAN) {
-        product.diagnostics = all_diagnostics(stages, product.diagnostics);
-    }
-    stages_store(stages, product);
-}
-
-static void take_front_report(void *user, const BuildResult *result)
-{
-    Stages *stages = user;
-    Blob *report = take_report(stages, result);
-    if (!report)
-        return;
-    stages->source.front = report;
-    stages->source.identity = result->identity;
-    Str ir = bundle_find(blob_str(report), RECORD_FILE STAGE_IR_FILE);
-    if (ir.data)
-        stages_run_passes(stages, ir);
-    else
-        conclude(stages, blob_str(report));
-}
-
-static void take_plan(void *user, const BuildResult *result)
-{
-    Stages *stages = user;
-    CompileRequest *request = &stages->request;
-    Blob *report = take_report(stages, result);
-    if (!report)
-        return;
-    stages->source.plan = report;
-    Str plan = blob_str(report);
-    if (bundle_find(plan, RECORD_FAILED).data)
-        conclude(stages, plan);
-    else if (request->language == LANGUAGE_MLIR)
-        stages_run_passes(stages, blob_str(request->source));
-    else
-        submit(stages, source_front_order(request, plan), take_front_report);
-}
-
-/* The uploads are stored first, so that the jobs beside this one need not send them too. */
-static void store_uploads(void *user)
-{
-    Stages *stages = user;
-    SourceStages *source = &stages->source;
-    for (size_t i = 0; i < stages->deposit.count; i++)
-        blob_release(source->values[i]);
-    stages->deposit = (Deposit){.entries = source->entries, .done = store_uploads, .user = stages};
-    Digest key;
-    for (size_t *count = &stages->deposit.count;
-         *count < DEPOSIT_MAX_ENTRIES && files_next_upload(stages->request.team, &source->uploads,
-                                                           &key, &source->values[*count]);) {
-        if (source->values[*count]) {
-            source->entries[*count] = (CacheEntry){key, blob_str(source->values[*count])};
-            ++*count;
-        }
-    }
-    if (stages->deposit.count)
-        keeper_submit(stages->plant->keeper, &stages->deposit);
-    else
-        submit(stages, source_plan_order(&stages->request), take_plan);
-}
-
-void source_begin(Stages *stages)
-{
-    if (stages->request.language == LANGUAGE_JOB)
-        stages->source.uploads = blob_str(stages->request.source);
-    store_uploads(stages);
+    if (of_passes.problem.status)
+        of_passes.problem = with_source(stages, of_passes.problem);
+    else if (stages->request.language == LANGUAGE_FORTRAN)
+        of_passes.diagnostics = all_diagnostics(stages, of_passes.diagnostics);
+    return of_passes;
 }
