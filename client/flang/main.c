@@ -25,6 +25,12 @@
 #include "client/flang/whole.h"
 #include "toolchain/source_job.h"
 
+#define COMMAND_VARIABLE "ACCKILN_STAGE_COMMAND"
+
+enum {
+    MAX_VARIABLE = 64 << 10 /* Linux starts no program with one of 128 KiB */
+};
+
 static const char help[] =
     "acckiln-flang " ACCKILN_VERSION ": flang with OpenACC.\n"
     "It takes flang's options, listed below, and -M -MM -MD -MMD -MF -MT -MQ -MP.\n"
@@ -80,6 +86,8 @@ static int compile_job(const Job *job)
 static int run_job(const Words *arguments)
 {
     process_follow_parent();
+    if (variable(COMMAND_VARIABLE))
+        setenv(OPTIONS_VARIABLE, variable(COMMAND_VARIABLE), true);
     if (is_lone_stage(STAGE_PLAN))
         return run_plan_stage(arguments);
     Job job = job_parse(arguments);
@@ -131,10 +139,9 @@ static int run_job_in_child(void *arguments)
     return run_job(arguments);
 }
 
-/* Does what flang's driver would do around the job. `command` is that driver's. */
-static int run_planned_job(const Words *command, Words *arguments)
+/* Does what flang's driver would do around the job. */
+static int run_planned_job(Words *arguments)
 {
-    setenv(OPTIONS_VARIABLE, words_joined(command, ' '), true);
     int status = process_call(run_job_in_child, arguments);
     Job job = job_parse(arguments);
     struct stat output;
@@ -172,7 +179,7 @@ static int run_driver(const char *const given[], const Words *arguments, bool ha
     if (!is_planned && !may_link(&command))
         process_become(&command);
     /* flang leaves its temporary objects behind when it is interrupted. */
-    int status = is_planned ? run_planned_job(&command, &job) : process_run_in_scratch(&command);
+    int status = is_planned ? run_planned_job(&job) : process_run_in_scratch(&command);
     words_free(&job);
     words_free(&command);
     return status;
@@ -181,6 +188,16 @@ static int run_driver(const char *const given[], const Words *arguments, bool ha
 static int run_locally(const Words *arguments)
 {
     return run_driver(NULL, arguments, true);
+}
+
+/* COMPILER_OPTIONS is the command as it was typed, whatever flang's driver is told. */
+static void note_command(const char *const given[])
+{
+    Words words = {0};
+    words_push(&words, "acckiln-flang");
+    words_add(&words, given);
+    setenv(COMMAND_VARIABLE, format("%.*s", MAX_VARIABLE, words_joined(&words, ' ')), true);
+    words_free(&words);
 }
 
 static int run_command(const char *const given[], Words *arguments, bool has_own_options)
@@ -193,6 +210,7 @@ static int run_command(const char *const given[], Words *arguments, bool has_own
         statistics_zero();
     if (shows || zeroes)
         return 0;
+    note_command(given);
     has_own_options |= apply_base_directory(arguments);
     int status;
     if (compile_on_service(arguments, run_locally, &status))

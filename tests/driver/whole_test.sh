@@ -81,8 +81,9 @@ is local pasted.F90
 echo 'module told; use iso_fortran_env, only: flags => Compiler_Options; end' >told.f90
 echo 'use told; print *, flags(); end' >teller.f90
 is 'local: uses COMPILER_OPTIONS' told.f90
-succeeds acckiln-flang -c -O1 teller.f90
-grep -q -e '-c -O1 teller.f90' teller.o || fail 'the object has another command line'
+succeeds acckiln-flang -c -O1 teller.f90 low.f90
+rm low.mod
+grep -q 'acckiln-flang -c -O1 teller.f90 low.f90' teller.o || fail 'the object has another command line'
 
 # No folder that a client may have is the service's own.
 fails acckiln-flang -c low.f90 -MD -MF /acckiln/missing/low.d
