@@ -1,6 +1,6 @@
-/* One walk does it all. For each region being walked, a Level holds the op that the walk is in, and
- * each op is marked when the walk leaves it, so the question whether a definition dominates a use
- * needs no search. */
+/* One walk does it all. For each region being walked, a Level holds the block that the walk is in,
+ * and each op is marked when the walk leaves it, so the question whether a definition dominates a
+ * use needs no search. */
 #include "core/analysis/verify.h"
 
 #include "core/analysis/dominance.h"
@@ -19,7 +19,7 @@ enum {
 
 typedef struct Level {
     const Region *region;
-    const Op *op;
+    const Block *block;
     const DomTree *tree;  /* NULL for a single block */
     uint32_t isolated_at; /* the depth of the innermost region that sees nothing outside */
     bool any_order;       /* a graph region, or dead code */
@@ -33,6 +33,11 @@ typedef struct Verifier {
     uint32_t depth;
     Level levels[MAX_NESTING + 2];
 } Verifier;
+
+void verify_as_repeat(Op *op)
+{
+    op->verified = RUN_EVEN;
+}
 
 bool verify_types(Context *context, const Op *op, const char *what, Uses values, Types types)
 {
@@ -84,8 +89,8 @@ static bool verify_use(Verifier *verifier, const Op *op, uint32_t index)
             return op_error(verifier->context, op, "using value defined outside the region");
         if (level->any_order || here->dead)
             return true;
-        if (block == level->op->block ? !value->def || value->def->verified == verifier->run
-                                      : dom_tree_dominates(level->tree, block, level->op->block))
+        if (block == level->block ? !value->def || value->def->verified == verifier->run
+                                  : dom_tree_dominates(level->tree, block, level->block))
             return true;
     }
     return error_at_op(verifier->context, op, "operand #%u does not dominate this use", index);
@@ -254,6 +259,34 @@ static bool verify_block_end(Context *context, const Op *op, const Block *block)
 
 static bool verify_op(Verifier *verifier, Op *op);
 
+/* The hooks of a pure op look no further than its slots. */
+static bool has_hooks_to_run(const Op *op)
+{
+    return op->info->verify && (!op->verified || !op_has(op, TRAIT_PURE) ||
+                                op_has(op, TRAIT_TERMINATOR) || op->region_count);
+}
+
+/* Most ops have nothing to check but their operands, which is quickly seen. Any doubt is left to
+ * verify_op. */
+ALWAYS_INLINE bool is_plainly_valid(const Verifier *verifier, const Op *op)
+{
+    const Level *here = &verifier->levels[verifier->depth];
+    uint64_t placed = 1ULL << TRAIT_TERMINATOR | 1ULL << TRAIT_SYMBOL;
+    if (!op->verified || op->region_count || op->successor_count || op->extra ||
+        op->info->traits & placed || op->info->parents || has_hooks_to_run(op) ||
+        here->holds_symbols || verifier->context->error_count)
+        return false;
+    for (uint32_t i = 0; i < op->operand_count; i++) {
+        const Op *def = op->operands[i].value->def;
+        const Block *block = value_block(op->operands[i].value);
+        if (!block || block->depth > verifier->depth || block->depth < here->isolated_at ||
+            verifier->levels[block->depth].block != block ||
+            (def && def->verified != verifier->run))
+            return false;
+    }
+    return true;
+}
+
 static bool verify_region(Verifier *verifier, Op *op, uint32_t index)
 {
     Context *context = verifier->context;
@@ -280,12 +313,12 @@ static bool verify_region(Verifier *verifier, Op *op, uint32_t index)
     bool graph = !several && (op_has(op, TRAIT_GRAPH_REGION) || op_is(op, OP_UNKNOWN));
     bool valid = true;
     FOR_EACH_BLOCK (block, region) {
+        level->block = block;
         level->dead = several && !dom_tree_reaches(level->tree, block);
         level->any_order = graph || level->dead;
         for (Op *child = block->first; child && context->error_count < context->error_limit;
              child = op_next_prefetching(child)) {
-            level->op = child;
-            valid &= verify_op(verifier, child);
+            valid &= is_plainly_valid(verifier, child) || verify_op(verifier, child);
             child->verified = verifier->run;
         }
     }
@@ -295,11 +328,12 @@ static bool verify_region(Verifier *verifier, Op *op, uint32_t index)
 
 static bool verify_op(Verifier *verifier, Op *op)
 {
+    /* The op that this one repeats may be the one at fault. */
+    if (verifier->context->error_count)
+        op->verified = 0;
     if (!verify_own(verifier, op))
         return false;
-    /* The hooks of a pure op look no further than its slots. */
-    if (op->verified && op_has(op, TRAIT_PURE) && !op_has(op, TRAIT_TERMINATOR) &&
-        !op->region_count)
+    if (!op->region_count && !has_hooks_to_run(op))
         return true;
     bool valid = true;
     for (uint32_t i = 0; i < op->region_count; i++)

@@ -77,7 +77,7 @@ static void copy_blocks(Context *context, Region *to, const Region *from, Map *c
 /* The copy still uses the original's operands: a block may use a value of a later one. */
 static Op *copy_op(Context *context, Op *op, Map *copies)
 {
-    Op *copy = op_create_like(context, op);
+    Op *copy = op_create_like(context, op, NULL);
     for (uint32_t i = 0; i < op->result_count; i++)
         map_put(copies, op_result(op, i), op_result(copy, i));
     for (uint32_t i = 0; i < op->region_count; i++)

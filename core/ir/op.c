@@ -103,7 +103,7 @@ Op *op_walk_past(const Op *op, const Op *root)
     return NULL;
 }
 
-Op *op_walk_next(const Op *op, const Op *root)
+Op *op_walk_into(const Op *op, const Op *root)
 {
     Op *child = op->region_count ? first_op_from(op_region(op, 0), op_region(op, 0)->first) : NULL;
     return child ? child : op_walk_past(op, root);
@@ -175,7 +175,7 @@ Op *op_create(Context *context, const OpDraft *draft)
     return op;
 }
 
-Op *op_create_like(Context *context, const Op *model)
+Op *op_create_like(Context *context, const Op *model, Value *const *operands)
 {
     const uint32_t *ends = op_operand_ends(model) + (model->info->first_result + 1) / 2 * 2;
     size_t size = (size_t)((const char *)ends - (const char *)model);
@@ -186,7 +186,7 @@ Op *op_create_like(Context *context, const Op *model)
     op->order = op->verified = op->operand_count = 0;
     op->operands = (Use *)((char *)op + size);
     for (uint32_t i = 0; i < model->operand_count; i++)
-        append_operand(op, model->operands[i].value);
+        append_operand(op, operands ? operands[i] : model->operands[i].value);
     for (uint32_t i = 0; i < op->result_count; i++)
         op->results[i] = (Value){.type = model->results[i].type, .def = op};
     FOR_EACH_REGION (region, op)

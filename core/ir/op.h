@@ -196,7 +196,7 @@ static inline bool region_has_one_block(const Region *region)
  * module does not fit the cache, and following `next` would wait for each op in turn. */
 static inline Op *op_next_prefetching(const Op *op)
 {
-    for (uintptr_t ahead = 4096; ahead < 4096 + 320; ahead += 64)
+    for (uintptr_t ahead = 4096; ahead < 4096 + 256; ahead += 64)
         __builtin_prefetch((const char *)op + ahead);
     return op->next;
 }
@@ -221,8 +221,15 @@ static inline Op *op_next_prefetching(const Op *op)
 #define FOR_EACH_NESTED_OP(op, root)                                                               \
     for (Op * (op) = op_walk_next(root, root); (op); (op) = op_walk_next(op, root))
 
+Op *op_walk_into(const Op *op, const Op *root);
+
 /* The op after `op` in a walk of `root` that visits parents first, or NULL. */
-Op *op_walk_next(const Op *op, const Op *root);
+static inline Op *op_walk_next(const Op *op, const Op *root)
+{
+    bool is_plain = !op->region_count && op->next && op != root;
+    return is_plain ? op_next_prefetching(op) : op_walk_into(op, root);
+}
+
 /* The same, passing over what `op` contains. */
 Op *op_walk_past(const Op *op, const Op *root);
 
@@ -242,8 +249,9 @@ OpDraft op_draft(OpCode code);
 void draft_operands(OpDraft *draft, SlotName name, Values values);
 /* The op is in no block, has empty regions, and its attributes have their defaults. */
 Op *op_create(Context *context, const OpDraft *draft);
-/* The same, with the model's operands, result types, attributes, successors and location. */
-Op *op_create_like(Context *context, const Op *model);
+/* The same, with the model's result types, attributes, successors and location. It has as many
+ * operands as the model, which are the model's if `operands` is NULL. */
+Op *op_create_like(Context *context, const Op *model, Value *const *operands);
 
 Block *block_create(Context *context);
 /* An argument that is in no block yet. */

@@ -28,10 +28,11 @@ typedef struct Aliases {
 
 void alias_remember(Context *context, Attr *attr, Str name)
 {
+    if (attr->kind != KIND_OPAQUE)
+        return;
     while (name.size && char_is(name.data[name.size - 1], CHAR_DIGIT))
         name.size--;
-    const char *dot =
-        attr->kind == KIND_OPAQUE ? memchr(attr->str.data, '.', attr->str.size) : NULL;
+    const char *dot = memchr(attr->str.data, '.', attr->str.size);
     if (!dot || !name.size || attr->alias)
         return;
     Str rest = str_between(dot + 1, attr->str.data + attr->str.size);

@@ -35,23 +35,30 @@ static bool is_alias_name(Str name)
     return name.data[name.size] != '<' && !memchr(name.data, '.', name.size);
 }
 
-static void **alias_slot(Parser *parser, Str name)
+void **scan_location_alias(Parser *parser, const char **at)
 {
-    Str stem = STR("#loc");
-    const char *end = name.data + stem.size;
-    void **slot =
-        str_starts_with(name, stem) ? numbered_slot(parser, &parser->locations, &end) : NULL;
-    return slot && end == name.data + name.size ? slot : map_str_slot(&parser->aliases, name);
+    const char *end = *at + strlen("#loc");
+    void **slot = memcmp(*at, "#loc", 4) ? NULL : numbered_slot(parser, &parser->locations, &end);
+    if (!slot || char_is(*end, CHAR_SUFFIX))
+        return NULL;
+    *at = end;
+    return slot;
 }
 
-Attr *alias_meaning(Parser *parser, Str name)
+static void **alias_slot(Parser *parser, const char *at)
 {
-    return *alias_slot(parser, name);
+    void **slot = scan_location_alias(parser, &at);
+    return slot ? slot : map_str_slot(&parser->aliases, scan_sigil_name(at));
+}
+
+Attr *alias_meaning(Parser *parser, const char *at)
+{
+    return *alias_slot(parser, at);
 }
 
 static Attr *find_alias(Parser *parser, Str name)
 {
-    Attr *attr = alias_meaning(parser, name);
+    Attr *attr = alias_meaning(parser, name.data);
     if (!attr)
         parse_error(parser, name.data, "undefined symbol alias id '%.*s'", (int)name.size - 1,
                     name.data + 1);
@@ -272,11 +279,10 @@ Attr *parse_sigil(Parser *parser)
 
 void parse_alias_definition(Parser *parser)
 {
+    prefetch_source(parser);
     Str name = scan_sigil_name(parser->at);
     if (name.size == 1 || !is_alias_name(name))
         parse_error(parser, name.data, "expected an alias name, which has no '.'");
-    if (alias_meaning(parser, name))
-        parse_error(parser, name.data, "redefinition of alias id '%.*s'", STR_ARGS(name));
     advance_to(parser, name.data + name.size);
     expect(parser, '=');
 
@@ -292,6 +298,9 @@ void parse_alias_definition(Parser *parser)
     if (attr->depth > MAX_NESTING)
         parse_error(parser, name.data, "types and attributes may nest at most %d deep",
                     MAX_NESTING);
-    *alias_slot(parser, name) = attr;
+    void **slot = alias_slot(parser, name.data);
+    if (*slot)
+        parse_error(parser, name.data, "redefinition of alias id '%.*s'", STR_ARGS(name));
+    *slot = attr;
     alias_remember(parser->context, attr, (Str){name.data + 1, name.size - 1});
 }

@@ -3,8 +3,13 @@
 
 static int64_t parse_position(Parser *parser)
 {
-    const char *at = parser->at;
-    int64_t value = parse_int(parser);
+    const char *at = parser->at, *end = at;
+    int64_t value = (int64_t)scan_eight_digits(&end);
+    if (end != at && !char_is(*end, CHAR_WORD)) {
+        advance_to(parser, end);
+        return value;
+    }
+    value = parse_int(parser);
     if (value < 0 || value > UINT32_MAX)
         parse_error(parser, at, "expected a line or column number");
     return value;
@@ -144,9 +149,12 @@ void parse_trailing_location(Parser *parser, Attr **target)
     if (!consume_location_opening(parser))
         return;
     if (peek(parser, '#')) {
-        Str alias = str_between(parser->at, skip_class(parser->at + 1, CHAR_SUFFIX));
-        VEC_PUSH(parser->scratch, &parser->late_locations, (struct LateLocation){target, alias});
-        advance_to(parser, alias.data + alias.size);
+        const char *end = parser->at;
+        void **slot = scan_location_alias(parser, &end);
+        uint32_t number = slot ? (uint32_t)(slot - parser->locations.items) + 1 : 0;
+        VEC_PUSH(parser->scratch, &parser->late_locations,
+                 (struct LateLocation){target, parser_offset(parser, parser->at), number});
+        advance_to(parser, slot ? end : skip_class(end + 1, CHAR_SUFFIX));
     } else {
         *target = parse_location(parser);
     }
@@ -156,9 +164,11 @@ void parse_trailing_location(Parser *parser, Attr **target)
 void resolve_late_locations(Parser *parser)
 {
     VEC_FOR_EACH (late, &parser->late_locations) {
-        Attr *location = alias_meaning(parser, late->alias);
+        const char *at = parser->context->source.data + late->offset;
+        Attr *location =
+            late->number ? parser->locations.items[late->number - 1] : alias_meaning(parser, at);
         if (!location)
-            parse_error(parser, late->alias.data, "operation location alias was never defined");
-        *late->target = check_location(parser, late->alias.data, location);
+            parse_error(parser, at, "operation location alias was never defined");
+        *late->target = check_location(parser, at, location);
     }
 }

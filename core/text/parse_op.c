@@ -235,12 +235,8 @@ static void bind_results(Parser *parser, Op *op, uint32_t base)
     parser->result_names.count = parser->result_sizes.count = base;
 }
 
-void parse_op(Parser *parser, Block *block)
+static Op *parse_new_op(Parser *parser, const OpLine *line)
 {
-    uint32_t name_base = parser->result_names.count;
-    if (peek(parser, '%'))
-        parse_result_names(parser);
-
     /* `attrs` is large and guarded by `given`, so it is left unset. */
     OpState state;
     memset(&state, 0, offsetof(OpState, attrs));
@@ -257,9 +253,23 @@ void parse_op(Parser *parser, Block *block)
         parse_format(parser, &state);
 
     Op *op = state_finish(parser, &state);
-    block_insert(block, NULL, op);
-    if (!generic)
+    remember_op_line(parser, line, op, parser->entries.items + state.first_entry);
+    if (!generic && op->region_count)
         complete_regions(parser, op, state.shown);
+    return op;
+}
+
+void parse_op(Parser *parser, Block *block)
+{
+    prefetch_source(parser);
+    uint32_t name_base = parser->result_names.count;
+    if (peek(parser, '%'))
+        parse_result_names(parser);
+    OpLine line = peek_op_line(parser);
+    Op *op = parse_repeated_op(parser, &line);
+    if (!op)
+        op = parse_new_op(parser, &line);
+    block_insert(block, NULL, op);
     if (parser->result_names.count > name_base)
         bind_results(parser, op, name_base);
     parse_trailing_location(parser, &op->location);

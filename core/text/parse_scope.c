@@ -41,11 +41,11 @@ void scopes_init(Parser *parser)
     parser->scopes->named.arena = parser->scratch;
 }
 
-/* Returns where the name ends, and leaves `at` on its sigil. */
-ALWAYS_INLINE const char *scan_name(Parser *parser, Name **name)
+/* Returns where the name ends, which starts with its sigil. */
+ALWAYS_INLINE const char *scan_name(Parser *parser, const char *begin, Name **name)
 {
     Scopes *scopes = parser->scopes;
-    const char *begin = parser->at, *end = begin + 1;
+    const char *end = begin + 1;
     void **slot = *begin == '%' ? numbered_slot(parser, &scopes->numbered, &end) : NULL;
     if (!slot) {
         end = skip_class(begin + 1, char_is(begin[1], CHAR_DIGIT) ? CHAR_DIGIT : CHAR_SUFFIX);
@@ -69,7 +69,7 @@ NameRef parse_new_name(Parser *parser)
     if (!peek(parser, '%'))
         parse_expected(parser, "SSA value name");
     NameRef ref = {.at = parser->at};
-    advance_to(parser, scan_name(parser, &ref.name));
+    advance_to(parser, scan_name(parser, ref.at, &ref.name));
     return ref;
 }
 
@@ -83,16 +83,33 @@ static Value *placeholder_for(Parser *parser, NameRef ref, uint32_t member)
     return &placeholder->arg.value;
 }
 
+/* Moves `*at` past the `#2` after a name, if there is one. */
+ALWAYS_INLINE uint64_t scan_member(const char **at)
+{
+    const char *end = *at;
+    uint64_t member = 0;
+    if (*end == '#' && char_is(end[1], CHAR_DIGIT))
+        for (end++; char_is(*end, CHAR_DIGIT) && member <= UINT32_MAX / 10 - 1; end++)
+            member = member * 10 + (uint64_t)(*end - '0');
+    *at = end;
+    return member;
+}
+
+Value *scan_defined_value(Parser *parser, const char **at)
+{
+    Name *name;
+    *at = scan_name(parser, *at, &name);
+    uint64_t member = scan_member(at);
+    return name->first && member < name->count ? name->first + member : NULL;
+}
+
 Value *parse_value(Parser *parser)
 {
     if (!peek(parser, '%'))
         parse_expected(parser, "SSA operand");
     NameRef ref = {.at = parser->at};
-    const char *end = scan_name(parser, &ref.name);
-    uint64_t member = 0;
-    if (*end == '#' && char_is(end[1], CHAR_DIGIT))
-        for (end++; char_is(*end, CHAR_DIGIT) && member <= UINT32_MAX / 10 - 1; end++)
-            member = member * 10 + (uint64_t)(*end - '0');
+    const char *end = scan_name(parser, ref.at, &ref.name);
+    uint64_t member = scan_member(&end);
     advance_to(parser, end);
 
     if (!ref.name->first)
@@ -152,7 +169,7 @@ Block *parse_label(Parser *parser)
     if (!peek(parser, '^'))
         parse_expected(parser, "block name");
     NameRef ref = {.at = parser->at};
-    advance_to(parser, scan_name(parser, &ref.name));
+    advance_to(parser, scan_name(parser, ref.at, &ref.name));
 
     Name *name = ref.name;
     if (name->serial != scopes->serial) {

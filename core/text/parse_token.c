@@ -145,11 +145,7 @@ const char *scan_magnitude(Parser *parser, const char *at, UnsignedWide *magnitu
     const char *begin = at;
     bool hex = at[0] == '0' && at[1] == 'x' && char_is(at[2], CHAR_HEX);
     unsigned base = hex ? 16 : 10;
-    /* Up to 18 decimal digits cannot overflow, and need no wide arithmetic. */
-    uint64_t leading = 0;
-    while (!hex && at - begin < 18 && char_is(*at, CHAR_DIGIT))
-        leading = leading * 10 + (uint64_t)(*at++ - '0');
-    UnsignedWide value = leading;
+    UnsignedWide value = hex ? 0 : scan_eight_digits(&at);
     for (at += hex ? 2 : 0; char_is(*at, hex ? CHAR_HEX : CHAR_DIGIT); at++)
         if (__builtin_mul_overflow(value, base, &value) ||
             __builtin_add_overflow(value, hex_digit_value(*at), &value))

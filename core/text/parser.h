@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/ir/report.h"
+#include "core/text/repeats.h"
 
 /* Returns the source's module, or a new one around its top-level ops. */
 Op *parse_module(Context *context, Arena *scratch, bool reject_empty);
@@ -52,6 +53,7 @@ struct Parser {
     VEC(Value *) sorted_values;
 
     struct Scopes *scopes;
+    Patterns patterns;
     Map spellings; /* the text of a dialect's type or attribute, to its node */
     Map aliases;
     NumberedTable locations; /* the aliases that are `#loc` and a number */
@@ -59,7 +61,8 @@ struct Parser {
     Map distincts;           /* by number */
     VEC(struct LateLocation {
         Attr **target;
-        Str alias;
+        uint32_t offset; /* of the alias */
+        uint32_t number; /* its place in `locations`, and one more; 0 if it has none */
     })
     late_locations;
 };

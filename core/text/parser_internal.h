@@ -6,16 +6,38 @@
 /* The slot of an operand that is not yet dealt to one. */
 #define UNSPLIT UINT8_MAX
 
+/* The processor fetches ahead only within a page, and would wait at the start of each. */
+static inline void prefetch_source(const Parser *parser)
+{
+    __builtin_prefetch(parser->at + 2048);
+    __builtin_prefetch(parser->at + 2048 + 64);
+    __builtin_prefetch(parser->at + 2048 + 128);
+}
+
+/* Moves `*at` past as many as eight decimal digits, and returns their value. They are found and
+ * added up in one word: the processor could not foresee where a loop over them ends. */
+ALWAYS_INLINE uint64_t scan_eight_digits(const char **at)
+{
+    uint64_t word = load_word(*at, 8) ^ 0x3030303030303030U;
+    uint64_t others = ((word + 0x7676767676767676U) | word) & 0x8080808080808080U;
+    int count = others ? __builtin_ctzll(others) / 8 : 8;
+    *at += count;
+    word = word << (32 - 4 * count) << (32 - 4 * count);
+    word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FFU;
+    word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFFU;
+    return (word * 10000 + (word >> 32)) & 0xFFFFFFFFU;
+}
+
 /* Moves `*at` past digits, and returns their place in a table by number, so that `%12` and `#loc12`
  * need no hashing. NULL if no printer writes a number so, or the table would outgrow the source. */
 ALWAYS_INLINE void **numbered_slot(Parser *parser, NumberedTable *table, const char **at)
 {
     const char *begin = *at, *end = begin;
-    uint64_t number = 0;
-    for (unsigned digit; (digit = (unsigned char)*end - '0') < 10; end++)
-        number = number * 10 + digit;
+    if (!char_is(*begin, CHAR_DIGIT))
+        return NULL;
+    uint64_t number = scan_eight_digits(&end);
     *at = end;
-    if (end == begin || end - begin >= 10 || (*begin == '0' && end - begin > 1) ||
+    if (end - begin == 8 || (*begin == '0' && end - begin > 1) ||
         (number >= table->count && number > parser->context->source.size / 8))
         return NULL;
     while (table->count <= number)
@@ -66,8 +88,11 @@ static inline Type *parse_likely_type(Parser *parser, Type *likely)
     return likely;
 }
 
-/* What the alias stands for; NULL if it is not defined yet. */
-Attr *alias_meaning(Parser *parser, Str name);
+/* Moves `*at` past an alias that is `#loc` and a number, and returns its place in `locations`.
+ * Returns NULL for any other text. */
+void **scan_location_alias(Parser *parser, const char **at);
+/* What the alias at `at` stands for; NULL if it is not defined yet. */
+Attr *alias_meaning(Parser *parser, const char *at);
 /* What starts with '!' or '#'. */
 Attr *parse_sigil(Parser *parser);
 /* The text from `begin` to the end of the `<...>` that starts at `open`. */
@@ -92,6 +117,8 @@ ScopeMark scope_enter(Parser *parser);
 /* No use in an isolated scope can be defined after it. */
 void scope_leave(Parser *parser, ScopeMark mark, bool isolated);
 void define_values(Parser *parser, NameRef ref, Value *first, uint32_t count);
+/* Moves `*at` past the `%value` there, and returns it; or NULL if it is not defined yet. */
+Value *scan_defined_value(Parser *parser, const char **at);
 /* The value of an operand, whose type is checked against the one written. */
 Value *resolve_operand(Parser *parser, const Entry *entry);
 /* `^label`, as a block that is in no region until the label is defined. */
@@ -115,6 +142,22 @@ Op *state_finish(Parser *parser, OpState *state);
 
 /* parse_format.c */
 void parse_format(Parser *parser, OpState *state);
+
+/* parse_repeats.c */
+/* The rest of the line from an op's name on, without its location. */
+typedef struct OpLine {
+    Pattern *pattern; /* its place in the table; NULL if it can have none */
+    uint64_t hash;
+    Str text;
+    const char *next; /* the token after it */
+    char follower;    /* that token's first byte, or '}' for one that no op can go on with */
+} OpLine;
+
+OpLine peek_op_line(const Parser *parser);
+/* Reads nothing, and returns NULL, unless the line repeats one that is remembered. */
+Op *parse_repeated_op(Parser *parser, const OpLine *line);
+/* Takes the op that has just been read, and the entries of its operands. */
+void remember_op_line(Parser *parser, const OpLine *line, const Op *op, const Entry *operands);
 
 /* parse_op.c */
 void parse_op(Parser *parser, Block *block);

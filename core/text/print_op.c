@@ -139,14 +139,16 @@ static void print_op(Printer *printer, Op *op)
         location = location_or_position(printer->context, op->location, op->offset);
     if (location && printer->mode == PRINT_SURVEY)
         alias_survey_deferred(printer, location);
+    if (printer->mode == PRINT_SURVEY && !printer->context->has_aliases && !op->region_count)
+        return;
 
     if (op->result_count)
         print_result_names(printer, op);
     if (printer->options.generic || !op->info->format) {
-        print_generic(printer, op);
+        print_or_repeat(printer, op, print_generic);
     } else {
         print_str(printer, custom_name(op));
-        print_format(printer, op);
+        print_or_repeat(printer, op, print_format);
     }
     if (location && printer->mode == PRINT_OUTPUT) {
         print_text(printer, " loc(");
@@ -236,6 +238,7 @@ void print_module(Context *context, Arena *scratch, Op *module, const PrintOptio
 {
     Printer printer = {.context = context, .scratch = scratch, .options = *options, .op = module};
     printer.ordinals.arena = scratch;
+    printer.patterns = patterns_for(context, scratch);
     printer_init(&printer, PRINT_FLUSH_SIZE + 4096);
     name_module_values(&printer, module);
     aliases_init(&printer);

@@ -53,15 +53,17 @@ char *write_unsigned(char *out, uint64_t value)
         *out = (char)('0' + value % 10);
         return out + 1;
     }
-    /* Up to eight digits gather in a register, and need no counting first. */
-    uint64_t digits = 0;
-    char *end = out + 1;
-    uint32_t rest = (uint32_t)value;
-    for (; rest >= 10; rest /= 10, end++)
-        digits = digits << 8 | rest % 10;
-    digits = (digits << 8 | rest) | 0x3030303030303030U;
-    memcpy(out, &digits, sizeof digits);
-    return end;
+    /* Eight digits are split apart in one word: into fours, twos and ones. Each product and shift
+     * divides all parts at once. */
+    uint64_t parts = value / 10000 | value % 10000 << 32;
+    uint64_t high = parts * 10486 >> 20 & 0x0000007F0000007FU;
+    parts = high | (parts - 100 * high) << 16;
+    high = parts * 103 >> 10 & 0x000F000F000F000FU;
+    parts = high | (parts - 10 * high) << 8;
+    int zeros = __builtin_ctzll(parts | (uint64_t)1 << 56) / 8;
+    parts = parts >> 8 * zeros | 0x3030303030303030U;
+    memcpy(out, &parts, sizeof parts);
+    return out + 8 - zeros;
 }
 
 void print_int(Printer *printer, int64_t value)

@@ -1,7 +1,7 @@
 /* Writes MLIR text, byte for byte as LLVM 22 does. */
 #pragma once
 
-#include "core/ir/op.h"
+#include "core/text/repeats.h"
 
 typedef struct PrintOptions {
     bool generic, debuginfo;
@@ -45,6 +45,8 @@ struct Printer {
     VEC(Type *) open_types; /* the named types whose bodies are being printed */
     struct Aliases *aliases;
     struct Namer *namer;
+    Patterns patterns;
+    struct Recording *recording; /* of the op that is becoming a pattern, or NULL */
     /* Distinct attributes and resources are ordered by when they are first printed. */
     Map ordinals;
     uint32_t distinct_count;

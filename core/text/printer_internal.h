@@ -54,6 +54,13 @@ void name_values_inside(Printer *printer, const Op *op);
 /* `%a, %b:2 = ` */
 void print_result_names(Printer *printer, Op *op);
 
+/* print_repeats.c */
+typedef void OpPrinter(Printer *printer, Op *op);
+/* Has the effect of `print`, which must be the same for all ops of one name. */
+void print_or_repeat(Printer *printer, Op *op, OpPrinter *print);
+/* While there is a recording, comes before each value's name. */
+void record_hole(Printer *printer, const Value *value, size_t name_size);
+
 /* print_format.c */
 void print_format(Printer *printer, Op *op);
 /* `<{...}>` and `{...}` of the generic form, each after a space. */
