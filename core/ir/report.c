@@ -43,6 +43,12 @@ static const Attr *first_file_location(const Attr *location)
     return location;
 }
 
+Str op_source_file(const Context *context, const Op *op)
+{
+    const Attr *origin = first_file_location(op->location);
+    return origin ? origin->type->str : context->file_name;
+}
+
 SourcePlace op_source_place(Context *context, const Op *op)
 {
     const Attr *origin = first_file_location(op->location);

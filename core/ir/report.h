@@ -17,6 +17,8 @@ typedef struct SourcePlace {
 
 /* Where a diagnostic about the op would point first. */
 SourcePlace op_source_place(Context *context, const Op *op);
+/* Its file alone, for which no lines are counted. */
+Str op_source_file(const Context *context, const Op *op);
 
 /* The message follows "'dialect.name' op ". */
 PRINTF_LIKE(3) bool op_error(Context *context, const Op *op, const char *format, ...);

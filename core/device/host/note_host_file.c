@@ -48,7 +48,7 @@ static bool run(Pass *pass, Op *module)
     Value *mark = emit_weak_address(&builder, STR("acckiln_host_file_name"));
     Op *branch = if_begin(&builder, emit_is_allocated(&builder, mark), NO_VALUES);
     /* Without its folder, so that the object is the same in every checkout. */
-    Str path = op_source_place(context, module).file;
+    Str path = op_source_file(context, module);
     const char *slash = memrchr(path.data, '/', path.size);
     Str name = slash ? str_between(slash + 1, path.data + path.size) : path;
     emit_runtime_call(&builder, NOTE_FILE, VALUES(emit_string(&offload, &builder, name)), NULL);
