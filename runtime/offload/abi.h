@@ -52,6 +52,27 @@ typedef enum ClauseFlag {
     CLAUSE_LASTS = 1 << 14,        /* the copy stays for the rest of the program */
 } ClauseFlag;
 
+/* The tables of clauses and launches are of 32-bit entries, with no alignment. The first counts the
+ * rows. A clause's record follows its directive's, and is named by the words between their starts.
+ *
+ * A clause's row has its record, its name with a NUL, its flags and its rank. Unless it has
+ * CLAUSE_ON_POINTER, numbers follow: the size of an element, and for each dimension the extent,
+ * which is negative if not known, and the stride in bytes. Last comes a count of bounds, and two
+ * numbers for each: the first index and the last, from 0. A number is itself, or one of these. */
+enum {
+    NUMBER_GIVEN = INT32_MIN, /* it is the call's next argument */
+    NUMBER_PACKED,            /* a stride that leaves no gap */
+};
+
+/* A launch has a row for each word. All but the first of these have a second entry. */
+typedef enum WordSource {
+    WORD_IS_GIVEN,           /* it is the call's next argument */
+    WORD_IS_CONSTANT,        /* the entry */
+    WORD_IS_ADDRESS,         /* on the device, of the variable of the clause that the entry names */
+    WORD_IS_ADDRESS_OR_NULL, /* the same, but NULL if the variable is not there */
+    WORD_IS_HOST_VALUE,      /* of that variable, a number of at most a word */
+} WordSource;
+
 typedef enum KernelFlag {
     KERNEL_COMBINES = 1 << 0,
     KERNEL_USES_HEAP = 1 << 1,

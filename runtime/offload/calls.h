@@ -1,7 +1,7 @@
 /* What compiled code calls. Every parameter is a pointer or 64 bits wide, and the numbers are those
  * of runtime/offload/abi.h.
  *
- * A directive is begun, given its clauses one by one, and then carried out as a whole. So the order
+ * A directive is begun, given its clauses, and then carried out as a whole. So the order
  * of clauses does not matter, and a variable may be in several. */
 #pragma once
 
@@ -58,7 +58,10 @@ void acckiln_begin(Directive *directive, const char *file, int64_t line, int64_t
 void acckiln_wait_for(Directive *directive, int64_t device_number, int64_t queue);
 void acckiln_wait_for_all(Directive *directive, int64_t device_number);
 
-/* A null `address` or `descriptor` is an absent argument. */
+/* The arguments are, for each row of the table, the address of the variable or of its descriptor,
+ * and the numbers that are given. A null `address` or `descriptor` is an absent argument. */
+void acckiln_clauses(Directive *directive, const char *table, ...);
+/* The same, one call at a time. */
 void acckiln_clause(Directive *directive, Clause *clause, const char *name, int64_t flags,
                     void *address, int64_t element_size);
 /* Gives that variable one more dimension. A negative extent is not known. */
@@ -83,8 +86,9 @@ void acckiln_enter_data(Directive *directive);
 void acckiln_exit_data(Directive *directive, int64_t finalize);
 void acckiln_update(Directive *directive);
 void acckiln_use_device(Directive *directive);
-/* `words` are the launch's shape and then the kernel's arguments. */
-void acckiln_launch(Directive *directive, Unit **unit, int64_t kernel, const uint64_t *words);
+/* `words` is room for the launch's shape and then the kernel's arguments, which the table lists. */
+void acckiln_launch(Directive *directive, Unit **unit, int64_t kernel, uint64_t *words,
+                    const char *table, ...);
 
 /* After acckiln_enter or acckiln_use_device. Data that is not on the device keeps its address. */
 void *acckiln_device_address(const Clause *clause);

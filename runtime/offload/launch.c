@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "runtime/offload/output.h"
+#include "runtime/offload/tables.h"
 #include "runtime/offload/trace.h"
 #include "runtime/offload/unit.h"
 #include "runtime/offload/workspaces.h"
@@ -31,11 +32,16 @@ static void release_globals(Directive *copies)
         acckiln_check(copies->site, acckiln_queue_wait(NULL, copies->queue->handle));
 }
 
-void acckiln_launch(Directive *directive, Unit **unit, int64_t kernel, const uint64_t *words)
+void acckiln_launch(Directive *directive, Unit **unit, int64_t kernel, uint64_t *words,
+                    const char *table, ...)
 {
     Site site = directive->site;
     if (!directive->accelerator)
         acckiln_fail(site, "the current device changed during a compute construct");
+    TableReader reader = {.at = table};
+    va_start(reader.given, table);
+    acckiln_read_words(directive, &reader, words);
+    va_end(reader.given);
     Directive copies = {
         .site = site, .accelerator = directive->accelerator, .queue = directive->queue};
     bool prints;

@@ -27,7 +27,7 @@ Value *emit_pointer_cast(Builder *builder, Value *pointer, Type *type)
                : emit_convert(builder, pointer, type);
 }
 
-static Value *emit_argument(Builder *builder, Value *value)
+Value *emit_runtime_argument(Builder *builder, Value *value)
 {
     Context *context = builder->context;
     Type *type = value->type, *word = context->types[TYPE_I64];
@@ -45,7 +45,7 @@ static Value *emit_argument(Builder *builder, Value *value)
 Value *emit_runtime_call(Builder *builder, const char *name, Values arguments, Type *result)
 {
     for (uint32_t i = 0; i < arguments.count; i++)
-        arguments.items[i] = emit_argument(builder, arguments.items[i]);
+        arguments.items[i] = emit_runtime_argument(builder, arguments.items[i]);
     return emit_call(builder, str_from(name), arguments, result);
 }
 
@@ -70,6 +70,25 @@ Value *emit_record(Builder *builder, int64_t words)
                                 llvm_pointer(context));
     op_set_attr(record->def, SLOT_elem_type, context->types[TYPE_I64]);
     return record;
+}
+
+int64_t extend_record(Offload *offload, Value *record, int64_t words)
+{
+    Op *size = record->def->operands[0].value->def;
+    int64_t had = op_attr_value(size, SLOT_value);
+    op_set_attr(size, SLOT_value,
+                attr_integer(offload->context, size->results[0].type, had + words));
+    return had;
+}
+
+Value *emit_word_address(Builder *builder, Value *record, int64_t word)
+{
+    Context *context = builder->context;
+    Value *address = build_value(builder, OP_LLVM_GETELEMENTPTR, VALUES(record), record->type);
+    op_set_attr(address->def, SLOT_elem_type, context->types[TYPE_I64]);
+    op_set_attr(address->def, SLOT_rawConstantIndices,
+                attr_dense_array(context, context->types[TYPE_I32], &word, 1));
+    return address;
 }
 
 Op *add_bytes(Offload *offload, Attr *name, Attr *text, const Op *origin)

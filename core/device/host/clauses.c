@@ -109,7 +109,7 @@ static unsigned clause_flags(Context *context, const Op *directive, const Op *en
     return flags | (is_reached(directive, entry) ? CLAUSE_REACHED : 0);
 }
 
-bool emit_entry(Offload *offload, Builder *builder, Value *directive, const Op *op, Op *entry)
+bool list_entry(Offload *offload, Builder *builder, Value *directive, const Op *op, Op *entry)
 {
     /* A construct may share a clause that has been entered around it. */
     if (!op_has(entry, TRAIT_ACC_ENTRY) || op_is(entry, OP_ACC_DEVICEPTR) ||
@@ -117,8 +117,8 @@ bool emit_entry(Offload *offload, Builder *builder, Value *directive, const Op *
         (op->region_count && map_get(&offload->clauses, entry)))
         return true;
     unsigned flags = clause_flags(offload->context, op, entry);
-    Value *record =
-        emit_clause(offload, builder, directive, entry, host_variable(acc_entry_var(entry)),
+    ClauseRecord *record =
+        list_clause(offload, builder, directive, entry, host_variable(acc_entry_var(entry)),
                     op_operands(entry, SLOT_bounds), flags);
     map_put(&offload->clauses, entry, record);
     return record && emit_components(offload, builder, record, entry);
@@ -128,6 +128,7 @@ bool emit_clauses(Offload *offload, Builder *builder, Value *directive, Op *op)
 {
     bool succeeded = true;
     FOR_EACH_OPERAND (use, op_operands(op, SLOT_data))
-        succeeded &= emit_entry(offload, builder, directive, op, use->value->def);
+        succeeded &= list_entry(offload, builder, directive, op, use->value->def);
+    emit_listed_clauses(offload, builder, directive);
     return succeeded;
 }

@@ -126,7 +126,9 @@ bool lower_lasting_clause(Offload *offload, Op *entry)
 {
     Builder builder = builder_before(offload->context, entry);
     Value *directive = emit_begin(offload, &builder, NULL, emit_queue(&builder, entry));
-    if (!emit_entry(offload, &builder, directive, entry, entry))
+    bool is_listed = list_entry(offload, &builder, directive, entry, entry);
+    emit_listed_clauses(offload, &builder, directive);
+    if (!is_listed)
         return false;
     emit_runtime_call(&builder, "acckiln_enter", VALUES(directive), NULL);
     FOR_EACH_USE (use, op_result(entry, 0))

@@ -155,8 +155,9 @@ static void pass_result_on(Offload *offload, Op *assign, Op *call)
                                         context->types[TYPE_I64]);
     builder = builder_after(context, assign);
     Value *directive = emit_begin(offload, &builder, has_come, emit_word(&builder, QUEUE_NONE));
-    emit_clause(offload, &builder, directive, assign, op_operand(assign, SLOT_lhs), (Uses){0},
+    list_clause(offload, &builder, directive, assign, op_operand(assign, SLOT_lhs), (Uses){0},
                 CLAUSE_COPIES_IN | CLAUSE_TAKES_PART);
+    emit_listed_clauses(offload, &builder, directive);
     emit_runtime_call(&builder, "acckiln_assign_result", VALUES(directive), NULL);
 }
 

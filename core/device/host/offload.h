@@ -8,15 +8,28 @@
 #include "core/pass/query/fortran.h"
 #include "runtime/offload/abi.h"
 
+typedef struct Table {
+    VEC(char) bytes;
+    int32_t rows;
+    ValueList given; /* what goes with it as arguments */
+} Table;
+
+/* Where the runtime's record of a clause lies: so many words after that of its directive. */
+typedef struct ClauseRecord {
+    Value *directive;
+    int64_t place;
+} ClauseRecord;
+
 typedef struct Offload {
     Context *context;
     Arena *scratch;
     Op *module;
     DeviceSymbols device;
-    Op *unit;    /* the global that stands for this file's device code */
-    Map strings; /* a string attribute, to its global */
-    Map kernels; /* a name, to its place in `device.kernels` */
-    Map clauses; /* an entry op, to the runtime's record of it */
+    Op *unit;     /* the global that stands for this file's device code */
+    Map strings;  /* a string attribute, to its global */
+    Map kernels;  /* a name, to its place in `device.kernels` */
+    Map clauses;  /* an entry op, to its ClauseRecord */
+    Table listed; /* the clauses that wait for emit_listed_clauses */
 } Offload;
 
 /* lower_to_runtime.c */
@@ -27,12 +40,16 @@ OpList host_functions(const Offload *offload);
 /* calls.c */
 
 /* Passes each argument as a pointer, a descriptor or an i64. */
+Value *emit_runtime_argument(Builder *builder, Value *value);
 Value *emit_runtime_call(Builder *builder, const char *name, Values arguments, Type *result);
 Value *emit_word(Builder *builder, int64_t number);
 /* From any pointer to an LLVM pointer, and back. */
 Value *emit_pointer_cast(Builder *builder, Value *pointer, Type *type);
 /* A slot on the stack of the function, or of the OpenMP region, that the builder is in. */
 Value *emit_record(Builder *builder, int64_t words);
+/* Makes such a slot longer, and returns how many words it had. */
+int64_t extend_record(Offload *offload, Value *record, int64_t words);
+Value *emit_word_address(Builder *builder, Value *record, int64_t word);
 /* Adds a private constant with the bytes of a string attribute. */
 Op *add_bytes(Offload *offload, Attr *name, Attr *text, const Op *origin);
 /* The address of constant bytes. A NUL follows them. */
@@ -46,20 +63,33 @@ int64_t descriptor_rank(const Type *box);
 int64_t descriptor_words(const Type *box);
 bool descriptor_has_addendum(const Type *box);
 
+/* tables.c */
+
+void table_begin_row(Offload *offload, Table *table);
+void table_add(Offload *offload, Table *table, int64_t entry);
+void table_add_name(Offload *offload, Table *table, Str name);
+bool table_can_hold(const Value *number, int64_t *entry);
+/* Takes an i64. A constant that nothing uses is erased. */
+void table_add_number(Offload *offload, Table *table, Value *number);
+/* Passes `first`, the table, and what is given with that. */
+void emit_table_call(Offload *offload, Builder *builder, const char *name, Values first,
+                     const Table *table);
+/* Tells the runtime of the clauses that have been listed for the directive. */
+void emit_listed_clauses(Offload *offload, Builder *builder, Value *directive);
+
 /* variables.c */
 
 /* Takes any op, or NULL. */
 bool is_common_block(const Op *global);
 
-/* Describes a variable to the runtime, and returns the record; or NULL after an error at `origin`.
- */
-Value *emit_clause(Offload *offload, Builder *builder, Value *directive, const Op *origin,
-                   Value *value, Uses bounds, unsigned flags);
+/* Describes a variable for emit_listed_clauses. Returns NULL after an error at `origin`. */
+ClauseRecord *list_clause(Offload *offload, Builder *builder, Value *directive, const Op *origin,
+                          Value *value, Uses bounds, unsigned flags);
 /* In bytes, of the variable at a FIR address; NULL if it has a descriptor or the IR does not say.
  */
 Value *emit_variable_size(Builder *builder, Value *address);
 /* An !llvm.ptr: where the clause's variable starts on the device. */
-Value *emit_device_address(Builder *builder, Value *record);
+Value *emit_device_address(Builder *builder, const ClauseRecord *record);
 /* What the entry op's result stands for, once its directive has been entered. */
 Value *emit_device_version(Offload *offload, Builder *builder, Op *entry);
 
@@ -76,13 +106,14 @@ Value *emit_memref_at(Builder *builder, Value *memref, Value *address);
 
 /* Describes the data clauses of a construct or directive. Returns false after an error. */
 bool emit_clauses(Offload *offload, Builder *builder, Value *directive, Op *op);
-/* The same for one clause of `op`, or for one that is lasting and stands for itself. */
-bool emit_entry(Offload *offload, Builder *builder, Value *directive, const Op *op, Op *entry);
+/* Lists one clause of `op`, or one that is lasting and stands for itself. */
+bool list_entry(Offload *offload, Builder *builder, Value *directive, const Op *op, Op *entry);
 /* Whether code may use the result of this clause of the directive. */
 bool is_reached(const Op *directive, const Op *entry);
 
 /* records.c: takes an entry op and the runtime's record of it. Returns false after an error. */
-bool emit_components(Offload *offload, Builder *builder, Value *clause, const Op *entry);
+bool emit_components(Offload *offload, Builder *builder, const ClauseRecord *record,
+                     const Op *entry);
 
 /* directives.c */
 

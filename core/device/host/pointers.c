@@ -32,9 +32,10 @@ static bool emit_action(Offload *offload, Builder builder, Value *pointer, Actio
 {
     Value *directive = emit_begin(offload, &builder, NULL,
                                   action.queue ? action.queue : emit_word(&builder, QUEUE_NONE));
-    if (!emit_clause(offload, &builder, directive, builder.origin, pointer, (Uses){0},
+    if (!list_clause(offload, &builder, directive, builder.origin, pointer, (Uses){0},
                      action.flags))
         return false;
+    emit_listed_clauses(offload, &builder, directive);
     if (action.enters)
         emit_runtime_call(&builder, "acckiln_enter_data", VALUES(directive), NULL);
     else

@@ -74,11 +74,14 @@ static bool emit_items(const Listing *listing, Value *outer, Type *record, const
     return true;
 }
 
-bool emit_components(Offload *offload, Builder *builder, Value *clause, const Op *entry)
+bool emit_components(Offload *offload, Builder *builder, const ClauseRecord *record,
+                     const Op *entry)
 {
     const Attr *items = dict_get(entry->extra, ACC_COMPONENTS);
     if (!items)
         return true;
+    emit_listed_clauses(offload, builder, record->directive);
+    Value *clause = emit_word_address(builder, record->directive, record->place);
     Value *none = build_value(builder, OP_LLVM_MLIR_ZERO, NO_VALUES, clause->type);
     return emit_items(&(Listing){offload, builder, clause}, none,
                       fir_scalar_type(entry->results[0].type), items) ||

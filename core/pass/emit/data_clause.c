@@ -65,8 +65,7 @@ void emit_data_exit(Builder *builder, Op *entry)
     set_cause(context, exit, copies_back ? ACC_DATA_CLAUSE_COPY : cause);
 }
 
-/* Sets what its declaration or allocation gives for each `?` of an array, and NULL elsewhere. */
-static void find_extents(const Variable *variable, Value *extents[MAX_RANK])
+void find_extents(const Variable *variable, Value *extents[MAX_RANK])
 {
     const Op *op = variable->value->def;
     bool allocates = op_is(op, OP_FIR_ALLOCA) || op_is(op, OP_FIR_ALLOCMEM);

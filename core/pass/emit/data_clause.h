@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/ir/builder.h"
+#include "core/pass/query/fortran.h"
 
 typedef struct ImplicitClause {
     OpCode code;   /* of its entry op */
@@ -16,6 +17,9 @@ Op *emit_data_entry(Builder *builder, const ImplicitClause *clause, const Op *as
 
 /* What ends the clause, if it needs anything. */
 void emit_data_exit(Builder *builder, Op *entry);
+
+/* Sets what its declaration or allocation gives for each `?` of an array, and NULL elsewhere. */
+void find_extents(const Variable *variable, Value *extents[MAX_RANK]);
 
 /* Whether a clause can tell how large the variable is: not for an assumed-size array or a bare
  * pointer. */

@@ -9,12 +9,11 @@ module attributes {acckiln.stage = "acc-legalize-device"} {
   // CHECK:      %[[CONDITION:.*]] = arith.cmpi ne, %[[OFFLOADS]]
   // CHECK-NEXT: scf.if %[[CONDITION]]
   // CHECK:        call @acckiln_begin(%[[DIRECTIVE:[0-9]+]],
-  // CHECK:        call @acckiln_clause(%[[DIRECTIVE]], %[[CLAUSE:[0-9]+]],
+  // CHECK:        llvm.call @acckiln_clauses(%[[DIRECTIVE]], %{{[0-9]+}}, %arg0)
   // CHECK:        call @acckiln_enter(%[[DIRECTIVE]])
-  // CHECK-NEXT:   %[[ADDRESS:.*]] = func.call @acckiln_device_address(%[[CLAUSE]])
-  // CHECK:        llvm.store %[[ADDRESS]]
+  // CHECK-NOT:    acckiln_device_address
   // CHECK:        %[[NUMBER:.*]] = arith.constant 1 : i64
-  // CHECK:        call @acckiln_launch(%[[DIRECTIVE]], %{{[0-9]+}}, %[[NUMBER]],
+  // CHECK:        call @acckiln_launch(%[[DIRECTIVE]], %{{[0-9]+}}, %[[NUMBER]], %{{[0-9]+}}, %{{[0-9]+}}, %arg1, %arg1, %arg1, %arg1, %arg1, %arg1)
   // CHECK:        call @acckiln_exit(%[[DIRECTIVE]])
   // CHECK:      call @acckiln_wait_for_all(
   func.func @run(%a: !llvm.ptr, %size: i64) {
