@@ -1,8 +1,8 @@
 // An op that repeats an earlier one is read, checked and printed as if it were the first.
 // RUN: same-as-oracle %s
-// RUN: sed 's/%%b, %%c : i32$/%%b, %%wide : i32/' %s | not acckiln-opt 2>&1 | grep "'%%wide' expects different type"
-// RUN: sed 's/%%b, %%c : i32$/%%b, %%c#1 : i32/' %s | not acckiln-opt 2>&1 | grep 'invalid result number'
-// RUN: sed 's/%%b, %%c : i32$/%%b, %%late : i32/' %s | not acckiln-opt 2>&1 | grep '#1 does not dominate'
+// RUN: sed 's/%b, %c : i32$/%b, %wide : i32/' %s | not acckiln-opt 2>&1 | grep "'%wide' expects different type"
+// RUN: sed 's/%b, %c : i32$/%b, %c#1 : i32/' %s | not acckiln-opt 2>&1 | grep 'invalid result number'
+// RUN: sed 's/%b, %c : i32$/%b, %late : i32/' %s | not acckiln-opt 2>&1 | grep '#1 does not dominate'
 // RUN: sed 's/extsi/trunci/' %s | not acckiln-opt 2>&1 | grep -c 'must be shorter' | grep -x 3
 
 func.func @operands(%a: i32, %b: i32, %c: i32, %wide: i64, %p: !fir.ref<i32>, %q: !fir.ref<i32>) {
