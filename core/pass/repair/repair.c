@@ -28,6 +28,7 @@ static bool run(Pass *pass, Op *module)
         repair_self_condition(pass->context, *construct);
         repair_cray_pointees(pass, *construct);
         repair_second_names(pass->scratch, *construct);
+        repair_loop_bounds(pass->context, *construct);
     }
     if (repair_module_scalars(pass, module))
         constructs = find_constructs(pass->scratch, module);

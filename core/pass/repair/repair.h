@@ -17,6 +17,9 @@ void repair_cray_pointees(Pass *pass, Op *construct);
 /* external_routines.c */
 void repair_external_routines(Pass *pass, Op *module);
 
+/* loop_bounds.c */
+void repair_loop_bounds(Context *context, Op *construct);
+
 /* module_scalars.c: returns whether it has added constructs. */
 bool repair_module_scalars(Pass *pass, Op *module);
 
