@@ -6,7 +6,6 @@ enum {
     MAX_COMPARED_OPS = 200
 };
 
-/* Whether two values of one statement are computed alike. */
 static bool are_equal(const Value *ours, const Value *theirs, int *budget)
 {
     if (ours == theirs)
@@ -18,6 +17,11 @@ static bool are_equal(const Value *ours, const Value *theirs, int *budget)
         if (!are_equal(op->operands[i].value, other->operands[i].value, budget))
             return false;
     return true;
+}
+
+bool are_computed_alike(const Value *ours, const Value *theirs)
+{
+    return are_equal(ours, theirs, &(int){MAX_COMPARED_OPS});
 }
 
 /* Two sections with the same triplets are the same or disjoint, whatever their other subscripts. */
@@ -41,9 +45,8 @@ static bool are_aligned(const Value *ours, const Value *theirs)
     return true;
 }
 
-/* Whether the op's indices are the elemental's own. hlfir.designate counts from the lower bounds,
- * so flang adds `bound - 1` to each. */
-static bool takes_own_element(const Op *op, const Op *elemental)
+/* hlfir.designate counts from the lower bounds, so flang adds `bound - 1` to each index. */
+bool takes_own_element(const Op *op, const Op *elemental)
 {
     const Block *body = op_region(elemental, 0)->first;
     Uses indices = op_operands(op, SLOT_indices);

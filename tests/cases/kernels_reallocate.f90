@@ -36,6 +36,11 @@ program kernels_reallocate
   if (size(c) /= 10 .or. c(10) /= 30 .or. size(b) /= n .or. any(b /= 5)) error stop 'shrunk'
   if (lbound(a, 1) /= -2 .or. ubound(a, 1) /= n .or. any(a /= 7)) error stop 'bounds'
 
+  !$acc kernels
+  c = [(real(size(c)), i = 1, n)]
+  !$acc end kernels
+  if (size(c) /= n .or. any(c /= 10)) error stop 'the old size'
+
   !$acc parallel num_gangs(4)
   c = b(:20)
   !$acc loop gang

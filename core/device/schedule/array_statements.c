@@ -111,45 +111,17 @@ static bool may_reallocate(const Scheduler *scheduler, const Op *root, const Op 
            (place.variable->def && op_contains(root, place.variable->def));
 }
 
-/* Whether the subscripts are an elemental's own indices, but for the array's lower bounds. */
-static bool follows_indices(const Op *access, const Block *body)
-{
-    Uses indices = op_operands(access, SLOT_indices);
-    for (uint32_t i = 0; indices.count == body->args.count && i < indices.count; i++) {
-        const Value *index = indices.items[i].value;
-        if (op_is(index->def, OP_ARITH_ADDI))
-            index = index->def->operands[0].value;
-        if (index != block_arg(body, i))
-            return false;
-    }
-    return indices.count == body->args.count;
-}
-
-/* flang selects a component anew each time that a statement names it. */
-static bool is_same_allocatable(const Value *a, const Value *b)
-{
-    for (int step = 0; a != b && step < MAX_STORAGE_STEPS; step++) {
-        if (!values_match(a, b) || a->def->operand_count != 1 ||
-            !(op_is(a->def, OP_HLFIR_DESIGNATE) || op_is_load(a->def) ||
-              op_is(a->def, OP_FIR_BOX_ADDR)))
-            return false;
-        a = a->def->operands[0].value;
-        b = b->def->operands[0].value;
-    }
-    return a == b;
-}
-
 /* Whether all of the allocatable is an operand, as in `a = a + b`, so that it must conform. */
 static bool has_shape_of(const Value *source, const Value *allocatable, int *budget)
 {
     if (op_is(source->def, OP_FIR_LOAD))
-        return is_same_allocatable(source->def->operands[0].value, allocatable);
+        return are_computed_alike(source->def->operands[0].value, allocatable);
     if (!op_is(source->def, OP_HLFIR_ELEMENTAL) || --*budget < 0)
         return false;
-    const Block *body = op_region(source->def, 0)->first;
-    FOR_EACH_OP (op, body)
+    FOR_EACH_OP (op, op_region(source->def, 0)->first)
         if ((op_is(op, OP_HLFIR_APPLY) || op_is(op, OP_HLFIR_DESIGNATE)) &&
-            follows_indices(op, body) && has_shape_of(op->operands[0].value, allocatable, budget))
+            takes_own_element(op, source->def) &&
+            has_shape_of(op->operands[0].value, allocatable, budget))
             return true;
     return false;
 }
@@ -160,6 +132,20 @@ static bool has_plain_operands(const Op *op)
         if (!is_plain_entity(use->value))
             return false;
     return true;
+}
+
+/* As `a = [(size(a), i = 1, n)]` does, which must see the bounds from before it is reallocated. */
+static bool asks_for_bounds(Context *context, const Op *loop, Value *allocatable)
+{
+    Place descriptor = place_of(context, allocatable);
+    FOR_EACH_NESTED_OP (op, loop) {
+        if (!op_is_load(op) || !fir_is_box(op->results[0].type))
+            continue;
+        Place loaded = loaded_place(context, op);
+        if (places_may_overlap(&loaded, &descriptor))
+            return true;
+    }
+    return false;
 }
 
 /* Makes a parallel loop of the last nest that has been built. */
@@ -196,7 +182,9 @@ static Trial try_statement(Scheduler *scheduler, const Op *root, Op *statement)
     if (trial.expander.obstacle)
         trial.result = NULL;
     Op *loop = is_built && !trial.expander.obstacle ? loop_of_trial(&trial) : NULL;
-    if (!loop || !inline_expressions(&trial, loop))
+    if (!loop || !inline_expressions(&trial, loop) ||
+        (trial.expander.old_memory &&
+         asks_for_bounds(scheduler->context, loop, op_operand(statement, SLOT_lhs))))
         return trial;
     while (copied.count)
         erase_if_unused(scheduler->brief, copied.items[--copied.count]);
