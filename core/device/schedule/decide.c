@@ -122,6 +122,28 @@ static const char *explain(Judgement *judgement, Dependence dependence)
         .data;
 }
 
+/* A scalar that each iteration of a `kernels` loop sets and then reads, and of which there can be
+ * no copy; or NULL. With no clause it is shared, but its author hardly meant a race. */
+static const Place *shared_temporary(const Judgement *judgement)
+{
+    if (!op_is(judgement->root, OP_ACC_KERNELS))
+        return NULL;
+    VEC_FOR_EACH (plan, &judgement->plans.list) {
+        const Scalar *scalar = (*plan)->scalar;
+        if ((*plan)->treatment != TREAT_AS_MEMORY || scalar->is_atomic || scalar->is_exposed ||
+            is_private(judgement, &scalar->place))
+            continue;
+        bool is_set = false, is_read = false;
+        VEC_FOR_EACH (access, &scalar->uses) {
+            is_set |= stored_scalar(access->op) != NULL;
+            is_read |= access->reads;
+        }
+        if (is_set && is_read)
+            return &scalar->place;
+    }
+    return NULL;
+}
+
 static void note_result(Judgement *judgement, LoopNote *note, const Place *variable)
 {
     note->writes_shared |= place_may_leave_copy(variable) || may_point_at_copy(judgement, variable);
@@ -183,6 +205,11 @@ static const char *make_parallel(Scheduler *scheduler, Op *loop, const Setting *
         dependence = find_dependence(&judgement.view, is_untreated, &judgement);
     if (dependence.write)
         return explain(&judgement, dependence);
+    const Place *temporary = is_asserted ? shared_temporary(&judgement) : NULL;
+    if (temporary)
+        return arena_format(scheduler->arena, "its iterations share %s, which is not private",
+                            place_name(scheduler->context, scheduler->arena, temporary))
+            .data;
 
     note_writes(&judgement, note);
     for (uint32_t i = 0; i < note->dimensions.count && i < MOST_NESTED_LOOPS; i++)
@@ -207,6 +234,18 @@ static const char *obstacle(const Op *loop, const Setting *setting)
     if (setting->depth >= MOST_NESTED_LOOPS)
         return "it is nested too deeply to analyze";
     return NULL;
+}
+
+/* A core does best with whole rows, unless the nest also runs across memory or has loops inside. */
+static bool gains_from_tiles(Scheduler *scheduler, Op *loop)
+{
+    const LoopNote *note = loop_note(scheduler, loop);
+    bool gains = !scheduler->is_for_cores;
+    for (uint32_t i = 0; i + 1 < note->dimensions.count; i++)
+        gains |= note->dimensions.items[i].weight != 0;
+    FOR_EACH_NESTED_OP (op, loop)
+        gains |= op_has(op, TRAIT_LOOP);
+    return gains;
 }
 
 static bool tile(Scheduler *scheduler, Op *loop)
@@ -244,7 +283,7 @@ static bool decide_loop(Scheduler *scheduler, Op *loop, Setting setting)
         setting.in_parallel_loop = true;
     }
     bool succeeded = decide_inside(scheduler, loop, &setting);
-    if (!reason && op_operands(loop, SLOT_tile_values).count)
+    if (!reason && op_operands(loop, SLOT_tile_values).count && gains_from_tiles(scheduler, loop))
         succeeded &= tile(scheduler, loop);
     loop_remove_clause(scheduler->context, loop, SLOT_tile_values);
     return succeeded;

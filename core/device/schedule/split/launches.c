@@ -38,7 +38,8 @@ typedef struct Survey {
     Map by_root;
     AccessList accesses;
     bool names_gangs;
-    bool needs_order; /* a shared variable is written, and not within one run of one loop */
+    bool needs_order;   /* a shared variable is written, and not within one run of one loop */
+    bool orders_scalar; /* such a variable is a scalar */
 } Survey;
 
 static void survey_access(Survey *survey, const Access *access, const Op *loop)
@@ -56,7 +57,10 @@ static void survey_access(Survey *survey, const Access *access, const Op *loop)
     if (sharing->loop != loop)
         sharing->loop = survey->construct;
     sharing->is_written |= access->writes;
-    survey->needs_order |= sharing->is_written && sharing->loop == survey->construct;
+    if (sharing->is_written && sharing->loop == survey->construct) {
+        survey->needs_order = true;
+        survey->orders_scalar |= place_is_scalar(place);
+    }
 }
 
 /* `loop` is the outermost that shares work, the construct if that is repeated, or NULL. */
@@ -102,7 +106,9 @@ Launches split_construct(Scheduler *scheduler, Op *construct)
     bool is_kernels = op_is(construct, OP_ACC_KERNELS);
     if (!is_kernels) {
         Survey survey = survey_parallel(scheduler, construct);
-        if (survey.names_gangs || !survey.needs_order)
+        /* A late gang must not take a bound from what the others have already reduced. */
+        bool changes_bound = op_attr(construct, SLOT_combined) && survey.orders_scalar;
+        if ((survey.names_gangs && !changes_bound) || !survey.needs_order)
             return one_launch(scheduler, construct,
                               survey.needs_order ? GANGS_AS_WRITTEN : GANGS_BY_DIRECTIVES);
     }
