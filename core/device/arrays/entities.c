@@ -166,21 +166,24 @@ static Value *emit_apply(Builder *builder, Value *expression, const Tuple *indic
     return op_result(build_draft(builder, &draft), 0);
 }
 
+Value *emit_lower_bound(Builder *builder, Value *variable, uint32_t dimension)
+{
+    const Op *shaping = shaping_op(variable);
+    Value *given = shaping || !fir_is_box(variable->type)
+                       ? emit_from_shape(builder, shaping, dimension, false)
+                       : op_result(emit_box_dimension(builder, variable, dimension), 0);
+    return given ? given : emit_index(builder, 1);
+}
+
 /* An hlfir.designate, whose subscripts the analysis of dependences can compare with the source's.
  */
 static Value *emit_designation(Builder *builder, Value *variable, Tuple indices)
 {
     Context *context = builder->context;
-    const Op *shaping = shaping_op(variable);
-    for (uint32_t i = 0; i < indices.rank; i++) {
-        Value *first = shaping || !fir_is_box(variable->type)
-                           ? emit_from_shape(builder, shaping, i, false)
-                           : op_result(emit_box_dimension(builder, variable, i), 0);
-        if (first)
-            indices.at[i] =
-                emit_binary(builder, OP_ARITH_ADDI, indices.at[i],
-                            emit_binary(builder, OP_ARITH_SUBI, first, emit_index(builder, 1)));
-    }
+    for (uint32_t i = 0; i < indices.rank; i++)
+        indices.at[i] =
+            emit_binary(builder, OP_ARITH_ADDI, indices.at[i],
+                        emit_offset(builder, emit_lower_bound(builder, variable, i), -1));
     Type *address = fir_wrap(context, KIND_FIR_REF, hlfir_element_type(variable->type));
     OpDraft draft = op_draft(OP_HLFIR_DESIGNATE);
     draft.results = (Types){&address, 1};

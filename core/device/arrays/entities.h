@@ -31,6 +31,8 @@ bool is_plain_entity(const Value *entity);
 Type *element_type(Context *context, const Value *entity);
 Value *emit_length(Builder *builder, Value *strings);
 Tuple emit_extents(Expander *expander, Builder *builder, Value *entity);
+/* The first subscript that an hlfir.designate takes for the variable. */
+Value *emit_lower_bound(Builder *builder, Value *variable, uint32_t dimension);
 Layout emit_layout(Expander *expander, Builder *builder, Value *entity);
 Value *emit_shape(Builder *builder, const Tuple *extents);
 

@@ -5,11 +5,17 @@
 #include "core/device/host/offload.h"
 #include "core/pass/lower/lowering.h"
 
+/* How a gang loop is dealt out: blocks of `size` iterations go round the gangs. */
+typedef struct Deal {
+    Value *total, *size, *gangs, *gang;
+} Deal;
+
 typedef struct Cores {
     ThreadHooks hooks; /* first, so that a hook can find the rest */
     Pass *pass;
     Offload offload;
     Map own_reductions; /* the clauses whose original belongs to one gang */
+    Deal deal;          /* of the loop that was lowered last; all NULL if it has no gangs */
     Map costs;          /* a function, to the work of one call */
     OpList unfinished;  /* versions of gang routines that have yet to be lowered */
 } Cores;
@@ -29,6 +35,9 @@ void call_on_cores(Cores *cores, Op *op);
 /* Lowers the gang routines that have been called, and those that other files may call. Returns
  * false after an error. */
 bool lower_gang_routines(Cores *cores);
+
+/* strides.c: takes gang code that has been lowered. */
+void simplify_strides(Context *context, Arena *scratch, Op *owner);
 
 /* work.c: about how many operations the construct makes, as an i64 that is worked out before it. */
 Value *emit_work(Cores *cores, Builder *builder, Op *construct);

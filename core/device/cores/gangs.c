@@ -9,13 +9,16 @@
 #include "core/device/outline/outline.h"
 #include "core/device/schedule/scheduler.h"
 #include "core/pass/emit/control.h"
+#include "core/pass/emit/induction.h"
 #include "core/pass/emit/loop_control.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/reduction.h"
 #include "core/pass/emit/region.h"
 #include "core/pass/emit/scalar.h"
+#include "core/pass/emit/scalar_recipe.h"
 #include "core/pass/emit/section.h"
 #include "core/pass/flow/accumulation.h"
+#include "core/pass/query/acc_loops.h"
 
 enum {
     MOST_TERMS = 6 /* of an update that is reordered */
@@ -55,21 +58,34 @@ static Value *emit_block_size(Builder *builder, const Op *loop, Value *total, Va
                        emit_binary(builder, OP_ARITH_MINSI, given, total), even);
 }
 
+static Deal emit_deal(Builder *builder, const Op *loop, Values trips)
+{
+    Deal deal = {.total = trips.items[0]};
+    for (uint32_t i = 1; i < trips.count; i++)
+        deal.total = emit_binary(builder, OP_ARITH_MULI, deal.total, trips.items[i]);
+    deal.gangs = emit_about_gangs(builder, "acckiln_cores_gangs", loop);
+    deal.gang = emit_about_gangs(builder, "acckiln_cores_gang", loop);
+    deal.size = emit_block_size(builder, loop, deal.total, deal.gangs);
+    return deal;
+}
+
+static Value *emit_has_last_block(Builder *builder, const Deal *deal)
+{
+    Value *last =
+        emit_binary(builder, OP_ARITH_DIVUI, emit_offset(builder, deal->total, -1), deal->size);
+    return emit_compare(builder, ARITH_CMPI_PREDICATE_EQ,
+                        emit_binary(builder, OP_ARITH_REMUI, last, deal->gangs), deal->gang);
+}
+
 /* Moves the builder to where the gang has a block, and returns its first iteration and its end.
  * Only `gang(static:)` gives it more than one. */
-static Value *enter_block(Builder *builder, const Op *loop, Values trips, Value **end)
+static Value *enter_block(Builder *builder, const Deal *deal, Value **end)
 {
-    Value *total = trips.items[0];
-    for (uint32_t i = 1; i < trips.count; i++)
-        total = emit_binary(builder, OP_ARITH_MULI, total, trips.items[i]);
-    Value *gangs = emit_about_gangs(builder, "acckiln_cores_gangs", loop);
-    Value *gang = emit_about_gangs(builder, "acckiln_cores_gang", loop);
-    Value *size = emit_block_size(builder, loop, total, gangs);
-    Value *start = emit_binary(builder, OP_ARITH_MULI, gang, size);
-    Value *stride = emit_binary(builder, OP_ARITH_MULI, gangs, size);
-    Value *first = enter_counted_loop(builder, start, total, stride);
-    *end = emit_binary(builder, OP_ARITH_MINSI, emit_binary(builder, OP_ARITH_ADDI, first, size),
-                       total);
+    Value *start = emit_binary(builder, OP_ARITH_MULI, deal->gang, deal->size);
+    Value *stride = emit_binary(builder, OP_ARITH_MULI, deal->gangs, deal->size);
+    Value *first = enter_counted_loop(builder, start, deal->total, stride);
+    *end = emit_binary(builder, OP_ARITH_MINSI,
+                       emit_binary(builder, OP_ARITH_ADDI, first, deal->size), deal->total);
     return first;
 }
 
@@ -95,38 +111,54 @@ static Value *emit_rectangle(Builder *builder, Values trips, Value *first, Value
     return emit_binary(builder, OP_ARITH_ADDI, first, size);
 }
 
+/* Narrows the ranges to the gang's part, and moves the builder to where it has one. Returns the
+ * loop over the rectangles, if there can be several, and sets where the next starts. */
+static While enter_share(Builder *builder, const Deal *deal, Values trips, Value **from, Value **to,
+                         Value **next)
+{
+    Value *end, *first = enter_block(builder, deal, &end);
+    if (trips.count == 1) {
+        from[0] = first;
+        to[0] = end;
+        return (While){0};
+    }
+    While rectangles = while_begin(builder, (Values){&first, 1});
+    while_test(builder, rectangles, emit_compare(builder, ARITH_CMPI_PREDICATE_SLT, first, end));
+    *next = emit_rectangle(builder, trips, first, end, from, to);
+    return rectangles;
+}
+
 static bool share_loop(Lowering *lowering, Op *loop)
 {
-    if (!(loop_levels(loop) & ON_ANY_GANG))
+    Deal *deal = &((Cores *)lowering->threads)->deal;
+    *deal = (Deal){0};
+    if (loop_may_be_plain_do(loop))
         return replace_loop(lowering, loop);
     if (!loop_check_control(lowering->context, loop))
         return false;
     Region *body = op_region(loop, 0);
     uint32_t count = body->first->args.count;
-    Builder at = builder_before(lowering->context, loop), *builder = &at;
+    Builder builder = builder_before(lowering->context, loop);
     Value **trips = NEW_ARRAY(lowering->scratch, Value *, 3 * (size_t)count);
-    Value **from = trips + count, **to = from + count;
+    Value **from = trips + count, **to = from + count, *next = NULL;
     for (uint32_t i = 0; i < count; i++) {
-        to[i] = trips[i] = emit_trip_count(builder, loop_range(loop, i));
-        from[i] = emit_index(builder, 0);
+        to[i] = trips[i] = emit_trip_count(&builder, loop_range(loop, i));
+        from[i] = emit_index(&builder, 0);
     }
-    Values cut = {trips, dimensions_to_cut(loop, (Values){trips, count})};
-    Value *end, *first = enter_block(builder, loop, cut, &end);
     While rectangles = {0};
-    if (cut.count > 1) {
-        rectangles = while_begin(builder, (Values){&first, 1});
-        while_test(builder, rectangles,
-                   emit_compare(builder, ARITH_CMPI_PREDICATE_SLT, first, end));
-        first = emit_rectangle(builder, cut, first, end, from, to);
-    } else {
-        from[0] = first;
-        to[0] = end;
+    if (loop_levels(loop) & ON_ANY_GANG) {
+        Values cut = {trips, dimensions_to_cut(loop, (Values){trips, count})};
+        *deal = emit_deal(&builder, loop, cut);
+        rectangles = enter_share(&builder, deal, cut, from, to, &next);
     }
-    Builder inside = *builder;
+    Builder inside = builder;
     for (uint32_t i = 0; i < count; i++)
-        enter_trips(&inside, loop, i, from[i], to[i]);
+        trips[i] = enter_counted_loop(&inside, from[i], to[i], emit_index(&inside, 1));
+    /* A subscript that has several variables is widened for the first that is set. */
+    for (uint32_t i = count; i--;)
+        set_induction_variable(&inside, &inside, lowering->scratch, loop, i, trips[i]);
     if (rectangles.op)
-        while_end(builder, rectangles, (Values){&first, 1});
+        while_end(&builder, rectangles, (Values){&next, 1});
     return inline_region(&inside, body, NO_TYPES, NULL);
 }
 
@@ -163,13 +195,20 @@ static void for_each_element(Builder *builder, Partial *partial, ElementPairStep
 static void end_reduction(Lowering *lowering, Builder *builder, const Cleanup *cleanup)
 {
     Partial *partial = cleanup->state;
-    bool is_shared = !map_get(&((Cores *)lowering->threads)->own_reductions, cleanup->entry);
+    const Cores *cores = (Cores *)lowering->threads;
+    bool is_shared = !map_get(&cores->own_reductions, cleanup->entry);
     if (is_shared)
         emit_runtime_call(builder, "acckiln_take_turn", NO_VALUES, NULL);
+    /* A shared scalar that is only assigned gets the value of the last iteration. */
+    Op *is_last = is_shared && cores->deal.total && recipe_keeps_changes(cleanup->recipe)
+                      ? if_begin(builder, emit_has_last_block(builder, &cores->deal), NO_VALUES)
+                      : NULL;
     if (partial->copy)
         for_each_element(builder, partial, combine_element);
     if (partial->clause.run)
         partial->clause.run(lowering, builder, &partial->clause);
+    if (is_last)
+        if_end(builder, is_last, NO_VALUES);
     if (is_shared)
         emit_runtime_call(builder, "acckiln_end_turn", NO_VALUES, NULL);
 }

@@ -21,6 +21,7 @@
 typedef struct Fork {
     Value *condition; /* of its own `if` clause */
     Value *team;
+    Op *parallel;
 } Fork;
 
 /* Which constructs */
@@ -142,14 +143,15 @@ static Op *build_parallel(Builder *builder, Value *threads)
 }
 
 /* Adds the ops that are yet to be lowered to `chosen`. */
-static bool add_team_version(Cores *cores, Op *construct, const Fork *fork, Map *chosen)
+static bool add_team_version(Cores *cores, Op *construct, Fork *fork, Map *chosen)
 {
     Context *context = cores->pass->context;
     Op *branch = expand_if_clause(context, cores->pass->scratch, construct);
     Builder outside = builder_at_end(context, NULL, construct);
     outside.block = build_block(&outside, op_region(branch, 1), NO_TYPES);
     Value *team = fork->team;
-    Op *parallel = build_parallel(&outside, emit_load(&outside, team, context->types[TYPE_I32]));
+    Op *parallel = fork->parallel =
+        build_parallel(&outside, emit_load(&outside, team, context->types[TYPE_I32]));
     emit_runtime_call(&outside, "acckiln_end_team", VALUES(team), NULL);
     build_op(&outside, OP_SCF_YIELD, NO_VALUES, NO_TYPES);
 
@@ -194,7 +196,8 @@ static bool lower_function(Cores *cores, Op *function)
         if (reason)
             continue;
         Fork *fork = NEW(scratch, Fork);
-        *fork = (Fork){op_operand(construct, SLOT_if_cond), emit_team(cores, construct, dimension)};
+        fork->condition = op_operand(construct, SLOT_if_cond);
+        fork->team = emit_team(cores, construct, dimension);
         Builder builder = builder_before(context, construct);
         Value *address =
             build_value(&builder, OP_LLVM_PTRTOINT, VALUES(fork->team), context->types[TYPE_I64]);
@@ -203,13 +206,23 @@ static bool lower_function(Cores *cores, Op *function)
                                             emit_word(&builder, 0))));
         map_put(&forks, construct, fork);
     }
-    constructs = forks.count ? find_if_clauses(scratch, function, is_parallel) : (OpList){0};
+    if (!forks.count)
+        return true;
+    constructs = find_if_clauses(scratch, function, is_parallel);
+    OpList teams = {0};
     bool succeeded = true;
-    VEC_FOR_EACH (construct, &constructs)
-        if (map_get(&forks, *construct))
-            succeeded &= add_team_version(cores, *construct, map_get(&forks, *construct), &chosen);
-    return succeeded && (!forks.count ||
-                         acc_fall_back_in_threads(cores->pass, function, &chosen, &cores->hooks));
+    VEC_FOR_EACH (construct, &constructs) {
+        Fork *fork = map_get(&forks, *construct);
+        if (!fork)
+            continue;
+        succeeded &= add_team_version(cores, *construct, fork, &chosen);
+        VEC_PUSH(scratch, &teams, fork->parallel);
+    }
+    if (!succeeded || !acc_fall_back_in_threads(cores->pass, function, &chosen, &cores->hooks))
+        return false;
+    VEC_FOR_EACH (team, &teams)
+        simplify_strides(context, scratch, *team);
+    return true;
 }
 
 /* Host fallback drops `set device_type`, which the runtime must hear of. */

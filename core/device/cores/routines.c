@@ -63,6 +63,7 @@ bool lower_gang_routines(Cores *cores)
         Op *function = cores->unfinished.items[i];
         succeeded &= prepare_gang_code(cores, function) &&
                      acc_fall_back_in_threads(cores->pass, function, NULL, &cores->hooks);
+        simplify_strides(cores->pass->context, cores->pass->scratch, function);
     }
     return succeeded;
 }

@@ -213,6 +213,20 @@ static Treatment treatment_among_threads(Scheduler *scheduler, const Op *root, c
     return is_read_later(scheduler, place, loop) ? TREAT_AS_KEPT : TREAT_AS_OWN;
 }
 
+/* LLVM does not vectorize a loop that tests for its last iteration, and a core's thread can write
+ * its copy back afterwards. That takes a loop whose iterations all go to one run of it. */
+static bool can_write_back_after(const Scheduler *scheduler, const Op *root, const Op *loop,
+                                 const Place *place)
+{
+    if (!scheduler->is_for_cores || !op_is(root, OP_ACC_KERNELS) ||
+        op_operands(loop, SLOT_tile_values).count)
+        return false;
+    for (const Op *outer = op_parent(loop); outer != root; outer = op_parent(outer))
+        if (loop_is_parallel(outer))
+            return map_get(&scheduler->copy_owners, place->root) == outer;
+    return true;
+}
+
 ScalarPlans plan_scalars(Scheduler *scheduler, const Op *root, LoopView *view, bool is_asserted)
 {
     Arena *arena = view->analysis->arena;
@@ -247,6 +261,9 @@ ScalarPlans plan_scalars(Scheduler *scheduler, const Op *root, LoopView *view, b
             (*plan)->treatment = choose_treatment(scheduler, view, *plan, is_asserted);
         (*plan)->treatment =
             treatment_among_threads(scheduler, root, view->loop, *plan, is_asserted);
+        if ((*plan)->treatment == TREAT_AS_LAST &&
+            can_write_back_after(scheduler, root, view->loop, &scalar->place))
+            (*plan)->treatment = TREAT_AS_FINAL;
     }
     return plans;
 }
@@ -261,9 +278,9 @@ static void use_copy(ScalarPlan *plan, Use *use)
 
 static OpCode clause_code(Treatment treatment)
 {
-    return treatment == TREAT_AS_SUM || treatment == TREAT_AS_KEPT ? OP_ACC_REDUCTION
-           : treatment == TREAT_AS_OWN                             ? OP_ACC_FIRSTPRIVATE
-                                                                   : OP_ACC_PRIVATE;
+    if (treatment == TREAT_AS_SUM || treatment == TREAT_AS_KEPT || treatment == TREAT_AS_FINAL)
+        return OP_ACC_REDUCTION;
+    return treatment == TREAT_AS_OWN ? OP_ACC_FIRSTPRIVATE : OP_ACC_PRIVATE;
 }
 
 static void add_clause(Scheduler *scheduler, Op *loop, ScalarPlan *plan)

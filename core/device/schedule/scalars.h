@@ -11,6 +11,7 @@ typedef enum Treatment {
     TREAT_AS_DEAD,    /* private, and no later code reads it */
     TREAT_AS_OWN,     /* firstprivate to each thread, and no later code reads it */
     TREAT_AS_KEPT,    /* the same, and each gang or worker keeps a copy that has changed */
+    TREAT_AS_FINAL,   /* the same, and the gang that has the last iteration writes its copy back */
     TREAT_AS_EACH,    /* private, and each iteration writes its copy back */
     TREAT_AS_LAST,    /* private, and the last iteration writes its copy back */
     TREAT_AS_CHANGED, /* private from the original's value, and changes are written back */

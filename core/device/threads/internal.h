@@ -95,10 +95,6 @@ const Op *find_stretched_loop(Context *context, Op *function, const Kernel *kern
 /* LLVM and ptxas would each unroll a sequential loop, and take registers for all of its loads. */
 void limit_unrolling(Context *context, Op *kernel);
 
-/* widen.c: `wide` is an index with the value of an induction variable, and `store`, if there is
- * one, copies that to its DO variable. */
-void widen_variable(Threads *threads, const Op *store, Value *narrow, Value *wide);
-
 /* reduction.c */
 Value *begin_reduction(Lowering *lowering, Builder *builder, Cleanup *cleanup);
 

@@ -15,6 +15,7 @@
 #include "core/pass/emit/call.h"
 #include "core/pass/emit/control.h"
 #include "core/pass/emit/fir.h"
+#include "core/pass/emit/induction.h"
 #include "core/pass/emit/loop_control.h"
 #include "core/pass/emit/region.h"
 #include "core/pass/emit/scalar.h"
@@ -256,27 +257,6 @@ static void add_digits(Builder *builder, const Space *space, Value **digits, Val
     }
 }
 
-static void set_variable(Threads *threads, Builder *outside, Builder *builder, const Op *loop,
-                         uint32_t dimension, Value *digit)
-{
-    Range range = loop_range(loop, dimension);
-    Value *variable = block_arg(op_region(loop, 0)->first, dimension);
-    const Op *store = loop_variable_store(loop, dimension);
-    /* Only with 64 bits or more can the distance from the first value overflow. */
-    bool is_narrow = type_bit_width(variable->type) < 64;
-    Type *type = is_narrow ? builder->context->types[TYPE_INDEX] : variable->type;
-    Value *(*emit)(Builder *, OpCode, Value *, Value *) = is_narrow ? emit_exact : emit_binary;
-    Value *step = emit_int_cast(builder, range.step, type, SIGNED);
-    Value *lower = emit_int_cast(outside, range.lower, type, SIGNED);
-    Value *distance =
-        emit(builder, OP_ARITH_MULI, emit_int_cast(builder, digit, type, UNSIGNED), step);
-    Value *wide = emit(builder, OP_ARITH_ADDI, distance, lower);
-    Value *narrow = emit_int_cast(builder, wide, variable->type, SIGNED);
-    value_replace_uses(variable, narrow);
-    if (is_narrow)
-        widen_variable(threads, store, narrow, wide);
-}
-
 static bool is_small(const Region *body)
 {
     int size = 0;
@@ -412,7 +392,7 @@ bool partition_loop(Lowering *lowering, Op *loop)
     Value *has_unit_strides =
         unrolls ? emit_has_unit_strides(&outside, lowering->scratch, loop) : NULL;
     for (uint32_t i = 0; i < count; i++)
-        set_variable(threads, &outside, &builder, loop, i, digits[i]);
+        set_induction_variable(&outside, &builder, threads->scratch, loop, i, digits[i]);
     inline_region(&builder, body, NO_TYPES, NULL);
     state[0] = emit_exact(&builder, OP_ARITH_ADDI, state[0], turns.stride);
     if (carries_digits)

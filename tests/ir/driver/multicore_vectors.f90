@@ -1,4 +1,5 @@
-! On the cores a collapsed nest has a vectorized inner loop, and so has a real sum.
+! On the cores a collapsed nest has a vectorized inner loop, and so have a real sum, arrays with
+! descriptors, a scalar whose last value is needed, and a loop with a short one inside.
 ! RUN: acckiln-flang -O2 --offload-arch=multicore -S -emit-llvm %s -o - | FileCheck %s
 ! CHECK-LABEL: define {{.*}}@total_..omp_par
 ! CHECK:       fadd reassoc {{.*}} x double>
@@ -12,3 +13,21 @@ real(8) function total(a, m, n)
     end do
   end do
 end function
+
+! CHECK-LABEL: define {{.*}}@rows_..omp_par
+! CHECK-COUNT-3: load <{{[0-9]+}} x float>
+! CHECK:       store <{{[0-9]+}} x float>
+subroutine rows(a, b, c, t)
+  real :: a(:, :), b(:, :), t
+  real, pointer :: c(:, :)
+  !$acc kernels loop independent collapse(2)
+  do j = 1, size(a, 2)
+    do i = 1, size(a, 1)
+      t = c(i, j)
+      do k = j, j + 1
+        t = t + b(i, k)
+      end do
+      a(i, j) = t
+    end do
+  end do
+end subroutine

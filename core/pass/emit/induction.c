@@ -1,18 +1,15 @@
 /* Fortran counts in 32 bits, and addresses take 64. LLVM widens the variable of a loop that it can
  * count, but not of one that threads share, and would extend each subscript anew in each iteration.
  * So subscripts are worked out from a wide variable instead, where they cannot overflow. */
-#include "core/device/threads/internal.h"
+#include "core/pass/emit/induction.h"
+
+#include "core/pass/emit/loop_control.h"
 #include "core/pass/emit/scalar.h"
+#include "core/pass/query/acc_loops.h"
 
 enum {
     MOST_DEPTH = 16
 };
-
-static bool is_narrow(const Type *type)
-{
-    return type->kind == KIND_INTEGER_TYPE && type->high == SIGNLESS && type->value > 1 &&
-           type->value < 64;
-}
 
 static bool never_wraps(const Op *op)
 {
@@ -65,11 +62,26 @@ static void forward_store(const Op *store)
     }
 }
 
-void widen_variable(Threads *threads, const Op *store, Value *narrow, Value *wide)
+void set_induction_variable(Builder *outside, Builder *builder, Arena *scratch, const Op *loop,
+                            uint32_t dimension, Value *trip)
 {
-    if (!is_narrow(narrow->type))
+    Range range = loop_range(loop, dimension);
+    Value *variable = block_arg(op_region(loop, 0)->first, dimension);
+    const Op *store = loop_variable_store(loop, dimension);
+    /* Only with 64 bits or more can the distance from the first value overflow. */
+    bool is_narrow = type_bit_width(variable->type) < 64;
+    Type *type = is_narrow ? builder->context->types[TYPE_INDEX] : variable->type;
+    Value *(*emit)(Builder *, OpCode, Value *, Value *) = is_narrow ? emit_exact : emit_binary;
+    Value *step = emit_int_cast(builder, range.step, type, SIGNED);
+    Value *lower = emit_int_cast(outside, range.lower, type, SIGNED);
+    Value *distance =
+        emit(builder, OP_ARITH_MULI, emit_int_cast(builder, trip, type, UNSIGNED), step);
+    Value *wide = emit(builder, OP_ARITH_ADDI, distance, lower);
+    Value *narrow = emit_int_cast(builder, wide, variable->type, SIGNED);
+    value_replace_uses(variable, narrow);
+    if (!is_narrow)
         return;
     if (store)
         forward_store(store);
-    widen_uses(threads->context, &(Map){.arena = threads->scratch}, narrow, wide, 0);
+    widen_uses(builder->context, &(Map){.arena = scratch}, narrow, wide, 0);
 }
