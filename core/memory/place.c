@@ -280,8 +280,8 @@ static Place root_place(Context *context, Value *value, int steps)
         return chosen_place(context, value, steps);
     Op *global = symbol_used_by(context, op);
     if (op_is_global(global))
-        return (Place){global,
-                       value,
+        return (Place){.root = global,
+                       .variable = value,
                        .origin = ORIGIN_GLOBAL,
                        .is_target = op_attr(global, SLOT_target),
                        .is_reachable = true,

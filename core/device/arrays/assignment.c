@@ -121,7 +121,7 @@ Value *emit_fitting_target(Expander *expander, Builder *builder, const Op *assig
     Layout had = emit_layout(expander, builder, target);
     Layout wanted = emit_layout(expander, builder, emit_target(builder, source));
     Value *is_stale = emit_is_stale(builder, target, &had.extents, &wanted.extents);
-    if (had.length && wanted.length && had.element->high == DYNAMIC_SIZE &&
+    if (had.length && wanted.length && fir_string_length(had.element) == DYNAMIC_SIZE &&
         !op_attr(assign, SLOT_keep_lhs_length_if_realloc))
         is_stale = emit_or_differs(builder, is_stale, had.length, wanted.length);
     if (expander->reallocates) {
@@ -145,7 +145,7 @@ static void reallocate_and_assign(Expander *expander, Builder *builder, Value *a
         Layout had = emit_layout(expander, builder, old), layout = had;
         layout.extents = emit_extents(expander, builder, value);
         Value *is_stale = emit_is_stale(builder, old, &had.extents, &layout.extents);
-        if (had.length && !keeps_length && had.element->high == DYNAMIC_SIZE) {
+        if (had.length && !keeps_length && fir_string_length(had.element) == DYNAMIC_SIZE) {
             layout.length = emit_length(builder, value);
             is_stale = emit_or_differs(builder, is_stale, had.length, layout.length);
         }

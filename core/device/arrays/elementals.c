@@ -74,7 +74,7 @@ void evaluate_elemental(Expander *expander, Op *op)
     if (!op_is(op, OP_HLFIR_ELEMENTAL) || op_enclosing(op, TRAIT_HLFIR_STATEMENT))
         return;
     Value *expression = op_result(op, 0);
-    if (expression->type->value || owns_memory(expander, expression->type->type))
+    if (hlfir_is_polymorphic(expression->type) || owns_memory(expander, expression->type->type))
         return; /* the legalizer refuses what is left */
     if (!is_well_formed(op)) {
         give_up(expander, "an 'hlfir.elemental' whose indices do not match its rank");

@@ -13,15 +13,16 @@ static Values tuple_values(const Tuple *tuple)
 
 static bool is_open_string(const Type *element)
 {
-    return element->kind == KIND_FIR_CHAR && element->high == DYNAMIC_SIZE;
+    return element->kind == KIND_FIR_CHAR && fir_string_length(element) == DYNAMIC_SIZE;
 }
 
 Type *element_type(Context *context, const Value *entity)
 {
     Type *element = hlfir_element_type(entity->type);
-    return element->kind == KIND_FIR_BOXCHAR ? INTERN(context, .kind = KIND_FIR_CHAR,
-                                                      .value = element->value, .high = DYNAMIC_SIZE)
-                                             : element;
+    return element->kind == KIND_FIR_BOXCHAR
+               ? INTERN(context, .kind = KIND_FIR_CHAR, .value = hlfir_character_kind(element),
+                        .high = DYNAMIC_SIZE)
+               : element;
 }
 
 /* Asking an expression for its size would make flang evaluate it. */
@@ -35,12 +36,13 @@ Value *emit_length(Builder *builder, Value *strings)
     Type *element = element_type(builder->context, strings),
          *index = common_type(builder, TYPE_INDEX);
     if (!is_open_string(element))
-        return element->kind == KIND_FIR_CHAR ? emit_index(builder, element->high) : NULL;
+        return element->kind == KIND_FIR_CHAR ? emit_index(builder, fir_string_length(element))
+                                              : NULL;
     strings = sized_like(strings);
     if (fir_is_box(strings->type))
         return emit_binary(builder, OP_ARITH_DIVUI,
                            build_value(builder, OP_FIR_BOX_ELESIZE, VALUES(strings), index),
-                           emit_index(builder, element->value));
+                           emit_index(builder, hlfir_character_kind(element)));
     if (strings->type->kind == KIND_FIR_BOXCHAR)
         /* flang folds fir.boxchar_len to a value of another type. */
         return op_result(build_op(builder, OP_FIR_UNBOXCHAR, VALUES(strings),
@@ -147,8 +149,8 @@ Value *emit_target(Builder *builder, Value *entity)
 
 static Value *emit_string_variable(Builder *builder, Value *address, Value *length)
 {
-    Type *type =
-        INTERN(builder->context, .kind = KIND_FIR_BOXCHAR, .value = address->type->type->value);
+    Type *type = INTERN(builder->context, .kind = KIND_FIR_BOXCHAR,
+                        .value = hlfir_character_kind(address->type));
     return build_value(builder, OP_FIR_EMBOXCHAR, VALUES(address, length), type);
 }
 
@@ -203,7 +205,7 @@ bool is_plain_entity(const Value *entity)
         return false;
     if (is_expression(entity))
         return !op_is(entity->def, OP_HLFIR_AS_EXPR);
-    return !is_address_type(type) || (!type->value && !fir_is_box(type->type));
+    return !is_address_type(type) || (!fir_is_volatile(type) && !fir_is_box(type->type));
 }
 
 Value *emit_element(Builder *builder, Value *entity, const Tuple *indices)
@@ -239,6 +241,13 @@ Value *emit_scalar(Builder *builder, Value *entity)
     entity = emit_target(builder, entity);
     return emit_load(builder, fir_is_box(entity->type) ? emit_box_address(builder, entity) : entity,
                      type);
+}
+
+Value *emit_presence(Builder *builder, Value *argument)
+{
+    if (!is_address_type(argument->type) || op_is(argument->def, OP_FIR_EMBOX))
+        return NULL;
+    return build_value(builder, OP_FIR_IS_PRESENT, VALUES(argument), common_type(builder, TYPE_I1));
 }
 
 Value *emit_promotion(Builder *builder, Value *value, Type *type)
@@ -326,7 +335,7 @@ Value *emit_sized(Builder *builder, Value *address)
 {
     Type *type = address->type->type;
     if (type->kind == KIND_FIR_CHAR)
-        return emit_string_variable(builder, address, emit_index(builder, type->high));
+        return emit_string_variable(builder, address, emit_index(builder, fir_string_length(type)));
     return emit_descriptor(builder, address, emit_static_shape(builder, type), NULL,
                            fir_wrap(builder->context, KIND_FIR_BOX, type));
 }

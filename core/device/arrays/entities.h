@@ -44,6 +44,8 @@ Value *emit_element(Builder *builder, Value *entity, const Tuple *indices);
 Value *emit_scalar(Builder *builder, Value *entity);
 /* The same for an element, converted to `type`. */
 Value *emit_element_as(Builder *builder, Value *entity, const Tuple *indices, Type *type);
+/* Whether an optional argument is there at run time; NULL if it always is. */
+Value *emit_presence(Builder *builder, Value *argument);
 /* Converts between numeric types, real to complex too, or between logical ones. */
 Value *emit_promotion(Builder *builder, Value *value, Type *type);
 

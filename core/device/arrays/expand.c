@@ -5,13 +5,6 @@
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/scalar.h"
 
-Value *emit_presence(Builder *builder, Value *argument)
-{
-    if (!is_address_type(argument->type) || op_is(argument->def, OP_FIR_EMBOX))
-        return NULL;
-    return build_value(builder, OP_FIR_IS_PRESENT, VALUES(argument), common_type(builder, TYPE_I1));
-}
-
 static Value *expand_reduction(Expander *expander, Builder *builder, Op *op)
 {
     static const ReductionKind kinds[] = {
@@ -49,7 +42,8 @@ static Value *expand_as_expr(Expander *expander, Builder *builder, Op *op)
 {
     Value *variable = op->operands[0].value;
     Type *type = op_result(op, 0)->type;
-    if (op_operand(op, SLOT_must_free) || type->value || owns_memory(expander, type->type))
+    if (op_operand(op, SLOT_must_free) || hlfir_is_polymorphic(type) ||
+        owns_memory(expander, type->type))
         return NULL;
     return emit_borrow(builder, emit_evaluation(expander, builder, emit_target(builder, variable)),
                        type);
@@ -60,7 +54,7 @@ static Value *expand_eval_in_mem(Expander *expander, Builder *builder, Op *op)
 {
     Value *result = op_result(op, 0);
     Block *body = op_region(op, 0)->first;
-    if (result->type->value || body->args.count != 1)
+    if (hlfir_is_polymorphic(result->type) || body->args.count != 1)
         return NULL;
     Layout layout = emit_layout(expander, builder, result);
     Value *variable = emit_temporary(builder, &layout);

@@ -70,9 +70,6 @@ void emit_accumulate(Builder *builder, int64_t operator_, Value *slot, Value *va
 /* `predicate` is one of arith.cmpi's. */
 Value *emit_string_comparison(Builder *builder, int64_t predicate, Value *left, Value *right);
 
-/* Whether an optional argument is there at run time; NULL if it always is. */
-Value *emit_presence(Builder *builder, Value *argument);
-
 void expand_assignment(Expander *expander, Op *op);
 void expand_copy_in(Expander *expander, Op *op);
 

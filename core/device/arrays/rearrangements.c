@@ -32,7 +32,7 @@ Value *expand_matmul(Expander *expander, Builder *builder, Op *op)
           theirs = emit_extents(expander, builder, right);
     int64_t sum = element->kind == KIND_FIR_LOGICAL ? ACC_OPERATOR_LOR : ACC_OPERATOR_ADD;
     if (ours.rank - 1 > 1 || theirs.rank - 1 > 1 ||
-        type->int_count + 2 != ours.rank + theirs.rank || !type->int_count ||
+        hlfir_rank(type) + 2 != ours.rank + theirs.rank || !hlfir_rank(type) ||
         !reduction_is_defined(sum, element))
         return refuse_ranks(expander, builder);
 
@@ -71,8 +71,8 @@ Value *emit_spread(Expander *expander, Builder *builder, Type *type, Value *sour
                    Value *copies)
 {
     Layout layout = emit_layout(expander, builder, source);
-    if (type->kind != KIND_HLFIR_EXPR || type->int_count != layout.extents.rank + 1 ||
-        type->int_count > MAX_RANK)
+    if (type->kind != KIND_HLFIR_EXPR || hlfir_rank(type) != layout.extents.rank + 1 ||
+        hlfir_rank(type) > MAX_RANK)
         return refuse_ranks(expander, builder);
     dim = emit_as_index(builder, dim);
     copies = emit_as_index(builder, copies);
@@ -99,7 +99,8 @@ static Value *emit_default_boundary(Builder *builder, Type *element)
 {
     if (element->kind != KIND_FIR_CHAR)
         return build_value(builder, OP_FIR_ZERO_BITS, NO_VALUES, element);
-    Type *empty = INTERN(builder->context, .kind = KIND_FIR_CHAR, .value = element->value);
+    Type *empty =
+        INTERN(builder->context, .kind = KIND_FIR_CHAR, .value = hlfir_character_kind(element));
     return emit_temporary(builder, &(Layout){.element = empty});
 }
 
@@ -189,13 +190,13 @@ Value *expand_reshape(Expander *expander, Builder *builder, Op *op)
     Value *array = emit_target(builder, op_operand(op, SLOT_array)),
           *pad = op_operand(op, SLOT_pad);
     Layout source = emit_layout(expander, builder, array), layout = source;
-    if (!type->int_count)
+    if (!hlfir_rank(type))
         return refuse_ranks(expander, builder);
-    layout.extents = emit_integers(builder, op_operand(op, SLOT_shape), type->int_count);
-    for (uint32_t i = 0; i < type->int_count; i++)
+    layout.extents = emit_integers(builder, op_operand(op, SLOT_shape), hlfir_rank(type));
+    for (uint32_t i = 0; i < hlfir_rank(type); i++)
         if (type->ints[i] != DYNAMIC_SIZE)
             layout.extents.at[i] = emit_index(builder, type->ints[i]);
-    Tuple order = emit_integers(builder, op_operand(op, SLOT_order), type->int_count);
+    Tuple order = emit_integers(builder, op_operand(op, SLOT_order), hlfir_rank(type));
 
     Tuple indices = enter_elemental(builder, type, &layout);
     Value *number = emit_index(builder, 0);

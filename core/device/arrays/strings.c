@@ -76,8 +76,8 @@ Value *expand_string(Expander *expander, Builder *builder, Op *op)
     Layout layout = {type->type, emit_result_length(builder, op), {0}};
     int64_t known;
     if (constant_int(layout.length, &known) && known >= 0)
-        layout.element = INTERN(builder->context, .kind = KIND_FIR_CHAR, .value = type->type->value,
-                                .high = known);
+        layout.element = INTERN(builder->context, .kind = KIND_FIR_CHAR,
+                                .value = hlfir_character_kind(type), .high = known);
     Value *result = emit_temporary(builder, &layout);
     if (op_is(op, OP_HLFIR_CONCAT))
         emit_concatenation(expander, builder, result, op_operands(op, SLOT_strings));

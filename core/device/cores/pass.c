@@ -244,8 +244,11 @@ static bool run(Pass *pass, Op *module)
     if (uses_cores(context, module))
         return true;
     Map empty = {.arena = pass->scratch};
-    Cores cores = {gang_hooks(), pass, offload_of(context, pass->scratch, module),
-                   .own_reductions = empty, .costs = empty};
+    Cores cores = {.hooks = gang_hooks(),
+                   .pass = pass,
+                   .offload = offload_of(context, pass->scratch, module),
+                   .own_reductions = empty,
+                   .costs = empty};
     bool succeeded = true;
     OpList functions = host_functions(&cores.offload);
     Op *least = emit_llvm_global(context, module, attr_string(context, LEAST_WORK),

@@ -14,10 +14,10 @@ enum {
     MOST_ADDRESS_OPS = 256
 };
 
-typedef struct Span {
+typedef struct Footprint {
     Value *corners[1 + MAX_RANK];
     Value *start, *end;
-} Span;
+} Footprint;
 
 static bool is_linear(const Op *loop, const Value *value, int *budget)
 {
@@ -47,34 +47,34 @@ static Value *emit_outside(Builder *builder, const Op *loop, Map *copies, Value 
     return value_copy(copies, value);
 }
 
-static Span emit_span(Builder *builder, Arena *arena, const Op *loop, Value *address)
+static Footprint emit_footprint(Builder *builder, Arena *arena, const Op *loop, Value *address)
 {
     const Block *body = op_region(loop, 0)->first;
     Type *word = builder->context->types[TYPE_I64];
     Value *zero = emit_int(builder, word, 0);
-    Span span = {0};
+    Footprint footprint = {0};
     for (uint32_t corner = 0; corner <= body->args.count; corner++) {
         Map copies = {.arena = arena};
         for (uint32_t i = 0; i < body->args.count; i++)
             map_put(&copies, block_arg(body, i),
                     i + 1 == corner ? loop_range(loop, i).upper : loop_range(loop, i).lower);
-        Value *at = span.corners[corner] =
+        Value *at = footprint.corners[corner] =
             emit_convert(builder, emit_outside(builder, loop, &copies, address), word);
         if (!corner) {
-            span.start = at;
-            span.end = emit_offset(builder, at, storage_bytes(address->type->type, INT32_MAX));
+            footprint.start = at;
+            footprint.end = emit_offset(builder, at, storage_bytes(address->type->type, INT32_MAX));
             continue;
         }
-        Value *reach = emit_binary(builder, OP_ARITH_SUBI, at, span.corners[0]);
-        span.start = emit_binary(builder, OP_ARITH_ADDI, span.start,
-                                 emit_binary(builder, OP_ARITH_MINSI, reach, zero));
-        span.end = emit_binary(builder, OP_ARITH_ADDI, span.end,
-                               emit_binary(builder, OP_ARITH_MAXSI, reach, zero));
+        Value *reach = emit_binary(builder, OP_ARITH_SUBI, at, footprint.corners[0]);
+        footprint.start = emit_binary(builder, OP_ARITH_ADDI, footprint.start,
+                                      emit_binary(builder, OP_ARITH_MINSI, reach, zero));
+        footprint.end = emit_binary(builder, OP_ARITH_ADDI, footprint.end,
+                                    emit_binary(builder, OP_ARITH_MAXSI, reach, zero));
     }
-    return span;
+    return footprint;
 }
 
-static Value *emit_agree(Builder *builder, const Span *a, const Span *b)
+static Value *emit_agree(Builder *builder, const Footprint *a, const Footprint *b)
 {
     Value *same = emit_compare(builder, ARITH_CMPI_PREDICATE_EQ, a->end, b->end);
     for (uint32_t i = 0; i < COUNT_OF(a->corners) && a->corners[i]; i++)
@@ -87,7 +87,7 @@ static Value *emit_agree(Builder *builder, const Span *a, const Span *b)
                        emit_binary(builder, OP_ARITH_ORI, below, above));
 }
 
-static bool has_span(const Op *loop, const Access *access)
+static bool has_footprint(const Op *loop, const Access *access)
 {
     return access->address && is_scalar_address(access->address->type) && !op_is_call(access->op) &&
            is_linear(loop, access->address, &(int){MOST_ADDRESS_OPS});
@@ -102,17 +102,17 @@ Value *emit_are_apart(Analysis *analysis, Op *loop)
             return NULL;
         write = access->writes ? access : write;
     }
-    if (!write || !has_span(loop, write))
+    if (!write || !has_footprint(loop, write))
         return NULL;
     Builder builder = builder_before(analysis->context, loop);
-    Span written = emit_span(&builder, analysis->arena, loop, write->address);
+    Footprint written = emit_footprint(&builder, analysis->arena, loop, write->address);
     Value *apart = emit_int(&builder, analysis->context->types[TYPE_I1], 1);
     VEC_FOR_EACH (access, &effects.accesses) {
         if (access == write || !places_may_overlap(&access->place, &write->place))
             continue;
-        if (!has_span(loop, access))
+        if (!has_footprint(loop, access))
             return NULL;
-        Span read = emit_span(&builder, analysis->arena, loop, access->address);
+        Footprint read = emit_footprint(&builder, analysis->arena, loop, access->address);
         apart = emit_binary(&builder, OP_ARITH_ANDI, apart, emit_agree(&builder, &written, &read));
     }
     return apart;

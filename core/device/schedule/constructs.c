@@ -1,5 +1,5 @@
-#include "core/device/schedule/constructs.h"
-
+/* Changes to the clauses of compute constructs that need each construct whole. */
+#include "core/device/schedule/scheduler.h"
 #include "core/dialect/acc/acc.h"
 #include "core/dialect/acckiln/acckiln.h"
 #include "core/memory/effects.h"

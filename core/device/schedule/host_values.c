@@ -127,8 +127,7 @@ static bool may_be_stale(const HostView *view, Op *entry)
 static bool can_load(HostView *view, Op *entry)
 {
     return passes_by_value(view, entry) &&
-           (!may_be_stale(view, entry) ||
-            (entry->results[0].type->kind == KIND_FIR_REF && !entry->results[0].type->value));
+           (!may_be_stale(view, entry) || fir_is_plain_reference(entry->results[0].type));
 }
 
 static bool can_compute(HostView *view, Value *value, int *budget)

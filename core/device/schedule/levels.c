@@ -4,7 +4,6 @@
 #include "core/device/kernel.h"
 #include "core/device/schedule/build.h"
 #include "core/device/schedule/host_values.h"
-#include "core/device/schedule/merge.h"
 #include "core/device/schedule/scalars.h"
 #include "core/dialect/acc/acc.h"
 #include "core/pass/emit/scalar.h"

@@ -1,8 +1,7 @@
 /* What gives the inner loop its bounds moves out of the outer. The other code before the inner loop
  * stays, and so runs for each iteration of both. */
-#include "core/device/schedule/merge.h"
-
 #include "core/device/schedule/build.h"
+#include "core/device/schedule/scheduler.h"
 #include "core/dialect/acc/acc.h"
 #include "core/pass/emit/scalar.h"
 #include "core/pass/flow/accumulation.h"

@@ -1,7 +1,6 @@
 /* Brings loops into one form: an acc.loop with control of its own and private DO variables. */
 #include "core/device/schedule/build.h"
 #include "core/device/schedule/scheduler.h"
-#include "core/device/schedule/unstructured.h"
 #include "core/dialect/acc/acc.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/scalar.h"
@@ -14,7 +13,8 @@ static bool is_counted_loop(const Op *op)
         op->result_count || op_attr(op, SLOT_unsignedCmp))
         return false;
     const Type *type = op->operands[0].value->type;
-    return (type->kind == KIND_INDEX_TYPE || (type->value > 1 && type->value <= 64)) &&
+    return (type->kind == KIND_INDEX_TYPE ||
+            (type_bit_width(type) > 1 && type_bit_width(type) <= 64)) &&
            !(constant_int(op->operands[2].value, &step) && step <= 0 &&
              (!step || op_is(op, OP_SCF_FOR)));
 }

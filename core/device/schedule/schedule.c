@@ -4,7 +4,6 @@
  * acc.kernels, `tile` or `self`. Each acc.loop of device code is then either `seq`, or
  * `independent` with its levels named and all the clauses that it needs; its last induction
  * variable varies fastest between threads. */
-#include "core/device/schedule/constructs.h"
 #include "core/device/schedule/scheduler.h"
 #include "core/device/stdpar/stdpar.h"
 #include "core/dialect/acckiln/acckiln.h"
@@ -88,10 +87,10 @@ static bool run(Pass *pass, Op *module)
 {
     Arena arena = {.budget = pass->scratch->budget}, brief = arena;
     Scheduler scheduler = {
-        pass,
-        pass->context,
-        module,
-        routines_of(pass->context, pass->scratch, module, ACC_DEVICE_TYPE_NONE),
+        .pass = pass,
+        .context = pass->context,
+        .module = module,
+        .routines = routines_of(pass->context, pass->scratch, module, ACC_DEVICE_TYPE_NONE),
         .recipes = {.arena = pass->scratch},
         .callees = {.arena = pass->scratch},
         .arena = &arena,

@@ -4,7 +4,6 @@
 
 #include "core/dialect/acc/acc.h"
 #include "core/ir/symbol.h"
-
 #include "core/pass/query/symbol_uses.h"
 
 LoopNote *loop_note(Scheduler *scheduler, Op *loop)

@@ -84,6 +84,20 @@ Levels called_levels(const Scheduler *scheduler, Op *op);
  * bounds from outside the nest. Returns NULL if the first is none. */
 Op *replace_counted_nest(Context *context, Op *counted, SlotName mode, uint32_t depth);
 
+/* Marks the clauses that outlast their construct, and puts the exit ops of the others directly
+ * after it. Folds `self` into `if`, and keeps implicit clauses from copying back what has not
+ * changed. */
+void simplify_constructs(Context *context, Arena *scratch, Op *module);
+
+/* Gives an `unstructured` loop induction variables for up to `count` of the DO loops that it
+ * applies to. A DO that can be left early keeps its branches, and so do those in it. */
+void restore_loop_control(Scheduler *scheduler, Op *loop, int64_t count);
+
+/* If a parallel loop holds little but another whose bounds it does not change, makes them one loop
+ * with the induction variables of both. In `kernels` they may both name `gang`; otherwise neither
+ * may name a level. */
+bool merge_inner_loop(Scheduler *scheduler, Op *loop, bool in_kernels);
+
 /* In each step `root` is a compute construct or a specialized routine. */
 
 /* Gives control of its own to each loop that can have it. Returns false after an error. */

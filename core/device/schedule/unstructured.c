@@ -8,9 +8,8 @@
  *
  * `start` is then left with only the setting of the variable, and takes in `body`. There the next
  * DO of a collapsed nest begins in the same way. */
-#include "core/device/schedule/unstructured.h"
-
 #include "core/device/schedule/build.h"
+#include "core/device/schedule/scheduler.h"
 #include "core/dialect/acc/acc.h"
 #include "core/ir/cfg.h"
 #include "core/ir/symbol.h"
@@ -124,7 +123,8 @@ static bool recognize(Arena *arena, Do *nest)
         return false;
     nest->advance = next->last->prev;
     nest->step = change_made(nest->advance, OP_ARITH_ADDI, nest->set_variable->operands[1].value);
-    if (!nest->step || nest->step->type->kind != KIND_INTEGER_TYPE || nest->step->type->value < 8)
+    if (!nest->step || nest->step->type->kind != KIND_INTEGER_TYPE ||
+        type_bit_width(nest->step->type) < 8)
         return false;
     for (nest->count_down = nest->advance->prev;
          nest->count_down && !op_is(nest->count_down, OP_FIR_STORE);)
@@ -138,7 +138,7 @@ static bool recognize(Arena *arena, Do *nest)
     }
     return decrement && is_number(decrement, 1) && nest->set_counter && nest->step &&
            nest->set_counter->block == nest->start && decrement->type->kind == KIND_INTEGER_TYPE &&
-           decrement->type->value >= 8 && decrement->type->value <= 64;
+           type_bit_width(decrement->type) >= 8 && type_bit_width(decrement->type) <= 64;
 }
 
 /* flang works the bounds out inside the loop, where they name its clauses' copies. */

@@ -39,6 +39,18 @@ static inline bool fir_is_volatile(const Type *type)
     return (type->kind == KIND_FIR_REF || fir_is_box(type)) && type->value;
 }
 
+/* A !fir.ref that is not volatile, as a stack slot has. */
+static inline bool fir_is_plain_reference(const Type *type)
+{
+    return type->kind == KIND_FIR_REF && !fir_is_volatile(type);
+}
+
+/* Of a !fir.char: how many characters it has, or DYNAMIC_SIZE. */
+static inline int64_t fir_string_length(const Type *string)
+{
+    return string->high;
+}
+
 /* NULL if the type is not a reference. */
 static inline Type *fir_pointee(const Type *type)
 {

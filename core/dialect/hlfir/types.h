@@ -23,6 +23,11 @@ static inline bool hlfir_is_array(Type *type)
     return hlfir_rank(type) || fir_is_assumed_rank(fir_object_type(type));
 }
 
+static inline bool hlfir_is_polymorphic(const Type *expression)
+{
+    return expression->kind == KIND_HLFIR_EXPR && expression->value;
+}
+
 /* The kind of a character entity; 0 for any other. */
 static inline int64_t hlfir_character_kind(Type *type)
 {

@@ -16,17 +16,10 @@ enum {
 LoopView loop_view_of(Analysis *analysis, Op *loop)
 {
     Map empty = {.arena = analysis->arena};
-    LoopView view = {analysis,
-                     loop,
-                     effects_of(analysis, loop, false),
-                     scalar_flow_of(analysis, loop),
-                     empty,
-                     empty,
-                     empty,
-                     empty,
-                     empty,
-                     0,
-                     0};
+    LoopView view = {
+        .analysis = analysis, .loop = loop, .effects = effects_of(analysis, loop, false)};
+    view.flow = scalar_flow_of(analysis, loop);
+    view.inside = view.fresh = view.symbols = view.by_structure = view.linears = empty;
     FOR_EACH_BLOCK (block, op_region(loop, 0))
         map_put(&view.inside, block, block);
     FOR_EACH_NESTED_OP (op, loop)
@@ -187,11 +180,12 @@ Linear linear_multiply(const Linear *a, const Linear *b)
     return product;
 }
 
-bool is_wide_integer(const Type *type)
+/* An index, or a signless integer of so many bits. */
+static bool has_bits(const Type *type, uint32_t least, uint32_t most)
 {
-    return type->kind == KIND_INDEX_TYPE ||
-           (type->kind == KIND_INTEGER_TYPE && type->high == SIGNLESS && type->value >= 32 &&
-            type->value <= 64);
+    bool is_integer = type->kind == KIND_INDEX_TYPE ||
+                      (type->kind == KIND_INTEGER_TYPE && type->high == SIGNLESS);
+    return is_integer && type_bit_width(type) >= least && type_bit_width(type) <= most;
 }
 
 static Linear computed_linear(LoopView *view, const Op *op)
@@ -219,12 +213,10 @@ static Linear computed_linear(LoopView *view, const Op *op)
     case OP_ARITH_INDEX_CAST:
     case OP_FIR_CONVERT:
     case OP_FIR_NO_REASSOC:
-    case OP_HLFIR_NO_REASSOC: {
-        const Type *from = op->operands[0].value->type;
-        bool is_signed = is_wide_integer(from) ||
-                         (from->kind == KIND_INTEGER_TYPE && !from->high && from->value > 1);
-        return is_signed ? linear_of(view, op->operands[0].value) : (Linear){0};
-    }
+    case OP_HLFIR_NO_REASSOC:
+        return has_bits(op->operands[0].value->type, 2, UINT32_MAX)
+                   ? linear_of(view, op->operands[0].value)
+                   : (Linear){0};
     default:
         return (Linear){0};
     }
@@ -241,7 +233,8 @@ Linear linear_of(LoopView *view, Value *value)
     linear = NEW(view->analysis->arena, Linear);
     if (++view->depth < MOST_DEPTH / 2 && value->def) {
         Value *stored = forwarded_value(&view->flow, value->def);
-        if (stored || is_wide_integer(value->type))
+        /* Narrower integers do wrap in real programs. */
+        if (stored || has_bits(value->type, 32, 64))
             *linear = stored ? linear_of(view, stored) : computed_linear(view, value->def);
     }
     view->depth--;

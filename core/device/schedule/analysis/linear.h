@@ -49,9 +49,6 @@ static inline bool is_defined_inside(const LoopView *view, const Value *value)
     return map_get(&view->inside, value_block(value));
 }
 
-/* An index, or of 32 to 64 bits. Narrower integers do wrap in real programs. */
-bool is_wide_integer(const Type *type);
-
 const Symbol *symbol_of(LoopView *view, Value *value);
 Linear linear_of(LoopView *view, Value *value);
 

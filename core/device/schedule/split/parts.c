@@ -5,6 +5,7 @@
 #include "core/device/schedule/build.h"
 #include "core/device/schedule/split/split.h"
 #include "core/dialect/acc/acc.h"
+#include "core/dialect/fir/types.h"
 #include "core/pass/emit/data_clause.h"
 #include "core/pass/emit/recast.h"
 #include "core/pass/query/fortran.h"
@@ -34,11 +35,10 @@ bool can_carry_out(SplitPlan *plan)
         Value *copy = use->value, *original = acc_entry_var(copy->def);
         Place place = place_of(plan->host.scheduler->context, copy);
         Variable variable;
-        bool fits_slot =
-            place_is_scalar(&place) && original->type == copy->type &&
-            (variable_of(original, &variable)
-                 ? copy->type->kind == KIND_FIR_REF && !copy->type->value && !variable.optional
-                 : copy->type->kind == KIND_MEMREF_TYPE);
+        bool fits_slot = place_is_scalar(&place) && original->type == copy->type &&
+                         (variable_of(original, &variable)
+                              ? fir_is_plain_reference(copy->type) && !variable.optional
+                              : copy->type->kind == KIND_MEMREF_TYPE);
         if (!fits_slot && is_written(plan, copy))
             return false;
     }
@@ -251,10 +251,10 @@ Launches carry_out_split(SplitPlan *plan)
 {
     Scheduler *scheduler = plan->host.scheduler;
     Map empty = {.arena = scheduler->arena};
-    Split split = {plan,
-                   scheduler,
-                   scheduler->context,
-                   plan->host.construct,
+    Split split = {.plan = plan,
+                   .scheduler = scheduler,
+                   .context = scheduler->context,
+                   .construct = plan->host.construct,
                    .clauses = empty,
                    .sections = empty,
                    .part_of = empty,

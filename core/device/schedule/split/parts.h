@@ -6,8 +6,7 @@
 bool can_carry_out(SplitPlan *plan);
 
 /* Replaces the construct with an acc.data that holds its clauses, around a construct for each
- * piece.
- */
+ * piece. */
 Launches carry_out_split(SplitPlan *plan);
 
 /* The same for `kernels` on the cores, where only its parallel loops become constructs. */

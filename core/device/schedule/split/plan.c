@@ -1,8 +1,8 @@
 #include "core/device/schedule/split/plan.h"
 
-#include "core/device/schedule/merge.h"
 #include "core/dialect/acc/acc.h"
 #include "core/dialect/builtin/shaped.h"
+#include "core/dialect/fir/types.h"
 #include "core/pass/query/acc_loops.h"
 #include "core/pass/query/fortran.h"
 
@@ -151,7 +151,7 @@ static bool can_outlive_loop(const SplitPlan *plan, const Op *entry)
     if (op_is(entry, OP_ACC_REDUCTION))
         return acc_entry_var(entry)->type == type;
     return op_is(entry, OP_ACC_PRIVATE) && (!scalar || !scalar->is_exposed) &&
-           type->kind == KIND_FIR_REF && !type->value && is_fortran_scalar(type->type);
+           fir_is_plain_reference(type) && is_fortran_scalar(type->type);
 }
 
 static bool host_can_count(const SplitPlan *plan, const Op *loop)
