@@ -127,11 +127,15 @@ static bool may_link(const Words *command)
            !words_contain(command, "-E");
 }
 
+static bool is_static(const Words *arguments)
+{
+    return words_contain(arguments, "-static") || words_contain(arguments, "-static-pie");
+}
+
 /* It is in a package of its own, beside flang's libraries, and has no static version. */
 static bool can_link_openmp(const Words *arguments)
 {
-    return access(ACCKILN_FLANG_INCLUDE "/../../lib/libomp.so", R_OK) == 0 &&
-           !words_contain(arguments, "-static") && !words_contain(arguments, "-static-pie");
+    return access(ACCKILN_FLANG_INCLUDE "/../../lib/libomp.so", R_OK) == 0 && !is_static(arguments);
 }
 
 static int run_job_in_child(void *arguments)
@@ -165,6 +169,8 @@ static int run_driver(const char *const given[], const Words *arguments, bool ha
     words_push(&command, ACCKILN_FLANG);
     if (may_link(arguments) && can_link_openmp(arguments))
         words_push(&command, format("--config=%s", beside_program(SUPPORT_DIR "/cores.cfg")));
+    else if (may_link(arguments) && is_static(arguments) && offloads_to_cores())
+        die("a program for multicore cannot be linked with -static: OpenMP has no static library");
     if (words_contain(arguments, "-shared") || words_contain(arguments, "--shared"))
         words_push(&command, format("--config=%s", beside_program(SUPPORT_DIR "/shared.cfg")));
     words_push(&command, format("--config=%s", beside_program(SUPPORT_DIR "/acckiln-flang.cfg")));

@@ -103,6 +103,13 @@ bool is_offloading(void)
     return variable(ARCH_VARIABLE);
 }
 
+bool offloads_to_cores(void)
+{
+    bool has_cores;
+    without_cores(variable(ARCH_VARIABLE), &has_cores);
+    return has_cores;
+}
+
 const char *offload_architectures(void)
 {
     return without_cores(variable(ARCH_VARIABLE), &(bool){false});
@@ -113,10 +120,9 @@ const char *pipeline_to_run(void)
     const char *pipeline = variable("ACCKILN_PIPELINE"), *registers = variable(REGISTERS_VARIABLE);
     if (!is_offloading())
         return pipeline ? pipeline : "host-fallback";
-    bool has_cores;
-    const char *usual = !without_cores(variable(ARCH_VARIABLE), &has_cores) ? "multicore"
-                        : has_cores ? "acc-lower-to-openmp,offload"
-                                    : "offload";
+    const char *usual = !offload_architectures() ? "multicore"
+                        : offloads_to_cores()    ? "acc-lower-to-openmp,offload"
+                                                 : "offload";
     return format("%s%s%s", is_on(STDPAR_VARIABLE) ? "acc-stdpar," : "",
                   registers && offload_architectures()
                       ? format("acc-limit-registers{count=%s},", registers)

@@ -10,6 +10,7 @@ bool take_offload_options(Words *arguments);
 
 /* To a device or to the cores. */
 bool is_offloading(void);
+bool offloads_to_cores(void);
 /* Those that need images, such as "sm_80,sm_90"; or NULL. */
 const char *offload_architectures(void);
 const char *pipeline_to_run(void);

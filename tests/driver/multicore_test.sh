@@ -152,5 +152,7 @@ says 'warning: .*double.f90 has directives'
 says 'both.f90:4: launch on the cores'
 
 unset ACCKILN_TRACE
+fails acckiln-flang -static --offload-arch=multicore double.o
+says 'cannot be linked with -static'
 is_silent acckiln-flang both.f90 double.f90 -o plain
 ! ldd plain | grep libomp || fail "a program with no code for the cores needs OpenMP"
