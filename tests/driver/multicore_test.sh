@@ -121,6 +121,12 @@ says 'no file of this program was compiled with --offload-arch=multicore'
 cat >both.f90 <<'END'
 program both
   real :: a(100000)
+  real, allocatable :: none(:)
+  if (command_argument_count() > 0) then
+    !$acc kernels
+    none = a
+    !$acc end kernels
+  end if
   !$acc data copyout(a)
   !$acc kernels
   a = 1
@@ -143,13 +149,15 @@ export ACC_NUM_CORES=2 ACCKILN_TRACE=1
 passes ./both
 ! grep 'on the cores' out || fail "ran on the cores"
 passes env ACC_DEVICE_TYPE=multicore ./both
-says 'both.f90:4: launch on the cores, gangs 2x1x1'
+says 'both.f90:10: launch on the cores, gangs 2x1x1'
 says 'double.f90:[34]: launch on the cores, gangs 2x1x1'
+fails env ACC_DEVICE_TYPE=multicore ./both misfit
+says "both.f90:6: 'none' is not allocated with the size"
 is_silent acckiln-flang -c --offload-arch=multicore double.f90
 is_silent acckiln-flang --offload-arch=emu,multicore both.f90 double.o -o both
 passes ./both
 says 'warning: .*double.f90 has directives'
-says 'both.f90:4: launch on the cores'
+says 'both.f90:10: launch on the cores'
 
 unset ACCKILN_TRACE
 fails acckiln-flang -static --offload-arch=multicore double.o

@@ -128,10 +128,15 @@ Value *emit_fitting_target(Expander *expander, Builder *builder, const Op *assig
         had.extents = wanted.extents;
         return had.extents.rank ? emit_refitted(expander, builder, assign, is_stale, &had) : target;
     }
+    Context *context = builder->context;
+    Place place = place_of(context, op_operand(assign, SLOT_lhs));
+    Str message =
+        arena_format(expander->scratch,
+                     "%s is not allocated with the size that is assigned to it, and code for "
+                     "a device cannot reallocate it; allocate it before the construct",
+                     place_name(context, expander->scratch, &place));
     op_set_attr(build_op(builder, OP_CF_ASSERT, VALUES(emit_negation(builder, is_stale)), NO_TYPES),
-                SLOT_msg,
-                attr_string(builder->context,
-                            STR("a compute construct cannot reallocate an array of the host")));
+                SLOT_msg, attr_string(context, message));
     return target;
 }
 
