@@ -45,6 +45,17 @@ program branches_in_kernels
 30  a(i) = a(i) + j
   end do rows
   if (any(a /= merge(2, 0, expected >= 7 .or. [(i == 1, i = 1, n)]))) error stop 'out of an inner loop'
+  !$acc serial
+  !$acc loop collapse(2)
+  do i = 1, n
+    do j = 1, n
+      a(1) = i * j
+      if (i * j > 201) goto 40
+    end do
+  end do
+40 continue
+  !$acc end serial
+  if (a(1) /= 202) error stop 'out of collapsed loops'
   a = expected
 
   !$acc kernels

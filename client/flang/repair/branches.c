@@ -143,9 +143,13 @@ void repair_branches_from_loops(Source *source)
     for (Statement *directive = source->edge.prev; directive != &source->edge;
          directive = directive->prev) {
         Statement *loop = directive->kind == DIRECTIVE_LOOP ? first_loop_in(directive) : NULL;
-        if (loop && innermost_shared_loop(loop) == loop &&
-            divert_branches(source, directive, loop, &labels))
-            outline(source);
+        if (!loop || !divert_branches(source, directive, loop, &labels))
+            continue;
+        /* The loops are no longer tightly nested, and run in order anyway. */
+        FOR_EACH_ACC_CLAUSE (clause, directive)
+            if (strcmp(clause.name, "collapse") == 0 || strcmp(clause.name, "tile") == 0)
+                remove_clause(source, directive, &clause);
+        outline(source);
     }
 }
 
