@@ -25,8 +25,8 @@ static bool has_directives(const Op *module)
     return false;
 }
 
-/* The call is weak, since a program with no device code links no runtime. flang cannot lower a
- * condition in an llvm.func, so it stands in a function that the constructor calls. */
+/* The call is weak, since a program with no device code links no runtime. The test is a branch, for
+ * flang cannot lower an scf.if in an llvm.func. */
 static bool run(Pass *pass, Op *module)
 {
     Context *context = pass->context;
@@ -36,25 +36,21 @@ static bool run(Pass *pass, Op *module)
         !has_directives(module))
         return true;
     Offload offload = offload_of(context, pass->scratch, module);
-    Op *function =
-        emit_function(context, module, symbol_fresh_name(context, module, STR("acckiln_host_file")),
-                      type_function(context, NO_TYPES, NO_TYPES), module);
-    function_set_linkage(context, function, LLVM_LINKAGE_INTERNAL);
     Builder builder = add_constructor(&offload);
-    emit_call(&builder, symbol_name(function)->str, NO_VALUES, NULL);
-
-    builder =
-        builder_at_end(context, build_block(&builder, op_region(function, 0), NO_TYPES), module);
+    Block *linked = build_block(&builder, builder.block->region, NO_TYPES);
+    Block *done = build_block(&builder, builder.block->region, NO_TYPES);
+    block_insert(done, NULL, builder.before);
+    builder.before = NULL;
     Value *mark = emit_weak_address(&builder, STR("acckiln_host_file_name"));
-    Op *branch = if_begin(&builder, emit_is_allocated(&builder, mark), NO_VALUES);
+    emit_branch(&builder, emit_is_allocated(&builder, mark), linked, done);
+    builder.block = linked;
     /* Without its folder, so that the object is the same in every checkout. */
     Str path = op_source_file(context, module);
     const char *slash = memrchr(path.data, '/', path.size);
     Str name = slash ? str_between(slash + 1, path.data + path.size) : path;
     emit_runtime_call(&builder, NOTE_FILE, VALUES(emit_string(&offload, &builder, name)), NULL);
     function_set_linkage(context, symbol_find(context, module, note), LLVM_LINKAGE_EXTERN_WEAK);
-    if_end(&builder, branch, NO_VALUES);
-    build_op(&builder, OP_FUNC_RETURN, NO_VALUES, NO_TYPES);
+    emit_jump(&builder, done, NO_VALUES);
     return true;
 }
 
