@@ -2,6 +2,7 @@
  * arguments or has no need to: constants, shapes and bounds, the addresses of globals that the
  * device has, and views of those. An original that has no other use goes. */
 #include "core/dialect/acc/acc.h"
+#include "core/pass/emit/region.h"
 #include "core/pass/passes.h"
 #include "core/pass/query/symbol_uses.h"
 
@@ -135,14 +136,6 @@ static void copy_pending(Sinker *sinker)
     }
 }
 
-static bool is_unused(const Op *op)
-{
-    for (uint32_t i = 0; i < op->result_count; i++)
-        if (op->results[i].uses)
-            return false;
-    return true;
-}
-
 static void sink_into(Sinker *sinker, Op *construct)
 {
     sinker->construct = construct;
@@ -159,7 +152,7 @@ static void sink_into(Sinker *sinker, Op *construct)
     }
     while (sinker->originals.count) {
         Op *original = sinker->originals.items[--sinker->originals.count];
-        if (is_unused(original))
+        if (op_is_unused(original))
             op_erase(original);
     }
 }

@@ -193,7 +193,7 @@ static const char *obstacle(const Op *loop)
     if (devices_with(loop, SLOT_tile_values) != 1U << ACC_DEVICE_TYPE_NONE)
         return "its sizes depend on the device type; run acc-resolve-device-type first";
     FOR_EACH_OPERAND (use, op_operands(loop, SLOT_tile_values))
-        if (use->value->type->high != SIGNLESS)
+        if (!has_no_sign(use->value->type))
             return "a size is neither an index nor a signless integer";
     return NULL;
 }

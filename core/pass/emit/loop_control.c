@@ -16,9 +16,7 @@ Range loop_range(const Op *loop, uint32_t dimension)
 
 static bool can_count(const Type *type)
 {
-    return type->kind == KIND_INDEX_TYPE ||
-           (type->kind == KIND_INTEGER_TYPE && type->high == SIGNLESS && type->value > 1 &&
-            type->value <= 128);
+    return type->kind == KIND_INDEX_TYPE || is_computable_integer(type);
 }
 
 bool loop_check_control(Context *context, const Op *loop)

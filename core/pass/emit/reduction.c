@@ -26,9 +26,7 @@ static OpCode operator_code(int64_t kind, const Type *type)
 {
     switch (type->kind) {
     case KIND_INTEGER_TYPE:
-        return type->high == SIGNLESS && type->value > 1 && type->value <= 128
-                   ? operators[kind].on_integer
-                   : OP_UNKNOWN;
+        return is_computable_integer(type) ? operators[kind].on_integer : OP_UNKNOWN;
     case KIND_FLOAT_TYPE:
         return operators[kind].on_float;
     case KIND_COMPLEX_TYPE:
@@ -74,7 +72,7 @@ Value *emit_identity(Builder *builder, int64_t kind, Value *original)
     int8_t identity = operators[kind].identity;
     switch (type->kind) {
     case KIND_INTEGER_TYPE: {
-        UnsignedWide least = (UnsignedWide)1 << (type->value - 1);
+        UnsignedWide least = (UnsignedWide)1 << (type_bit_width(type) - 1);
         return emit_int(builder, type,
                         extreme ? (Wide)(least - (kind == ACC_OPERATOR_MIN)) : identity);
     }

@@ -1,5 +1,7 @@
 #include "core/pass/emit/region.h"
 
+#include "core/pass/query/fortran.h"
+
 static bool leaves_region(const Op *terminator)
 {
     return op_is(terminator, OP_ACC_YIELD) || op_is(terminator, OP_ACC_TERMINATOR);
@@ -75,16 +77,19 @@ bool inline_region(Builder *builder, Region *region, Types types, Value **result
     return true;
 }
 
-static bool is_dead(const Op *op)
+bool op_is_unused(const Op *op)
 {
-    /* flang loads a descriptor to work out a clause's bounds, even of an absent argument. */
-    bool plain_load = op_is(op, OP_FIR_LOAD) && !op->operands[0].value->type->value;
-    if (!op || !op->block || op->region_count || !(plain_load || op_has(op, TRAIT_PURE)))
-        return false;
     for (uint32_t i = 0; i < op->result_count; i++)
         if (op->results[i].uses)
             return false;
     return true;
+}
+
+static bool is_dead(const Op *op)
+{
+    /* flang loads a descriptor to work out a clause's bounds, even of an absent argument. */
+    return op && op->block && !op->region_count &&
+           (op_is_plain_load(op) || op_has(op, TRAIT_PURE)) && op_is_unused(op);
 }
 
 void erase_with_dead_operands(Arena *scratch, Op *op)

@@ -16,3 +16,5 @@ Types yielded_types(Arena *arena, const Region *region);
 void erase_if_dead(Arena *scratch, Value *value);
 /* Erases an op, and then what only it used. */
 void erase_with_dead_operands(Arena *scratch, Op *op);
+/* Whether none of its results has a use. */
+bool op_is_unused(const Op *op);

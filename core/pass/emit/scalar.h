@@ -3,6 +3,19 @@
 
 #include "core/ir/builder.h"
 
+/* Whether an integer or an index has no signedness of its own, as arith's ops ask. */
+static inline bool has_no_sign(const Type *type)
+{
+    return type->high == SIGNLESS;
+}
+
+/* A signless integer of 2 to 128 bits. */
+static inline bool is_computable_integer(const Type *type)
+{
+    return type->kind == KIND_INTEGER_TYPE && has_no_sign(type) && type_bit_width(type) > 1 &&
+           type_bit_width(type) <= 128;
+}
+
 /* Whether the value is an integer constant; if so, sets `number`. */
 bool constant_int(const Value *value, int64_t *number);
 

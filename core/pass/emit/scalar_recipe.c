@@ -1,5 +1,6 @@
 #include "core/pass/emit/scalar_recipe.h"
 
+#include "core/dialect/fir/types.h"
 #include <ctype.h>
 
 #include "core/dialect/acc/acc.h"
@@ -63,7 +64,7 @@ static Str recipe_name(Context *context, Arena *arena, const RecipeKey *key)
                           : type->kind == KIND_FIR_PTR ? "ptr"
                                                        : "heap";
     return arena_format(arena, "%s_%s%s_%s%s", kind, key->optional ? "optional_" : "", address,
-                        element, type->value ? "_volatile" : "");
+                        element, fir_is_volatile(type) ? "_volatile" : "");
 }
 
 static Value *emit_storage(Builder *builder, Type *type)
@@ -71,8 +72,8 @@ static Value *emit_storage(Builder *builder, Type *type)
     if (type->kind == KIND_MEMREF_TYPE)
         return build_value(builder, OP_MEMREF_ALLOCA, NO_VALUES, type);
     Value *slot = emit_stack_slot(builder, type->type);
-    return type->value ? build_value(builder, OP_FIR_VOLATILE_CAST, VALUES(slot), type)
-                       : emit_convert(builder, slot, type);
+    return fir_is_volatile(type) ? build_value(builder, OP_FIR_VOLATILE_CAST, VALUES(slot), type)
+                                 : emit_convert(builder, slot, type);
 }
 
 static void emit_transfer(Builder *builder, const RecipeKey *key, Value *source, Value *target)

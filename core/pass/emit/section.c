@@ -1,5 +1,6 @@
 #include "core/pass/emit/section.h"
 
+#include "core/dialect/fir/types.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/scalar.h"
@@ -10,7 +11,7 @@ const char *section_obstacle(const Variable *variable, Uses bounds)
     uint32_t rank = array ? array->int_count : 0;
     if (variable->polymorphic || element->kind == KIND_NONE_TYPE)
         return "its type is known only at run time";
-    if (array && (array->value || rank > MAX_RANK))
+    if (array && (fir_is_assumed_rank(array) || rank > MAX_RANK))
         return "its rank is known only at run time";
     if (element->kind == KIND_FIR_CHAR && element->high == DYNAMIC_SIZE)
         return "its length is known only at run time";
@@ -18,7 +19,7 @@ const char *section_obstacle(const Variable *variable, Uses bounds)
         if (!op_is(bound->value->def, OP_ACC_BOUNDS))
             return "its bounds do not come from acc.bounds";
         FOR_EACH_OPERAND (limit, op_all_operands(bound->value->def))
-            if (limit->value->type->high != SIGNLESS)
+            if (!has_no_sign(limit->value->type))
                 return "its bounds are not signless integers";
     }
     for (uint32_t i = 0; i < rank && !variable->boxed; i++)

@@ -1,10 +1,11 @@
 #include "core/pass/emit/sink.h"
 
+#include "core/pass/query/fortran.h"
+
 bool op_only_evaluates(const Op *root)
 {
     for (const Op *op = root; op; op = op_walk_next(op, root)) {
-        bool is_plain_load = op_is(op, OP_FIR_LOAD) && !op->operands[0].value->type->value;
-        if (!is_plain_load && !op_has(op, TRAIT_PURE) && !op_is(op, OP_FIR_IF) &&
+        if (!op_is_plain_load(op) && !op_has(op, TRAIT_PURE) && !op_is(op, OP_FIR_IF) &&
             !op_is(op, OP_FIR_RESULT))
             return false;
     }

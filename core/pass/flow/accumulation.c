@@ -17,7 +17,8 @@ static const Use *only_use(const Value *value)
 
 static bool is_truth(const Type *type)
 {
-    return type->kind == KIND_FIR_LOGICAL || (type->kind == KIND_INTEGER_TYPE && type->value == 1);
+    return type->kind == KIND_FIR_LOGICAL ||
+           (type->kind == KIND_INTEGER_TYPE && type_bit_width(type) == 1);
 }
 
 /* A change of precision only rounds, as a reduction's order does. */

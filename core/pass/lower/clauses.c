@@ -5,6 +5,7 @@
  * yield the original. So other Fortran variables get storage made from their types. */
 #include "core/dialect/fir/types.h"
 #include "core/ir/symbol.h"
+#include "core/pass/emit/host_link.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/reduction.h"
 #include "core/pass/emit/region.h"
@@ -12,13 +13,6 @@
 #include "core/pass/lower/lowering.h"
 #include "core/pass/query/acc_loops.h"
 #include "core/pass/query/storage.h"
-
-const char *entry_name(Lowering *lowering, const Op *entry)
-{
-    const Attr *name = op_attr(entry, SLOT_name);
-    return name ? arena_format(lowering->scratch, "'%.*s'", STR_ARGS(name->str)).data
-                : "a variable";
-}
 
 /* flang's yields a plain reference for a volatile or equivalenced variable. */
 static bool yields_its_type(Lowering *lowering, const Op *recipe)
@@ -200,4 +194,27 @@ bool lower_private_clauses(Lowering *lowering, Builder *builder, Op *construct, 
                               cleanups))
                 return false;
     return true;
+}
+
+/* A Fortran scalar with no data clause is firstprivate in a parallel or serial construct, and a DO
+ * variable is private in any compute construct. flang says neither. Only a scalar that the
+ * construct may change needs the copy; what only a reduction changes is shared, so that its result
+ * gets out. */
+void privatize_implicit_scalars(Lowering *lowering, Builder *builder, Op *construct)
+{
+    Captures captures =
+        captures_with_host_variables(&lowering->visible, lowering->scratch, construct, false);
+    VEC_FOR_EACH (capture, &captures.list) {
+        Cleanup cleanup = {0};
+        Value *value = (*capture)->variable;
+        if (!(*capture)->written || !op_is_declare(value->def) ||
+            current_copy(lowering, value) != value ||
+            !is_unshared_scalar(&lowering->visible, construct, *capture) ||
+            !variable_of(value, &cleanup.variable))
+            continue;
+        warn_if_sum_is_lost(lowering->context, lowering->scratch, &lowering->sums, construct,
+                            *capture);
+        bind_fortran_copy(lowering, builder, &cleanup.variable,
+                          emit_fortran_copy(lowering, builder, &cleanup, true));
+    }
 }

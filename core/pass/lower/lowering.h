@@ -1,5 +1,7 @@
 /* What the files of this folder share. One walk visits parents first, so by the time it reaches a
- * construct, the clauses of those around it have become plain variables. */
+ * construct, the clauses of those around it have become plain variables.
+ *
+ * Calls go one way: from walk.c to the rewrites, and from all of them to lowering.c. */
 #pragma once
 
 #include "core/dialect/acc/acc.h"
@@ -54,11 +56,7 @@ struct Cleanup {
 
 typedef VEC(Cleanup) Cleanups;
 
-/* walk.c */
-bool acc_rewrite_for_threads(Pass *pass, Op *function, ThreadHooks *hooks);
-/* Host fallback for code that each of the host's threads runs: of the ops in `chosen`, as in
- * acc_fall_back_chosen, or of all if that is NULL. */
-bool acc_fall_back_in_threads(Pass *pass, Op *root, const Map *chosen, ThreadHooks *hooks);
+/* lowering.c */
 /* The private copy that stands for a variable here, or the variable. */
 Value *current_copy(const Lowering *lowering, Value *value);
 /* Makes uses of `variable` in the rest of the current construct use `copy`. */
@@ -67,11 +65,20 @@ void bind_copy(Lowering *lowering, Value *variable, Value *copy);
 void replace_entry(Lowering *lowering, Op *entry, Value *replacement, const Op *within);
 /* Moves an op to the frame if it is a stack slot of constant size. */
 void hoist_stack_slot(Lowering *lowering, Op *op);
+/* Whether storage for the variable is small enough for the stack. */
+bool fits_on_stack(const Variable *variable);
+/* "'a(1:n)'", or "a variable". */
+const char *entry_name(Lowering *lowering, const Op *entry);
+
+/* walk.c */
+bool acc_rewrite_for_threads(Pass *pass, Op *function, ThreadHooks *hooks);
+/* Host fallback for code that each of the host's threads runs: of the ops in `chosen`, as in
+ * acc_fall_back_chosen, or of all if that is NULL. */
+bool acc_fall_back_in_threads(Pass *pass, Op *root, const Map *chosen, ThreadHooks *hooks);
 
 /* clauses.c: the builder is before the construct. */
 bool lower_private_clauses(Lowering *lowering, Builder *builder, Op *construct, Cleanups *cleanups);
-/* "'a(1:n)'", or "a variable". */
-const char *entry_name(Lowering *lowering, const Op *entry);
+void privatize_implicit_scalars(Lowering *lowering, Builder *builder, Op *construct);
 
 /* Whether the copies of a private, firstprivate or reduction clause depend on the original's value.
  */
@@ -80,9 +87,6 @@ bool clause_reads_original(Context *context, Op *entry);
 bool check_copyable(Lowering *lowering, const Cleanup *cleanup);
 /* Makes `storage` stand for the clause's variable, and returns what its result becomes. */
 Value *adopt_copy(Lowering *lowering, Builder *builder, const Cleanup *cleanup, Value *storage);
-
-/* implicit_scalars.c */
-void privatize_implicit_scalars(Lowering *lowering, Builder *builder, Op *construct);
 
 /* recipe.c. These return NULL or false after an error. */
 Value *private_from_recipe(Lowering *lowering, Builder *builder, Cleanup *cleanup);
@@ -102,8 +106,6 @@ Op *bind_fortran_copy(Lowering *lowering, Builder *builder, const Variable *vari
 
 /* snapshot.c: saves a variable's value and lets the construct work on the variable itself. */
 void begin_snapshot(Lowering *lowering, Builder *builder, Cleanup *cleanup);
-/* Whether storage for the variable is small enough for the stack. */
-bool fits_on_stack(const Variable *variable);
 
 /* loop.c */
 bool replace_loop(Lowering *lowering, Op *loop);

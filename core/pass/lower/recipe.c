@@ -30,7 +30,7 @@ static bool is_plain_bounds(const Op *bounds)
     if (!op_is(bounds, OP_ACC_BOUNDS))
         return false;
     FOR_EACH_OPERAND (use, op_all_operands(bounds))
-        if (use->value->type->high != SIGNLESS)
+        if (!has_no_sign(use->value->type))
             return false;
     return true;
 }

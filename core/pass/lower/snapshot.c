@@ -10,13 +10,6 @@
 #include "core/pass/emit/scalar.h"
 #include "core/pass/emit/section.h"
 #include "core/pass/lower/lowering.h"
-#include "core/pass/query/sizes.h"
-
-bool fits_on_stack(const Variable *variable)
-{
-    return !variable->resizable &&
-           storage_bytes(variable->stored, MOST_STACK_BYTES) <= MOST_STACK_BYTES;
-}
 
 static int64_t operator_of(const Cleanup *cleanup)
 {

@@ -4,55 +4,9 @@
 #include "core/pass/emit/overlaps.h"
 #include "core/pass/emit/region.h"
 #include "core/pass/emit/scalar.h"
-#include "core/pass/emit/slot.h"
 #include "core/pass/lower/lowering.h"
 #include "core/pass/query/symbol_uses.h"
 #include "core/pass/repair/repair.h"
-
-Value *current_copy(const Lowering *lowering, Value *value)
-{
-    for (Value *copy; lowering->copied.count && (copy = map_get(&lowering->copies, value));)
-        value = copy;
-    return value;
-}
-
-void bind_copy(Lowering *lowering, Value *variable, Value *copy)
-{
-    if (variable == copy)
-        return;
-    map_put(&lowering->copies, variable, copy);
-    VEC_PUSH(lowering->scratch, &lowering->copied, variable);
-}
-
-/* flang does not say again that a component is a target, and a copy of it is part of none. */
-static void note_redeclaration(Lowering *lowering, Op *user, const Op *entry)
-{
-    if (!op_is_declare(user))
-        return;
-    map_put(&lowering->redeclared, user, user);
-    if (acc_is_private_entry(entry) && address_is_target(lowering->context, acc_entry_var(entry)))
-        declare_as_target(lowering->context, user);
-}
-
-void replace_entry(Lowering *lowering, Op *entry, Value *replacement, const Op *within)
-{
-    FOR_EACH_USE (use, op_result(entry, 0)) {
-        if (within && !op_contains(within, use->op))
-            continue;
-        note_redeclaration(lowering, use->op, entry);
-        if (op_is(use->op, OP_FIR_BOX_ADDR) || op_is(use->op, OP_FIR_CONVERT))
-            FOR_EACH_USE (further, op_result(use->op, 0))
-                note_redeclaration(lowering, further->op, entry);
-        use_set(use, replacement);
-    }
-}
-
-void hoist_stack_slot(Lowering *lowering, Op *op)
-{
-    bool stays = lowering->threads && lowering->rewrite == REWRITE_FOR_THREADS;
-    if (!stays && is_fixed_stack_slot(op))
-        move_stack_slot(lowering->context, lowering->scratch, op, lowering->frame);
-}
 
 /* With the clause gone, flang's second declaration says nothing new, and it would hide from alias
  * analysis and the debugger that this is the same variable. */

@@ -6,6 +6,11 @@ enum {
     MOST_COMPONENTS = 1000
 };
 
+bool op_is_plain_load(const Op *op)
+{
+    return op_is(op, OP_FIR_LOAD) && !fir_is_volatile(op->operands[0].value->type);
+}
+
 Op *declaration_of(Value *value)
 {
     for (int step = 0; step < MAX_NESTING && op_has(value->def, TRAIT_ACC_ENTRY); step++)

@@ -32,6 +32,9 @@ static inline bool op_is_declare(const Op *op)
     return op_is(op, OP_HLFIR_DECLARE) || op_is(op, OP_FIR_DECLARE);
 }
 
+/* A fir.load of memory that is not volatile, which may move or go. */
+bool op_is_plain_load(const Op *op);
+
 /* Of a declared variable, the result that carries its shape; any other value is its own. */
 static inline Value *whole_declared(Value *value)
 {

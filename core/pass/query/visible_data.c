@@ -150,7 +150,7 @@ static const Op *host_declaration(VisibleData *visible, Op *declare)
     if (!op_is_declare(declare))
         return NULL;
     Op *function = op_enclosing(declare, TRAIT_ISOLATED);
-    Attr *symbol = function ? dict_get(function->extra, STR("fir.host_symbol")) : NULL;
+    Attr *symbol = function ? dict_get(function->extra, FIR_HOST_SYMBOL) : NULL;
     if (symbol && symbol->kind == KIND_SYMBOL && !map_get(&visible->of_hosts, symbol)) {
         map_put(&visible->of_hosts, symbol, symbol);
         const Op *host = symbol_resolve(visible->context, function, symbol);
