@@ -31,6 +31,7 @@ contains
       end do
     end do
     total = 0
+    !$acc
     !$acc parallel loop collapse(2) private(total) reduction(+:total) async(1) async(1)
     do j = 1, 6
       !$acc loop vector private(pair, pair)

@@ -126,6 +126,9 @@ static void end_line(Reader *reader)
     Statement *first = before->next;
     for (Statement *statement = first; statement != &source->edge; statement = statement->next)
         classify(source, statement);
+    /* flang refuses a sentinel with nothing after it, as a macro may leave one. It is not kept. */
+    source->edits += first == &source->edge && reader->sentinel;
+    reader->sentinel = NULL;
     if (first == &source->edge || !reader->original)
         return;
     Line *line = find_line(reader->original, str_from(first->position.file), first->position.line);
