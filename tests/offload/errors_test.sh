@@ -48,6 +48,13 @@ case ('visible')
   a(1) = 1
   !$acc end serial
   !$acc end data
+case ('resize')
+  block
+    real, allocatable :: b(:)
+    !$acc kernels
+    b = a
+    !$acc end kernels
+  end block
 end select
 print '(a,i0)', 'type ', acc_get_device_type()
 end
@@ -68,6 +75,9 @@ reports "at .*faults.f90:15: 'a' is not present" ./a.out update
 reports 'in acc_update_device: the data of 32 bytes at .* is not present' ./a.out routine
 reports 'in acc_set_device_num: no device number 1' ./a.out number
 reports "at .*faults.f90:2[345]: 'a\(1:2\)' is on the device in parts that lie apart" ./a.out apart
+
+fails env ACC_DEVICE_TYPE=host ./a.out resize
+says 'faults.f90:[0-9]+.: a compute construct cannot reallocate'
 
 succeeds ./a.out half
 says "^OpenACC warning at .*faults.f90:3[79]: only part of 'a' is on the device"

@@ -129,6 +129,8 @@ Value *share_around_section(Lowering *lowering, Builder *builder, Op *construct,
 
 /* runtime.c: builds what an acc.set must still do, before it. */
 bool keep_default_async(Lowering *lowering, Op *set);
+/* Makes a cf.assert of a Fortran file report as a runtime error does. */
+void replace_assertion(Lowering *lowering, Op *assertion);
 
 /* atomic.c */
 bool replace_atomic(Lowering *lowering, Op *atomic);

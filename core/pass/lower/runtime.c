@@ -1,8 +1,9 @@
-/* The one directive that a program on the host can observe: `set default_async`, through
- * acc_get_default_async. The call is weak, because a program that never asks links no runtime. */
+/* The calls of a runtime that host code of a Fortran file needs. */
 #include "core/ir/symbol.h"
 #include "core/pass/emit/call.h"
 #include "core/pass/emit/fir.h"
+#include "core/pass/emit/pointer.h"
+#include "core/pass/emit/scalar.h"
 #include "core/pass/lower/lowering.h"
 
 static Op *declare_setter(Context *context, Op *module, Op *origin, Type *type)
@@ -16,6 +17,8 @@ static Op *declare_setter(Context *context, Op *module, Op *origin, Type *type)
     return setter;
 }
 
+/* The one directive that a program on the host can observe: `set default_async`, through
+ * acc_get_default_async. The call is weak, because a program that never asks links no runtime. */
 bool keep_default_async(Lowering *lowering, Op *set)
 {
     Context *context = lowering->context;
@@ -40,4 +43,41 @@ bool keep_default_async(Lowering *lowering, Op *set)
     guard_end(&builder, linked, NO_VALUES);
     guard_end(&builder, asked, NO_VALUES);
     return true;
+}
+
+static Value *emit_c_string(Lowering *lowering, Builder *builder, Str text)
+{
+    Context *context = lowering->context;
+    Str ended = arena_format(lowering->scratch, "%.*s", STR_ARGS(text));
+    ended.size++;
+    Type *type = INTERN(context, .kind = KIND_FIR_CHAR, .value = 1, .high = (int64_t)ended.size);
+    Op *literal = build_op(builder, OP_FIR_STRING_LIT, NO_VALUES, TYPES(type));
+    op_set_attr(literal, SLOT_value, attr_string(context, ended));
+    op_set_attr(literal, SLOT_size, attr_integer(context, context->types[TYPE_I64], ended.size));
+    Value *slot = emit_stack_slot(builder, type);
+    emit_store(builder, op_result(literal, 0), slot);
+    return emit_convert(builder, slot, fir_wrap(context, KIND_FIR_REF, context->types[TYPE_I8]));
+}
+
+/* flang's own code for it aborts with the message still in the buffer of the standard output. */
+void replace_assertion(Lowering *lowering, Op *assertion)
+{
+    Context *context = lowering->context;
+    if (!is_flang_module(op_enclosing(assertion, TRAIT_SYMBOL_TABLE)))
+        return;
+    Builder builder = builder_before(context, assertion);
+    Value *holds = assertion->operands[0].value;
+    Guard fails = guard_begin(
+        &builder,
+        emit_binary(&builder, OP_ARITH_XORI, holds, emit_int(&builder, holds->type, true)),
+        NO_VALUES);
+    SourcePlace place = op_source_place(context, assertion);
+    Value *arguments[3];
+    arguments[0] = emit_c_string(lowering, &builder, op_attr(assertion, SLOT_msg)->str);
+    arguments[1] = emit_c_string(lowering, &builder, place.file);
+    arguments[2] = emit_int(&builder, context->types[TYPE_I32], place.line);
+    emit_call(&builder, STR("_FortranAReportFatalUserError"),
+              (Values){arguments, COUNT_OF(arguments)}, NULL);
+    guard_end(&builder, fails, NO_VALUES);
+    op_erase(assertion);
 }

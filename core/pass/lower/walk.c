@@ -263,7 +263,9 @@ static bool lower_op(Lowering *lowering, Op *op)
     if (op_has(op, TRAIT_HLFIR_STATEMENT) && lowering->rewrite == REWRITE_FALLBACK &&
         !op_enclosing(op, TRAIT_HLFIR_STATEMENT))
         show_overlaps(&lowering->components.analysis, op);
-    if (lowering->rewrite == REWRITE_FALLBACK)
+    if (lowering->rewrite == REWRITE_FALLBACK && op_is(op, OP_CF_ASSERT))
+        replace_assertion(lowering, op);
+    else if (lowering->rewrite == REWRITE_FALLBACK)
         repair_rearrangement(lowering->context, op);
     return true;
 }
