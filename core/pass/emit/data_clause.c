@@ -96,7 +96,7 @@ bool variable_has_known_size(Value *value)
     Value *extents[MAX_RANK];
     if (!variable_of(value, &variable) || !variable.array)
         return value->type->kind != KIND_LLVM_PTR;
-    if (variable.array->value || variable.array->int_count > MAX_RANK)
+    if (fir_is_assumed_rank(variable.array) || variable.array->int_count > MAX_RANK)
         return variable.boxed;
     find_extents(&variable, extents);
     for (uint32_t i = 0; i < variable.array->int_count; i++) {

@@ -13,7 +13,7 @@ const char *section_obstacle(const Variable *variable, Uses bounds)
         return "its type is known only at run time";
     if (array && (fir_is_assumed_rank(array) || rank > MAX_RANK))
         return "its rank is known only at run time";
-    if (element->kind == KIND_FIR_CHAR && element->high == DYNAMIC_SIZE)
+    if (element->kind == KIND_FIR_CHAR && fir_string_length(element) == DYNAMIC_SIZE)
         return "its length is known only at run time";
     FOR_EACH_OPERAND (bound, bounds) {
         if (!op_is(bound->value->def, OP_ACC_BOUNDS))

@@ -2,6 +2,8 @@
  * their subscripts has a negative term. That is false wherever CSHIFT wraps around, and for every
  * lower bound below 1, and LLVM then reads other elements. So RESHAPE gets arrays that start at 1,
  * and CSHIFT becomes an hlfir.elemental here. */
+#include <assert.h>
+
 #include "core/dialect/hlfir/types.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/pointer.h"
@@ -58,17 +60,18 @@ static Value *emit_string_length(Builder *builder, Value *array)
     Type *index = builder->context->types[TYPE_INDEX];
     if (element->kind != KIND_FIR_CHAR)
         return NULL;
-    if (element->high != DYNAMIC_SIZE)
-        return emit_index(builder, element->high);
+    if (fir_string_length(element) != DYNAMIC_SIZE)
+        return emit_index(builder, fir_string_length(element));
     if (is_value(array))
         return build_value(builder, OP_HLFIR_GET_LENGTH, VALUES(array), index);
     Value *bytes = build_value(builder, OP_FIR_BOX_ELESIZE, VALUES(array), index);
-    return emit_binary(builder, OP_ARITH_DIVUI, bytes, emit_index(builder, element->value));
+    return emit_binary(builder, OP_ARITH_DIVUI, bytes,
+                       emit_index(builder, hlfir_character_kind(array->type)));
 }
 
 static bool is_polymorphic(const Value *array)
 {
-    return is_value(array) ? array->type->value : array->type->kind == KIND_FIR_CLASS;
+    return hlfir_is_polymorphic(array->type) || array->type->kind == KIND_FIR_CLASS;
 }
 
 /* The type that HLFIR gives one element of the array. */
@@ -79,8 +82,9 @@ static Type *part_type(Context *context, const Value *array)
         return fir_is_trivial(element) ? element
                                        : INTERN(context, .kind = KIND_HLFIR_EXPR, .type = element,
                                                 .value = is_polymorphic(array));
-    if (element->kind == KIND_FIR_CHAR && element->high == DYNAMIC_SIZE)
-        return INTERN(context, .kind = KIND_FIR_BOXCHAR, .value = element->value);
+    if (element->kind == KIND_FIR_CHAR && fir_string_length(element) == DYNAMIC_SIZE)
+        return INTERN(context, .kind = KIND_FIR_BOXCHAR,
+                      .value = hlfir_character_kind(array->type));
     return INTERN(context, .kind = is_polymorphic(array) ? KIND_FIR_CLASS : KIND_FIR_REF,
                   .type = element, .value = fir_is_volatile(array->type));
 }
@@ -142,6 +146,7 @@ static void expand_cshift(Builder *builder, Op *cshift, uint32_t along)
     Value *sizes[MAX_RANK], *at[MAX_RANK], *others[MAX_RANK];
     for (uint32_t i = 0; i < rank; i++)
         sizes[i] = emit_size(builder, array, i);
+    assert(along < rank);
     Value *size = sizes[along];
     if (!hlfir_rank(shifts->type))
         shift = emit_least_shift(builder, emit_part(builder, shifts, NO_VALUES, NULL), size);

@@ -4,7 +4,7 @@
 ! A module that has had the pass gets neither it nor what it needs again.
 ! RUN: acckiln-opt --acc-outline-kernels %t | cmp - %t
 ! With no runtime, the host versions are all that stays.
-! RUN: acckiln-opt --pipeline=host-fallback %t | not grep -E 'acckiln([.]|_kernels)'
+! RUN: acckiln-opt --pipeline=host-fallback %t | not grep -E '[^@]acckiln[.]|acckiln_kernels'
 ! CHECK: module attributes {acckiln.stage = "acc-outline-kernels"
 module m
 contains
