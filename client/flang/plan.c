@@ -64,7 +64,7 @@ static bool read_compilation(Compilation *compilation, const Words *arguments)
         size += strlen(*words) + (flag.size > 1 ? strlen(words[1]) : 0);
     }
     struct stat status;
-    return sources == 1 && actions == 1 && size < MAX_COMMAND_SIZE &&
+    return compilation->source && sources == 1 && actions == 1 && size < MAX_COMMAND_SIZE &&
            stat(compilation->source, &status) == 0 && S_ISREG(status.st_mode);
 }
 

@@ -13,10 +13,6 @@
 
 #define SCRATCH_NAME "/acckiln-flang-"
 
-enum {
-    PIPE_SIZE = 1 << 20
-};
-
 void process_prepare(void)
 {
     signal(SIGCHLD, SIG_DFL); /* were it ignored, no child's status could be had */
@@ -106,7 +102,6 @@ FILE *open_pipe(const char *mode, int *other_end)
     FILE *stream = pipe2(ends, O_CLOEXEC) == 0 ? fdopen(ends[own], mode) : NULL;
     if (!stream)
         die("cannot create a pipe: %s", strerror(errno));
-    fcntl(ends[own], F_SETPIPE_SZ, PIPE_SIZE);
     *other_end = ends[!own];
     return stream;
 }
