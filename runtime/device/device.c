@@ -95,12 +95,13 @@ bool acckiln_device_start_copy(Device *device, DeviceQueue *queue, const DeviceC
 {
     if (copy->size == 0)
         return true;
-    size_t rows = copy->rows ? copy->rows : 1, planes = copy->planes ? copy->planes : 1;
-    LaidOutCopy laid_out = {
-        copy->kind,
-        {copy->to, copy->size, rows, planes, copy->to_pitch, copy->to_plane_pitch},
-        {(char *)copy->from, copy->size, rows, planes, copy->from_pitch, copy->from_plane_pitch},
-    };
+    LaidOutCopy laid_out = {copy->kind, layout_of_bytes(copy->to, copy->size),
+                            layout_of_bytes((char *)copy->from, copy->size)};
+    for (int i = 0; i < COPY_RANK && copy->counts[i]; i++) {
+        laid_out.to.counts[i] = laid_out.from.counts[i] = copy->counts[i];
+        laid_out.to.pitches[i] = copy->to_pitches[i];
+        laid_out.from.pitches[i] = copy->from_pitches[i];
+    }
     if ((queue && !acckiln_device_finish(device)) ||
         !device->backend->copy(device, queue, &laid_out))
         return false;

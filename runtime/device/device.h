@@ -12,6 +12,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "runtime/device/layout.h"
+
 typedef struct Device Device;
 typedef struct DeviceQueue DeviceQueue;
 typedef struct DeviceModule DeviceModule;
@@ -79,14 +81,14 @@ typedef enum CopyKind {
     COPY_VALUE_TO_DEVICE,
 } CopyKind;
 
-/* `planes` times `rows` runs of `size` bytes, whose starts are a pitch apart. No two overlap. */
+/* Runs of `size` bytes, whose starts are a pitch apart in each dimension. No two overlap. */
 typedef struct DeviceCopy {
     CopyKind kind;
     void *to;
     const void *from;
     size_t size;
-    size_t rows, to_pitch, from_pitch;               /* all 0 for one run */
-    size_t planes, to_plane_pitch, from_plane_pitch; /* all 0 for one plane */
+    size_t counts[COPY_RANK]; /* 0 for a dimension that it does not have */
+    size_t to_pitches[COPY_RANK], from_pitches[COPY_RANK];
 } DeviceCopy;
 
 bool acckiln_device_copy(Device *device, DeviceQueue *queue, const DeviceCopy *copy);

@@ -5,35 +5,47 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The bytes are numbered in the order of their planes and rows, as they lie once packed. */
+enum {
+    COPY_RANK = 3 /* so a face of an array of rank 4 is one copy */
+};
+
+/* Runs of `size` bytes, whose starts are a pitch apart in each dimension. The bytes are numbered as
+ * they lie once packed, with the first dimension fastest. */
 typedef struct CopyLayout {
     char *start;
-    size_t size, rows, planes;
-    size_t pitch, plane_pitch;
+    size_t size;
+    size_t counts[COPY_RANK], pitches[COPY_RANK];
 } CopyLayout;
 
 static inline CopyLayout layout_of_bytes(char *start, size_t size)
 {
-    return (CopyLayout){start, size, 1, 1, size, size};
+    return (CopyLayout){.start = start, .size = size, .counts = {1, 1, 1}};
 }
 
 static inline size_t layout_bytes(const CopyLayout *layout)
 {
-    return layout->size * layout->rows * layout->planes;
+    size_t bytes = layout->size;
+    for (int i = 0; i < COPY_RANK; i++)
+        bytes *= layout->counts[i];
+    return bytes;
 }
 
 static inline char *layout_address(const CopyLayout *layout, size_t byte)
 {
-    size_t row = byte / layout->size;
-    return layout->start + row / layout->rows * layout->plane_pitch +
-           row % layout->rows * layout->pitch + byte % layout->size;
+    size_t run = byte / layout->size;
+    char *address = layout->start + byte % layout->size;
+    for (int i = 0; i < COPY_RANK && run; run /= layout->counts[i++])
+        address += run % layout->counts[i] * layout->pitches[i];
+    return address;
 }
 
 /* From the first byte to the end of the last. */
 static inline size_t layout_span(const CopyLayout *layout)
 {
-    return (layout->planes - 1) * layout->plane_pitch + (layout->rows - 1) * layout->pitch +
-           layout->size;
+    size_t span = layout->size;
+    for (int i = 0; i < COPY_RANK; i++)
+        span += (layout->counts[i] - 1) * layout->pitches[i];
+    return span;
 }
 
 static inline bool layout_has_gaps(const CopyLayout *layout)

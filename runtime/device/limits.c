@@ -5,7 +5,8 @@
 #include "runtime/device/backend.h"
 
 enum {
-    HEAP_SHARE = 16 /* of the device's memory */
+    HEAP_SHARE = 16,     /* of the device's memory */
+    ROUNDING_SHARE = 64, /* of a heap, that the driver may round off */
 };
 
 /* Gives 0 if the variable is unset or empty. */
@@ -44,9 +45,9 @@ bool acckiln_provide_heap(Device *device, const CodeImage *image)
     if (device->backend->set_heap && !device->backend->set_heap(device, &size))
         return acckiln_device_fail("cannot set aside a heap of %zu bytes: %s", size,
                                    acckiln_device_error());
-    if (size < chosen)
-        return acckiln_device_fail("ACCKILN_GPU_HEAP_SIZE is %zu, but code that was loaded earlier "
-                                   "has fixed the heap at %zu bytes",
+    if (size + size / ROUNDING_SHARE < chosen)
+        return acckiln_device_fail("ACCKILN_GPU_HEAP_SIZE is %zu, but the driver, or code that was "
+                                   "loaded earlier, has fixed the heap at %zu bytes",
                                    chosen, size);
     device->heap_size = size;
     return true;

@@ -68,8 +68,21 @@ static size_t capacity_for(size_t size)
     return size ? (size + step - 1) / step * step : step;
 }
 
+/* A library may still be at work on memory that the program has freed. The wait for that is put off
+ * until the memory is needed again, or goes back to the driver. */
+static bool wait_for_libraries(Device *device, Allocation *allocation)
+{
+    bool may_be_busy = allocation->is_exposed && allocation->full_stops == device->pool.full_stops;
+    allocation->is_exposed = false;
+    if (!may_be_busy || !device->backend->finish_all)
+        return true;
+    device->pool.full_stops++;
+    return device->backend->finish_all(device);
+}
+
 static void release(Device *device, Allocation *allocation)
 {
+    wait_for_libraries(device, allocation);
     device->backend->release(device, allocation->address, allocation->capacity);
     free(allocation);
 }
@@ -113,6 +126,7 @@ static void shelve(Device *device, Allocation *allocation)
     BlockPool *pool = &device->pool;
     size_t limit = device->properties.memory / SPARE_SHARE;
     Shelf *shelf = NULL;
+    allocation->full_stops = pool->full_stops;
     if (allocation->capacity <= limit && spoil(device, allocation)) {
         if (pool->spare_bytes + allocation->capacity > limit)
             release_spares(device);
@@ -122,7 +136,6 @@ static void shelve(Device *device, Allocation *allocation)
         release(device, allocation);
         return;
     }
-    allocation->full_stops = pool->full_stops;
     allocation->next_spare = shelf->spares;
     shelf->spares = allocation;
     pool->spare_bytes += allocation->capacity;
@@ -206,28 +219,17 @@ static Allocation *take_fresh(Device *device, size_t capacity)
     return NULL;
 }
 
-/* The driver's own free waits for a library's work on the memory. Here that is put off until the
- * memory is needed again. */
-static bool reclaim(Device *device, Allocation *spare)
-{
-    bool may_be_busy = spare->is_exposed && spare->full_stops == device->pool.full_stops;
-    spare->is_exposed = false;
-    if (!may_be_busy || !device->backend->finish_all)
-        return true;
-    device->pool.full_stops++;
-    if (device->backend->finish_all(device))
-        return true;
-    release(device, spare);
-    return false;
-}
-
 static void *allocate(Device *device, size_t size)
 {
     size_t capacity = capacity_for(size);
     collect_all(device);
     Allocation *allocation = take_spare(&device->pool, capacity);
-    if (allocation ? !reclaim(device, allocation) : !(allocation = take_fresh(device, capacity)))
+    if (!allocation && !(allocation = take_fresh(device, capacity)))
         return NULL;
+    if (!wait_for_libraries(device, allocation)) {
+        release(device, allocation);
+        return NULL;
+    }
     allocation->size = size;
     allocation->is_freed = false;
     if (tsearch(allocation, &device->pool.live, compare_allocations))

@@ -49,22 +49,19 @@ static void copy(const Directive *directive, DeviceCopy request)
                                             queue_handle(directive->queue), &request));
 }
 
-enum {
-    COPIED_RANK = 2 /* of the sections that are one copy */
-};
-
 static void copy_runs(const Transfer *transfer, char *host, size_t size, int rank,
                       const SectionDimension *dimensions)
 {
-    SectionDimension rows = rank > 0 ? dimensions[0] : (SectionDimension){0};
-    SectionDimension planes = rank > 1 ? dimensions[1] : (SectionDimension){0};
     char *device = shifted(host, transfer->mapping->shift);
     char *to = transfer->kind == COPY_TO_HOST ? host : shifted(device, transfer->distance);
     bool is_from_host = transfer->kind != COPY_TO_HOST && transfer->kind != COPY_ON_DEVICE;
-    copy(transfer->directive,
-         (DeviceCopy){transfer->kind, to, is_from_host ? host : device, size, (size_t)rows.count,
-                      (size_t)rows.stride, (size_t)rows.stride, (size_t)planes.count,
-                      (size_t)planes.stride, (size_t)planes.stride});
+    DeviceCopy request = {
+        .kind = transfer->kind, .to = to, .from = is_from_host ? host : device, .size = size};
+    for (int i = 0; i < rank; i++) {
+        request.counts[i] = (size_t)dimensions[i].count;
+        request.to_pitches[i] = request.from_pitches[i] = (size_t)dimensions[i].stride;
+    }
+    copy(transfer->directive, request);
 }
 
 static void copy_around_pointers(const Transfer *transfer, char *start, char *end)
@@ -88,7 +85,7 @@ static void copy_around_pointers(const Transfer *transfer, char *start, char *en
 static void copy_dimensions(const Transfer *transfer, const Section *section, int rank, char *start)
 {
     bool skips_pointers = transfer->mapping->attachments && transfer->kind != COPY_ON_DEVICE;
-    if (rank <= COPIED_RANK && !skips_pointers)
+    if (rank <= COPY_RANK && !skips_pointers)
         copy_runs(transfer, start, section->run, rank, section->dimensions);
     else if (!rank)
         copy_around_pointers(transfer, start, start + section->run);

@@ -152,6 +152,12 @@ static void limits_can_be_chosen(void)
     CHECK_FAILS(expect_heap(), "has fixed the heap at 1024 bytes");
     close_and_check();
 
+    open_device(DEVICE_NVIDIA);
+    mock_cuda.most_heap = 10000;
+    CHECK_FAILS(expect_heap(), "the heap at 10000 bytes");
+    mock_cuda.most_heap = 0;
+    close_and_check();
+
     setenv("ACCKILN_GPU_HEAP_SIZE", "1000000000", true);
     open_device(DEVICE_NVIDIA);
     CHECK_FAILS(expect_heap(), "cannot set aside a heap of 1000000000 bytes: out of memory");
@@ -193,6 +199,13 @@ static void memory_that_a_library_had_is_reused_after_its_work(void)
     cuStreamDestroy_v2(stream);
     CHECK(next == lent);
     CHECK_EQUAL(download_number(next), 2);
+
+    /* One that is too large to keep goes back to the driver, which need not wait by itself. */
+    lent = acckiln_device_allocate(device, MOCK_MEMORY / 2);
+    acckiln_device_expose(device, lent);
+    int waits = mock_cuda.host_waits;
+    CHECK_DEVICE(acckiln_device_free(device, NULL, lent));
+    CHECK_EQUAL(mock_cuda.host_waits, waits + 1);
     close_and_check();
 }
 
@@ -261,12 +274,35 @@ static void check_section(DeviceQueue *queue, size_t size, size_t rows, size_t p
     for (size_t i = 0; i < span; i++)
         source[i] = (char)(1 + i % 113);
     char *wide = upload(NULL, span), *compact = upload(NULL, size * rows * planes);
-    const DeviceCopy copies[] = {
-        {COPY_TO_DEVICE, wide, source, size, rows, pitch, pitch, planes, plane_pitch, plane_pitch},
-        {COPY_ON_DEVICE, compact, wide, size, rows, size, pitch, planes, rows * size, plane_pitch},
-        {COPY_TO_HOST, result, compact, size, rows, pitch, size, planes, plane_pitch, rows * size},
-        {COPY_TO_DEVICE, wide, result, .size = span},
-        {COPY_TO_HOST, result, wide, size, rows, pitch, pitch, planes, plane_pitch, plane_pitch}};
+    const DeviceCopy copies[] = {{COPY_TO_DEVICE,
+                                  wide,
+                                  source,
+                                  size,
+                                  {rows, planes},
+                                  {pitch, plane_pitch},
+                                  {pitch, plane_pitch}},
+                                 {COPY_ON_DEVICE,
+                                  compact,
+                                  wide,
+                                  size,
+                                  {rows, planes},
+                                  {size, rows * size},
+                                  {pitch, plane_pitch}},
+                                 {COPY_TO_HOST,
+                                  result,
+                                  compact,
+                                  size,
+                                  {rows, planes},
+                                  {pitch, plane_pitch},
+                                  {size, rows * size}},
+                                 {COPY_TO_DEVICE, wide, result, .size = span},
+                                 {COPY_TO_HOST,
+                                  result,
+                                  wide,
+                                  size,
+                                  {rows, planes},
+                                  {pitch, plane_pitch},
+                                  {pitch, plane_pitch}}};
     mock_cuda.host_waits = 0;
     for (size_t i = 0; i < sizeof copies / sizeof *copies; i++)
         CHECK_DEVICE(acckiln_device_start_copy(device, queue, &copies[i]));

@@ -22,10 +22,9 @@ static void copies_rectangles(void)
 {
     DeviceQueue *queue = acckiln_queue_create(device);
     char *first = upload("........", 8), *second = upload("------", 6), result[] = "__________";
-    const DeviceCopy copies[] = {
-        {COPY_VALUE_TO_DEVICE, first + 1, "abcdef", 2, 2, 4, 3, .planes = 1},
-        {COPY_ON_DEVICE, second, first, 3, 2, 3, 4, .planes = 1},
-        {COPY_TO_HOST, result, second, 3, 2, 5, 3, .planes = 1}};
+    const DeviceCopy copies[] = {{COPY_VALUE_TO_DEVICE, first + 1, "abcdef", 2, {2}, {4}, {3}},
+                                 {COPY_ON_DEVICE, second, first, 3, {2}, {3}, {4}},
+                                 {COPY_TO_HOST, result, second, 3, {2}, {5}, {3}}};
     for (int i = 0; i < 3; i++)
         CHECK_DEVICE(acckiln_device_copy(device, queue, &copies[i]));
     CHECK_DEVICE(acckiln_queue_wait(NULL, queue));

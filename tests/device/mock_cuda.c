@@ -207,6 +207,8 @@ CudaResult cuCtxSetLimit(unsigned limit, size_t value)
     size_t copies = limit == CUDA_STACK_LIMIT ? MOCK_THREADS : 1;
     if (limit == CUDA_HEAP_LIMIT ? mock_context()->has_loaded : value > 512 << 10)
         return CUDA_INVALID_VALUE;
+    if (limit == CUDA_HEAP_LIMIT && mock_cuda.most_heap && value > mock_cuda.most_heap)
+        value = mock_cuda.most_heap;
     if (value > *limit_of(limit) && !mock_has_room((value - *limit_of(limit)) * copies))
         return CUDA_OUT_OF_MEMORY;
     *limit_of(limit) = value;

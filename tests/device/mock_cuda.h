@@ -22,6 +22,7 @@ typedef struct MockCuda {
     int max_threads;
     bool refuses_cubins;
     size_t code_memory; /* that loading or launching needs to be free */
+    size_t most_heap;   /* to which it clamps a request, or 0 */
     CudaResult fault;   /* what waiting gives */
 
     int objects; /* contexts, allocations, streams, events, links and modules that are alive */

@@ -30,15 +30,17 @@ type patch
   real(8) :: time
 end type
 type(patch) :: p, patches(20)
-real(8) :: x(100), y(100), u(0:33, 0:33, 0:33), w(4), s
+real(8) :: x(100), y(100), u(0:33, 0:33, 0:33), w(4), s, q(5, 0:9, 0:9, 0:9)
+q = reshape([(i, i = 1, size(q))], shape(q))
 u = reshape([(i, i = 1, size(u))], shape(u))
 allocate (p%a(9), p%b(9))
-!$acc enter data create(x, y) copyin(u, patches)
+!$acc enter data create(x, y) copyin(u, q, patches)
 do i = 1, 20
   allocate (patches(i)%a(9))
   !$acc enter data create(patches(i)%a)
 end do
 u = 0
+q = 0
 do round = 1, 2
   call next('launch')
   !$acc parallel loop
@@ -55,6 +57,8 @@ do round = 1, 2
   !$acc update self(u(1:32, 1, 1:32), u(32, 1:32, 1:32))
   call next('upload_face')
   !$acc update device(u(0, 1:32, 1:32))
+  call next('face_of_rank_4')
+  !$acc update self(q(2:4, 1:2, 1:8, 1:8))
   call next('records')
   !$acc update device(patches)
   call next('async_face')
@@ -80,6 +84,7 @@ do round = 1, 2
   !$acc wait
 end do
 if (u(1, 2, 3) /= 2 + 34*2 + 34*34*3 .or. u(32, 1, 1) /= 33 + 34 + 34*34 .or. u(3, 2, 3) /= 0) stop 1
+if (count(q /= 0) /= 384 .or. q(3, 2, 4, 8) /= 3 + 5*2 + 50*4 + 500*8) stop 2
 print *, 'PASS'
 contains
   subroutine next(name)
@@ -103,6 +108,7 @@ copies 9 1
 x_face 3 1
 two_faces 4 1
 upload_face 3 1
+face_of_rank_4 3 1
 records 22 1
 async_face 3 0
 async_reduction 8 0

@@ -57,18 +57,16 @@ static CudaResult set_limit(Device *device, unsigned limit, size_t size)
     return WITH_ROOM(device, result, acckiln_cuda.cuCtxSetLimit(limit, size));
 }
 
-/* Another library may have asked for more, or have loaded code that fixes the size. */
+/* Another library may have asked for more, or have loaded code that fixes the size. The driver may
+ * also round or clamp what it is asked for. */
 bool acckiln_gpu_set_heap(Device *device, size_t *size)
 {
     size_t former;
     if (!acckiln_gpu_enter(device) || !CUDA_CALL(cuCtxGetLimit, &former, CUDA_HEAP_LIMIT))
         return false;
-    CudaResult result =
-        former < *size ? set_limit(device, CUDA_HEAP_LIMIT, *size) : CUDA_INVALID_VALUE;
-    if (result != CUDA_INVALID_VALUE)
-        return acckiln_cuda_check(result, "cuCtxSetLimit");
-    *size = former;
-    return true;
+    CudaResult result = former < *size ? set_limit(device, CUDA_HEAP_LIMIT, *size) : CUDA_OK;
+    return (result == CUDA_INVALID_VALUE || acckiln_cuda_check(result, "cuCtxSetLimit")) &&
+           CUDA_CALL(cuCtxGetLimit, size, CUDA_HEAP_LIMIT);
 }
 
 /* The driver enlarges the stack for a launch, but only by what it can work out. */

@@ -46,7 +46,9 @@ static bool load_pack_kernel(Gpu *gpu)
 static bool launch_pack_kernel(const Gpu *gpu, Packing *half, CudaStream stream)
 {
     const CopyLayout *layout = &half->layout;
-    size_t bits = (uintptr_t)layout->start | layout->size | layout->pitch | layout->plane_pitch;
+    size_t bits = (uintptr_t)layout->start | layout->size;
+    for (int i = 0; i < COPY_RANK; i++)
+        bits |= layout->pitches[i];
     size_t unit = bits % 8 == 0 ? 8 : bits % 4 == 0 ? 4 : 1;
     unsigned gangs = (unsigned)((half->count / unit + PACK_THREADS - 1) / PACK_THREADS);
     void *arguments[] = {half, &unit};
