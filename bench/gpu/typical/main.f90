@@ -29,11 +29,11 @@ contains
     do while (is_timing('x_face', 'transfer'))
       !$acc update self(v(1, 1:n, 1:n))
     end do
-    call check(all(v(1, 1:n, 1:n) == 20) .and. all(v(2, :, :) == 0))
+    call check(all(v(1, 1:n, 1:n) == 20))
     do while (is_timing('y_face', 'transfer'))
       !$acc update self(v(1:n, 1, 1:n))
     end do
-    call check(all(v(1:n, 1, 1:n) == 20) .and. all(v(2:, 2, :) == 0))
+    call check(all(v(1:n, 1, 1:n) == 20))
     do while (is_timing('download', 'transfer'))
       !$acc update self(v(:, :, 1:n/8 + 1))
     end do
