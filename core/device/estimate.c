@@ -1,6 +1,6 @@
 #include "core/device/estimate.h"
 
-#include "core/device/outline/outline.h"
+#include "core/device/parts.h"
 #include "core/dialect/acc/acc.h"
 #include "core/pass/emit/loop_control.h"
 #include "core/pass/emit/scalar.h"

@@ -11,6 +11,7 @@
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/scalar.h"
 #include "core/pass/query/sizes.h"
+#include "core/pass/query/storage.h"
 
 /* Where flang's descriptors keep what fir.embox cannot set. */
 enum {
@@ -386,6 +387,11 @@ bool parts_of(Context *context, Type *type, Parts *parts)
     pack(&packer, type, NULL);
     parts->count = packer.count;
     return true;
+}
+
+bool is_passed_by_value(const Value *variable)
+{
+    return is_scalar_address(variable->type) && has_parts(variable->type->type);
 }
 
 Values emit_split(Builder *builder, Value *value, Value *parts[static MAX_PARTS])

@@ -22,6 +22,8 @@ typedef struct Parts {
 
 /* Scalars, addresses, descriptors of known rank and memrefs have. */
 bool has_parts(Type *type);
+/* Whether it is the address of a scalar that a kernel can take as an argument. */
+bool is_passed_by_value(const Value *variable);
 /* Returns false if there are none. */
 bool parts_of(Context *context, Type *type, Parts *parts);
 

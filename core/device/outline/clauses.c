@@ -25,11 +25,6 @@ UseList outside_uses(Arena *scratch, Op *construct)
     return uses;
 }
 
-bool is_passed_by_value(const Value *variable)
-{
-    return is_scalar_address(variable->type) && has_parts(variable->type->type);
-}
-
 static void pass_original(Context *context, Arena *scratch, Outline *outline, Op *entry)
 {
     Value *variable = whole_declared(acc_entry_var(entry)), *clause;

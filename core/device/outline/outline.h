@@ -40,8 +40,6 @@ typedef struct Outline {
  * acc.firstprivate_map asks for a copy of the host's value that lasts for the launch, and is in no
  * present table. */
 void prepare_clauses(Context *context, Arena *scratch, Outline *outline);
-/* Whether it is the address of a scalar that a kernel can take as an argument. */
-bool is_passed_by_value(const Value *variable);
 /* The operands inside a construct whose values come from outside, in order. */
 typedef VEC(Use *) UseList;
 UseList outside_uses(Arena *scratch, Op *construct);

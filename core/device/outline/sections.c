@@ -18,7 +18,7 @@ enum {
     MOST_COMPARED = 64
 };
 
-typedef struct Window {
+typedef struct PrivateSection {
     Context *context;
     Arena *scratch;
     Op *construct, *entry;
@@ -26,7 +26,7 @@ typedef struct Window {
     Value *mapped;      /* see mapped_beside */
     OpList subscripted; /* hlfir.designate ops */
     Op *whole_use;      /* one that needs all of the array, if there is any */
-} Window;
+} PrivateSection;
 
 /* The value under declarations and clauses. */
 static Value *source_of(Value *value)
@@ -58,7 +58,7 @@ static bool reads_alike(Value *a, Value *b, int *steps_left)
 
 /* Of two clauses on one array, the code names only one. Each in turn takes its elements, from that
  * or from the original that the one before left. */
-static bool is_pending_sibling(const Window *section, const Op *op)
+static bool is_pending_sibling(const PrivateSection *section, const Op *op)
 {
     assert(section->construct);
     bool is_later = false;
@@ -70,7 +70,7 @@ static bool is_pending_sibling(const Window *section, const Op *op)
     return false;
 }
 
-static void find_subscripted(Window *section, Value *array)
+static void find_subscripted(PrivateSection *section, Value *array)
 {
     FOR_EACH_USE (use, array) {
         Op *op = use->op;
@@ -92,7 +92,7 @@ static void find_subscripted(Window *section, Value *array)
     }
 }
 
-static void find_in_record(Window *section, const Op *component)
+static void find_in_record(PrivateSection *section, const Op *component)
 {
     FOR_EACH_NESTED_OP (op, section->construct) {
         if (!op_is(op, OP_HLFIR_DESIGNATE) ||
@@ -108,7 +108,7 @@ static void find_in_record(Window *section, const Op *component)
 }
 
 /* Where a data clause names the component too, the code has been made to use that clause. */
-static void find_in_clauses(Window *section, const Op *root)
+static void find_in_clauses(PrivateSection *section, const Op *root)
 {
     FOR_EACH_OPERAND (use, op_operands(root, SLOT_data))
         if (reads_alike(use->value, acc_entry_var(section->entry), &(int){MOST_COMPARED}))
@@ -124,12 +124,12 @@ static bool is_element(const Op *designate)
     return true;
 }
 
-static Value *bound_of(const Window *section, uint32_t dimension, SlotName slot)
+static Value *bound_of(const PrivateSection *section, uint32_t dimension, SlotName slot)
 {
     return op_operand(op_operands(section->entry, SLOT_bounds).items[dimension].value->def, slot);
 }
 
-static Value *emit_subscript(Builder *builder, const Window *section, uint32_t dimension,
+static Value *emit_subscript(Builder *builder, const PrivateSection *section, uint32_t dimension,
                              SlotName slot)
 {
     Value *offset = emit_to_index(builder, bound_of(section, dimension, slot));
@@ -138,7 +138,7 @@ static Value *emit_subscript(Builder *builder, const Window *section, uint32_t d
 }
 
 /* Of a section, it asks about the first element. */
-static Value *emit_is_inside(Builder *builder, const Window *section, const Op *designate)
+static Value *emit_is_inside(Builder *builder, const PrivateSection *section, const Op *designate)
 {
     const Attr *triplets = op_attr(designate, SLOT_is_triplet);
     const Use *index = op_operands(designate, SLOT_indices).items;
@@ -155,14 +155,14 @@ static Value *emit_is_inside(Builder *builder, const Window *section, const Op *
     return inside;
 }
 
-static Value *emit_array(Builder *builder, const Window *section, Value *variable)
+static Value *emit_array(Builder *builder, const PrivateSection *section, Value *variable)
 {
     return section->variable.resizable ? emit_load(builder, variable, variable->type->type)
                                        : variable;
 }
 
 /* A fixed component's lower bounds are in the op that selects it, which its copy does not have. */
-static Value *emit_with_lower_bounds(Builder *builder, const Window *section, Value *array)
+static Value *emit_with_lower_bounds(Builder *builder, const PrivateSection *section, Value *array)
 {
     if (!selected_component(section->variable.value->def) || !section->variable.boxed ||
         section->variable.resizable)
@@ -188,7 +188,8 @@ static Value *emit_with_lower_bounds(Builder *builder, const Window *section, Va
 }
 
 /* The same subscripts on another array. */
-static Value *emit_alike(Builder *builder, const Window *section, Op *designate, Value *variable)
+static Value *emit_alike(Builder *builder, const PrivateSection *section, Op *designate,
+                         Value *variable)
 {
     Value *array = emit_with_lower_bounds(builder, section, emit_array(builder, section, variable));
     Op *copy = build_clone(builder, designate, &(Map){.arena = section->scratch});
@@ -199,7 +200,7 @@ static Value *emit_alike(Builder *builder, const Window *section, Op *designate,
 }
 
 /* A clause on one element is a clause on a scalar, which needs no array for each thread. */
-static bool narrow_to_element(Window *section)
+static bool narrow_to_element(PrivateSection *section)
 {
     Op *entry = section->entry;
     uint32_t rank = op_operands(entry, SLOT_bounds).count;
@@ -213,7 +214,7 @@ static bool narrow_to_element(Window *section)
     return !section->whole_use && is_fortran_scalar(section->variable.element);
 }
 
-static Value *emit_element_clause(Window *section)
+static Value *emit_element_clause(PrivateSection *section)
 {
     Context *context = section->context;
     Op *entry = section->entry;
@@ -248,7 +249,7 @@ static bool is_used_in(const Value *value, const Op *construct)
 
 /* The result of a data clause on the same variable: the construct's, or an outer one that its code
  * has been made to use. NULL if there is none. */
-static Value *mapped_beside(const Window *section)
+static Value *mapped_beside(const PrivateSection *section)
 {
     const Value *variable = acc_entry_var(section->entry);
     for (const Op *op = section->construct; op; op = op_parent(op))
@@ -261,7 +262,7 @@ static Value *mapped_beside(const Window *section)
 }
 
 /* flang gives the clause of a constant section the section's type, and then does not use it. */
-static void retype_clause(const Window *section)
+static void retype_clause(const PrivateSection *section)
 {
     Value *clause = op_result(section->entry, 0);
     Type *type = acc_entry_var(section->entry)->type;
@@ -271,7 +272,7 @@ static void retype_clause(const Window *section)
 }
 
 /* Of a data clause and a private one on one variable, flang's code may name either. */
-static void name_private_clause(const Window *section)
+static void name_private_clause(const PrivateSection *section)
 {
     if (!section->mapped)
         return;
@@ -282,7 +283,7 @@ static void name_private_clause(const Window *section)
 }
 
 /* The original, by a name that does not come to mean the copy. */
-static Value *emit_original(const Window *section)
+static Value *emit_original(const PrivateSection *section)
 {
     Value *variable = acc_entry_var(section->entry);
     if (section->mapped)
@@ -292,7 +293,7 @@ static Value *emit_original(const Window *section)
 }
 
 /* `original` is NULL if the code names the original already. */
-static void redirect(Window *section, Value *original)
+static void redirect(PrivateSection *section, Value *original)
 {
     Value *clause = op_result(section->entry, 0);
     Value *element = narrow_to_element(section) ? emit_element_clause(section) : NULL;
@@ -317,7 +318,7 @@ static void redirect(Window *section, Value *original)
     op_erase(section->entry);
 }
 
-static bool has_plain_bounds(const Window *section)
+static bool has_plain_bounds(const PrivateSection *section)
 {
     const Type *array = section->variable.array;
     Uses bounds = op_operands(section->entry, SLOT_bounds);
@@ -335,7 +336,7 @@ static bool has_plain_bounds(const Window *section)
 
 /* Whether code could reach other elements of the variable: through a data clause, a clause on
  * another section, or because it is the device's already. */
-static bool has_other_elements(const Window *section, const Op *root)
+static bool has_other_elements(const PrivateSection *section, const Op *root)
 {
     const Value *variable = section->variable.value;
     FOR_EACH_OPERAND (use, op_all_operands(section->construct))
@@ -347,7 +348,7 @@ static bool has_other_elements(const Window *section, const Op *root)
 }
 
 /* Whether subscripts with triplets may lead both into the section and out of it. */
-static bool may_straddle(const Window *section, const Op *designate)
+static bool may_straddle(const PrivateSection *section, const Op *designate)
 {
     const Attr *triplets = op_attr(designate, SLOT_is_triplet);
     const Use *index = op_operands(designate, SLOT_indices).items;
@@ -364,7 +365,7 @@ static bool may_straddle(const Window *section, const Op *designate)
     return false;
 }
 
-static bool needs_neighbours(const Window *section)
+static bool needs_neighbours(const PrivateSection *section)
 {
     VEC_FOR_EACH (designate, &section->subscripted)
         if (may_straddle(section, *designate))
@@ -388,7 +389,7 @@ static const Op *clause_behind(Value *original)
     return NULL;
 }
 
-static bool has_sibling(const Window *section)
+static bool has_sibling(const PrivateSection *section)
 {
     FOR_EACH_OPERAND (use, op_all_operands(section->construct)) {
         const Op *other = use->value->def;
@@ -408,7 +409,7 @@ static bool is_atomic_target(const Op *designate)
 }
 
 /* All but atomics then work on the copy, which must see what the code writes by subscripts. */
-static bool use_copy_alone(Window *section, Value *original, const Op *holder)
+static bool use_copy_alone(PrivateSection *section, Value *original, const Op *holder)
 {
     if (has_sibling(section) || !is_fortran_scalar(section->variable.element))
         return !section->whole_use ||
@@ -426,7 +427,7 @@ static bool use_copy_alone(Window *section, Value *original, const Op *holder)
     return true;
 }
 
-static bool confine(Window *section, const Op *root)
+static bool confine(PrivateSection *section, const Op *root)
 {
     Value *variable = acc_entry_var(section->entry), *clause = op_result(section->entry, 0);
     if (!op_operands(section->entry, SLOT_bounds).count ||
@@ -471,7 +472,8 @@ bool confine_sections(Context *context, Arena *scratch, Op *root)
         for (uint32_t i = 0; i < construct->operand_count; i++) {
             Op *entry = construct->operands[i].value->def;
             if (acc_is_private_entry(entry))
-                succeeded &= confine(&(Window){context, scratch, construct, .entry = entry}, root);
+                succeeded &=
+                    confine(&(PrivateSection){context, scratch, construct, .entry = entry}, root);
         }
     }
     return succeeded;
