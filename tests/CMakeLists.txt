@@ -7,7 +7,7 @@ set(test_environment PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
 if(ACCKILN_SANITIZE)
     list(APPEND test_environment SANITIZED=set:1 LEVELS=set:-O0 ARCHITECTURES=set:sm_90)
 else()
-    list(APPEND test_environment LEVELS=set:-O2 "ARCHITECTURES=set:sm_80 sm_120")
+    list(APPEND test_environment LEVELS=set:-O2 ARCHITECTURES=set:sm_120)
 endif()
 
 # A command that exits with 77 lacks a GPU or a tool of NVIDIA's, and counts as skipped.

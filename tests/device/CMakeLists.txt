@@ -61,9 +61,11 @@ foreach(case scale scale/nvidia example example/nvidia barrier inner_loops bundl
                  ${CMAKE_CURRENT_BINARY_DIR} ${arguments})
 endforeach()
 
-# The programs of several files, which the driver links, and those with the largest frames.
-set(cases ${PROJECT_SOURCE_DIR}/tests/cases)
-file(GLOB folders LIST_DIRECTORIES true CONFIGURE_DEPENDS ${cases}/*)
-list(FILTER folders EXCLUDE REGEX "/check$|\\.[^/]*$")
-acckiln_test(device/linked ${PROJECT_SOURCE_DIR}/tests/gpu/link-cubins ${folders}
-             ${cases}/deep_and_wide_frames.f90 ${cases}/subnormal_atomic_sums.f90)
+# Every program, as relocatable cubins for sm_80. The two builds share them out.
+if(ACCKILN_SANITIZE)
+    file(GLOB linked LIST_DIRECTORIES true CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/cases/*)
+    list(FILTER linked EXCLUDE REGEX "/(check|CMakeLists.txt)$")
+else()
+    file(GLOB linked CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/programs/*.f90)
+endif()
+acckiln_test(device/linked ${PROJECT_SOURCE_DIR}/tests/gpu/link-cubins ${linked})
