@@ -9,7 +9,7 @@
 ! CHECK: ERROR STOP in device code: negative pressure
 ! CHECK: Fortran runtime error in device code: DEALLOCATE of what is not allocated
 ! CHECK: Fortran runtime error in device code: the device's heap is full
-! CHECK-COUNT-2: An assertion has failed in device code
+! CHECK-COUNT-2: error in device code: a compute construct cannot reallocate an array of the host
 program stops
   implicit none
   integer :: choice

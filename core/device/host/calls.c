@@ -91,22 +91,6 @@ Value *emit_word_address(Builder *builder, Value *record, int64_t word)
     return address;
 }
 
-Op *add_bytes(Offload *offload, Attr *name, Attr *text, const Op *origin)
-{
-    Context *context = offload->context;
-    Builder builder = builder_at_end(context, op_region(offload->module, 0)->first, origin);
-    Op *global = build_op(&builder, OP_LLVM_MLIR_GLOBAL, NO_VALUES, NO_TYPES);
-    op_set_attr(global, SLOT_sym_name, name);
-    op_set_attr(global, SLOT_global_type,
-                INTERN(context, .kind = KIND_LLVM_ARRAY, .value = (int64_t)text->str.size,
-                       .type = context->types[TYPE_I8]));
-    op_set_attr(global, SLOT_value, text);
-    op_set_attr(global, SLOT_constant, attr_unit(context));
-    llvm_set_linkage(context, global, LLVM_LINKAGE_PRIVATE);
-    symbol_insert(context, offload->module, NULL, global);
-    return global;
-}
-
 Value *emit_string(Offload *offload, Builder *builder, Str text)
 {
     char *ended = arena_alloc(offload->scratch, text.size + 1);
@@ -117,7 +101,8 @@ Value *emit_string(Offload *offload, Builder *builder, Str text)
     if (!global) {
         Attr *name = symbol_fresh_name(offload->context, offload->module, STR("acckiln_bytes"));
         map_put(&offload->strings, string,
-                global = add_bytes(offload, name, string, builder->origin));
+                global = emit_llvm_bytes(offload->context, offload->module, name, string,
+                                         builder->origin));
     }
     return emit_llvm_address(builder, global);
 }

@@ -50,8 +50,6 @@ Value *emit_record(Builder *builder, int64_t words);
 /* Makes such a slot longer, and returns how many words it had. */
 int64_t extend_record(Offload *offload, Value *record, int64_t words);
 Value *emit_word_address(Builder *builder, Value *record, int64_t word);
-/* Adds a private constant with the bytes of a string attribute. */
-Op *add_bytes(Offload *offload, Attr *name, Attr *text, const Op *origin);
 /* The address of constant bytes. A NUL follows them. */
 Value *emit_string(Offload *offload, Builder *builder, Str text);
 /* The file and the line of the builder's origin. */

@@ -113,8 +113,9 @@ static void add_kernel(Offload *offload, Builder *builder, Value *unit, const Op
  * undefined, so that a program cannot be linked without them. */
 static void add_images(Offload *offload, Builder *builder, Value *unit)
 {
-    Op *table = add_bytes(offload, attr_string(offload->context, IMAGE_TABLE_NAME),
-                          attr_string(offload->context, STR("\0")), offload->module);
+    Op *table = emit_llvm_bytes(offload->context, offload->module,
+                                attr_string(offload->context, IMAGE_TABLE_NAME),
+                                attr_string(offload->context, STR("\0")), offload->module);
     if (has_device_code(&offload->device)) {
         op_set_attr(table, SLOT_value, NULL);
         llvm_set_linkage(offload->context, table, LLVM_LINKAGE_EXTERNAL);

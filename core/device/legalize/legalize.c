@@ -108,7 +108,8 @@ static bool run(Pass *pass, Op *host)
                                expander_for(analysis_in(pass->context, scratch), kernels, host),
                            .frames = {.arena = scratch},
                            .interleaved = {.arena = scratch},
-                           .keeps_components = {.arena = scratch}};
+                           .keeps_components = {.arena = scratch},
+                           .messages = {.arena = scratch}};
     find_heap_users(&legalizer, device_uses_heap);
     prune_symbols(&legalizer);
     for (size_t i = 0; i < COUNT_OF(stages); i++)

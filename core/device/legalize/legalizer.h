@@ -14,6 +14,7 @@ typedef struct Legalizer {
     Map frames;           /* what is known of functions */
     Map interleaved;      /* the ops that pick an element of an interleaved array */
     Map keeps_components; /* by function: see keeps_components_global */
+    Map messages;         /* the text of an assertion, to its global */
     Str last_refusal;
     const Op *last_refused;
     bool failed, has_refused_precision;

@@ -32,6 +32,21 @@ Op *emit_llvm_global(Context *context, Op *module, Attr *name, Type *type, OpCod
     return global;
 }
 
+Op *emit_llvm_bytes(Context *context, Op *module, Attr *name, Attr *text, const Op *origin)
+{
+    Builder builder = builder_at_end(context, op_region(module, 0)->first, origin);
+    Op *global = build_op(&builder, OP_LLVM_MLIR_GLOBAL, NO_VALUES, NO_TYPES);
+    op_set_attr(global, SLOT_sym_name, name);
+    op_set_attr(global, SLOT_global_type,
+                INTERN(context, .kind = KIND_LLVM_ARRAY, .value = (int64_t)text->str.size,
+                       .type = context->types[TYPE_I8]));
+    op_set_attr(global, SLOT_value, text);
+    op_set_attr(global, SLOT_constant, attr_unit(context));
+    llvm_set_linkage(context, global, LLVM_LINKAGE_PRIVATE);
+    symbol_insert(context, module, NULL, global);
+    return global;
+}
+
 void llvm_set_linkage(Context *context, Op *symbol, int64_t linkage)
 {
     op_set_attr(symbol, SLOT_linkage, INTERN(context, .kind = KIND_LLVM_LINKAGE, .value = linkage));

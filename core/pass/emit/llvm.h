@@ -14,6 +14,8 @@ Value *emit_byte_offset(Builder *builder, Value *pointer, Value *bytes);
 /* Adds an llvm.mlir.global whose value is the result of `initial`: llvm.mlir.zero or .undef. */
 Op *emit_llvm_global(Context *context, Op *module, Attr *name, Type *type, OpCode initial,
                      const Op *origin);
+/* Adds a private constant with the bytes of a string attribute. */
+Op *emit_llvm_bytes(Context *context, Op *module, Attr *name, Attr *text, const Op *origin);
 /* For a global or function of the llvm dialect. `linkage` is a case of llvm.linkage. */
 void llvm_set_linkage(Context *context, Op *symbol, int64_t linkage);
 /* A generic pointer, whatever the global's address space. */

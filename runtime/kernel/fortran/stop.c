@@ -74,8 +74,8 @@ _Noreturn void ENTRY(ReportFatalUserError)(const char *message, POSITION)
     acckiln_fail(message);
 }
 
-void acckiln_assert(int32_t holds)
+void acckiln_assert(int32_t holds, const char *message)
 {
     if (!holds)
-        print_and_trap("%s%s\n", "An assertion has failed", " in device code", 0);
+        acckiln_fail(message);
 }
