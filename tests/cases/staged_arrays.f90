@@ -1,4 +1,4 @@
-! Arrays that are staged in shared memory, or carried in scalars, give the results of those that are not.
+! Arrays that are staged in shared memory, scalars or workspaces give the results of those that are not.
 ! devices: emu
 module staged
   implicit none
@@ -111,6 +111,28 @@ contains
     call expect(all(c == matmul(a, transpose(a))), 'product')
   end subroutine
 
+  subroutine reverse(column, n)
+    !$acc routine seq
+    integer :: n, column(n), old(n)
+    old = column
+    column = old(n:1:-1) + 1
+  end subroutine
+
+  integer function rotated(row, n) result(total)
+    !$acc routine vector
+    integer :: n, row(:), old(n), k
+    total = row(1)
+    !$acc loop vector
+    do k = 1, n
+      old(k) = row(k)
+    end do
+    !$acc loop vector reduction(+:total)
+    do k = 2, n
+      row(k) = old(k - 1)
+      total = total + old(n + 1 - k)
+    end do
+  end function
+
   ! Only the first two loops may keep their last element in a scalar.
   subroutine columns(x, y, on_device)
     integer, target :: x(:, :)
@@ -135,6 +157,18 @@ contains
         if (mod(x(i, k - 1), 2) == 0) x(i, k) = x(i, k - 1) + 5
       end do
     end do
+    ! No thread comes to the array that would be too large.
+    k = huge(k)
+    !$acc parallel loop gang vector copy(x) if(on_device)
+    do i = 1, size(x, 1)
+      if (x(i, 1) == 7) cycle
+      if (mod(i, 3) > 0) call reverse(x(i, :), l)
+      if (x(i, 1) > 1000) call reverse(x(i, :), k)
+    end do
+    !$acc parallel loop gang worker num_workers(3) copy(x) if(on_device)
+    do i = 1, size(x, 1)
+      if (mod(i, 5) > 0) x(i, 1) = rotated(x(i, :), l)
+    end do
     !$acc parallel loop copy(y) if(on_device)
     do i = 1, size(y)
       y(i) = 2*y(i) + i
@@ -158,7 +192,7 @@ program main
     call lines(n, [(mod(i*i, 23), i = 1, n + 8)])
     call planes(n, l, p)
     call product(l, [(cmplx(mod(i, 5), mod(i, 7)), i = 1, 16*l)])
-    x = int(t(:, 2:))
+    x = int(t(:, 1:))
     y = x
     do i = 1, 2
       if (l > 0) call columns(x(:, 2:), x(::i, 1), .true.)

@@ -2,7 +2,8 @@
  * have its own, and the routine's threads must work on one, which is shared and guarded like any.
  *
  * An array or record result becomes a last argument. A temporary that the routine may change, as
- * it may a VALUE argument, becomes a variable. */
+ * it may a VALUE argument, becomes a variable. So does the copy of a row that a lane passes to
+ * any routine. */
 #include "core/device/threads/internal.h"
 #include "core/dialect/fir/types.h"
 #include "core/pass/emit/fir.h"
@@ -86,22 +87,80 @@ static void expose_evaluation(Context *context, Arena *scratch, Op *evaluation)
     op_erase(evaluation);
 }
 
+/* Declares a variable with this value, and the sizes that `sized` gives. */
+static Op *emit_argument(Builder *builder, Arena *scratch, const Op *sized, Value *value,
+                         Types types)
+{
+    Value *variable = emit_variable(builder, scratch, sized, types.items[1]);
+    Value *shape = op_operand(sized, SLOT_shape);
+    OpDraft draft = op_draft(OP_HLFIR_DECLARE);
+    draft.results = types;
+    draft_operands(&draft, SLOT_memref, (Values){&variable, 1});
+    draft_operands(&draft, SLOT_shape, (Values){&shape, shape != NULL});
+    draft_operands(&draft, SLOT_typeparams,
+                   values_of(scratch, op_operands(sized, SLOT_typeparams)));
+    Op *declare = build_draft(builder, &draft);
+    Attr *name = attr_string(builder->context, STR(".argument"));
+    op_set_attr(variable->def, SLOT_uniq_name, name);
+    op_set_attr(declare, SLOT_uniq_name, name);
+    build_op(builder, OP_HLFIR_ASSIGN, VALUES(value, op_result(declare, 0)), NO_TYPES);
+    return declare;
+}
+
+/* Such as a(i, :), whose elements lie apart, so that a call must copy them. */
+static bool is_row_of_numbers(const Value *section)
+{
+    const Attr *triplets =
+        op_is(section->def, OP_HLFIR_DESIGNATE) ? op_attr(section->def, SLOT_is_triplet) : NULL;
+    return triplets && triplets->int_count && !triplets->ints[0] &&
+           section->type->kind == KIND_FIR_BOX && !fir_is_volatile(section->type) &&
+           section->type->type->kind == KIND_FIR_ARRAY &&
+           fir_has_dynamic_shape(section->type->type) &&
+           is_fortran_scalar(fir_scalar_type(section->type));
+}
+
+static void expose_row(Context *context, Arena *scratch, Op *copy_in)
+{
+    Value *row = op_operand(copy_in, SLOT_var), *was_copied = op_result(copy_in, 1);
+    Type *address = fir_wrap(context, KIND_FIR_REF, row->type->type);
+    if (op_operand(copy_in, SLOT_var_is_present) || !has_plain_sizes(row->def, address) ||
+        copy_in->results[0].type != row->type || op_enclosing(copy_in, TRAIT_HLFIR_STATEMENT))
+        return;
+    FOR_EACH_USE (use, was_copied)
+        if (!op_is(use->op, OP_HLFIR_COPY_OUT))
+            return;
+    Builder builder = builder_before(context, copy_in);
+    Value *copy =
+        op_result(emit_argument(&builder, scratch, row->def, row, TYPES(row->type, address)), 0);
+    FOR_EACH_USE (use, was_copied) {
+        Op *copy_out = use->op;
+        builder = builder_before(context, copy_out);
+        if (op_operand(copy_out, SLOT_var))
+            build_op(&builder, OP_HLFIR_ASSIGN, VALUES(copy, row), NO_TYPES);
+        op_erase(copy_out);
+    }
+    value_replace_uses(op_result(copy_in, 0), copy);
+    op_erase(copy_in);
+}
+
+void expose_rows(Context *context, Arena *scratch, Op *kernel)
+{
+    OpList copies = {0};
+    OpList loops = vector_loops_of(scratch, kernel);
+    VEC_FOR_EACH (loop, &loops)
+        FOR_EACH_NESTED_OP (op, *loop)
+            if (op_is(op, OP_HLFIR_COPY_IN) && is_row_of_numbers(op_operand(op, SLOT_var)))
+                VEC_PUSH(scratch, &copies, op);
+    VEC_FOR_EACH (copy, &copies)
+        expose_row(context, scratch, *copy);
+}
+
 static void expose_temporary(Context *context, Arena *scratch, Op *associate)
 {
     Value *base = op_result(associate, 0), *address = op_result(associate, 1);
     Builder builder = builder_before(context, associate);
-    Value *variable = emit_variable(&builder, scratch, associate, address->type);
-    Values lengths = values_of(scratch, op_operands(associate, SLOT_typeparams));
-    Value *shape = op_operand(associate, SLOT_shape);
-    OpDraft draft = op_draft(OP_HLFIR_DECLARE);
-    draft.results = TYPES(base->type, address->type);
-    draft_operands(&draft, SLOT_memref, (Values){&variable, 1});
-    draft_operands(&draft, SLOT_shape, (Values){&shape, shape != NULL});
-    draft_operands(&draft, SLOT_typeparams, lengths);
-    Op *declare = build_draft(&builder, &draft);
-    op_set_attr(declare, SLOT_uniq_name, attr_string(context, STR(".argument")));
-    build_op(&builder, OP_HLFIR_ASSIGN, VALUES(associate->operands[0].value, op_result(declare, 0)),
-             NO_TYPES);
+    Op *declare = emit_argument(&builder, scratch, associate, associate->operands[0].value,
+                                TYPES(base->type, address->type));
     value_replace_uses(base, op_result(declare, 0));
     value_replace_uses(address, op_result(declare, 1));
     value_replace_uses(op_result(associate, 2), emit_int(&builder, context->types[TYPE_I1], 0));

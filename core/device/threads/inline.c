@@ -1,5 +1,6 @@
 /* The host cannot size the automatic arrays of a routine, but can those of a kernel. So where each
- * lane calls a sequential routine that has some, the routine's code takes the call's place. */
+ * lane calls a sequential routine that has some, or a gang or worker such a vector routine, the
+ * routine's code takes the call's place. */
 #include "core/device/threads/internal.h"
 #include "core/pass/emit/region.h"
 #include "core/pass/query/routines.h"
@@ -35,16 +36,26 @@ static bool is_called_plainly(const Op *call, const Op *callee)
     return true;
 }
 
+/* Anywhere else a sequential routine is one step for the first thread, and its code would be many.
+ */
+static bool has_callers_level(const Op *call, const Op *callee)
+{
+    const Op *around = call;
+    while (around && !is_vector_loop(around))
+        around = op_parent(around);
+    return declared_levels(callee) == (around ? 0 : ON_VECTOR);
+}
+
 static bool can_inline(Inliner *inliner, const Op *call, Op *callee)
 {
     if (!op_is(call, OP_FIR_CALL) || !op_is(callee, OP_FUNC_FUNC) || !function_has_body(callee) ||
-        !call_graph_is_marked(inliner->graph, callee) || declared_levels(callee) ||
+        !call_graph_is_marked(inliner->graph, callee) || !has_callers_level(call, callee) ||
         !is_called_plainly(call, callee))
         return false;
     FOR_EACH_NESTED_OP (op, callee) {
         const Op *symbol = symbol_used_by(inliner->context, op);
         if (--inliner->room < 0 || symbol == callee ||
-            (op_is(op, OP_ACC_LOOP) && loop_levels(op)) ||
+            (op_is(op, OP_ACC_LOOP) && loop_levels(op) & ~declared_levels(callee)) ||
             (op_is(op, OP_FUNC_RETURN) &&
              (op->operand_count != call->result_count ||
               (op->operand_count && op->operands[0].value->type != call->results[0].type))) ||
@@ -90,8 +101,10 @@ static void inline_calls(Inliner *inliner, Op *root, int depth)
     for (Op *op = op_walk_next(root, root); op && depth < MOST_INLINED_DEPTH;) {
         if (op_is_call(op))
             VEC_PUSH(inliner->scratch, &calls, op);
-        /* An array under a condition gets no workspace, and those of HLFIR hold one expression. */
-        bool is_open = op_is(op, OP_ACC_LOOP) || op_is(op, OP_FIR_DO_LOOP);
+        /* The regions of HLFIR hold one expression. */
+        bool is_open = op_is(op, OP_ACC_PARALLEL) || op_is(op, OP_ACC_LOOP) ||
+                       op_is(op, OP_FIR_DO_LOOP) || op_is(op, OP_FIR_IF) || op_is(op, OP_SCF_IF) ||
+                       op_is(op, OP_SCF_EXECUTE_REGION);
         op = is_open ? op_walk_next(op, root) : op_walk_past(op, root);
     }
     VEC_FOR_EACH (call, &calls) {
@@ -122,11 +135,6 @@ void inline_automatic_arrays(Context *context, Arena *scratch, Op *module)
         VEC_FOR_EACH (parameter, &parameters)
             inliner.has_aliases |=
                 parameter->type->kind == KIND_LLVM_PTR && !parameter->is_distinct;
-        for (Op *op = function; op;) {
-            bool has_lanes = op_is(op, OP_ACC_LOOP) && loop_levels(op) & ON_VECTOR;
-            if (has_lanes)
-                inline_calls(&inliner, op, 0);
-            op = has_lanes ? op_walk_past(op, function) : op_walk_next(op, function);
-        }
+        inline_calls(&inliner, function, 0);
     }
 }

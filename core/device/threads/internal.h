@@ -76,6 +76,9 @@ static inline Threads *threads_of(const Lowering *lowering)
 /* calls.c: makes variables of the results and temporaries in calls of parallel routines. Returns
  * false after an error. */
 bool expose_call_storage(Context *context, Arena *scratch, Op *module);
+/* Makes automatic arrays of the rows that lanes copy for a call, so that they can have a workspace.
+ */
+void expose_rows(Context *context, Arena *scratch, Op *kernel);
 
 /* inline.c */
 void inline_automatic_arrays(Context *context, Arena *scratch, Op *module);

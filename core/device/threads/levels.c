@@ -19,6 +19,17 @@ Levels call_levels(Context *context, Op *op)
     return op_is_call(op) ? declared_levels(symbol_used_by(context, op)) : 0;
 }
 
+OpList vector_loops_of(Arena *arena, Op *function)
+{
+    OpList loops = {0};
+    for (Op *op = function; op;) {
+        if (is_vector_loop(op))
+            VEC_PUSH(arena, &loops, op);
+        op = is_vector_loop(op) ? op_walk_past(op, function) : op_walk_next(op, function);
+    }
+    return loops;
+}
+
 /* For a routine that is out of sight. It is right with one worker, and one gang in each further
  * dimension, so those need not be paid for. */
 static Levels likely_levels(Levels declared)

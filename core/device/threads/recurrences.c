@@ -112,14 +112,9 @@ static bool is_innermost_seq_loop(Op *loop)
 
 void carry_recurrences(Analysis *analysis, Op *function)
 {
-    OpList loops = {0};
-    for (Op *op = function; op;) {
-        bool has_lanes = op_is(op, OP_ACC_LOOP) && loop_levels(op) & ON_VECTOR;
-        for (Op *inner = op; has_lanes && inner; inner = op_walk_next(inner, op))
-            if (is_innermost_seq_loop(inner))
-                VEC_PUSH(analysis->arena, &loops, inner);
-        op = has_lanes ? op_walk_past(op, function) : op_walk_next(op, function);
-    }
+    OpList loops = vector_loops_of(analysis->arena, function);
     VEC_FOR_EACH (loop, &loops)
-        carry_in_loop(analysis, *loop);
+        FOR_EACH_NESTED_OP (op, *loop)
+            if (is_innermost_seq_loop(op))
+                carry_in_loop(analysis, op);
 }

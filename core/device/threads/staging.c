@@ -382,11 +382,6 @@ static void coalesce_stores(Stager *stager, Op *loop)
         loop_move_dimension_last(stager->pass->context, loop, chosen);
 }
 
-static bool is_vector_loop(const Op *op)
-{
-    return op_is(op, OP_ACC_LOOP) && loop_levels(op) & ON_VECTOR;
-}
-
 /* `directives` are those of the loops around `parent`. */
 static void stage_inside(Stager *stager, Op *parent, CacheDirectives *directives, const Op *sole)
 {

@@ -176,13 +176,15 @@ static bool run(Pass *pass, Op *host)
     Op *kernels = kernel_module_of(pass->context, host);
     if (!kernels)
         return true;
-    inline_automatic_arrays(pass->context, pass->scratch, kernels);
     if (!expose_call_storage(pass->context, pass->scratch, kernels))
         return false;
+    inline_automatic_arrays(pass->context, pass->scratch, kernels);
     Analysis analysis = analysis_in(pass->context, pass->scratch);
     FOR_EACH_OP (op, op_region(kernels, 0)->first) {
         if (!op_is_function(op) || !function_has_body(op))
             continue;
+        if (is_kernel(op))
+            expose_rows(pass->context, pass->scratch, op);
         if (!stage_arrays(pass, &analysis, op))
             return false;
         carry_recurrences(&analysis, op);

@@ -13,6 +13,7 @@
 enum {
     MOST_SIZE_OPS = 512,
     MOST_ELEMENT_BYTES = 1 << 30,
+    MOST_CONDITIONAL_BYTES = 16 << 20,
     MOST_GIVEN_GANGS = 4096, /* the heap needs room only for those that run at once */
     ALIGNMENT = 16,
 };
@@ -22,6 +23,7 @@ typedef struct Workspace {
     OpList frees;
     VEC(Use *) uses; /* before a broadcast came between */
     Value *bytes;    /* of one copy, on the host */
+    bool is_checked; /* see emit_sane_bytes */
 } Workspace;
 
 /* What is done to a stack slot, under any of its names. */
@@ -237,21 +239,28 @@ static void find_frees(Planner *planner, Value *address, int depth, OpList *free
     }
 }
 
-/* A size under a condition may be nonsense when that is false. */
-static bool is_unconditional(const Op *op, const Op *function)
+static bool is_conditional(const Op *op, const Op *function)
 {
     while ((op = op_parent(op)) != function)
         if (op_is(op, OP_FIR_IF) || op_is(op, OP_SCF_IF))
-            return false;
-    return true;
+            return true;
+    return false;
+}
+
+/* The size of a variable under a condition may be nonsense when that is false. One that is too
+ * large becomes 0, and is an error only for a thread that comes to the variable. */
+static Value *emit_sane_bytes(Builder *builder, Value *bytes)
+{
+    Value *is_sane = emit_compare(builder, ARITH_CMPI_PREDICATE_ULE, bytes,
+                                  emit_int(builder, bytes->type, MOST_CONDITIONAL_BYTES));
+    bytes = emit_binary(builder, OP_ARITH_MAXUI, bytes, emit_int(builder, bytes->type, ALIGNMENT));
+    return emit_select(builder, is_sane, bytes, emit_int(builder, bytes->type, 0));
 }
 
 /* Whether the op's memory is dead by the time that its thread or gang comes to the op again. */
 static bool is_scoped(Planner *planner, Op *op, OpList *frees)
 {
     const Attr *name = op_attr(op, SLOT_uniq_name);
-    if (name && name->str.size && !is_unconditional(op, planner->threads->function))
-        return false;
     if (op_is(op, OP_FIR_ALLOCA))
         return op->operand_count && name;
     if (!op_is(op, OP_FIR_ALLOCMEM) || !dict_get(op->extra, STR("fir.must_be_heap")) ||
@@ -288,6 +297,11 @@ Workspaces plan_workspaces(Memory *memory)
             !is_scoped(&planner, storage->op, &workspace.frees) ||
             !(workspace.bytes = emit_bytes(&planner, storage->op)))
             continue;
+        const Attr *name = op_attr(storage->op, SLOT_uniq_name);
+        workspace.is_checked =
+            name && name->str.size && is_conditional(storage->op, threads->function);
+        if (workspace.is_checked)
+            workspace.bytes = emit_sane_bytes(&planner.host, workspace.bytes);
         FOR_EACH_USE (use, op_result(storage->op, 0))
             VEC_PUSH(threads->scratch, &workspace.uses, use);
         VEC_PUSH(threads->scratch, &found,
@@ -325,6 +339,13 @@ static void use_workspace(Threads *threads, ValueList *arguments, const Workspac
     Value *size = add_parameter(threads, arguments,
                                 emit_binary(&host, OP_ARITH_MULI, workspace->bytes, count),
                                 (Parameter){NULL, name, STR("copy_size"), 0, false});
+    if (workspace->is_checked) {
+        Builder check = builder_before(context, op);
+        Value *fits =
+            emit_compare(&check, ARITH_CMPI_PREDICATE_NE, size, emit_int(&check, word, 0));
+        op_set_attr(build_op(&check, OP_CF_ASSERT, VALUES(fits), NO_TYPES), SLOT_msg,
+                    attr_string(context, STR("an automatic array under an IF has over 16 MiB")));
+    }
     Value *address = is_shared
                          ? emit_call(&builder, GANG_COPY, VALUES(start, size), pointer)
                          : emit_call(&builder, THREAD_COPY, VALUES(start, size, size), pointer);

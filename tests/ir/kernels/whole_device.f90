@@ -127,13 +127,28 @@ end subroutine
 ! CHECK-LABEL: "calls_kernel1"
 ! CHECK: "uses_heap": false
 ! CHECK: "role": "thread_copies"
+! CHECK-LABEL: "calls_kernel2"
+! CHECK: "uses_heap": false
+! CHECK-COUNT-2: "role": "thread_copies"
 subroutine calls(t)
   real :: t(:, :)
   !$acc parallel loop gang vector
   do i = 1, size(t, 1)
     call smooth(t(i, :))
   end do
+  !$acc parallel loop gang vector
+  do i = 1, size(t, 1)
+    if (t(i, 1) < 0) cycle
+    if (t(i, 2) > 0) call halve(t(i, :), size(t, 2))
+  end do
 contains
+  subroutine halve(column, n)
+    !$acc routine seq
+    real :: column(n), old(n)
+    old = column
+    column = old(n:1:-1)/2
+  end subroutine
+
   subroutine smooth(column)
     !$acc routine seq
     real :: column(:), old(size(column))
