@@ -59,7 +59,8 @@ static const char *why_none(Selection selection)
     if (selection.type == acc_device_multicore)
         return "no file of this program was compiled with --offload-arch=multicore";
     if (!is_offered[DEVICE_NVIDIA] && !is_offered[DEVICE_EMULATED])
-        return "this program runs only on the host";
+        return has_cores ? "this program has no code for one"
+                         : "this program runs only on the host";
     if (acckiln_host_file_name) {
         static _Thread_local char reason[512];
         snprintf(reason, sizeof reason, HOST_FILE, acckiln_host_file_name);

@@ -56,9 +56,10 @@ static void print_site(Site site)
 static void print_summary(void)
 {
     pthread_mutex_lock(&lock);
-    if (totals.count)
+    if (totals.count) {
         qsort(totals.items, totals.count, sizeof(Total *), by_falling_time);
-    fprintf(stderr, "acckiln: %12s %9s %14s  event\n", "ms", "times", "bytes");
+        fprintf(stderr, "acckiln: %12s %9s %14s  event\n", "ms", "times", "bytes");
+    }
     for (size_t i = 0; i < totals.count; i++) {
         const Total *total = totals.items[i];
         fprintf(stderr, "acckiln: %12.3f %9llu %14llu  %s %s%sat ",
