@@ -120,7 +120,7 @@ Type *type_function(Context *context, Types inputs, Types results)
 uint32_t type_bit_width(const Type *type)
 {
     if (type->kind == KIND_FLOAT_TYPE)
-        return float_formats[type->value].width;
+        return float_format(type)->width;
     return type->kind == KIND_INTEGER_TYPE ? (uint32_t)type->value : 64;
 }
 
@@ -146,7 +146,8 @@ Wide type_wrap(const Type *type, Wide value)
     UnsignedWide bits = (UnsignedWide)value;
     if (width < 128) {
         /* `true` is 1, which is what callers expect of a flag. */
-        bool is_unsigned = type->high == UNSIGNED || (width == 1 && type->high == SIGNLESS);
+        bool is_unsigned =
+            type_signedness(type) == UNSIGNED || (width == 1 && type_signedness(type) == SIGNLESS);
         UnsignedWide mask = ((UnsignedWide)1 << width) - 1;
         bool negative = !is_unsigned && width && (bits >> (width - 1) & 1);
         bits = negative ? bits | ~mask : bits & mask;

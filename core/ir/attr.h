@@ -152,6 +152,12 @@ static inline Attr *symbol_leaf(const Attr *symbol)
     return symbol->items[symbol->count - 1];
 }
 
+/* Of an integer or index type. */
+static inline Signedness type_signedness(const Type *type)
+{
+    return (Signedness)type->high;
+}
+
 /* Of an integer, index or float type. */
 uint32_t type_bit_width(const Type *type);
 /* The value that the low bits have in an integer or index type. */

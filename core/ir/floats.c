@@ -143,6 +143,6 @@ Float float_from_double(double value)
 
 Attr *attr_float(Context *context, Type *type, double value)
 {
-    UnsignedWide bits = float_encode(&float_formats[type->value], float_from_double(value));
+    UnsignedWide bits = float_encode(float_format(type), float_from_double(value));
     return attr_float_bits(context, type, bits);
 }

@@ -31,6 +31,17 @@ enum {
 
 extern const FloatFormat float_formats[]; /* ended by one with no name */
 
+/* The type's place in float_formats. */
+static inline int float_kind(const Type *type)
+{
+    return (int)type->value;
+}
+
+static inline const FloatFormat *float_format(const Type *type)
+{
+    return &float_formats[float_kind(type)];
+}
+
 typedef enum FloatClass {
     FLOAT_FINITE,
     FLOAT_INFINITE,

@@ -241,8 +241,8 @@ static Value *clause_variable(const Capture *capture)
 static Op *emit_unboxchar(Builder *builder, Value *boxchar)
 {
     Context *context = builder->context;
-    Type *text =
-        INTERN(context, .kind = KIND_FIR_CHAR, .value = boxchar->type->value, .high = DYNAMIC_SIZE);
+    Type *text = INTERN(context, .kind = KIND_FIR_CHAR, .value = fir_kind(boxchar->type),
+                        .high = DYNAMIC_SIZE);
     return build_op(builder, OP_FIR_UNBOXCHAR, VALUES(boxchar),
                     TYPES(fir_wrap(context, KIND_FIR_REF, text), context->types[TYPE_INDEX]));
 }

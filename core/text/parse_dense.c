@@ -1,5 +1,6 @@
 /* Dense, sparse and resource elements, and `array<type: ...>`. The type of elements comes last, so
  * their literal is passed over first and read once the type is known. */
+#include "core/dialect/builtin/shaped.h"
 #include "core/text/dense.h"
 #include "core/text/hex.h"
 #include "core/text/parser_internal.h"
@@ -216,7 +217,7 @@ static Type *parse_elements_end(Parser *parser, Type *known)
 {
     const char *at = parser->at;
     Type *type = parse_shaped_end(parser, known);
-    if ((type->kind != KIND_VECTOR_TYPE && type->value) || dense_layout(type).count == UINT64_MAX)
+    if (!shaped_has_rank(type) || dense_layout(type).count == UINT64_MAX)
         parse_error(parser, at, "elements literal type must have static shape");
     return type;
 }

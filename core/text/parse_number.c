@@ -1,4 +1,5 @@
 /* Integer and float literals. A literal comes before the type that gives it its meaning. */
+#include "core/ir/floats.h"
 #include "core/text/float_text.h"
 #include "core/text/parser_internal.h"
 
@@ -32,7 +33,7 @@ static Literal parse_literal(Parser *parser)
 
 static UnsignedWide float_bits(Parser *parser, const Literal *literal, const Type *type)
 {
-    const FloatFormat *format = &float_formats[type->value];
+    const FloatFormat *format = float_format(type);
     const char *at = literal->text.data;
     if (literal->is_float)
         return float_read(format, literal->text, literal->negative);
@@ -52,7 +53,8 @@ static bool integer_fits(const Literal *literal, const Type *type)
     uint32_t width = type_bit_width(type);
     if (!literal->magnitude || !width)
         return !literal->magnitude;
-    bool is_signed = type->high == SIGNED || type->kind == KIND_INDEX_TYPE || width > 128;
+    bool is_signed =
+        type_signedness(type) == SIGNED || type->kind == KIND_INDEX_TYPE || width > 128;
     UnsignedWide half = (UnsignedWide)1 << (width > 128 ? 127 : width - 1);
     if (literal->negative)
         return literal->magnitude <= half;
@@ -68,7 +70,7 @@ static UnsignedWide literal_bits(Parser *parser, const Literal *literal, const T
         parse_error(parser, at, "floating point value not valid for specified type");
     if (type->kind != KIND_INTEGER_TYPE && type->kind != KIND_INDEX_TYPE)
         parse_error(parser, at, "integer literal not valid for specified type");
-    if (literal->negative && type->high == UNSIGNED)
+    if (literal->negative && type_signedness(type) == UNSIGNED)
         parse_error(parser, at, "negative integer literal not valid for unsigned integer type");
     if (!integer_fits(literal, type))
         parse_error(parser, at, "integer constant out of range for attribute");
@@ -87,11 +89,11 @@ UnsignedWide parse_scalar_bits(Parser *parser, Type *type)
     /* Most are the sizes of an op's segments: one digit, which any type of a byte holds. */
     const char *at = parser->at;
     if (char_is(at[0], CHAR_DIGIT) && !char_is(at[1], CHAR_WORD) &&
-        type->kind == KIND_INTEGER_TYPE && type->value >= 8) {
+        type->kind == KIND_INTEGER_TYPE && type_bit_width(type) >= 8) {
         advance_to(parser, at + 1);
         return (UnsignedWide)(at[0] - '0');
     }
-    if (type->kind == KIND_INTEGER_TYPE && type->value == 1) {
+    if (type->kind == KIND_INTEGER_TYPE && type_bit_width(type) == 1) {
         if (consume_text(parser, "true"))
             return 1;
         if (consume_text(parser, "false"))

@@ -1,5 +1,6 @@
 /* Types and attributes. Each node's text is kept when it is first printed, so printing
  * it again is one copy. */
+#include "core/dialect/builtin/shaped.h"
 #include "core/ir/floats.h"
 #include "core/ir/report.h"
 #include "core/text/aliases.h"
@@ -78,9 +79,9 @@ static void print_shaped(Printer *printer, const char *opening, const Type *type
 {
     print_text(printer, opening);
     bool vector = type->kind == KIND_VECTOR_TYPE;
-    print_text(printer, !vector && type->value ? "*x" : "");
+    print_text(printer, type->kind != KIND_COMPLEX_TYPE && !shaped_has_rank(type) ? "*x" : "");
     for (uint32_t i = 0; i < type->int_count; i++) {
-        bool scalable = vector && type->value >> i & 1;
+        bool scalable = vector && vector_scalable_dimensions(type) >> i & 1;
         print_text(printer, scalable ? "[" : "");
         print_dynamic_int(printer, type->ints[i]);
         print_text(printer, scalable ? "]x" : "x");
@@ -111,15 +112,17 @@ static void print_builtin_type(Printer *printer, Type *type)
 {
     switch (type->kind) {
     case KIND_INTEGER_TYPE:
-        print_text(printer, type->high == SIGNED ? "si" : type->high == UNSIGNED ? "ui" : "i");
-        print_int(printer, type->value);
+        print_text(printer, type_signedness(type) == SIGNED     ? "si"
+                            : type_signedness(type) == UNSIGNED ? "ui"
+                                                                : "i");
+        print_int(printer, type_bit_width(type));
         break;
     case KIND_INDEX_TYPE:
     case KIND_NONE_TYPE:
         print_text(printer, type->kind == KIND_INDEX_TYPE ? "index" : "none");
         break;
     case KIND_FLOAT_TYPE:
-        print_text(printer, float_formats[type->value].name);
+        print_text(printer, float_format(type)->name);
         break;
     case KIND_COMPLEX_TYPE:
         print_shaped(printer, "complex<", type);

@@ -1,4 +1,5 @@
 /* Numbers, alone and in dense attributes. */
+#include "core/ir/floats.h"
 #include "core/text/dense.h"
 #include "core/text/float_text.h"
 #include "core/text/hex.h"
@@ -30,10 +31,11 @@ bool print_scalar(Printer *printer, const Type *type, UnsignedWide bits)
     bool is_hex = false;
     if (type->kind == KIND_FLOAT_TYPE) {
         char text[FLOAT_MAX_TEXT];
-        print_str(printer, float_write(&float_formats[type->value], bits, text, &is_hex));
-    } else if (width == 1 && type->high == SIGNLESS) {
+        print_str(printer, float_write(float_format(type), bits, text, &is_hex));
+    } else if (width == 1 && type_signedness(type) == SIGNLESS) {
         print_text(printer, bits ? "true" : "false");
-    } else if (type->high != UNSIGNED && width && bits >> (width > 128 ? 127 : width - 1)) {
+    } else if (type_signedness(type) != UNSIGNED && width &&
+               bits >> (width > 128 ? 127 : width - 1)) {
         print_char(printer, '-');
         print_magnitude(printer, (width < 128 ? (UnsignedWide)1 << width : 0) - bits);
     } else {

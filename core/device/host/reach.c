@@ -1,6 +1,7 @@
 /* Tells the runtime what each function of device code names and needs. From that of all files it
  * works out a kernel's globals, stack, heap and shared memory: see runtime/offload/reach.c. */
 #include "core/device/host/offload.h"
+#include "core/dialect/llvm/types.h"
 #include "core/ir/symbol.h"
 #include "core/pass/query/routines.h"
 #include "core/pass/query/sizes.h"
@@ -114,7 +115,7 @@ void add_device_symbols(Offload *offload, Builder *builder, Value *unit)
     FOR_EACH_OP (op, op_region(module, 0)->first) {
         Needs needs = {0};
         if (is_shared_variable(op)) {
-            needs.shared = op_attr(op, SLOT_global_type)->value;
+            needs.shared = llvm_array_length(op_attr(op, SLOT_global_type));
             needs.flags =
                 op_attr_value(op, SLOT_linkage) == LLVM_LINKAGE_WEAK ? SYMBOL_IS_EXPORTED : 0;
         } else if (op_is_function(op) && function_has_body(op)) {

@@ -24,8 +24,9 @@ typedef struct Layout {
 static Value *as_word(Builder *builder, Value *number)
 {
     Type *word = builder->context->types[TYPE_I64];
-    bool is_plain = number->type->kind == KIND_INDEX_TYPE ||
-                    (number->type->kind == KIND_INTEGER_TYPE && number->type->high == SIGNLESS);
+    bool is_plain =
+        number->type->kind == KIND_INDEX_TYPE ||
+        (number->type->kind == KIND_INTEGER_TYPE && type_signedness(number->type) == SIGNLESS);
     return is_plain ? emit_int_cast(builder, number, word, SIGNED)
                     : emit_convert(builder, number, word);
 }
@@ -50,11 +51,11 @@ static Value *emit_element_size(Builder *builder, Value *address, Type *element)
         return NULL;
     if (is_fortran_scalar(element))
         return emit_word(builder, storage_bytes(element, INT32_MAX));
-    if (element->kind != KIND_FIR_CHAR || element->high != DYNAMIC_SIZE)
+    if (element->kind != KIND_FIR_CHAR || fir_string_length(element) != DYNAMIC_SIZE)
         return fir_has_dynamic_size(element) ? NULL : emit_size_of(builder, element);
     Value *length = character_length(address);
     return length ? emit_binary(builder, OP_ARITH_MULI, as_word(builder, length),
-                                emit_word(builder, element->value))
+                                emit_word(builder, fir_kind(element)))
                   : NULL;
 }
 

@@ -33,7 +33,8 @@ typedef struct Subscript {
 static bool is_signless(const Type *type)
 {
     return type->kind == KIND_INDEX_TYPE ||
-           (type->kind == KIND_INTEGER_TYPE && type->high == SIGNLESS && type->value > 1);
+           (type->kind == KIND_INTEGER_TYPE && type_signedness(type) == SIGNLESS &&
+            type_bit_width(type) > 1);
 }
 
 static bool keeps_number(const Op *op)

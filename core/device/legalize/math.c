@@ -83,7 +83,7 @@ static Value *emit_integer_power(Builder *builder, Value *base, Value *power)
     int64_t exponent;
     if (is_small_power(power, &exponent))
         return emit_power(builder, is_integer ? OP_ARITH_MULI : OP_ARITH_MULF, base, exponent);
-    if (is_integer && type->value > 64)
+    if (is_integer && type_bit_width(type) > 64)
         return NULL;
     power = emit_int_cast(builder, power, i64, SIGNED);
     if (!is_integer)

@@ -2,6 +2,7 @@
 #include "core/device/arrays/entities.h"
 #include "core/device/arrays/records.h"
 #include "core/device/legalize/library.h"
+#include "core/dialect/builtin/shaped.h"
 #include "core/dialect/hlfir/types.h"
 #include "core/ir/floats.h"
 #include "core/pass/query/routines.h"
@@ -112,7 +113,7 @@ static bool is_set_by_host(const Op *load)
 static bool copies_with_runtime(const Op *copy)
 {
     FOR_EACH_OPERAND (use, op_all_operands(copy))
-        if (use->value->type->value || use->value->type->items[0])
+        if (!shaped_has_rank(use->value->type) || memref_layout(use->value->type))
             return true;
     return false;
 }
@@ -126,8 +127,8 @@ static bool is_beyond_library(const Op *conversion)
                                                         : NULL;
     bool is_signed = op_is(conversion, OP_FIR_CONVERT) || op_is(conversion, OP_ARITH_SITOFP) ||
                      op_is(conversion, OP_ARITH_FPTOSI);
-    return integer && integer->kind == KIND_INTEGER_TYPE && integer->value > 64 &&
-           (integer->value != 128 || integer->high != SIGNLESS || !is_signed);
+    return integer && integer->kind == KIND_INTEGER_TYPE && type_bit_width(integer) > 64 &&
+           (type_bit_width(integer) != 128 || type_signedness(integer) != SIGNLESS || !is_signed);
 }
 
 static const char *op_obstacle(Legalizer *legalizer, Op *op)
@@ -182,14 +183,14 @@ static const char *op_obstacle(Legalizer *legalizer, Op *op)
 static void refuse_wide_real(Legalizer *legalizer, const Op *op, const Type *type)
 {
     type = type->kind == KIND_COMPLEX_TYPE ? type->type : type;
-    if (type->kind != KIND_FLOAT_TYPE || type->value < FLOAT_F80 ||
+    if (type->kind != KIND_FLOAT_TYPE || float_kind(type) < FLOAT_F80 ||
         legalizer->has_refused_precision)
         return;
     legalizer->has_refused_precision = true;
-    if (type->value > FLOAT_F128)
-        refuse(legalizer, op, "the type %s", float_formats[type->value].name);
+    if (float_kind(type) > FLOAT_F128)
+        refuse(legalizer, op, "the type %s", float_format(type)->name);
     else
-        refuse(legalizer, op, "reals of kind %d", type->value == FLOAT_F80 ? 10 : 16);
+        refuse(legalizer, op, "reals of kind %d", float_kind(type) == FLOAT_F80 ? 10 : 16);
 }
 
 void refuse_unsupported(Legalizer *legalizer, Op *op)
@@ -213,7 +214,7 @@ void refuse_leftovers(Legalizer *legalizer, Op *op)
 {
     if (op->result_count && op->results[0].type->kind == KIND_HLFIR_EXPR) {
         Type *type = op->results[0].type;
-        if (type->value)
+        if (hlfir_is_polymorphic(type))
             refuse(legalizer, op, "a polymorphic expression");
         else if (owns_memory(&legalizer->expander, type->type) && !is_borrowed(op))
             refuse(legalizer, op, "an expression of a derived type with allocatable components");

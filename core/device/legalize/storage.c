@@ -6,6 +6,7 @@
 #include "core/device/arrays/records.h"
 #include "core/device/kernel.h"
 #include "core/device/legalize/legalizer.h"
+#include "core/dialect/fir/types.h"
 #include "core/pass/emit/call.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/llvm.h"
@@ -155,7 +156,7 @@ static Value *emit_byte_count(Builder *builder, Op *allocation)
 {
     Type *type = op_attr(allocation, SLOT_in_type), *element = fir_array_element(type);
     Type *i64 = common_type(builder, TYPE_I64);
-    Value *size = fir_has_dynamic_size(element) ? emit_int(builder, i64, element->value)
+    Value *size = fir_has_dynamic_size(element) ? emit_int(builder, i64, fir_kind(element))
                                                 : emit_size_of(builder, element);
     for (uint32_t i = 0; type != element && i < type->int_count; i++)
         if (type->ints[i] != DYNAMIC_SIZE)

@@ -47,7 +47,9 @@ static Op *emit_declaration(Context *context, Value *value, const Op *entry)
     bool is_held = fir_is_box_address(value->type);
     Value *bounds = object != element && !is_held ? emit_bounds(&builder, value, object) : NULL;
     Value *length = element->kind == KIND_FIR_CHAR && !is_held && !fir_is_box(value->type)
-                        ? emit_index(&builder, element->high == DYNAMIC_SIZE ? 0 : element->high)
+                        ? emit_index(&builder, fir_string_length(element) == DYNAMIC_SIZE
+                                                   ? 0
+                                                   : fir_string_length(element))
                         : NULL;
     OpDraft draft = op_draft(OP_FIR_DECLARE);
     draft.results = (Types){&value->type, 1};

@@ -98,7 +98,7 @@ static Value *exchange_part(Builder *builder, Value *part, Value *distance, Valu
 {
     Value *bits = emit_part_bits(builder, part, part_integer(builder->context, part->type));
     Value *other = exchange_half(builder, bits, distance, size);
-    if (bits->type->value > 32) {
+    if (type_bit_width(bits->type) > 32) {
         Value *shift = emit_int(builder, bits->type, 32);
         Value *high = exchange_half(builder, emit_binary(builder, OP_ARITH_SHRUI, bits, shift),
                                     distance, size);

@@ -52,7 +52,7 @@ bool is_element_of_steady_array(LoopView *view, Op *op)
         op_attr(op, SLOT_complex_part) || op_enclosing(op, TRAIT_HLFIR_STATEMENT))
         return false;
     FOR_EACH_OPERAND (use, op_all_operands(op))
-        if (use_slot(use) == SLOT_indices ? use->value->type->high != SIGNLESS
+        if (use_slot(use) == SLOT_indices ? type_signedness(use->value->type) != SIGNLESS
                                           : !is_steady(view, use->value))
             return false;
     uint32_t rank = op_operands(op, SLOT_indices).count;

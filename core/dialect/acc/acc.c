@@ -1,5 +1,6 @@
 #include "core/dialect/acc/acc.h"
 
+#include "core/dialect/builtin/shaped.h"
 #include "core/ir/hooks.gen.h"
 #include "core/ir/symbol.h"
 
@@ -11,7 +12,8 @@ static bool is_fir_pointer(const Type *type)
 bool acc_is_pointer_like(const Type *type)
 {
     return is_fir_pointer(type) || type->kind == KIND_FIR_LLVM_PTR || type->kind == KIND_LLVM_PTR ||
-           (type->kind == KIND_MEMREF_TYPE && !type->value) || type->kind == KIND_OPAQUE_TYPE;
+           (type->kind == KIND_MEMREF_TYPE && shaped_has_rank(type)) ||
+           type->kind == KIND_OPAQUE_TYPE;
 }
 
 Type *acc_pointee(const Type *type)

@@ -31,9 +31,10 @@ bool verify_arith_constant(Context *context, Op *op)
 {
     const Type *type = op->results[0].type;
     const Attr *value = op_attr_array(op)[0];
-    if (type->kind == KIND_INTEGER_TYPE && type->high != SIGNLESS)
+    if (type->kind == KIND_INTEGER_TYPE && type_signedness(type) != SIGNLESS)
         return op_error(context, op, "integer return type must be signless");
-    if (type->kind == KIND_VECTOR_TYPE && type->value && value->kind == KIND_DENSE && !value->value)
+    if (type->kind == KIND_VECTOR_TYPE && vector_scalable_dimensions(type) &&
+        value->kind == KIND_DENSE && !value->value)
         return op_error(context, op, "a scalable vector can be initialized only with a splat");
     return true;
 }
@@ -53,7 +54,7 @@ Str name_number(Context *context, Op *op, uint32_t result, char scratch[OP_MAX_N
         *end++ = '-';
     end = write_wide(end, value->high < 0 ? -bits : bits);
     if (value->type->kind == KIND_INTEGER_TYPE)
-        end = write_unsigned(mempcpy(end, "_i", 2), (uint64_t)value->type->value);
+        end = write_unsigned(mempcpy(end, "_i", 2), type_bit_width(value->type));
     return str_between(scratch, end);
 }
 

@@ -4,7 +4,7 @@
 
 static int64_t gap_of(const Type *element)
 {
-    return element->value == 32 ? INT32_MIN : DYNAMIC_SIZE;
+    return type_bit_width(element) == 32 ? INT32_MIN : DYNAMIC_SIZE;
 }
 
 void parse_mixed_items(Parser *parser, OpState *state, SlotName operands, SlotName numbers,

@@ -29,7 +29,7 @@ uint32_t count_dynamic(const Attr *shaped_or_array)
 
 bool is_signless(const Attr *attr)
 {
-    return attr->kind == KIND_INTEGER_TYPE && attr->high == SIGNLESS;
+    return attr->kind == KIND_INTEGER_TYPE && type_signedness(attr) == SIGNLESS;
 }
 
 bool is_signless_or_index(const Attr *attr)
@@ -39,7 +39,7 @@ bool is_signless_or_index(const Attr *attr)
 
 bool is_bool_like(const Attr *attr)
 {
-    return is_signless(type_scalar(attr)) && type_scalar(attr)->value == 1;
+    return is_signless(type_scalar(attr)) && type_bit_width(type_scalar(attr)) == 1;
 }
 
 bool is_signless_like(const Attr *attr)

@@ -81,7 +81,7 @@ void parse_jump_table(Parser *parser, OpState *state, const SlotName *slots)
 {
     Context *context = parser->context;
     Type *flag = state_entry(parser, state, SLOT_flag, 0)->type;
-    if (flag->kind != KIND_INTEGER_TYPE || !flag->value || flag->value > 128)
+    if (flag->kind != KIND_INTEGER_TYPE || !type_bit_width(flag) || type_bit_width(flag) > 128)
         parse_error(parser, state->at, "the flag must be an integer of 1 to 128 bits");
     if (lists_default(state->info)) {
         expect_text(parser, "default:");

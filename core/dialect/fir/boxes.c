@@ -7,7 +7,7 @@ bool verify_fir_embox(Context *context, Op *op)
     Type *object = operand_type(op, SLOT_memref)->type;
     const Type *element = fir_array_element(object);
     uint32_t lengths = op_operands(op, SLOT_typeparams).count;
-    if (lengths && (element->kind == KIND_FIR_CHAR ? element->high != DYNAMIC_SIZE
+    if (lengths && (element->kind == KIND_FIR_CHAR ? fir_string_length(element) != DYNAMIC_SIZE
                                                    : lengths != fir_length_count(element)))
         return op_error(context, op, "LEN params do not correspond to type");
     if (object == element && (op_operand(op, SLOT_shape) || op_operand(op, SLOT_slice)))
@@ -28,12 +28,12 @@ bool verify_fir_rebox(Context *context, Op *op)
     const Type *shape = operand_type(op, SLOT_shape), *slice = operand_type(op, SLOT_slice);
     if (fir_is_assumed_rank(input) || fir_is_assumed_rank(output))
         return op_error(context, op, "box operand and result must not have unknown rank");
-    if (shape && shape->kind == KIND_FIR_SHIFT && shape->value != rank_of(input))
+    if (shape && shape->kind == KIND_FIR_SHIFT && fir_shape_rank(shape) != rank_of(input))
         return op_error(context, op, "shape operand and input box ranks must match");
     if (!slice)
-        return (shape ? shape->value : rank_of(input)) == rank_of(output) ||
+        return (shape ? fir_shape_rank(shape) : rank_of(input)) == rank_of(output) ||
                op_error(context, op, "result type and shape operand ranks must match");
-    if (slice->value != rank_of(input))
+    if (fir_shape_rank(slice) != rank_of(input))
         return op_error(context, op, "slice operand rank must match box operand rank");
     return !shape || shape->kind == KIND_FIR_SHIFT ||
            op_error(context, op, "shape operand must be absent or a fir.shift with a slice");
@@ -68,10 +68,11 @@ bool verify_fir_bounds_count(Context *context, Op *op)
 {
     const Type *type = op->results[0].type;
     int64_t each = type->kind == KIND_FIR_SLICE ? 3 : type->kind == KIND_FIR_SHAPESHIFT ? 2 : 1;
-    if (each > 1 && (type->value < 1 || type->value > 16))
+    if (each > 1 && (fir_shape_rank(type) < 1 || fir_shape_rank(type) > 16))
         return op_error(context, op, "must have a rank from 1 to 16");
-    return op_operands_at(op, 0).count == each * type->value ||
-           op_error(context, op, "needs %d operands for its rank", (int)(each * type->value));
+    return op_operands_at(op, 0).count == each * fir_shape_rank(type) ||
+           op_error(context, op, "needs %d operands for its rank",
+                    (int)(each * fir_shape_rank(type)));
 }
 
 bool verify_fir_section(Context *context, Op *op)
@@ -83,9 +84,9 @@ bool verify_fir_section(Context *context, Op *op)
         return op_error(context, op, "must be a reference to an array");
     if (shape && shape->kind == KIND_FIR_SHIFT && !fir_is_box(memref))
         return op_error(context, op, "shift can only be provided with fir.box memref");
-    if (shape && array->int_count && shape->value != array->int_count)
+    if (shape && array->int_count && fir_shape_rank(shape) != array->int_count)
         return op_error(context, op, "rank of dimension mismatched");
-    return !slice || slice->value == array->int_count ||
+    return !slice || fir_shape_rank(slice) == array->int_count ||
            op_error(context, op, "rank of dimension in slice mismatched");
 }
 

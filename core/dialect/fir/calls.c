@@ -38,7 +38,7 @@ static bool calls_own_type(const Op *op)
 {
     const Type *procedure = op->operands[0].value->type;
     Uses args = call_arguments(op);
-    if (procedure->kind != KIND_FUNCTION_TYPE || procedure->value != args.count ||
+    if (procedure->kind != KIND_FUNCTION_TYPE || function_inputs(procedure).count != args.count ||
         procedure->count != args.count + op->result_count)
         return false;
     for (uint32_t i = 0; i < procedure->count; i++)

@@ -21,5 +21,6 @@ static inline uint32_t fir_length_count(const Type *scalar)
 /* How many of them the type gives no value. */
 static inline uint32_t fir_open_length_count(const Type *scalar)
 {
-    return scalar->kind == KIND_FIR_CHAR ? scalar->high == DYNAMIC_SIZE : fir_length_count(scalar);
+    return scalar->kind == KIND_FIR_CHAR ? fir_string_length(scalar) == DYNAMIC_SIZE
+                                         : fir_length_count(scalar);
 }

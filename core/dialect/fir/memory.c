@@ -91,7 +91,7 @@ bool verify_fir_save_result(Context *context, Op *op)
         return op_error(context, op, "operand #0 must be fir.box, fir.array or fir.type");
     if (type != operand_type(op, SLOT_memref)->type)
         return op_error(context, op, "value type must match memory reference type");
-    if ((shape ? shape->value : 0) != (type->kind == KIND_FIR_ARRAY ? type->int_count : 0))
+    if ((shape ? fir_shape_rank(shape) : 0) != (type->kind == KIND_FIR_ARRAY ? type->int_count : 0))
         return op_error(context, op, "needs a shape of the value's rank, and only for an array");
     uint32_t given = op_operands(op, SLOT_typeparams).count;
     return given == fir_length_count(element) || (!given && element->kind == KIND_FIR_CHAR) ||
@@ -104,7 +104,7 @@ bool verify_fir_char_convert(Context *context, Op *op)
     const Type *to = fir_array_element(operand_type(op, SLOT_to)->type);
     if (from->kind != KIND_FIR_CHAR || to->kind != KIND_FIR_CHAR)
         return op_error(context, op, "not a reference to a character");
-    return from->value != to->value ||
+    return fir_kind(from) != fir_kind(to) ||
            op_error(context, op, "buffers must have different KIND values");
 }
 
@@ -222,7 +222,7 @@ static bool verify_variable_shape(Context *context, Op *op, const Type *array)
         return op_error(context, op, "for box address must not have a shape operand");
     if (shape->kind == KIND_FIR_SHIFT && !described)
         return op_error(context, op, "of array entity with a raw address base cannot take a shift");
-    return shape->value == array->int_count ||
+    return fir_shape_rank(shape) == array->int_count ||
            op_error(context, op, "has conflicting shape and base operand ranks");
 }
 

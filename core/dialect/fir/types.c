@@ -10,14 +10,14 @@ bool fir_has_dynamic_shape(const Type *type)
     for (uint32_t i = 0; i < type->int_count; i++)
         if (type->ints[i] == DYNAMIC_SIZE)
             return true;
-    return type->value;
+    return fir_is_assumed_rank(type);
 }
 
 bool fir_has_dynamic_size(Type *type)
 {
     const Type *element = fir_array_element(type);
     return fir_has_dynamic_shape(type) ||
-           (element->kind == KIND_FIR_CHAR && element->high == DYNAMIC_SIZE) ||
+           (element->kind == KIND_FIR_CHAR && fir_string_length(element) == DYNAMIC_SIZE) ||
            (element->kind == KIND_FIR_TYPE && fir_length_parameter_count(element));
 }
 

@@ -45,6 +45,18 @@ static inline bool fir_is_plain_reference(const Type *type)
     return type->kind == KIND_FIR_REF && !fir_is_volatile(type);
 }
 
+/* The Fortran kind of a !fir.int, unsigned, logical, char or boxchar. */
+static inline int64_t fir_kind(const Type *type)
+{
+    return type->value;
+}
+
+/* Of a !fir.shape, shapeshift, shift or slice. */
+static inline int64_t fir_shape_rank(const Type *shape)
+{
+    return shape->value;
+}
+
 /* Of a !fir.char: how many characters it has, or DYNAMIC_SIZE. */
 static inline int64_t fir_string_length(const Type *string)
 {

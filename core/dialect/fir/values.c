@@ -18,9 +18,9 @@ void parse_fir_string(Parser *parser, OpState *state, const SlotName *slots)
     Type *type = parse_type(parser);
     if (type->kind != KIND_FIR_CHAR)
         parse_error(parser, at, "must have character type");
-    if (type->high != size->value)
-        type =
-            INTERN(parser->context, .kind = type->kind, .value = type->value, .high = size->value);
+    if (fir_string_length(type) != size->value)
+        type = INTERN(parser->context, .kind = type->kind, .value = fir_kind(type),
+                      .high = size->value);
     state_add_result(parser, state, type);
 }
 
@@ -39,7 +39,7 @@ bool verify_fir_string(Context *context, Op *op)
     const Attr *list = op_attr(op, SLOT_xlist);
     if (op_attr_value(op, SLOT_size) < 0)
         return op_error(context, op, "size must be non-negative");
-    if (op_attr_value(op, SLOT_size) != op->results[0].type->high)
+    if (op_attr_value(op, SLOT_size) != fir_string_length(op->results[0].type))
         return op_error(context, op, "size must be the length of the result");
     if (!list)
         return op_attr(op, SLOT_value) || op_error(context, op, "requires 'value' or 'xlist'");

@@ -7,20 +7,20 @@ bool verify_hlfir_elemental(Context *context, Op *op)
 {
     const Block *body = op_region(op, 0)->first;
     if (op_is(op, OP_HLFIR_ELEMENTAL))
-        return (op_operand(op, SLOT_mold) != NULL) == (op->results[0].type->value != 0) ||
+        return (op_operand(op, SLOT_mold) != NULL) == hlfir_is_polymorphic(op->results[0].type) ||
                op_error(context, op, "result must be polymorphic if and only if it has a mold");
     if (!op_is(body->last, OP_HLFIR_YIELD) ||
         !is_hlfir_variable(body->last->operands->value->type) ||
         hlfir_is_array(body->last->operands->value->type))
         return op_error(context, op, "body must compute the address of a scalar entity");
-    return body->args.count == operand_type(op, SLOT_shape)->value ||
+    return body->args.count == fir_shape_rank(operand_type(op, SLOT_shape)) ||
            op_error(context, op, "body number of indices must match shape rank");
 }
 
 bool verify_hlfir_eval_in_mem(Context *context, Op *op)
 {
     const Type *shape = operand_type(op, SLOT_shape), *result = op->results[0].type;
-    if ((shape ? shape->value : 0) != result->int_count)
+    if ((shape ? fir_shape_rank(shape) : 0) != result->int_count)
         return op_error(context, op, "`shape` rank must match the result rank");
     return op_operands(op, SLOT_typeparams).count == fir_length_count(result->type) ||
            op_error(context, op, "must be provided each length parameter of the result");
@@ -38,14 +38,14 @@ bool verify_hlfir_shape_of(Context *context, Op *op)
     uint32_t rank = operand_type(op, SLOT_expr)->int_count;
     if (!rank)
         return op_error(context, op, "cannot get the shape of a shape-less expression");
-    return rank == op->results[0].type->value ||
+    return rank == fir_shape_rank(op->results[0].type) ||
            op_error(context, op, "result rank and expr rank do not match");
 }
 
 bool verify_hlfir_get_extent(Context *context, Op *op)
 {
     int64_t dimension = op_attr_value(op, SLOT_dim);
-    return (dimension >= 0 && dimension < operand_type(op, SLOT_shape)->value) ||
+    return (dimension >= 0 && dimension < fir_shape_rank(operand_type(op, SLOT_shape))) ||
            op_error(context, op, "dimension index out of bounds");
 }
 

@@ -32,7 +32,8 @@ static inline bool hlfir_is_polymorphic(const Type *expression)
 static inline int64_t hlfir_character_kind(Type *type)
 {
     const Type *element = hlfir_element_type(type);
-    return element->kind == KIND_FIR_CHAR || element->kind == KIND_FIR_BOXCHAR ? element->value : 0;
+    return element->kind == KIND_FIR_CHAR || element->kind == KIND_FIR_BOXCHAR ? fir_kind(element)
+                                                                               : 0;
 }
 
 /* Whether two entities have one element type, but for the length of strings. */

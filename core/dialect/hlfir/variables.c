@@ -10,7 +10,7 @@ bool verify_hlfir_declare(Context *context, Op *op)
     Type *memref = operand_type(op, SLOT_memref), *base = op->results[0].type;
     if (fir_object_type(op->results[1].type) != fir_object_type(memref))
         return op_error(context, op, "second result type must match input memref type");
-    if (base->kind == KIND_FIR_BOXCHAR ? hlfir_character_kind(memref) != base->value
+    if (base->kind == KIND_FIR_BOXCHAR ? hlfir_character_kind(memref) != fir_kind(base)
                                        : fir_object_type(base) != fir_object_type(memref))
         return op_error(context, op, "first result type is inconsistent with the variable");
     return !op_attr(op, SLOT_skip_rebox) || fir_is_box(memref) ||
@@ -112,7 +112,7 @@ static bool verify_designated_result(Context *context, Op *op, Type *part)
                         attr_text(context, element));
     uint32_t rank = designated_rank(op, part);
     const Type *shape = operand_type(op, SLOT_shape);
-    return (hlfir_rank(result) == rank && (!shape || shape->value == rank)) ||
+    return (hlfir_rank(result) == rank && (!shape || fir_shape_rank(shape) == rank)) ||
            op_error(context, op, "result and its shape must have rank %u", rank);
 }
 
@@ -138,7 +138,7 @@ bool verify_hlfir_parent(Context *context, Op *op)
         hlfir_element_type(parent)->kind != KIND_FIR_TYPE)
         return op_error(context, op, "result type and input type must be derived types");
     uint32_t rank = hlfir_rank(child);
-    return (hlfir_rank(parent) == rank && (shape ? shape->value : 0) == rank) ||
+    return (hlfir_rank(parent) == rank && (shape ? fir_shape_rank(shape) : 0) == rank) ||
            op_error(context, op, "result and its shape must have rank %u", rank);
 }
 

@@ -94,10 +94,10 @@ bool verify_llvm_callee(Context *context, Op *op)
         return op_error(context, op, "'%s' does not reference a valid LLVM function",
                         attr_text(context, name));
     Type *type = op_attr(callee, SLOT_function_type);
-    if (type->value && !op_attr(op, SLOT_var_callee_type))
+    if (llvm_is_variadic(type) && !op_attr(op, SLOT_var_callee_type))
         return op_error(context, op, "missing var_callee_type attribute for vararg call");
     Uses fixed = call_arguments(op);
-    fixed.count = type->value && fixed.count > type->count ? type->count : fixed.count;
+    fixed.count = llvm_is_variadic(type) && fixed.count > type->count ? type->count : fixed.count;
     Types results = llvm_function_results(type);
     return verify_types(context, op, "call operands", fixed, attr_items(type)) &&
            ((op->result_count == results.count &&

@@ -118,7 +118,7 @@ bool verify_llvm_address(Context *context, Op *op)
     if (!op_is(symbol, OP_LLVM_MLIR_GLOBAL))
         return op_is(symbol, OP_LLVM_FUNC) || op_is(symbol, OP_UNKNOWN) ||
                op_error(context, op, "must reference a global or function of the llvm dialect");
-    return op_attr_value(symbol, SLOT_addr_space) == op->results[0].type->value ||
+    return op_attr_value(symbol, SLOT_addr_space) == llvm_address_space(op->results[0].type) ||
            op_error(context, op, "pointer address space must match that of the referenced global");
 }
 
@@ -157,7 +157,7 @@ void print_llvm_definition(Printer *printer, Op *op, const SlotName *slots)
 {
     Type *type = op_attr(op, SLOT_function_type);
     print_function_signature(printer, op, attr_items(type), llvm_function_results(type),
-                             type->value);
+                             llvm_is_variadic(type));
     const Attr *range = op_attr(op, SLOT_vscale_range);
     for (int i = 0; range && i < 2; i++) {
         print_text(printer, i ? ", " : " vscale_range(");

@@ -46,7 +46,7 @@ static Type *member_type(Type *type, const Attr *position)
         return NULL;
     for (uint32_t i = 0; type && i < position->int_count; i++) {
         uint64_t index = (uint64_t)position->ints[i];
-        if (type->kind == KIND_LLVM_ARRAY && index < (uint64_t)type->value)
+        if (type->kind == KIND_LLVM_ARRAY && index < (uint64_t)llvm_array_length(type))
             type = type->type;
         else if (type->kind == KIND_LLVM_STRUCT && index < llvm_struct_members(type).count)
             type = llvm_struct_members(type).items[index];

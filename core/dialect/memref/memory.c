@@ -23,8 +23,8 @@ static bool is_power_of_two(int64_t value)
 
 bool is_alignment(const Attr *attr)
 {
-    return attr->kind == KIND_INTEGER && is_signless(attr->type) && attr->type->value == 64 &&
-           is_power_of_two(attr->value);
+    return attr->kind == KIND_INTEGER && is_signless(attr->type) &&
+           type_bit_width(attr->type) == 64 && is_power_of_two(attr->value);
 }
 
 bool verify_assumed_alignment(Context *context, Op *op)

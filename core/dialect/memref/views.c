@@ -60,7 +60,8 @@ bool verify_memref_cast(Context *context, Op *op)
 {
     const Type *from = source_type(op), *to = target_type(op);
     if (!shaped_has_rank(from) || !shaped_has_rank(to))
-        return from->value != to->value || op_error(context, op, "must have a ranked side");
+        return shaped_has_rank(from) != shaped_has_rank(to) ||
+               op_error(context, op, "must have a ranked side");
     const Attr *a = strided_layout(context, from), *b = strided_layout(context, to);
     bool fits = !a || !b || sizes_compatible(a->value, b->value);
     for (uint32_t i = 0; a && b && i < from->int_count; i++)

@@ -2,6 +2,7 @@
 #include "core/analysis/verify.h"
 
 #include "core/dialect/builtin/lists.h"
+#include "core/dialect/builtin/shaped.h"
 #include "core/ir/hooks.gen.h"
 
 static bool matches_results(Uses values, const Op *op)
@@ -150,7 +151,7 @@ bool verify_scf_forall(Context *context, Op *op)
     uint32_t rank = op_attr(op, SLOT_staticLowerBound)->int_count;
     Uses outputs = op_operands(op, SLOT_outputs);
     FOR_EACH_OPERAND (output, outputs)
-        if (output->value->type->kind != KIND_TENSOR_TYPE || output->value->type->value)
+        if (output->value->type->kind != KIND_TENSOR_TYPE || !shaped_has_rank(output->value->type))
             return op_error(context, op, "expects its outputs to be ranked tensors");
     return verify_mixed_items(context, op, SLOT_dynamicLowerBound, SLOT_staticLowerBound, rank) &&
            verify_mixed_items(context, op, SLOT_dynamicUpperBound, SLOT_staticUpperBound, rank) &&

@@ -54,7 +54,7 @@ static Value *emit_float_extreme(Builder *builder, int64_t kind, Value *left, Va
  * that infinity already. */
 static Value *emit_float_limit(Builder *builder, int64_t kind, Value *original)
 {
-    const FloatFormat *format = &float_formats[original->type->value];
+    const FloatFormat *format = float_format(original->type);
     Float huge = {.negative = kind == ACC_OPERATOR_MAX,
                   .significand = ((UnsignedWide)1 << format->precision) - 1,
                   .exponent = format->bias - (format->precision - 1)};

@@ -6,7 +6,7 @@
 /* Whether an integer or an index has no signedness of its own, as arith's ops ask. */
 static inline bool has_no_sign(const Type *type)
 {
-    return type->high == SIGNLESS;
+    return type_signedness(type) == SIGNLESS;
 }
 
 /* A signless integer of 2 to 128 bits. */

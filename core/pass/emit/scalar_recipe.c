@@ -56,7 +56,8 @@ static Str recipe_name(Context *context, Arena *arena, const RecipeKey *key)
         return arena_format(arena, "%s_%s", kind, flat_text(context, arena, type));
     Type *scalar = type->type;
     const char *element =
-        scalar->kind == KIND_FIR_LOGICAL ? arena_format(arena, "l%d", 8 * (int)scalar->value).data
+        scalar->kind == KIND_FIR_LOGICAL
+            ? arena_format(arena, "l%d", 8 * (int)fir_kind(scalar)).data
         : scalar->kind == KIND_COMPLEX_TYPE
             ? arena_format(arena, "z%s", flat_text(context, arena, scalar->type) + 1).data
             : flat_text(context, arena, scalar);

@@ -12,7 +12,8 @@ enum {
 
 static int64_t array_bytes(const Type *type, int64_t most)
 {
-    int64_t bytes = type->value ? most + 1 : storage_bytes(type->type, most);
+    bool is_ranked = type_is_shaped(type) ? shaped_has_rank(type) : !fir_is_assumed_rank(type);
+    int64_t bytes = is_ranked ? storage_bytes(type->type, most) : most + 1;
     for (uint32_t i = 0; i < type->int_count && bytes <= most; i++)
         bytes = type->ints[i] > 0 && type->ints[i] <= most ? bytes * type->ints[i] : most + 1;
     return bytes;
@@ -41,9 +42,11 @@ int64_t storage_bytes(const Type *type, int64_t most)
     case KIND_COMPLEX_TYPE:
         return 2 * storage_bytes(type->type, most);
     case KIND_FIR_LOGICAL:
-        return type->value;
+        return fir_kind(type);
     case KIND_FIR_CHAR:
-        return type->high >= 0 && type->high <= most ? type->value * type->high : most + 1;
+        return fir_string_length(type) >= 0 && fir_string_length(type) <= most
+                   ? fir_kind(type) * fir_string_length(type)
+                   : most + 1;
     case KIND_FIR_ARRAY:
         return array_bytes(type, most);
     case KIND_MEMREF_TYPE:

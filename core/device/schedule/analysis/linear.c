@@ -184,7 +184,7 @@ Linear linear_multiply(const Linear *a, const Linear *b)
 static bool has_bits(const Type *type, uint32_t least, uint32_t most)
 {
     bool is_integer = type->kind == KIND_INDEX_TYPE ||
-                      (type->kind == KIND_INTEGER_TYPE && type->high == SIGNLESS);
+                      (type->kind == KIND_INTEGER_TYPE && type_signedness(type) == SIGNLESS);
     return is_integer && type_bit_width(type) >= least && type_bit_width(type) <= most;
 }
 
