@@ -19,6 +19,7 @@ enum {
 
 typedef struct Search {
     const Job *job;
+    bool has_device;
     bool is_suspect; /* of a fault of flang's in plain Fortran */
     size_t count;
     struct {
@@ -37,6 +38,20 @@ static bool has_sentinel(Str text)
             strncasecmp(text.data + i + 1, "acc", 3) == 0)
             return true;
     return false;
+}
+
+/* What comes before a string or a comment, where no statement can start after those. In the sixth
+ * column they may mark a continuation. */
+static Str leading_code(Str line)
+{
+    Str rest = line;
+    if (memchr(line.data, ';', line.size) || consume_word(&rest, "#"))
+        return line;
+    consume_word(&rest, "!$");
+    const char *at = rest.data, *end = rest.data + rest.size;
+    while (at < end && (at == line.data + 5 || !strchr("!'\"", *at)))
+        at++;
+    return str_between(rest.data, at);
 }
 
 /* A file that only calls the API must still tell the runtime which devices it is built for. A DO
@@ -78,13 +93,14 @@ static bool search_line(Search *search, const char *path, Str line)
     Str name;
     Inclusion inclusion = read_include_line(line, &name);
     return inclusion == INCLUDES_UNKNOWN ||
+           (search->has_device &&
+            concerns_devices(inclusion == INCLUDES_NAME ? line : leading_code(line))) ||
            (inclusion == INCLUDES_NAME && search_included(search, path, name));
 }
 
 static bool search_text(Search *search, const char *path, Str text)
 {
-    if (has_sentinel(text) || (is_offloading() && concerns_devices(text)) ||
-        (is_optimized(search->job) && has_word(text, "cshift")))
+    if (has_sentinel(text) || (is_optimized(search->job) && has_word(text, "cshift")))
         return true;
     search->is_suspect = search->is_suspect || is_suspect(search->job, text);
     for (const char *at = text.data, *end = at + text.size; at < end;) {
@@ -125,7 +141,7 @@ bool may_use_openacc(const Job *job)
     for (size_t i = 0; i < job->options.count; i++)
         if (has_sentinel(str_from(job->options.items[i])))
             return true;
-    Search search = {.job = job};
+    Search search = {.job = job, .has_device = is_offloading()};
     return strcmp(job->input, "-") == 0 || search_file(&search, job->input) ||
            (search.is_suspect && has_faults_without_directives(job));
 }

@@ -25,6 +25,14 @@ goes_through '-DNAME="deep/inner.inc"' hidden.F90
 printf '!@acc print *, 1\nend\n' >conditional.f90
 goes_through conditional.f90
 
+# With a device, the API counts, but not a mention of it.
+printf '! OpenACC\nprint *, "OpenACC" ! concurrent\nend\n' >mention.f90
+is_silent acckiln-flang -c --offload-arch=emu mention.f90
+for line in 'use openacc' 'include "openacc_lib.h"' 'print *, "!"; block; use openacc; end block'; do
+    printf '%s\nend\n' "$line" >api.f90
+    goes_through --offload-arch=emu api.f90
+done
+
 # Using the API, or a module that has directives, does not need the pipeline.
 printf 'module m\nreal, allocatable :: a(:)\n!$acc declare create(a)\nend\n' >m.f90
 is_silent env ACCKILN_PIPELINE= acckiln-flang -c m.f90
