@@ -55,20 +55,6 @@ static Op *enter_dimension(Builder *builder, const Dimension *dimension)
     return loop;
 }
 
-void enter_trips(Builder *builder, const Op *loop, uint32_t index, Value *from, Value *to)
-{
-    Range range = loop_range(loop, index);
-    Value *variable = block_arg(op_region(loop, 0)->first, index);
-    Value *step = emit_int_cast(builder, range.step, variable->type, SIGNED);
-    Value *skipped = emit_binary(builder, OP_ARITH_MULI,
-                                 emit_int_cast(builder, from, variable->type, UNSIGNED), step);
-    Value *first =
-        emit_binary(builder, OP_ARITH_ADDI,
-                    emit_int_cast(builder, range.lower, variable->type, SIGNED), skipped);
-    enter_dimension(builder,
-                    &(Dimension){range, variable, from, to, emit_index(builder, 1), first, step});
-}
-
 bool replace_loop(Lowering *lowering, Op *loop)
 {
     if (!loop_check_control(lowering->context, loop))

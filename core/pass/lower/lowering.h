@@ -109,9 +109,6 @@ void begin_snapshot(Lowering *lowering, Builder *builder, Cleanup *cleanup);
 
 /* loop.c */
 bool replace_loop(Lowering *lowering, Op *loop);
-/* Builds a loop over some trips of one dimension, counted from 0 and without `to`. It sets the
- * induction variable, and moves the builder inside. */
-void enter_trips(Builder *builder, const Op *loop, uint32_t index, Value *from, Value *to);
 
 /* host_threads.c */
 /* Whether other threads may be running beside the op. NULL unless it is the host's, in Fortran. */
