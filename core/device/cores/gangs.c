@@ -111,20 +111,32 @@ static Value *emit_rectangle(Builder *builder, Values trips, Value *first, Value
     return emit_binary(builder, OP_ARITH_ADDI, first, size);
 }
 
+/* LLVM does not move arithmetic out of a loop if it can see that a division went into it. */
+static Value *emit_opaque(Builder *builder, Value *index)
+{
+    Value *word = emit_int_cast(builder, index, builder->context->types[TYPE_I64], SIGNED);
+    return emit_to_index(builder, build_value(builder, OP_LLVM_FREEZE, VALUES(word), word->type));
+}
+
 /* Narrows the ranges to the gang's part, and moves the builder to where it has one. Returns the
  * loop over the rectangles, if there can be several, and sets where the next starts. */
 static While enter_share(Builder *builder, const Deal *deal, Values trips, Value **from, Value **to,
                          Value **next)
 {
     Value *end, *first = enter_block(builder, deal, &end);
-    if (trips.count == 1) {
-        from[0] = first;
-        to[0] = end;
-        return (While){0};
+    While rectangles = {0};
+    from[0] = first;
+    to[0] = end;
+    if (trips.count > 1) {
+        rectangles = while_begin(builder, (Values){&first, 1});
+        while_test(builder, rectangles,
+                   emit_compare(builder, ARITH_CMPI_PREDICATE_SLT, first, end));
+        *next = emit_rectangle(builder, trips, first, end, from, to);
     }
-    While rectangles = while_begin(builder, (Values){&first, 1});
-    while_test(builder, rectangles, emit_compare(builder, ARITH_CMPI_PREDICATE_SLT, first, end));
-    *next = emit_rectangle(builder, trips, first, end, from, to);
+    for (uint32_t i = 0; i < trips.count; i++) {
+        from[i] = emit_opaque(builder, from[i]);
+        to[i] = emit_opaque(builder, to[i]);
+    }
     return rectangles;
 }
 
