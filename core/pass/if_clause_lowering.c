@@ -102,4 +102,5 @@ const PassInfo acc_if_clause_lowering = {
     .summary = "Split compute constructs with an if clause into a device and a host version",
     .scope = PASS_ON_FUNCTION,
     .run = lower_if_clauses,
+    .needs = PASS_REPAIR_FLANG,
 };

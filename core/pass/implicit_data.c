@@ -465,6 +465,7 @@ const PassInfo acc_implicit_data = {
     .summary = "Add data clauses for the variables that compute constructs use without one",
     .scope = PASS_ON_MODULE,
     .run = run,
+    .needs = PASS_REPAIR_FLANG,
     .options =
         {{"enable-implicit-reduction-copy",
           "Copy a scalar that only loops' reductions change, instead of making it firstprivate",

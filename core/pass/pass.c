@@ -19,7 +19,7 @@ static bool is_defined_function(const Op *op)
 static const Pipeline *done_passes(Context *context, const Op *module)
 {
     for (const PassInfo *const *pass = pass_registry; module->extra && *pass; pass++) {
-        if (!(*pass)->needs || !str_is(module_stage(module), (*pass)->name))
+        if (!(*pass)->is_stage || !str_is(module_stage(module), (*pass)->name))
             continue;
         Pipeline *done = NEW(&context->arena, Pipeline);
         pipeline_append(done, module_stage(module), (char[PIPELINE_MAX_ERROR]){0});
@@ -41,7 +41,7 @@ static bool run_steps(const Runner *runner, const Pipeline *done, Op *root)
         arena_reset(runner->scratch);
         if (!succeeded || context->error_count != errors)
             return false;
-        if (pass->needs)
+        if (pass->is_stage)
             root->extra = dict_set(context, root->extra, ACCKILN_STAGE,
                                    attr_string(context, str_from(pass->name)));
     }

@@ -135,10 +135,17 @@ static bool read_option(Reader *reader, PipelineStep *step)
     return fail_unknown(reader, what, &suggestion);
 }
 
+static const char *step_needs(const PipelineStep *step)
+{
+    const PassInfo *pass = step->pass;
+    return pass->needs_with_option && step->options[0] ? pass->needs_with_option : pass->needs;
+}
+
 /* Another pass may undo what a preset has done, so a preset must come directly before. */
 static bool has_needs_of(const Pipeline *pipeline, const PipelineStep *step)
 {
-    if (pipeline_find(pipeline, step_needs(step)) || pipeline_find(pipeline, step->pass->name))
+    if (!step_needs(step) || pipeline_find(pipeline, step_needs(step)) ||
+        (step->pass->is_stage && pipeline_find(pipeline, step->pass->name)))
         return true;
     Pipeline needed = {0};
     pipeline_append(&needed, str_from(step_needs(step)), (char[PIPELINE_MAX_ERROR]){0});
@@ -159,12 +166,8 @@ static bool read_pass(Reader *reader, const PassInfo *pass, PassScope scope)
         while (!consume(reader, '}'))
             if (!read_option(reader, &step))
                 return false;
-    if (pass->needs && !has_needs_of(reader->pipeline, &step) &&
+    if (!has_needs_of(reader->pipeline, &step) &&
         !pipeline_append(reader->pipeline, str_from(step_needs(&step)), reader->error))
-        return false;
-    const char *prelude = step_prelude(&step);
-    if (prelude && !pipeline_find(reader->pipeline, prelude) &&
-        !pipeline_append(reader->pipeline, str_from(prelude), reader->error))
         return false;
     if (reader->pipeline->count == PIPELINE_MAX_STEPS)
         return fail(reader, "a pipeline may have at most %d passes", PIPELINE_MAX_STEPS);

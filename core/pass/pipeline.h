@@ -16,6 +16,13 @@ enum {
 #define PASS_LEGALIZE_DEVICE "acc-legalize-device"
 #define PASS_LOWER_TO_OPENMP "acc-lower-to-openmp"
 #define PASS_LOWER_TO_RUNTIME "acc-lower-to-runtime"
+#define PASS_REPAIR_FLANG "acc-repair-flang"
+
+/* The `device` preset, with the passes that resolve what depends on the type of device. */
+#define DEVICE_PASSES(resolving)                                                                   \
+    PASS_REPAIR_FLANG "," resolving ",acc-implicit-routine,acc-specialize-routines,"               \
+                      "acc-implicit-declare,acc-implicit-data,openacc-legalize-data-values,"       \
+                      "acc-specialize-for-device"
 
 typedef struct PassOption {
     const char *name;
@@ -42,9 +49,12 @@ typedef struct PassInfo {
     PassScope scope;
     bool (*run)(struct Pass *pass, struct Op *root); /* false after it has reported an error */
     PassOption options[PASS_MAX_OPTIONS];            /* those in use come first and have a name */
-    /* The pass or preset that must come before it, or NULL. A module records the last such pass
-     * that it has had, and then gets neither that nor what it needed again. */
-    const char *needs;
+    const char *needs; /* the passes or the preset that must come before it, or NULL */
+    const char
+        *needs_with_option; /* if set, what it needs instead when its first option is not 0 */
+    /* A module records the last stage that it has had, and then gets neither that nor what it
+     * needed again. */
+    bool is_stage;
 } PassInfo;
 
 typedef struct Preset {
@@ -60,13 +70,6 @@ typedef struct PipelineStep {
     const PassInfo *pass;
     int32_t options[PASS_MAX_OPTIONS];
 } PipelineStep;
-
-/* What its pass `needs`, which an option may change to the same passes with other options. */
-const char *step_needs(const PipelineStep *step);
-
-/* The pass that must have come at some point before the step, or NULL. Unlike what a pass `needs`,
- * it leaves no mark on the module, and does no harm if it runs again. */
-const char *step_prelude(const PipelineStep *step);
 
 typedef struct Pipeline {
     size_t count;

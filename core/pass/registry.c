@@ -31,31 +31,6 @@ const PassInfo *const pass_registry[] = {
     NULL,
 };
 
-#define DEVICE_PASSES(resolving)                                                                   \
-    "acc-repair-flang," resolving ",acc-implicit-routine,acc-specialize-routines,"                 \
-    "acc-implicit-declare,acc-implicit-data,openacc-legalize-data-values,acc-specialize-for-"      \
-    "device"
-
-/* The cores dispatch on a dynamic type as the host does. */
-const char *step_needs(const PipelineStep *step)
-{
-    bool is_for_cores = step->pass == &acc_schedule_loops && step->options[0];
-    return is_for_cores ? DEVICE_PASSES("acc-resolve-device-type{device-type=multicore}")
-                        : step->pass->needs;
-}
-
-const char *step_prelude(const PipelineStep *step)
-{
-    const PassInfo *pass = step->pass;
-    if (pass == &acc_lower_to_openmp)
-        return acc_schedule_loops.name;
-    bool falls_back = pass == &acc_specialize_for_host && step->options[0];
-    /* These decide which variables a construct has copies of. */
-    bool decides = pass == &acc_specialize_for_host || pass == &acc_implicit_data ||
-                   pass == &acc_if_clause_lowering || pass == &acc_note_host_file;
-    return falls_back ? acc_note_host_file.name : decides ? acc_repair_flang.name : NULL;
-}
-
 const Preset preset_registry[] = {
     {"host", "Convert orphan OpenACC ops, and keep compute and data constructs",
      "acc-specialize-for-host,convert-scf-to-fir"},

@@ -20,6 +20,8 @@ const PassInfo acc_specialize_for_host = {
     .summary = "Convert the OpenACC ops outside compute constructs for the host",
     .scope = PASS_ON_FUNCTION,
     .run = run,
+    .needs = PASS_REPAIR_FLANG,
+    .needs_with_option = "acc-note-host-file",
     .options = {{"enable-host-fallback",
                  "Convert all OpenACC ops, compute and data constructs included", pass_flag_choices,
                  false}},

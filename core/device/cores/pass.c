@@ -270,4 +270,5 @@ const PassInfo acc_lower_to_openmp = {
     .summary = "Give each compute construct a version whose gangs are threads on the host's cores",
     .scope = PASS_ON_MODULE,
     .run = run,
+    .needs = "acc-schedule-loops",
 };

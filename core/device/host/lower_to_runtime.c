@@ -121,4 +121,5 @@ const PassInfo acc_lower_to_runtime = {
     .scope = PASS_ON_MODULE,
     .run = run,
     .needs = PASS_LEGALIZE_DEVICE,
+    .is_stage = true,
 };

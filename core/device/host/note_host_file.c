@@ -59,4 +59,5 @@ const PassInfo acc_note_host_file = {
     .summary = "Before host fallback, keep a program that links this file from using a device",
     .scope = PASS_ON_MODULE,
     .run = run,
+    .needs = PASS_REPAIR_FLANG,
 };

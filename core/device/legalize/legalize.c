@@ -132,4 +132,5 @@ const PassInfo acc_legalize_device = {
     .scope = PASS_ON_MODULE,
     .run = run,
     .needs = "acc-lower-threads",
+    .is_stage = true,
 };

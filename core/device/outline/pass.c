@@ -204,4 +204,5 @@ const PassInfo acc_outline_kernels = {
     .scope = PASS_ON_MODULE,
     .run = run,
     .needs = "acc-schedule-loops",
+    .is_stage = true,
 };

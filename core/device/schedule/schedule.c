@@ -123,4 +123,7 @@ const PassInfo acc_schedule_loops = {
     .run = run,
     .options = {{"target", "What to schedule for", (const char *const[]){"gpu", "cores", NULL}, 0}},
     .needs = "device",
+    /* The cores dispatch on a dynamic type as the host does. */
+    .needs_with_option = DEVICE_PASSES("acc-resolve-device-type{device-type=multicore}"),
+    .is_stage = true,
 };

@@ -222,4 +222,5 @@ const PassInfo acc_lower_threads = {
     .scope = PASS_ON_MODULE,
     .run = run,
     .needs = "acc-outline-kernels",
+    .is_stage = true,
 };

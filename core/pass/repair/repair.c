@@ -40,7 +40,7 @@ static bool run(Pass *pass, Op *module)
 }
 
 const PassInfo acc_repair_flang = {
-    .name = "acc-repair-flang",
+    .name = PASS_REPAIR_FLANG,
     .summary = "Put right what flang's IR gets wrong or leaves unsaid",
     .scope = PASS_ON_MODULE,
     .run = run,
