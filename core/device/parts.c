@@ -4,6 +4,7 @@
 
 #include "core/dialect/builtin/shaped.h"
 #include "core/dialect/fir/types.h"
+#include "core/dialect/llvm/types.h"
 #include "core/ir/floats.h"
 #include "core/pass/emit/bound_calls.h"
 #include "core/pass/emit/fir.h"
@@ -66,7 +67,7 @@ static Value *emit_scalar_cast(Builder *builder, Value *value, Type *type)
         return build_value(builder, OP_ARITH_BITCAST, VALUES(value), type);
     bool is_plain = (from->kind == KIND_INTEGER_TYPE || from->kind == KIND_INDEX_TYPE) &&
                     (type->kind == KIND_INTEGER_TYPE || type->kind == KIND_INDEX_TYPE) &&
-                    from->high == SIGNLESS && type->high == SIGNLESS;
+                    type_signedness(from) == SIGNLESS && type_signedness(type) == SIGNLESS;
     return is_plain ? emit_int_cast(builder, value, type, UNSIGNED)
                     : emit_convert(builder, value, type);
 }
@@ -95,9 +96,10 @@ static Value *pack_number(Packer *packer, const char *role, Type *type, Value *v
 {
     Context *context = packer->context;
     bool is_native = type == context->types[TYPE_F32] || type == context->types[TYPE_F64];
-    Type *part = is_native                        ? type
-                 : type->kind == KIND_FIR_LOGICAL ? type_integer(context, 8 * type->value, SIGNLESS)
-                                                  : part_integer(context, type);
+    Type *part = is_native ? type
+                 : type->kind == KIND_FIR_LOGICAL
+                     ? type_integer(context, 8 * fir_kind(type), SIGNLESS)
+                     : part_integer(context, type);
     return pack_as(packer, (Part){part, role, 0}, type, value);
 }
 
@@ -134,7 +136,7 @@ static Value *pack_string(Packer *packer, Type *type, Value *value)
     Context *context = packer->context;
     Type *address = fir_wrap(
         context, KIND_FIR_REF,
-        INTERN(context, .kind = KIND_FIR_CHAR, .value = type->value, .high = DYNAMIC_SIZE));
+        INTERN(context, .kind = KIND_FIR_CHAR, .value = fir_kind(type), .high = DYNAMIC_SIZE));
     Op *pair = splits(packer) ? build_op(packer->builder, OP_FIR_UNBOXCHAR, VALUES(value),
                                          TYPES(address, context->types[TYPE_INDEX]))
                               : NULL;
@@ -176,7 +178,7 @@ static Value *emit_descriptor(Builder *builder, Type *type, Value *address, Valu
         shape = build_value(builder, OP_FIR_SHAPE_SHIFT, bounds,
                             INTERN(builder->context, .kind = KIND_FIR_SHAPESHIFT, .value = rank));
     if (size && element->kind == KIND_FIR_CHAR)
-        length = emit_binary(builder, OP_ARITH_DIVUI, size, emit_index(builder, element->value));
+        length = emit_binary(builder, OP_ARITH_DIVUI, size, emit_index(builder, fir_kind(element)));
     draft_operands(&draft, SLOT_shape, (Values){&shape, shape != NULL});
     draft_operands(&draft, SLOT_typeparams, (Values){&length, length != NULL});
     Value *box = op_result(build_draft(builder, &draft), 0);
@@ -217,7 +219,8 @@ static Value *pack_descriptor(Packer *packer, Type *type, Value *box)
         if (!contiguous)
             strides[i] = pack_index(packer, "byte_stride", number, dims ? &dims->results[2] : NULL);
     }
-    if (polymorphic || (element->kind == KIND_FIR_CHAR && element->high == DYNAMIC_SIZE))
+    if (polymorphic ||
+        (element->kind == KIND_FIR_CHAR && fir_string_length(element) == DYNAMIC_SIZE))
         size = pack_index(
             packer, "element_size", 0,
             splits(packer) ? build_value(builder, OP_FIR_BOX_ELESIZE, VALUES(box), index) : NULL);
@@ -341,7 +344,7 @@ static Value *pack(Packer *packer, Type *type, Value *value)
         return pack_complex(packer, type, value);
     if (type->kind == KIND_LLVM_PTR || fir_is_reference(type))
         return pack_address(packer, type, value);
-    if (type->kind == KIND_INTEGER_TYPE && type->value > 64)
+    if (type->kind == KIND_INTEGER_TYPE && type_bit_width(type) > 64)
         return pack_wide_integer(packer, type, value);
     return pack_number(packer, "value", type, value);
 }
@@ -350,13 +353,14 @@ static bool is_number(const Type *type)
 {
     switch (type->kind) {
     case KIND_INTEGER_TYPE:
-        return type->value && type->value <= (type->high == SIGNLESS ? 128 : 64);
+        return type_bit_width(type) &&
+               type_bit_width(type) <= (type_signedness(type) == SIGNLESS ? 128 : 64);
     case KIND_FLOAT_TYPE:
-        return type->value <= FLOAT_BF16;
+        return float_kind(type) <= FLOAT_BF16;
     case KIND_COMPLEX_TYPE:
         return type->type->kind == KIND_FLOAT_TYPE && is_number(type->type);
     case KIND_FIR_LOGICAL:
-        return type->value <= 8;
+        return fir_kind(type) <= 8;
     default:
         return type->kind == KIND_INDEX_TYPE;
     }
@@ -376,7 +380,7 @@ bool has_parts(Type *type)
                (element->kind != KIND_FIR_TYPE || !fir_length_parameter_count(element));
     }
     return is_number(type) || fir_is_reference(type) || type->kind == KIND_FIR_BOXCHAR ||
-           (type->kind == KIND_LLVM_PTR && !type->value);
+           (type->kind == KIND_LLVM_PTR && !llvm_address_space(type));
 }
 
 bool parts_of(Context *context, Type *type, Parts *parts)

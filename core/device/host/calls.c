@@ -37,7 +37,7 @@ Value *emit_runtime_argument(Builder *builder, Value *value)
             fir_wrap(context, KIND_FIR_BOX, INTERN(context, .kind = KIND_NONE_TYPE)));
     if (type->kind != KIND_INTEGER_TYPE && type->kind != KIND_INDEX_TYPE)
         return emit_pointer_cast(builder, value, llvm_pointer(context));
-    if (type->high != SIGNLESS)
+    if (type_signedness(type) != SIGNLESS)
         return emit_convert(builder, value, word);
     return emit_int_cast(builder, value, word, type == context->types[TYPE_I1] ? UNSIGNED : SIGNED);
 }
