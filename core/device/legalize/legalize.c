@@ -11,14 +11,26 @@
 #include "core/pass/query/symbol_uses.h"
 #include "runtime/kernel/output.h"
 
+enum {
+    AHEAD = 16
+};
+
 /* Visits the ops that the module has now, in the order of the text or against it. */
 static bool rewrite_all(Legalizer *legalizer, Rewrite *rewrite, bool backwards)
 {
     OpList *ops = &legalizer->ops;
-    ops->count = 0;
-    FOR_EACH_NESTED_OP (op, legalizer->module)
-        VEC_PUSH(legalizer->scratch, ops, op);
+    /* A large module outgrows the processor's caches, where a walk waits for each op in turn and a
+     * list need not. That holds all ops until the arena gives memory for a new one. */
+    const char *arena_mark = legalizer->context->arena.next;
+    if (legalizer->listed_at != arena_mark) {
+        legalizer->listed_at = arena_mark;
+        ops->count = 0;
+        FOR_EACH_NESTED_OP (op, legalizer->module)
+            VEC_PUSH(legalizer->scratch, ops, op);
+    }
     for (uint32_t i = 0; i < ops->count; i++) {
+        if (i + AHEAD < ops->count)
+            __builtin_prefetch(ops->items[backwards ? ops->count - 1 - i - AHEAD : i + AHEAD]);
         Op *op = ops->items[backwards ? ops->count - 1 - i : i];
         if (op->block)
             rewrite(legalizer, op);

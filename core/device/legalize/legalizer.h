@@ -10,6 +10,7 @@ typedef struct Legalizer {
     Arena *scratch;
     Op *module, *host;
     OpList ops;
+    const char *listed_at; /* where the arena stood when `ops` was made */
     Expander expander;
     Map frames;           /* what is known of functions */
     Map interleaved;      /* the ops that pick an element of an interleaved array */
