@@ -23,6 +23,9 @@ milliseconds() {
     awk -F, 'NR == 2 { print $4 * 1000 }' "$work/times.csv"
 }
 
+# Of the numbers in the standard input, one a line.
+median() { sort -g | awk '{ numbers[NR] = $1 } END { print numbers[int((NR + 1) / 2)] }'; }
+
 # usage: measure FEWEST COMMAND...
 # Sets $mebibytes from a first run, and $time from as many more as fill 0.1 s, or FEWEST. Fails if
 # the command does, or reports an error, or takes 10 s.
@@ -52,9 +55,9 @@ module() {
     echo "$path"
 }
 
-# The presets and passes that need no device images.
+# The presets and passes, but for the one that `offload` all but repeats.
 pipelines() {
-    acckiln-opt --help | sed -n '/^Presets/,$s/^  \(--\)\?\([a-z]\)/\2/p' | grep -vx -e acc-lower-to-runtime -e offload
+    acckiln-opt --help | sed -n '/^Presets/,$s/^  \(--\)\?\([a-z]\)/\2/p' | grep -vx acc-lower-to-runtime
 }
 
 # usage: prepare FOLDER COMPILER [FLAG...]. Leaves us in a copy of the folder that make can build.

@@ -37,7 +37,7 @@ function draw_panel(heading, direction, ticks,    last, tick, top, rows, i) {
 END {
     y = -14
     draw_panel("More is better", 1, "0.3 1 3 10 30 100 300 1000")
-    draw_panel("Less is better", -1, "0.5 0.7 1 1.5 2 3")
+    draw_panel("Less is better", -1, "0.03 0.1 0.3 1 3 10 30")
     y += 34
     text(570, "middle", "A dot is one case, and a red line the target for the worst. Means are geometric.")
     printf "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 905 %d' font-family='sans-serif' font-size='12'>\n", y + 18

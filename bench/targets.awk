@@ -7,7 +7,7 @@ function target(name, text, direction, for_worst, for_mean) {
 
 BEGIN {
     FS = "   *"
-    target("opt time", "acckiln-opt: times as fast as fir-opt", 1, 10, 20)
+    target("opt time", "acckiln-opt: times as fast as fir-opt", 1, 12, 25)
     target("opt memory", "acckiln-opt: times less memory than fir-opt", 1, 2)
     target("own passes", "Passes that fir-opt lacks: times as fast as its no pass", 1, 0)
     target("misses", "Cache misses: times fir-opt's rate on every core", 1, 15)
@@ -28,6 +28,11 @@ BEGIN {
     target("cold time", "A cold build: times the local processor time", -1, 1.15)
     target("cold client", "The client's share of that", -1, 0.1)
     target("cold cubin", "A cold cubin: times as long as the tools by hand", -1, 0)
+    target("Fortran by curl", "Fortran by curl: times as long as a local compile", -1, 1.15)
+    target("Fortran hit", "Its hit: times as fast as flang", 1, 10)
+    target("offload miss", "offload by curl: times acckiln-kernels' time", -1, 0)
+    target("multicore miss", "multicore by curl: times acckiln-opt's time", -1, 0)
+    target("device growth", "The device path on ten times the input: times as long", -1, 13)
 }
 
 {
