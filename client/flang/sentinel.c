@@ -65,7 +65,7 @@ static bool concerns_devices(Str text)
 static bool is_suspect(const Job *job, Str text)
 {
     return has_word(text, "target") || has_word(text, "openacc") || has_word(text, "accel_lib") ||
-           (is_optimized(job) && has_word(text, "reshape"));
+           (is_optimized(job) && (has_word(text, "reshape") || has_word(text, "eoshift")));
 }
 
 static bool search_in(Search *search, Str directory, Str name)

@@ -1,7 +1,9 @@
 /* When it optimizes, flang expands CSHIFT and RESHAPE in line, and promises LLVM that no sum in
  * their subscripts has a negative term. That is false wherever CSHIFT wraps around, and for every
  * lower bound below 1, and LLVM then reads other elements. So RESHAPE gets arrays that start at 1,
- * and CSHIFT becomes an hlfir.elemental here. */
+ * and CSHIFT becomes an hlfir.elemental here.
+ *
+ * Its EOSHIFT mistakes the lower bounds of a component, which therefore starts at 1 too. */
 #include <assert.h>
 
 #include "core/dialect/hlfir/types.h"
@@ -16,13 +18,26 @@ static bool is_value(const Value *array)
     return array->type->kind == KIND_HLFIR_EXPR;
 }
 
-/* Only a descriptor has other lower bounds, and a fir.rebox with no shape drops them. */
+/* Only a descriptor has other lower bounds, and not if the op that makes it gives none. */
+static bool counts_from_one(const Value *array)
+{
+    const Op *op = array->def;
+    if (!fir_is_box(array->type) || !hlfir_rank(array->type))
+        return true;
+    const Value *shape = op ? op_operand(op, SLOT_shape) : NULL;
+    return (op_is(op, OP_HLFIR_DECLARE) || op_is(op, OP_HLFIR_DESIGNATE) ||
+            op_is(op, OP_FIR_REBOX)) &&
+           (!shape || op_is(shape->def, OP_FIR_SHAPE));
+}
+
+/* A fir.rebox with no shape drops the lower bounds. If flang can trace it to the array's address,
+ * it drops the extents too, so the way is hidden. */
 static Value *emit_counted_from_one(Builder *builder, Value *array)
 {
-    uint32_t rank = hlfir_rank(array->type);
-    if (!rank || !fir_is_box(array->type) ||
-        (op_is(array->def, OP_FIR_REBOX) && !op_operand(array->def, SLOT_shape)))
+    if (counts_from_one(array))
         return array;
+    if (!op_is(array->def, OP_FIR_LOAD))
+        array = build_value(builder, OP_FIR_NO_REASSOC, VALUES(array), array->type);
     Type *type =
         INTERN(builder->context, .kind = array->type->kind, .type = fir_object_type(array->type),
                .value = fir_is_volatile(array->type));
@@ -188,6 +203,10 @@ void repair_rearrangement(Context *context, Op *op)
     if (op_is(op, OP_HLFIR_RESHAPE)) {
         FOR_EACH_OPERAND (use, op_all_operands(op))
             use_set(use, emit_counted_from_one(&builder, use->value));
+    } else if (op_is(op, OP_HLFIR_EOSHIFT)) {
+        Use *array = op_operands(op, SLOT_array).items;
+        if (op_is(array->value->def, OP_HLFIR_DESIGNATE))
+            use_set(array, emit_counted_from_one(&builder, array->value));
     } else if (op_is(op, OP_HLFIR_CSHIFT)) {
         Value *array = op_operand(op, SLOT_array), *dim = op_operand(op, SLOT_dim);
         int64_t rank = hlfir_rank(array->type), number = 1;

@@ -7,6 +7,7 @@ contains
   subroutine shift(a, words, back, n)
     type record
       integer, allocatable :: items(:)
+      integer :: fixed(0:1, -1:0) = reshape([1, 2, 3, 4], [2, 2])
     end type
     integer :: a(0:, -1:), back, n, b(4, 3)
     character(*) :: words(0:)
@@ -21,5 +22,7 @@ contains
     if (any(cshift(words, back) // cshift(words // '!', 1) /= ['efcd!', 'abef!', 'cdab!'])) error stop 'strings'
     records = cshift([record([1]), record([2, 3])], back)
     if (any(records(1)%items /= [2, 3]) .or. size(cshift(b(:n - 3, 1), back)) /= 0) error stop 'records'
+    b(:2, :2) = cshift(records(n - 1)%fixed, 1, 2)
+    if (any(b(:2, 1) /= [3, 4])) error stop 'a component'
   end subroutine
 end

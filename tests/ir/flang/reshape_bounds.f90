@@ -1,11 +1,21 @@
-! RESHAPE of an array with lower bounds below 1 is right when optimized, in a file with no directive.
+! RESHAPE and EOSHIFT of arrays with lower bounds below 1 are right when optimized, with no directive.
 ! RUN: flang-22 -fc1 -emit-hlfir %s -o - | fir-opt-22 --simplify-hlfir-intrinsics | grep "addi.*nuw"
 ! RUN: acckiln-flang -O2 %s -o %t && %t
-call check(reshape([(i, i = 1, 12)], [4, 3]))
+type record
+  integer :: fixed(0:3, -1:1)
+end type
+type(record), volatile :: given
+given%fixed = reshape([(i, i = 1, 12)], [4, 3])
+call check(given%fixed, given)
 contains
-  subroutine check(a)
+  subroutine check(a, r)
+    type(record) :: r
     integer :: a(0:, -1:), line(12)
     line = reshape(a, [12])
-    if (any(line /= [(i, i = 1, 12)])) error stop
+    if (any(line /= [(i, i = 1, 12)])) error stop 'an argument'
+    line = reshape(r%fixed, [12])
+    if (any(line /= [(i, i = 1, 12)])) error stop 'a component'
+    a = eoshift(r%fixed, 1)
+    if (any(a(:, 0) /= [6, 7, 8, 0])) error stop 'eoshift'
   end subroutine
 end
