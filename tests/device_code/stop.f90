@@ -9,7 +9,8 @@
 ! CHECK: ERROR STOP in device code: negative pressure
 ! CHECK: Fortran runtime error in device code: DEALLOCATE of what is not allocated
 ! CHECK: Fortran runtime error in device code: the device's heap is full
-! CHECK-COUNT-2: error in device code: a compute construct cannot reallocate an array of the host
+! CHECK: error in device code: 'mapped' is not allocated with the size
+! CHECK: error in device code: 'text' is not allocated with the size
 program stops
   implicit none
   integer :: choice

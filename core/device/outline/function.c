@@ -412,6 +412,9 @@ Op *emit_kernel(Context *context, Arena *scratch, Op *module, Outline *outline)
                          .wanted = empty};
     importer.builder.block = build_block(&importer.builder, op_region(function, 0), NO_TYPES);
     copy_construct(&importer);
+    op_set_attr(function, SLOT_function_type, check_signature(&importer));
+    if (!importer.failed)
+        declare_dummies(context, scratch, outline, function, &importer.copies);
     VEC_FOR_EACH (input, &outline->inputs) {
         const Op *entry = input->host->def;
         if (input->passing == PASS_LOADED && op_has(entry, TRAIT_ACC_ENTRY) &&
@@ -419,8 +422,5 @@ Op *emit_kernel(Context *context, Arena *scratch, Op *module, Outline *outline)
             keep_descriptor(&importer, map_get(&importer.copies, input->host),
                             name_of(context, input->host));
     }
-    op_set_attr(function, SLOT_function_type, check_signature(&importer));
-    if (!importer.failed)
-        declare_dummies(context, scratch, outline, function, &importer.copies);
     return importer.failed ? NULL : function;
 }
