@@ -5,6 +5,7 @@
 #include "core/memory/calls.h"
 #include "core/pass/emit/loop_control.h"
 #include "core/pass/loop_tiling.h"
+#include "core/pass/query/library_names.h"
 #include "core/pass/query/symbol_uses.h"
 
 /* Where a loop stands. */
@@ -33,6 +34,16 @@ static bool is_untreated(const Access *write, void *judgement)
 {
     const ScalarPlan *plan = plan_for(judgement, &write->place);
     return !plan || plan->treatment == TREAT_AS_MEMORY;
+}
+
+/* On a GPU a STOP fails the whole launch, whichever iteration comes to it first. */
+static bool may_keep_order(const Access *write, void *user)
+{
+    const Judgement *judgement = user;
+    const Attr *callee =
+        judgement->scheduler->is_for_cores ? NULL : op_attr(write->op, SLOT_callee);
+    return is_untreated(write, user) &&
+           !(callee && entry_stops(runtime_entry(symbol_leaf(callee)->str)));
 }
 
 static bool is_private(const Judgement *judgement, const Place *place)
@@ -202,7 +213,7 @@ static const char *make_parallel(Scheduler *scheduler, Op *loop, const Setting *
     judgement.plans = plan_scalars(scheduler, setting->root, &judgement.view, is_asserted);
     Dependence dependence = {0};
     if (!is_asserted)
-        dependence = find_dependence(&judgement.view, is_untreated, &judgement);
+        dependence = find_dependence(&judgement.view, may_keep_order, &judgement);
     if (dependence.write)
         return explain(&judgement, dependence);
     const Place *temporary = is_asserted ? shared_temporary(&judgement) : NULL;

@@ -67,12 +67,8 @@ static Op *first_store(const Value *slot, const Op *other)
 /* flang leaves the loop after a STOP, but no thread gets that far. */
 static bool stops_program(const Block *block)
 {
-    static const char *const entries[] = {"StopStatement", "StopStatementText", "Exit", "Abort"};
     const Attr *callee = block->last->prev ? op_attr(block->last->prev, SLOT_callee) : NULL;
-    for (size_t i = 0; callee && i < COUNT_OF(entries); i++)
-        if (str_is(runtime_entry(symbol_leaf(callee)->str), entries[i]))
-            return true;
-    return false;
+    return callee && entry_stops(runtime_entry(symbol_leaf(callee)->str));
 }
 
 static bool find_blocks(Arena *arena, Do *nest, Block **next)

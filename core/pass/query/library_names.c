@@ -37,6 +37,12 @@ bool entry_only_computes(Str entry)
     return entry.size;
 }
 
+bool entry_stops(Str entry)
+{
+    return str_starts_with(entry, STR("StopStatement")) || str_is(entry, "Exit") ||
+           str_is(entry, "Abort");
+}
+
 MathFunction math_function(Str callee)
 {
     if (str_is(callee, "__divsc3") || str_is(callee, "__divdc3"))

@@ -13,6 +13,8 @@ Str runtime_entry(Str callee);
 /* Whether the entry point only computes a value. It reads the strings, and the descriptors that it
  * gets by value, and what it writes refers to none of them. */
 bool entry_only_computes(Str entry);
+/* Whether the entry point ends the program, as that of STOP does. */
+bool entry_stops(Str entry);
 
 /* A function of libm: `sinf` is "sin" in single precision, and `csin` is "sin" of a complex. */
 typedef struct MathFunction {

@@ -1,5 +1,5 @@
 ! Common loops keep the whole device, and take neither the heap nor the lock.
-! RUN: flang-22 -fc1 -fopenacc -emit-hlfir -mmlir --mlir-print-debuginfo %s -o %t
+! RUN: acckiln-flang -fc1 -emit-hlfir -mmlir --mlir-print-debuginfo %s -o %t
 ! RUN: acckiln-opt --emit=manifest %t 2>%t.remarks | FileCheck %s
 ! RUN: FileCheck %s --check-prefix=REMARK <%t.remarks
 ! RUN: acckiln-opt --emit=kernels %t 2>/dev/null | FileCheck %s --check-prefix=CODE --implicit-check-not=acckiln_lock
@@ -65,7 +65,8 @@ end subroutine
 ! CHECK-LABEL: "checked_kernel1"
 ! CHECK: "combines": true
 subroutine checked(a, n, total)
-  complex(8) :: a(n, n), total
+  complex(8) :: a(n, n), total, saved(99)
+  common saved
   ! REMARK-DAG: remark: loop over 'j', 'i': gang, vector
   !$acc parallel loop collapse(2) reduction(+:total)
   do j = 1, n
@@ -74,6 +75,13 @@ subroutine checked(a, n, total)
       total = total + a(i, j)
     end do
   end do
+  ! REMARK-DAG: remark: loop over 'l': gang, vector
+  !$acc kernels
+  do l = 1, n
+    if (real(a(l, 1)) < 0) error stop 'negative'
+    saved(l) = a(l, 1)
+  end do
+  !$acc end kernels
 end subroutine
 
 ! CODE-LABEL: func.func @deposit_kernel1(

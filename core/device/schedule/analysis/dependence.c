@@ -225,8 +225,10 @@ static Groups group_accesses(const LoopView *view)
         void **group = map_slot(&groups.by_root, access->place.root);
         if (!*group)
             *group = NEW(arena, Group);
-        VEC_PUSH(arena, (Group *)*group, access);
         VEC_PUSH(arena, &groups.all, access);
+        if (access->ordered && !access->reads && !access->writes)
+            continue;
+        VEC_PUSH(arena, (Group *)*group, access);
         if (place_has_aliases(&access->place))
             VEC_PUSH(arena, &groups.aliased, access);
         if (access->place.origin == ORIGIN_UNKNOWN)
