@@ -13,5 +13,5 @@ bool is_front_end_job(const Job *job);
 int run_front_end_job(const Job *job);
 
 bool is_optimized(const Job *job);
-/* Whether the source has plain Fortran that flang may refuse or mistranslate, other than CSHIFT. */
+/* Whether the source has plain Fortran that flang may refuse or mistranslate, other than shifts. */
 bool has_faults_without_directives(const Job *job);

@@ -65,7 +65,7 @@ static bool concerns_devices(Str text)
 static bool is_suspect(const Job *job, Str text)
 {
     return has_word(text, "target") || has_word(text, "openacc") || has_word(text, "accel_lib") ||
-           (is_optimized(job) && (has_word(text, "reshape") || has_word(text, "eoshift")));
+           (is_optimized(job) && has_word(text, "reshape"));
 }
 
 static bool search_in(Search *search, Str directory, Str name)
@@ -100,7 +100,8 @@ static bool search_line(Search *search, const char *path, Str line)
 
 static bool search_text(Search *search, const char *path, Str text)
 {
-    if (has_sentinel(text) || (is_optimized(search->job) && has_word(text, "cshift")))
+    if (has_sentinel(text) ||
+        (is_optimized(search->job) && (has_word(text, "cshift") || has_word(text, "eoshift"))))
         return true;
     search->is_suspect = search->is_suspect || is_suspect(search->job, text);
     for (const char *at = text.data, *end = at + text.size; at < end;) {

@@ -15,14 +15,6 @@ static bool reshapes_variable(Token *name)
     return false;
 }
 
-static bool shifts_component(Token *name)
-{
-    FOR_EACH_PART (argument, inside(name->next))
-        if (is(argument.end->prev->prev, "%"))
-            return true;
-    return false;
-}
-
 /* flang overlooks the pointers to a target that is on the stack. */
 static bool declares_local_target(Statement *statement)
 {
@@ -42,8 +34,7 @@ bool has_plain_faults(Source *trial, bool is_optimized)
             if (!is(token->next, "("))
                 continue;
             if ((has_target && (is(token, "forall") || is(token, "where"))) ||
-                (is_optimized && is(token, "reshape") && reshapes_variable(token)) ||
-                (is_optimized && is(token, "eoshift") && shifts_component(token)))
+                (is_optimized && is(token, "reshape") && reshapes_variable(token)))
                 return true;
         }
     }

@@ -18,7 +18,7 @@ bool repair_complaints(Source *source);
 bool repair_refusals(Source *source);
 
 /* plain.c: whether a source with no directives, as the user wrote it, may need a repair of its text
- * or its IR. CSHIFT is for the caller to look for. */
+ * or its IR. CSHIFT and EOSHIFT are for the caller to look for. */
 bool has_plain_faults(Source *trial, bool is_optimized);
 
 /* extensions.c: the `intrinsic` in a USE of one of our modules, or NULL. */

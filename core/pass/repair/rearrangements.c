@@ -3,7 +3,7 @@
  * lower bound below 1, and LLVM then reads other elements. So RESHAPE gets arrays that start at 1,
  * and CSHIFT becomes an hlfir.elemental here.
  *
- * Its EOSHIFT mistakes the lower bounds of a component, which therefore starts at 1 too. */
+ * Its EOSHIFT mistakes lower bounds in another way, and gets an array that starts at 1 too. */
 #include <assert.h>
 
 #include "core/dialect/hlfir/types.h"
@@ -205,8 +205,7 @@ void repair_rearrangement(Context *context, Op *op)
             use_set(use, emit_counted_from_one(&builder, use->value));
     } else if (op_is(op, OP_HLFIR_EOSHIFT)) {
         Use *array = op_operands(op, SLOT_array).items;
-        if (op_is(array->value->def, OP_HLFIR_DESIGNATE))
-            use_set(array, emit_counted_from_one(&builder, array->value));
+        use_set(array, emit_counted_from_one(&builder, array->value));
     } else if (op_is(op, OP_HLFIR_CSHIFT)) {
         Value *array = op_operand(op, SLOT_array), *dim = op_operand(op, SLOT_dim);
         int64_t rank = hlfir_rank(array->type), number = 1;

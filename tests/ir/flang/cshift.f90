@@ -1,4 +1,4 @@
-! CSHIFT is right when optimized, in a file with no directive.
+! CSHIFT and EOSHIFT are right when optimized, in a file with no directive.
 ! RUN: flang-22 -fc1 -emit-hlfir %s -o - | fir-opt-22 --simplify-hlfir-intrinsics | grep "addi.*nuw"
 ! RUN: acckiln-flang -O2 %s -o %t && %t
 integer, volatile :: back = -1, n = 3
@@ -24,5 +24,9 @@ contains
     if (any(records(1)%items /= [2, 3]) .or. size(cshift(b(:n - 3, 1), back)) /= 0) error stop 'records'
     b(:2, :2) = cshift(records(n - 1)%fixed, 1, 2)
     if (any(b(:2, 1) /= [3, 4])) error stop 'a component'
+    associate (fixed => records(n - 1)%fixed)
+      b(:2, :2) = eoshift(fixed, back)
+    end associate
+    if (any(b(:2, 2) /= [0, 3])) error stop 'eoshift'
   end subroutine
 end
