@@ -39,5 +39,8 @@ bool lower_gang_routines(Cores *cores);
 /* strides.c: takes gang code that has been lowered. */
 void simplify_strides(Context *context, Arena *scratch, Op *owner);
 
+/* updates.c: takes any op of gang code, before that is lowered. */
+void loosen_update(Context *context, Op *op);
+
 /* work.c: about how many operations the construct makes, as an i64 that is worked out before it. */
 Value *emit_work(Cores *cores, Builder *builder, Op *construct);

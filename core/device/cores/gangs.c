@@ -17,12 +17,7 @@
 #include "core/pass/emit/scalar.h"
 #include "core/pass/emit/scalar_recipe.h"
 #include "core/pass/emit/section.h"
-#include "core/pass/flow/accumulation.h"
 #include "core/pass/query/acc_loops.h"
-
-enum {
-    MOST_TERMS = 6 /* of an update that is reordered */
-};
 
 /* Loops */
 
@@ -246,41 +241,6 @@ static Value *begin_reduction(Lowering *lowering, Builder *builder, Cleanup *cle
 ThreadHooks gang_hooks(void)
 {
     return (ThreadHooks){.reduce = begin_reduction, .replace_loop = share_loop};
-}
-
-/* Lets the operations on the way from the copy's old value to this one be done in any order.
- * Returns whether there is such a way. */
-static bool allow_reordering(Context *context, Value *value, const Place *copy, int64_t kind,
-                             int depth)
-{
-    Op *op = value->def;
-    if (!op)
-        return false;
-    if (op_is_load(op))
-        return loaded_place(context, op).root == copy->root;
-    bool is_step =
-        kind == ACC_OPERATOR_MUL
-            ? op_is(op, OP_ARITH_MULF)
-            : kind == ACC_OPERATOR_ADD && (op_is(op, OP_ARITH_ADDF) || op_is(op, OP_ARITH_SUBF));
-    if (!is_step || depth == MOST_TERMS ||
-        !(allow_reordering(context, op->operands[0].value, copy, kind, depth + 1) ||
-          allow_reordering(context, op->operands[1].value, copy, kind, depth + 1)))
-        return false;
-    op_set_attr(op, SLOT_fastmath,
-                INTERN(context, .kind = KIND_ARITH_FASTMATH,
-                       .value = op_attr_value(op, SLOT_fastmath) | ARITH_FASTMATH_REASSOC));
-    return true;
-}
-
-/* LLVM vectorizes a real sum or product only if it may reorder it, which a reduction allows. */
-static void loosen_update(Context *context, Op *op)
-{
-    Value *value = stored_scalar(op);
-    if (!value || value->type->kind != KIND_FLOAT_TYPE)
-        return;
-    Place place = place_of(context, op->operands[1].value);
-    if (place.origin == ORIGIN_COPY && place_is_scalar(&place))
-        allow_reordering(context, value, &place, clause_operator(context, place.variable->def), 0);
 }
 
 static bool belongs_to_gang(Context *context, const Op *owner, Value *variable)

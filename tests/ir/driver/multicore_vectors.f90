@@ -1,5 +1,5 @@
-! On the cores a collapsed nest has a vectorized inner loop, and so have a real sum, arrays with
-! descriptors, a scalar whose last value is needed, and a loop with a short one inside.
+! On the cores a collapsed nest has a vectorized inner loop, and so have a real sum and maximum,
+! arrays with descriptors, a scalar whose last value is needed, and a loop with a short one inside.
 ! RUN: acckiln-flang -O2 --offload-arch=multicore -S -emit-llvm %s -o - | FileCheck %s
 ! CHECK-LABEL: define {{.*}}@total_..omp_par
 ! CHECK:       fadd reassoc {{.*}} x double>
@@ -31,3 +31,14 @@ subroutine rows(a, b, c, t)
     end do
   end do
 end subroutine
+
+! CHECK-LABEL: define {{.*}}@largest_..omp_par
+! CHECK:       call nnan {{.*}} x float> @llvm.maxnum
+real function largest(a, n)
+  real :: a(n)
+  largest = 0
+  !$acc parallel loop reduction(max:largest)
+  do i = 1, n
+    largest = max(largest, abs(a(i)))
+  end do
+end function
