@@ -70,6 +70,15 @@ static bool take_place(Str *line, const char *opening, const char *closing, Diag
     return false;
 }
 
+static bool take_location(Str *line, Diagnostic *place)
+{
+    Str rest = *line;
+    if (!skip(&rest, "loc(\"") || !take_place(&rest, "\":", "): ", place))
+        return false;
+    *line = rest;
+    return true;
+}
+
 static bool take_label(Str *line, Diagnostic *diagnostic)
 {
     for (size_t i = 0; i < COUNT_OF(labels); i++) {
@@ -81,18 +90,17 @@ static bool take_label(Str *line, Diagnostic *diagnostic)
     return false;
 }
 
-/* The front end writes `f.f90:1:2: error: ...`, lowering `error: loc("f.f90":1:2): ...`, and the
- * drivers `flang: error: ...`. Indented lines quote the source. */
+/* The front end writes `f.f90:1:2: error: ...`, lowering `error: loc("f.f90":1:2): ...`, the back
+ * end `loc("f.f90":1:2): error: ...`, and the drivers `flang: error: ...`. Indented lines quote the
+ * source. */
 static bool read_line(Str line, Diagnostic *diagnostic)
 {
     if (!line.size || *line.data == ' ')
         return false;
     const char *colon = memchr(line.data, ':', line.size);
     if (take_label(&line, diagnostic)) {
-        Str rest = line;
-        if (skip(&rest, "loc(\"") && take_place(&rest, "\":", "): ", diagnostic))
-            line = rest;
-    } else if (take_place(&line, ":", ": ", diagnostic)) {
+        take_location(&line, diagnostic);
+    } else if (take_location(&line, diagnostic) || take_place(&line, ":", ": ", diagnostic)) {
         take_label(&line, diagnostic);
     } else if (colon) {
         line = str_trim(str_between(colon + 1, line.data + line.size));

@@ -36,6 +36,9 @@ fails post wrong.f90 lang=fortran
 quotes && says '^error input.f90:2 x = 1$'
 fails post zero_step.f90 'lang=fortran&emit=obj'
 quotes && says '^error input.f90:3 .+'
+fails post saxpy.f90 'lang=fortran&emit=obj&pipeline=host'
+quotes
+grep -qE '^error input.f90:[0-9]+ +!\$acc' out || fail "the back end's error has no line"
 for _ in miss hit; do
     succeeds post saxpy.f90 'lang=fortran&pipeline=device&emit=manifest' -H 'Accept: application/json'
     quotes && grep -q '^remark input.f90:[0-9]* .*[a-z]' out
