@@ -22,16 +22,15 @@ void process_prepare(void)
     close(file);
 }
 
-static void prepend(const char *name, const char *item)
-{
-    setenv(name, variable(name) ? format("%s:%s", item, variable(name)) : item, true);
-}
-
-/* LD_PRELOAD would split a path at its blanks. */
+/* By its descriptor, since LD_PRELOAD would split a path at blanks and colons. */
 static void preload(const char *library)
 {
-    prepend("LD_LIBRARY_PATH", beside_program(SUPPORT_DIR));
-    prepend("LD_PRELOAD", library);
+    const char *path = beside_program(format(SUPPORT_DIR "/%s", library)),
+               *others = variable("LD_PRELOAD");
+    int file = open(path, O_RDONLY);
+    if (file < 0)
+        die("the installation is incomplete: %s is missing", path);
+    setenv("LD_PRELOAD", format("/proc/self/fd/%d %s", file, others ? others : ""), true);
 }
 
 static bool wants_debug_information(const Words *command)
