@@ -84,10 +84,10 @@ static Value *enter_block(Builder *builder, const Deal *deal, Value **end)
     return first;
 }
 
-/* Sets the bounds of the largest rectangle that starts at `first`, and returns where that ends. It
+/* Sets the ranges of the largest rectangle that starts at `first`, and returns where that ends. It
  * can grow in a dimension only if it has all of those inside. */
 static Value *emit_rectangle(Builder *builder, Values trips, Value *first, Value *end, Value **from,
-                             Value **to)
+                             Value **lengths)
 {
     emit_digits(builder, first, trips, from);
     Value *left = emit_binary(builder, OP_ARITH_SUBI, end, first), *one = emit_index(builder, 1);
@@ -97,7 +97,7 @@ static Value *emit_rectangle(Builder *builder, Values trips, Value *first, Value
             emit_binary(builder, OP_ARITH_MINUI, emit_binary(builder, OP_ARITH_DIVUI, left, size),
                         emit_binary(builder, OP_ARITH_SUBI, trips.items[i], from[i]));
         count = emit_select(builder, can_grow, count, one);
-        to[i] = emit_binary(builder, OP_ARITH_ADDI, from[i], count);
+        lengths[i] = count;
         size = emit_binary(builder, OP_ARITH_MULI, size, count);
         can_grow =
             emit_binary(builder, OP_ARITH_ANDI, can_grow,
@@ -115,22 +115,22 @@ static Value *emit_opaque(Builder *builder, Value *index)
 
 /* Narrows the ranges to the gang's part, and moves the builder to where it has one. Returns the
  * loop over the rectangles, if there can be several, and sets where the next starts. */
-static While enter_share(Builder *builder, const Deal *deal, Values trips, Value **from, Value **to,
-                         Value **next)
+static While enter_share(Builder *builder, const Deal *deal, Values trips, Value **from,
+                         Value **lengths, Value **next)
 {
     Value *end, *first = enter_block(builder, deal, &end);
     While rectangles = {0};
     from[0] = first;
-    to[0] = end;
+    lengths[0] = emit_binary(builder, OP_ARITH_SUBI, end, first);
     if (trips.count > 1) {
         rectangles = while_begin(builder, (Values){&first, 1});
         while_test(builder, rectangles,
                    emit_compare(builder, ARITH_CMPI_PREDICATE_SLT, first, end));
-        *next = emit_rectangle(builder, trips, first, end, from, to);
+        *next = emit_rectangle(builder, trips, first, end, from, lengths);
     }
     for (uint32_t i = 0; i < trips.count; i++) {
         from[i] = emit_opaque(builder, from[i]);
-        to[i] = emit_opaque(builder, to[i]);
+        lengths[i] = emit_opaque(builder, lengths[i]);
     }
     return rectangles;
 }
@@ -147,20 +147,24 @@ static bool share_loop(Lowering *lowering, Op *loop)
     uint32_t count = body->first->args.count;
     Builder builder = builder_before(lowering->context, loop);
     Value **trips = NEW_ARRAY(lowering->scratch, Value *, 3 * (size_t)count);
-    Value **from = trips + count, **to = from + count, *next = NULL;
+    Value **from = trips + count, **lengths = from + count, *next = NULL;
     for (uint32_t i = 0; i < count; i++) {
-        to[i] = trips[i] = emit_trip_count(&builder, loop_range(loop, i));
+        lengths[i] = trips[i] = emit_trip_count(&builder, loop_range(loop, i));
         from[i] = emit_index(&builder, 0);
     }
     While rectangles = {0};
     if (loop_levels(loop) & ON_ANY_GANG) {
         Values cut = {trips, dimensions_to_cut(loop, (Values){trips, count})};
         *deal = emit_deal(&builder, loop, cut);
-        rectangles = enter_share(&builder, deal, cut, from, to, &next);
+        rectangles = enter_share(&builder, deal, cut, from, lengths, &next);
     }
     Builder inside = builder;
-    for (uint32_t i = 0; i < count; i++)
-        trips[i] = enter_counted_loop(&inside, from[i], to[i], emit_index(&inside, 1));
+    /* LLVM makes leaner loops of those that count from 0. */
+    for (uint32_t i = 0; i < count; i++) {
+        Value *counter =
+            enter_counted_loop(&inside, emit_index(&inside, 0), lengths[i], emit_index(&inside, 1));
+        trips[i] = emit_exact(&inside, OP_ARITH_ADDI, counter, from[i]);
+    }
     /* A subscript that has several variables is widened for the first that is set. */
     for (uint32_t i = count; i--;)
         set_induction_variable(&inside, &inside, lowering->scratch, loop, i, trips[i]);
