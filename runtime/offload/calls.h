@@ -106,9 +106,6 @@ int64_t acckiln_result_has_come(Result *result);
 /* As acckiln_update, for the variable that such a result has been assigned to. */
 void acckiln_assign_result(Directive *directive);
 
-/* Ends the program with an error. */
-_Noreturn void acckiln_stop(const char *file, int64_t line, const char *message);
-
 /* These pass over a type of which there is no device. */
 void acckiln_init(Directive *directive, int64_t type, int64_t number);
 void acckiln_shutdown(Directive *directive, int64_t type, int64_t number);

@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "runtime/offload/calls.h"
-
 #include "runtime/device/device.h"
 
 void (*_Atomic acckiln_before_failing)(void);
@@ -63,9 +61,4 @@ void *acckiln_resize(void *items, size_t count, size_t item_size)
 void *acckiln_new(size_t size)
 {
     return checked(calloc(1, size));
-}
-
-void acckiln_stop(const char *file, int64_t line, const char *message)
-{
-    acckiln_fail((Site){file, (int)line}, "%s", message);
 }

@@ -152,7 +152,7 @@ passes env ACC_DEVICE_TYPE=multicore ./both
 says 'both.f90:10: launch on the cores, gangs 2x1x1'
 says 'double.f90:[34]: launch on the cores, gangs 2x1x1'
 fails env ACC_DEVICE_TYPE=multicore ./both misfit
-says "both.f90:6: 'none' is not allocated with the size"
+grep -q "both.f90:6): 'none' is not allocated with the size" out || fail "$(cat out)"
 is_silent acckiln-flang -c --offload-arch=multicore double.f90
 is_silent acckiln-flang --offload-arch=emu,multicore both.f90 double.o -o both
 passes ./both

@@ -77,7 +77,7 @@ reports 'in acc_set_device_num: no device number 1' ./a.out number
 reports "at .*faults.f90:2[345]: 'a\(1:2\)' is on the device in parts that lie apart" ./a.out apart
 
 fails env ACC_DEVICE_TYPE=host ./a.out resize
-says 'faults.f90:[0-9]+.: a compute construct cannot reallocate'
+says "faults.f90:[0-9]+.: 'b' is not allocated with the size"
 
 succeeds ./a.out half
 says "^OpenACC warning at .*faults.f90:3[79]: only part of 'a' is on the device"

@@ -41,11 +41,12 @@ static bool allow_reordering(Context *context, Value *value, const Place *copy, 
     return true;
 }
 
-/* flang's MAX and MIN are `a > b ? a : b` and `a < b ? a : b`. With -ffast-math LLVM needs no help.
- */
+/* flang's MAX is `a > b ? a : b`, and MIN is alike. With -ffast-math LLVM needs no help. */
 static bool is_extreme(const Op *op, int64_t predicate)
 {
-    const Op *test = op_is(op, OP_ARITH_SELECT) ? op->operands[0].value->def : NULL;
+    if (!op_is(op, OP_ARITH_SELECT) || !op->operands[0].value->def)
+        return false;
+    const Op *test = op->operands[0].value->def;
     return op_is(test, OP_ARITH_CMPF) && op_attr_value(test, SLOT_predicate) == predicate &&
            !(op_attr_value(test, SLOT_fastmath) & (ARITH_FASTMATH_NNAN | ARITH_FASTMATH_NINF)) &&
            test->operands[0].value == op->operands[1].value &&

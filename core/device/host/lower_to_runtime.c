@@ -3,7 +3,6 @@
 #include "core/base/emit.h"
 #include "core/device/host/offload.h"
 #include "core/ir/symbol.h"
-#include "core/pass/emit/control.h"
 #include "core/pass/emit/llvm.h"
 #include "core/pass/emit/scalar.h"
 #include "core/pass/passes.h"
@@ -48,21 +47,6 @@ static void lower_has_device(Offload *offload, Op *op)
     op_erase(op);
 }
 
-/* In a construct's host version. LLVM's would leave its message in a buffer when it aborts. */
-static void lower_assertion(Offload *offload, Op *op)
-{
-    Builder builder = builder_before(offload->context, op);
-    Value *holds = op->operands[0].value;
-    Op *branch = if_begin(&builder, holds, NO_VALUES);
-    if_else(&builder, branch);
-    Values place = emit_place(offload, &builder);
-    Value *message = emit_string(offload, &builder, op_attr(op, SLOT_msg)->str);
-    emit_runtime_call(&builder, "acckiln_stop", VALUES(place.items[0], place.items[1], message),
-                      NULL);
-    if_end(&builder, branch, NO_VALUES);
-    op_erase(op);
-}
-
 static bool lower_regions(Offload *offload, Op *parent)
 {
     bool succeeded = true;
@@ -74,8 +58,6 @@ static bool lower_regions(Offload *offload, Op *parent)
                                          "has not been outlined, though its module says so");
                 else if (op_is(op, OP_ACCKILN_HAS_DEVICE))
                     lower_has_device(offload, op);
-                else if (op_is(op, OP_CF_ASSERT) && is_flang_module(offload->module))
-                    lower_assertion(offload, op);
                 else if (op_has(op, TRAIT_ACC_ENTRY) && dict_get(op->extra, ACCKILN_LASTING))
                     succeeded &= lower_lasting_clause(offload, op);
                 else if (op_has(op, TRAIT_ACC_DATA_REGION) || op_has(op, TRAIT_ACC_DIRECTIVE))
