@@ -77,6 +77,7 @@ Region *parse_region(Parser *parser, OpState *state, uint32_t index, const Regio
     const OpInfo *outer = parser->enclosing;
     parser->enclosing = state->info;
     ScopeMark mark = scope_enter(parser);
+    parser->is_out_of_order |= state->first_region + index < parser->regions.count;
     Region *region = state_region(parser, state, index);
     state->shown |= region_slot_bit(state->info, index);
     parse_blocks(parser, region, args);

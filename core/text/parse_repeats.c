@@ -83,7 +83,8 @@ Op *parse_repeated_op(Parser *parser, const OpLine *line)
     Op *op = op_create_like(parser->context, pattern->model, operands);
     op->offset = parser_offset(parser, line->text.data);
     op->location = NULL;
-    verify_as_repeat(op);
+    if (!parser->is_out_of_order)
+        verify_as_repeat(op);
     parser->at = line->next;
     return op;
 }

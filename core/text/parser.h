@@ -54,6 +54,7 @@ struct Parser {
 
     struct Scopes *scopes;
     Patterns patterns;
+    bool is_out_of_order; /* some op's regions have come in another order than the verifier's */
     Map spellings; /* the text of a dialect's type or attribute, to its node */
     Map aliases;
     NumberedTable locations; /* the aliases that are `#loc` and a number */

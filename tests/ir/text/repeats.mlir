@@ -4,6 +4,7 @@
 // RUN: sed 's/%b, %c : i32$/%b, %c#1 : i32/' %s | not acckiln-opt 2>&1 | grep 'invalid result number'
 // RUN: sed 's/%b, %c : i32$/%b, %late : i32/' %s | not acckiln-opt 2>&1 | grep '#1 does not dominate'
 // RUN: sed 's/extsi/trunci/' %s | not acckiln-opt 2>&1 | grep -c 'must be shorter' | grep -x 3
+// RUN: sed 's/muli/mulf/' %s | not acckiln-opt 2>&1 | grep -c 'error:.*operand #0 must be' | grep -x 2
 
 func.func @operands(%a: i32, %b: i32, %c: i32, %wide: i64, %p: !fir.ref<i32>, %q: !fir.ref<i32>) {
   %0 = arith.subi %a, %a : i32
@@ -41,4 +42,18 @@ func.func @ends() {
 func.func @goes_on(%a: i32) -> i32 {
   func.return
     %a : i32
+}
+
+// The verifier comes to the default first.
+func.func @switch(%i: index) {
+  scf.index_switch %i
+  case 1 {
+    %0 = arith.muli %i, %i : index
+    scf.yield
+  }
+  default {
+    %0 = arith.muli %i, %i : index
+    scf.yield
+  }
+  return
 }
