@@ -31,7 +31,8 @@ static bool can_add_images(const Job *job)
 
 BackEnd back_end_start(const Job *job)
 {
-    BackEnd back = {job, .object = can_add_images(job) ? memory_file() : -1};
+    BackEnd back = {job, .messages = memory_file(),
+                    .object = can_add_images(job) ? memory_file() : -1};
     bool is_late = back_end_takes_late_images(&back);
     WORDS_ADD(&back.command, ACCKILN_FLANG, "-fc1", job->action);
     for (size_t i = 0; i < job->options.count; i++)
@@ -43,7 +44,8 @@ BackEnd back_end_start(const Job *job)
     back.input = open_pipe("w", &read_end);
     fputs(INPUT_OPENING, back.input);
     fflush(back.input);
-    back.process = process_start(&back.command, read_end, is_late ? back.object : STDOUT_FILENO);
+    back.process = process_start(&back.command, read_end, is_late ? back.object : STDOUT_FILENO,
+                                 back.messages);
     close(read_end);
     return back;
 }
@@ -79,6 +81,7 @@ static void release(BackEnd *back)
         fclose(back->input);
     if (back->object >= 0)
         close(back->object);
+    close(back->messages);
     blob_release(back->images);
     words_free(&back->command);
 }
@@ -97,6 +100,7 @@ static void write_object(const BackEnd *back)
 int back_end_finish(BackEnd *back)
 {
     int status = process_wait(back->process, &back->command);
+    fputs(read_file(dup(back->messages)), stderr);
     if (status == 0 && back_end_takes_late_images(back))
         write_object(back);
     release(back);

@@ -13,6 +13,7 @@ typedef struct BackEnd {
     Words command;
     pid_t process;
     FILE *input;
+    int messages; /* held back, so that they come after those of the other stages, or not at all */
     int object;   /* a file in memory if the images can come late, or else -1 */
     Blob *images; /* their table, if so */
 } BackEnd;

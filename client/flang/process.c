@@ -83,14 +83,15 @@ static pid_t fork_follower(void)
     return child;
 }
 
-pid_t process_start(const Words *command, int input, int output)
+pid_t process_start(const Words *command, int input, int output, int messages)
 {
     pid_t child = fork_follower();
     if (child)
         return child;
     if (input != STDIN_FILENO)
         lseek(input, 0, SEEK_SET); /* fails on a pipe, which has no need of it */
-    if (dup2(input, STDIN_FILENO) < 0 || dup2(output, STDOUT_FILENO) < 0)
+    if (dup2(input, STDIN_FILENO) < 0 || dup2(output, STDOUT_FILENO) < 0 ||
+        dup2(messages, STDERR_FILENO) < 0)
         die("cannot redirect %s: %s", command->items[0], strerror(errno));
     process_become(command);
 }
@@ -105,40 +106,38 @@ FILE *open_pipe(const char *mode, int *other_end)
     return stream;
 }
 
-static int exit_status(int status, const char *name)
+static int exit_status(int status, const char *name, int messages)
 {
     if (WIFEXITED(status))
         return WEXITSTATUS(status);
-    fprintf(stderr, "acckiln-flang: error: %s ended with a signal: %s\n", name,
+    dprintf(messages, "acckiln-flang: error: %s ended with a signal: %s\n", name,
             strsignal(WTERMSIG(status)));
     return EXIT_FAILURE;
 }
 
-static int wait_for(pid_t child, const char *name)
+static int wait_for(pid_t child, const char *name, int messages)
 {
     int status;
     if (waitpid(child, &status, 0) < 0)
         die("cannot wait for %s: %s", name, strerror(errno));
-    return exit_status(status, name);
+    return exit_status(status, name, messages);
 }
 
 int process_wait(pid_t child, const Words *command)
 {
-    return wait_for(child, command->items[0]);
+    return wait_for(child, command->items[0], STDERR_FILENO);
 }
 
 int process_run(const Words *command, int input, int output)
 {
-    return process_wait(process_start(command, input, output), command);
+    return process_wait(process_start(command, input, output, STDERR_FILENO), command);
 }
 
 Captured process_capture(const Words *command, int input)
 {
-    int output = memory_file(), messages = memory_file(), own_messages = dup(STDERR_FILENO);
-    dup2(messages, STDERR_FILENO);
-    int status = process_run(command, input, output);
-    dup2(own_messages, STDERR_FILENO);
-    close(own_messages);
+    int output = memory_file(), messages = memory_file();
+    int status =
+        wait_for(process_start(command, input, output, messages), command->items[0], messages);
     return (Captured){status, output, read_file(messages)};
 }
 
@@ -147,7 +146,7 @@ int process_call(ChildWork *work, void *user)
     pid_t child = fork_follower();
     if (child == 0)
         _exit(work(user));
-    return wait_for(child, ACCKILN_FLANG);
+    return wait_for(child, ACCKILN_FLANG, STDERR_FILENO);
 }
 
 void process_cancel(pid_t child)
@@ -205,7 +204,7 @@ int process_call_in_scratch(ChildWork *work, void *user)
     if (stop)
         raise(stop);
     sigprocmask(SIG_SETMASK, &unblocked, NULL);
-    return exit_status(status, ACCKILN_FLANG);
+    return exit_status(status, ACCKILN_FLANG, STDERR_FILENO);
 }
 
 static int become(void *command)

@@ -15,8 +15,8 @@ _Noreturn void process_become(const Words *command);
 /* Has this process, and any program that it becomes, terminated when its parent ends. */
 void process_follow_parent(void);
 
-/* The child reads `input` from its start, writes `output`, and does not outlive the caller. */
-pid_t process_start(const Words *command, int input, int output);
+/* The child reads `input` from its start, and does not outlive the caller. */
+pid_t process_start(const Words *command, int input, int output, int messages);
 
 /* Returns this process's end of a new pipe. The other is for a child, and then to close. */
 FILE *open_pipe(const char *mode, int *other_end);

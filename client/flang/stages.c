@@ -49,7 +49,7 @@ static int specialize_with_late_images(Words command, int ir, BackEnd *back)
     words_push(&command, "--images-last");
     int write_end;
     FILE *parts = open_pipe("r", &write_end);
-    pid_t builder = process_start(&command, ir, write_end);
+    pid_t builder = process_start(&command, ir, write_end, STDERR_FILENO);
     close(write_end);
     char *text = NULL;
     size_t capacity = 0;
