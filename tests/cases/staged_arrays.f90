@@ -136,12 +136,12 @@ contains
   ! Only the first two loops may keep their last element in a scalar.
   subroutine columns(x, y, on_device)
     integer, target :: x(:, :)
-    integer :: y(:), i, k, l
+    integer :: y(:), i, k, l, w(4)
     logical :: on_device
     integer, pointer :: p(:, :)
     p => x
     l = size(x, 2)
-    !$acc parallel loop gang vector copy(x) if(on_device)
+    !$acc parallel loop gang vector private(w) copy(x) if(on_device)
     do i = 1, size(x, 1)
       do k = 2, l
         x(i, k) = mod(x(i, k) + 3*x(i, k - 1), 97)
@@ -153,6 +153,12 @@ contains
         x(i, k) = mod(x(i, k - 1) + k, 83)
         p(i, k) = p(i, k) + 1
       end do
+      w = 1
+      !$acc loop seq reduction(max:w)
+      do k = 2, 4
+        w(k) = max(w(k), w(k - 1), k*i)
+      end do
+      x(i, 1) = x(i, 1) + mod(w(4), 3)
       do k = 2, l
         if (mod(x(i, k - 1), 2) == 0) x(i, k) = x(i, k - 1) + 5
       end do

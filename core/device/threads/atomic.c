@@ -199,7 +199,9 @@ static Op *complex_sum_of(const Op *construct)
         return NULL;
     const Block *body = op_region(construct, 0)->first;
     const Use *use = block_arg(body, 0)->uses;
-    Op *sum = use && !use->next ? use->op : NULL;
+    if (!use || use->next)
+        return NULL;
+    Op *sum = use->op;
     bool adds = op_is(sum, OP_FIR_ADDC) || op_is(sum, OP_COMPLEX_ADD);
     bool subtracts =
         (op_is(sum, OP_FIR_SUBC) || op_is(sum, OP_COMPLEX_SUB)) && use == sum->operands;

@@ -13,8 +13,9 @@ enum {
 static bool can_repeat(LoopView *view, Value *value, int *budget)
 {
     Op *op = value->def;
+    /* The copy that one of the loop's clauses makes does not exist before the loop. */
     if (!is_defined_inside(view, value))
-        return true;
+        return !map_get(&view->inside, value);
     if (!op)
         return value_block(value) == op_region(view->loop, 0)->first;
     if (--*budget < 0 || !(op_only_computes(op) || op_is_load(op) || op_is(op, OP_FIR_DUMMY_SCOPE)))

@@ -44,7 +44,7 @@ static int64_t exact_trips(LoopView *view, Range range)
 static Uses ceilings_of(Op *op)
 {
     const Op *test = op_is(op, OP_ARITH_SELECT) ? op->operands[0].value->def : NULL;
-    if (op_is(test, OP_ARITH_CMPI) &&
+    if (test && op_is(test, OP_ARITH_CMPI) &&
         op_attr_value(test, SLOT_predicate) == ARITH_CMPI_PREDICATE_SLT &&
         test->operands[0].value == op->operands[1].value &&
         test->operands[1].value == op->operands[2].value)
@@ -59,6 +59,8 @@ static int64_t greatest(LoopView *view, Linear linear, int steps)
     for (uint32_t i = 0; steps && linear.is_known && i < linear.count; i++) {
         Term term = linear.terms[i];
         Op *op = term.factor ? NULL : term.symbol->value->def;
+        if (!op)
+            continue;
         bool is_count = op_is(op, OP_ARITH_INDEX_CASTUI) &&
                         op->operands[0].value->type->kind == KIND_INDEX_TYPE;
         Uses choices = is_count               ? op_all_operands(op)
