@@ -269,12 +269,20 @@ static bool is_small(const Region *body)
     return true;
 }
 
-static Attr *unrolling(Context *context, bool is_wanted)
+typedef enum Unrolling {
+    UNROLL_BY_FOUR,
+    UNROLL_IF_CONSTANT, /* LLVM may yet find that its trips are */
+    UNROLL_NEVER,       /* nor does ptxas */
+} Unrolling;
+
+static Attr *unrolling(Context *context, Unrolling how)
 {
-    return INTERN(context, .kind = KIND_OPAQUE,
-                  .str = is_wanted
-                             ? STR("#llvm.loop_annotation<unroll = <count = 4 : i32>>")
-                             : STR("#llvm.loop_annotation<unroll = <runtimeDisable = true>>"));
+    static const char *const texts[] = {
+        [UNROLL_BY_FOUR] = "#llvm.loop_annotation<unroll = <count = 4 : i32>>",
+        [UNROLL_IF_CONSTANT] = "#llvm.loop_annotation<unroll = <runtimeDisable = true>>",
+        [UNROLL_NEVER] = "#llvm.loop_annotation<unroll = <disable = true>>",
+    };
+    return INTERN(context, .kind = KIND_OPAQUE, .str = str_from(texts[how]));
 }
 
 /* A gang's own loop has few threads in flight, and needs several loads of each to fill the bus.
@@ -308,9 +316,9 @@ static Value *emit_has_unit_strides(Builder *builder, Arena *scratch, const Op *
     return all;
 }
 
-static void set_unrolling(Context *context, Op *latch, bool is_wanted)
+static void set_unrolling(Context *context, Op *latch, Unrolling how)
 {
-    latch->extra = dict_set(context, NULL, STR("loop_annotation"), unrolling(context, is_wanted));
+    latch->extra = dict_set(context, NULL, STR("loop_annotation"), unrolling(context, how));
 }
 
 /* Gives the loop a twin for when the condition is false. In the first, LLVM knows that it holds. */
@@ -336,18 +344,61 @@ void limit_unrolling(Context *context, Op *kernel)
             continue;
         }
         if (is_loop && !op_attr(op, SLOT_loopAnnotation))
-            op_set_attr(op, SLOT_loopAnnotation, unrolling(context, is_small(op_region(op, 0))));
+            op_set_attr(op, SLOT_loopAnnotation,
+                        unrolling(context, is_small(op_region(op, 0)) ? UNROLL_BY_FOUR
+                                                                      : UNROLL_IF_CONSTANT));
         op = op_walk_next(op, kernel);
     }
+}
+
+/* Whether the loop's trips are unknown, and sure to be fewer than 2^32. A small loop is unrolled,
+ * so its counter matters little. */
+static bool suits_narrow_counter(const Op *loop)
+{
+    if (op_operands(loop, SLOT_lower).count != 1 || is_small(op_region(loop, 0)))
+        return false;
+    Range range = loop_range(loop, 0);
+    const Op *store = loop_may_be_plain_do(loop) ? loop_variable_store(loop, 0) : NULL;
+    Type *type = block_arg(op_region(loop, 0)->first, 0)->type;
+    int64_t first, last;
+    return type_bit_width(type) == 32 && range.lower->type == type && range.upper->type == type &&
+           range.step->type == type && !loop->result_count &&
+           (!store || op_contains(loop, op_operand(store, SLOT_memref)->def)) &&
+           constant_int(range.lower, &first) && first > INT32_MIN && first < INT32_MAX &&
+           !constant_int(range.upper, &last);
+}
+
+/* flang counts a loop's trips in 64 bits, which takes a GPU four instructions in each. */
+static bool replace_with_narrow_counter(Lowering *lowering, Op *loop)
+{
+    Builder builder = builder_before(lowering->context, loop);
+    Range range = loop_range(loop, 0);
+    Value *trips =
+        emit_int_cast(&builder, emit_trip_count(&builder, range), range.lower->type, UNSIGNED);
+    Value *state[] = {range.lower, trips};
+    While steps = while_begin(&builder, (Values){state, 2});
+    while_test(&builder, steps,
+               emit_compare(&builder, ARITH_CMPI_PREDICATE_NE, state[1],
+                            emit_int(&builder, trips->type, 0)));
+    value_replace_uses(block_arg(op_region(loop, 0)->first, 0), state[0]);
+    inline_region(&builder, op_region(loop, 0), NO_TYPES, NULL);
+    state[0] = emit_exact(&builder, OP_ARITH_ADDI, state[0], range.step);
+    state[1] = emit_offset(&builder, state[1], -1);
+    Block *latch = builder.block;
+    while_end(&builder, steps, (Values){state, 2});
+    set_unrolling(lowering->context, latch->last, UNROLL_NEVER);
+    return true;
 }
 
 bool partition_loop(Lowering *lowering, Op *loop)
 {
     Threads *threads = threads_of(lowering);
-    if (!threads->frame->levels)
-        return replace_loop(lowering, loop);
     if (!loop_check_control(lowering->context, loop))
         return false;
+    if (!threads->frame->levels)
+        return threads->kernel && suits_narrow_counter(loop)
+                   ? replace_with_narrow_counter(lowering, loop)
+                   : replace_loop(lowering, loop);
 
     Region *body = op_region(loop, 0);
     uint32_t count = body->first->args.count;
@@ -402,10 +453,10 @@ bool partition_loop(Lowering *lowering, Op *loop)
     if (stretches.op)
         while_end(&builder, stretches, (Values){&turns_done, 1});
     if (has_unit_strides) {
-        set_unrolling(lowering->context, latch->last, false);
+        set_unrolling(lowering->context, latch->last, UNROLL_NEVER);
         add_twin(threads, trips.op, has_unit_strides);
     }
     if (unrolls)
-        set_unrolling(lowering->context, latch->last, true);
+        set_unrolling(lowering->context, latch->last, UNROLL_BY_FOUR);
     return true;
 }
