@@ -66,6 +66,12 @@ inner_loops() {
     outline module.mlir 2>remarks
     acckiln-kernels --target=compute_90 kernels.mlir -o kernels.ptx
     awk -f "$here/inner_loops.awk" kernels.ptx
+
+    # In a file that exports a routine, and so is relocatable, they still run at full occupancy.
+    sed -i '1s/linkage=whole/linkage=relocatable/' kernels.mlir
+    acckiln-kernels --target=compute_90 kernels.mlir -o kernels.ptx
+    "$(cuda-tool ptxas)" --verbose --compile-only --gpu-name sm_90 kernels.ptx -o kernels.o 2>usage
+    [ "$(grep -oE 'Used [0-9]+' usage | awk '$2 <= 32' | wc -l)" -eq 9 ] || { cat usage && return 1; }
 }
 
 bundle() {

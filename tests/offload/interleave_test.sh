@@ -75,3 +75,21 @@ end
 END
 acckiln-flang -w --offload-arch=emu turns.f90 -o turns
 [ "$(ACCKILN_EMU_INTERLEAVE=1 ./turns)" = 17 ]
+
+# Without it gangs run one by one, which shows that each takes neighbouring iterations: a plane is
+# one stretch of 16 turns, so its tickets lie together.
+cat >stretches.f90 <<'END'
+integer :: tickets(64, 32, 48), next
+next = 0
+!$acc parallel loop collapse(3) copy(next)
+do k = 1, 48; do j = 1, 32; do i = 1, 64
+  !$acc atomic capture
+  next = next + 1
+  tickets(i, j, k) = next
+  !$acc end atomic
+end do; end do; end do
+print '(l1)', all([(maxval(tickets(:, :, k)) - minval(tickets(:, :, k)) < next/3, k = 1, 48)])
+end
+END
+acckiln-flang -w --offload-arch=emu stretches.f90 -o stretches
+[ "$(./stretches)" = T ]
