@@ -81,7 +81,6 @@ Op *parse_module(Context *context, Arena *scratch, bool reject_empty)
                      .aliases = {.arena = scratch},
                      .distincts = {.arena = scratch}};
     scopes_init(&parser);
-    parser.patterns = patterns_for(context, scratch);
     /* The stacks start with storage, so that no pointer into them is ever NULL. */
     parser.entries.items = vec_grow(scratch, NULL, &parser.entries.capacity, sizeof(Entry));
     parser.successors.items = vec_grow(scratch, NULL, &parser.successors.capacity, sizeof(Block *));

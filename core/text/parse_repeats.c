@@ -33,7 +33,7 @@ static uint64_t hash_line(Str text)
     return hash_bytes(last, (size_t)(end - last), head);
 }
 
-OpLine peek_op_line(const Parser *parser)
+OpLine peek_op_line(Parser *parser)
 {
     const char *begin = parser->at;
     size_t left = (size_t)(parser->end - begin);
@@ -45,7 +45,7 @@ OpLine peek_op_line(const Parser *parser)
     line.follower = follower_of(line.next);
     if (line.follower) {
         line.hash = hash_line(line.text);
-        line.pattern = pattern_at(&parser->patterns, line.hash);
+        line.pattern = pattern_at(parser->scratch, &parser->patterns, line.hash);
     }
     return line;
 }

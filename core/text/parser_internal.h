@@ -153,7 +153,7 @@ typedef struct OpLine {
     char follower;    /* that token's first byte, or '}' for one that no op can go on with */
 } OpLine;
 
-OpLine peek_op_line(const Parser *parser);
+OpLine peek_op_line(Parser *parser);
 /* Reads nothing, and returns NULL, unless the line repeats one that is remembered. */
 Op *parse_repeated_op(Parser *parser, const OpLine *line);
 /* Takes the op that has just been read, and the entries of its operands. */

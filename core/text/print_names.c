@@ -52,6 +52,8 @@ static inline Str value_name(const Value *value)
 
 void print_value(Printer *printer, const Value *value)
 {
+    if (printer->mode == PRINT_SURVEY)
+        return;
     if (printer->recording)
         record_hole(printer, value, 1 + value_name(value).size);
     if (!((uintptr_t)value->scratch & 1)) {

@@ -142,7 +142,7 @@ static void print_op(Printer *printer, Op *op)
     if (printer->mode == PRINT_SURVEY && !printer->context->has_aliases && !op->region_count)
         return;
 
-    if (op->result_count)
+    if (op->result_count && printer->mode == PRINT_OUTPUT)
         print_result_names(printer, op);
     if (printer->options.generic || !op->info->format) {
         print_or_repeat(printer, op, print_generic);
@@ -202,7 +202,7 @@ void print_region(Printer *printer, Region *region, unsigned style)
         FOR_EACH_OP (op, block) {
             if (!op->next && !(style & REGION_SHOW_TERMINATOR) && op_is_implied(op))
                 break;
-            if (!region->op->block)
+            if (!region->op->block && printer->mode == PRINT_OUTPUT)
                 name_values_inside(printer, op);
             print_newline(printer);
             if (op == printer->options.gap)
@@ -238,7 +238,6 @@ void print_module(Context *context, Arena *scratch, Op *module, const PrintOptio
 {
     Printer printer = {.context = context, .scratch = scratch, .options = *options, .op = module};
     printer.ordinals.arena = scratch;
-    printer.patterns = patterns_for(context, scratch);
     printer_init(&printer, PRINT_FLUSH_SIZE + 4096);
     name_module_values(&printer, module);
     aliases_init(&printer);

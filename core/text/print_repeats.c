@@ -104,7 +104,7 @@ void print_or_repeat(Printer *printer, Op *op, OpPrinter *print)
         return;
     }
     uint64_t hash = hash_op(op);
-    Pattern *pattern = pattern_at(&printer->patterns, hash);
+    Pattern *pattern = pattern_at(printer->scratch, &printer->patterns, hash);
     bool was_seen = pattern->hash == hash;
     if (was_seen && pattern->model && are_alike(op, pattern->model)) {
         pattern->was_used = true;

@@ -9,6 +9,8 @@
 enum {
     MAX_HOLES = 8,
     LONGEST_PATTERN = 640,
+    FIRST_PATTERNS = 256,
+    MOST_PATTERNS = 4096,
 };
 
 /* Where an operand's name stands in the text. */
@@ -27,23 +29,21 @@ typedef struct Pattern {
     Hole holes[MAX_HOLES]; /* one for each operand, in the order of the text */
 } Pattern;
 
+/* Starts as zeros. */
 typedef struct Patterns {
     Pattern *items;
-    size_t mask;
+    size_t count, lookups;
 } Patterns;
 
-/* A small input would spend more on the pages of a large table than it gains. */
-static inline Patterns patterns_for(const Context *context, Arena *arena)
+/* A few ops would spend more on the pages of a large table than they gain, so a table that has had
+ * much use gives way to a larger one, which starts empty. */
+static inline Pattern *pattern_at(Arena *arena, Patterns *patterns, uint64_t hash)
 {
-    size_t count = 16;
-    while (count < 4096 && count * 256 < context->source.size)
-        count *= 2;
-    return (Patterns){NEW_ARRAY(arena, Pattern, count), count - 1};
-}
-
-static inline Pattern *pattern_at(const Patterns *patterns, uint64_t hash)
-{
-    return &patterns->items[hash & patterns->mask];
+    if (patterns->count < MOST_PATTERNS && ++patterns->lookups > 2 * patterns->count) {
+        patterns->count = patterns->count ? 4 * patterns->count : FIRST_PATTERNS;
+        patterns->items = NEW_ARRAY(arena, Pattern, patterns->count);
+    }
+    return &patterns->items[hash & (patterns->count - 1)];
 }
 
 /* An op that names a variable comes only once, and should not push out one that keeps coming. */
