@@ -61,7 +61,7 @@ static uint64_t read_word(Directive *directive, TableReader *reader)
 {
     WordSource source = (WordSource)read_entry(reader);
     if (source == WORD_IS_GIVEN)
-        return va_arg(reader->given, uint64_t);
+        return va_arg(reader->given, uint64_t); /* NOLINT(clang-analyzer-valist.Uninitialized) */
     if (source == WORD_IS_CONSTANT)
         return (uint64_t)read_entry(reader);
     const Clause *clause = read_clause_place(directive, reader);

@@ -65,10 +65,11 @@ static const Op *clause_at_or_null(const Offload *offload, const Value *directiv
         return NULL;
     const Op *entry = clause_at(offload, directive, test->operands[0].value);
     const Op *host = test->operands[1].value->def;
-    Value *variable = op_is(host, OP_FIR_CONVERT) ? host->operands[0].value : NULL;
-    return entry && variable == acc_entry_var(entry) && !op_has(variable->def, TRAIT_ACC_ENTRY)
-               ? entry
-               : NULL;
+    if (!entry || !op_is(host, OP_FIR_CONVERT))
+        return NULL;
+    const Value *variable = host->operands[0].value;
+    return variable == acc_entry_var(entry) && !op_has(variable->def, TRAIT_ACC_ENTRY) ? entry
+                                                                                       : NULL;
 }
 
 /* The value of a scalar follows its address. Nothing between the launch and its loads writes. */
@@ -76,7 +77,7 @@ static bool loads_host_value(const Op *launch, const Value *value, Word before)
 {
     const Op *load = value->def;
     uint32_t kind = value->type->kind;
-    return before.source == WORD_IS_ADDRESS_OR_NULL && op_is(load, OP_FIR_LOAD) &&
+    return before.clause && before.source == WORD_IS_ADDRESS_OR_NULL && op_is(load, OP_FIR_LOAD) &&
            load->block == launch->block &&
            load->operands[0].value == acc_entry_var(before.clause) &&
            !fir_is_volatile(load->operands[0].value->type) &&
