@@ -13,7 +13,7 @@
  * has marked does not seem to be behind the walk. */
 enum {
     RUN_ON_PARSED = 1, /* the parser has checked each op's shape */
-    RUN_EVEN,
+    RUN_EVEN = VERIFIED_BY_LIKENESS,
     RUN_ODD,
 };
 
@@ -33,11 +33,6 @@ typedef struct Verifier {
     uint32_t depth;
     Level levels[MAX_NESTING + 2];
 } Verifier;
-
-void verify_as_repeat(Op *op)
-{
-    op->verified = RUN_EVEN;
-}
 
 bool verify_types(Context *context, const Op *op, const char *what, Uses values, Types types)
 {

@@ -7,9 +7,6 @@
  * ones take no second look at the slots of an op that has not changed. */
 bool verify_ir(Context *context, Arena *scratch, Op *module);
 
-/* For the parser: the op's slots equal those of an earlier op, so one look will do for both. */
-void verify_as_repeat(Op *op);
-
 /* For the hooks of dialects. A hook runs after the op's table entry, the contents of its regions
  * and its earlier hooks have passed. */
 

@@ -152,6 +152,18 @@ static inline Attr *symbol_leaf(const Attr *symbol)
     return symbol->items[symbol->count - 1];
 }
 
+/* Of a vector, tensor or memref. */
+static inline bool shaped_has_rank(const Type *type)
+{
+    return type->kind == KIND_VECTOR_TYPE || !type->value;
+}
+
+/* A bit for each scalable dimension. */
+static inline int64_t vector_scalable_dimensions(const Type *vector)
+{
+    return vector->value;
+}
+
 /* Of an integer or index type. */
 static inline Signedness type_signedness(const Type *type)
 {

@@ -58,6 +58,12 @@ struct Op {
     Value results[];
 };
 
+enum {
+    /* The parser's mark on an op whose slots equal those of an earlier one, so that one look will
+     * do for both. To the verifier's first run it is that of an earlier run. */
+    VERIFIED_BY_LIKENESS = 2
+};
+
 typedef struct Values {
     Value **items;
     uint32_t count;

@@ -1,6 +1,5 @@
 /* Dense, sparse and resource elements, and `array<type: ...>`. The type of elements comes last, so
  * their literal is passed over first and read once the type is known. */
-#include "core/dialect/builtin/shaped.h"
 #include "core/text/dense.h"
 #include "core/text/hex.h"
 #include "core/text/parser_internal.h"

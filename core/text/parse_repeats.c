@@ -1,5 +1,4 @@
 /* Reads an op that repeats an earlier one: see repeats.h. Only an op that fills a line can. */
-#include "core/analysis/verify.h"
 #include "core/base/hash.h"
 #include "core/text/parser_internal.h"
 
@@ -84,7 +83,7 @@ Op *parse_repeated_op(Parser *parser, const OpLine *line)
     op->offset = parser_offset(parser, line->text.data);
     op->location = NULL;
     if (!parser->is_out_of_order)
-        verify_as_repeat(op);
+        op->verified = VERIFIED_BY_LIKENESS;
     parser->at = line->next;
     return op;
 }

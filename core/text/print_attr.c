@@ -1,6 +1,5 @@
 /* Types and attributes. Each node's text is kept when it is first printed, so printing
  * it again is one copy. */
-#include "core/dialect/builtin/shaped.h"
 #include "core/ir/floats.h"
 #include "core/ir/report.h"
 #include "core/text/aliases.h"

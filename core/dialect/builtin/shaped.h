@@ -13,18 +13,6 @@ static inline bool type_is_shaped(const Type *type)
     return type_is_vector_or_tensor(type) || type->kind == KIND_MEMREF_TYPE;
 }
 
-/* Of a shaped type. */
-static inline bool shaped_has_rank(const Type *type)
-{
-    return type->kind == KIND_VECTOR_TYPE || !type->value;
-}
-
-/* A bit for each scalable dimension. */
-static inline int64_t vector_scalable_dimensions(const Type *vector)
-{
-    return vector->value;
-}
-
 /* What an elementwise op works on: the element of a vector or tensor, or else the type itself. */
 static inline const Type *type_scalar(const Type *type)
 {
