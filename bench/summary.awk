@@ -5,7 +5,7 @@ END {
     print "|---|---|---|---|---|---|"
     for (i = 1; i <= measures; i++) {
         name = names[i]
-        goal = !bound[name] ? "" : (sign[name] > 0 ? "at least " : "at most ") bound[name] "x"
+        goal = !bound[name] ? "" : (sign[name] > 0 ? "at least " : "at most ") sprintf("%.3gx", bound[name])
         if (mean_bound[name]) goal = goal ", mean " mean_bound[name] "x"
         if (!count[name]) { printf line, title[name], goal, "", "", "no data", ""; status = 1; continue }
         missed = misses(name, worst[name], bound[name]) || misses(name, mean(name), mean_bound[name])
