@@ -254,11 +254,12 @@ static bool verify_block_end(Context *context, const Op *op, const Block *block)
 
 static bool verify_op(Verifier *verifier, Op *op);
 
-/* The hooks of a pure op look no further than its slots. */
+/* The hooks of a pure op look no further than its slots, and the symbol that it names. */
 static bool has_hooks_to_run(const Op *op)
 {
+    uint64_t outward = 1ULL << TRAIT_TERMINATOR | 1ULL << TRAIT_NAMES_SYMBOL;
     return op->info->verify && (!op->verified || !op_has(op, TRAIT_PURE) ||
-                                op_has(op, TRAIT_TERMINATOR) || op->region_count);
+                                op->info->traits & outward || op->region_count);
 }
 
 /* Most ops have nothing to check but their operands, which is quickly seen. Any doubt is left to

@@ -129,7 +129,8 @@ static Attr *parse_renamed(Parser *parser, const char **at)
     return distinct;
 }
 
-Attr *parse_opaque(Parser *parser, const char *begin, const char *open)
+/* The text from `begin` to the end of the `<...>` that starts at `open`. */
+static Attr *parse_opaque(Parser *parser, const char *begin, const char *open)
 {
     uint32_t attr_base = parser->attrs.count, int_base = parser->ints.count;
     const char *piece = begin, *at = open + 1;

@@ -249,15 +249,6 @@ Attr *state_attr(const OpState *state, SlotName slot)
     return state->given & slot_bit(index) ? state->attrs[index - state->info->first_attr] : NULL;
 }
 
-void state_set_named_attr(Parser *parser, OpState *state, Str name, Attr *attr)
-{
-    int slot = attr_slot_index(state->info, name);
-    if (slot >= 0)
-        state_set_attr_at(state, slot, attr);
-    else
-        state->extra = dict_set(parser->context, state->extra, name, attr);
-}
-
 void parse_op_attrs(Parser *parser, OpState *state, bool properties)
 {
     const OpInfo *info = state->info;

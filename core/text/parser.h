@@ -55,7 +55,7 @@ struct Parser {
     struct Scopes *scopes;
     Patterns patterns;
     bool is_out_of_order; /* some op's regions have come in another order than the verifier's */
-    Map spellings; /* the text of a dialect's type or attribute, to its node */
+    Map spellings;        /* the text of a dialect's type or attribute, to its node */
     Map aliases;
     NumberedTable locations; /* the aliases that are `#loc` and a number */
     Attr *last_file;         /* of a location */
@@ -245,8 +245,6 @@ void state_add_result(Parser *parser, OpState *state, Type *type);
 void state_set_attr(OpState *state, SlotName slot, Attr *attr);
 /* NULL if it has not been given. */
 Attr *state_attr(const OpState *state, SlotName slot);
-/* Sets the slot of that name, or else adds to the attributes that have none. */
-void state_set_named_attr(Parser *parser, OpState *state, Str name, Attr *attr);
 /* An optional `{...}`, and an optional `attributes {...}`. */
 void parse_op_dict(Parser *parser, OpState *state);
 void parse_op_keyword_dict(Parser *parser, OpState *state);

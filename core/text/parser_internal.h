@@ -95,8 +95,6 @@ void **scan_location_alias(Parser *parser, const char **at);
 Attr *alias_meaning(Parser *parser, const char *at);
 /* What starts with '!' or '#'. */
 Attr *parse_sigil(Parser *parser);
-/* The text from `begin` to the end of the `<...>` that starts at `open`. */
-Attr *parse_opaque(Parser *parser, const char *begin, const char *open);
 void parse_alias_definition(Parser *parser);
 
 /* parse_location.c */

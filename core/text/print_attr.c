@@ -19,7 +19,8 @@ void print_attrs(Printer *printer, Attrs attrs)
     }
 }
 
-void print_result_types(Printer *printer, Types types)
+/* `type` or `(types)`, as after an arrow. */
+static void print_result_types(Printer *printer, Types types)
 {
     bool bare = types.count == 1 && types.items[0]->kind != KIND_FUNCTION_TYPE;
     print_text(printer, bare ? "" : "(");

@@ -131,8 +131,6 @@ void print_attr_body(Printer *printer, Attr *attr);
 void print_enum(Printer *printer, const EnumInfo *info, int64_t value);
 /* Separated by commas. */
 void print_attrs(Printer *printer, Attrs attrs);
-/* `type` or `(types)`, as after an arrow. */
-void print_result_types(Printer *printer, Types types);
 /* `4x?x` */
 void print_dimensions(Printer *printer, const int64_t *sizes, uint32_t count);
 

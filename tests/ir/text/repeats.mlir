@@ -5,6 +5,7 @@
 // RUN: sed 's/%b, %c : i32$/%b, %late : i32/' %s | not acckiln-opt 2>&1 | grep '#1 does not dominate'
 // RUN: sed 's/extsi/trunci/' %s | not acckiln-opt 2>&1 | grep -c 'must be shorter' | grep -x 3
 // RUN: sed 's/muli/mulf/' %s | not acckiln-opt 2>&1 | grep -c 'error:.*operand #0 must be' | grep -x 2
+// RUN: sed '/in sight too/d' %s | not acckiln-opt 2>&1 | grep 'does not reference a valid function'
 
 func.func @operands(%a: i32, %b: i32, %c: i32, %wide: i64, %p: !fir.ref<i32>, %q: !fir.ref<i32>) {
   %0 = arith.subi %a, %a : i32
@@ -56,4 +57,16 @@ func.func @switch(%i: index) {
     scf.yield
   }
   return
+}
+
+func.func @names() {
+  %0 = func.constant @ends : () -> ()
+  func.return
+}
+module {
+  func.func private @ends() // in sight too
+  func.func @names() {
+    %0 = func.constant @ends : () -> ()
+    func.return
+  }
 }
