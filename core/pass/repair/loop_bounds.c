@@ -1,6 +1,6 @@
-/* flang says that the bounds of a DO do not overflow, but not those of an acc.loop. LLVM then cannot
- * tell that `do j = i, i + 1` makes two trips, and neither unrolls it nor vectorizes the loop around
- * it. Only a last constant term is marked, since the IR does not show -fwrapv. */
+/* flang says that the bounds of a DO do not overflow, but not those of an acc.loop. LLVM then
+ * cannot tell that `do j = i, i + 1` makes two trips, and neither unrolls it nor vectorizes the
+ * loop around it. Only a last constant term is marked, since the IR does not show -fwrapv. */
 #include "core/pass/emit/scalar.h"
 #include "core/pass/query/fortran.h"
 #include "core/pass/repair/repair.h"
