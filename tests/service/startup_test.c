@@ -45,7 +45,7 @@ static void variables_set_what_flags_do_not(void)
 {
     Server server = launch_server((Launch){
         .arguments = WORDS("serve", "--workers", "3"),
-        .environment = WORDS("ACCKILN_LISTEN=localhost:0", "ACCKILN_CACHE=new/folder/cache.db",
+        .environment = WORDS("ACCKILN_LISTEN=127.0.0.1:0", "ACCKILN_CACHE=new/folder/cache.db",
                              "ACCKILN_WORKERS=5", "ACCKILN_CACHE_SIZE=1.5g", "ACCKILN_QUEUE="),
     });
     Response info = get(server, "/v1/info");
