@@ -69,6 +69,11 @@ void parameters_write(Context *context, Arena *scratch, Op *function, Parameters
 /* On a variable that holds the address of a routine which a type may bind, the host's function. */
 #define ACCKILN_STANDS_FOR STR("acckiln.stands_for")
 
+/* The `uniq_name` of a stack slot that is the temporary of an assignment, and of one that is empty
+ * unless its array has outgrown a workspace. */
+#define TEMPORARY_SLOT STR(".temporary")
+#define SPARE_SLOT STR(".spare")
+
 /* The function of the device library that gives the routine for a type-bound call. */
 #define FIND_BINDING STR("acckiln_find_binding")
 

@@ -258,7 +258,8 @@ static bool finds_copy(const Op *op)
 {
     const Attr *callee = op_is(op, OP_FUNC_CALL) ? op_attr(op, SLOT_callee) : NULL;
     return callee && (str_equal(symbol_leaf(callee)->str, THREAD_COPY) ||
-                      str_equal(symbol_leaf(callee)->str, GANG_COPY));
+                      str_equal(symbol_leaf(callee)->str, GANG_COPY) ||
+                      str_equal(symbol_leaf(callee)->str, FITTING_COPY));
 }
 
 static Place root_place(Context *context, Value *value, int steps)

@@ -21,3 +21,6 @@ void acckiln_gang_barrier(void);
 void acckiln_warp_barrier(uint32_t mask);
 /* The bits of thread `source` of this warp. It is in `mask`, which is as for a barrier. */
 int32_t acckiln_warp_shuffle(uint32_t mask, int32_t bits, int32_t source);
+
+/* Within one unit in the last place. */
+float acckiln_rough_reciprocal(float number);

@@ -87,17 +87,22 @@ void *acckiln_thread_copy(char *workspace, int64_t size, int64_t step)
     return workspace + (thread - place) * (uint64_t)size + place * (uint64_t)step;
 }
 
+void *acckiln_fitting_copy(void *copy, void *spare, int32_t fits)
+{
+    return acckiln_global(fits ? copy : spare);
+}
+
+/* Each step takes off some 19 bits of the quotient. The estimate is never too large, since the
+ * reciprocal is made smaller by more than all the roundings can add. */
 __attribute__((always_inline)) uint64_t acckiln_divide(uint64_t number, uint64_t divisor)
 {
+    float reciprocal = acckiln_rough_reciprocal((float)divisor) * (1 - 0x1p-20F);
     uint64_t quotient = 0;
 #pragma clang loop unroll(disable)
-    while (__builtin_expect((number | divisor) >> 32 != 0, 0)) {
-        if (number < divisor)
-            return quotient;
-        int shift = __builtin_clzll(divisor) - __builtin_clzll(number);
-        shift -= divisor << shift > number;
-        number -= divisor << shift;
-        quotient += (uint64_t)1 << shift;
+    while (number >= divisor) {
+        uint64_t part = (uint64_t)__builtin_fmaxf((float)number * reciprocal, 1);
+        number -= part * divisor;
+        quotient += part;
     }
-    return quotient + (uint32_t)number / (uint32_t)divisor;
+    return quotient;
 }

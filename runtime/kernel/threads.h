@@ -43,9 +43,11 @@ void *acckiln_global(void *address);
  * an element if they are interleaved. */
 void *acckiln_gang_copy(char *workspace, int64_t size);
 void *acckiln_thread_copy(char *workspace, int64_t size, int64_t step);
+/* That copy if it `fits` the array, and otherwise `spare`, which is on the heap. */
+void *acckiln_fitting_copy(void *copy, void *spare, int32_t fits);
 
-/* Unsigned division for the numbers of iterations, which seldom need more than 32 bits. A GPU's own
- * is a call, which in relocatable code doubles a kernel's registers. */
+/* Unsigned division for the numbers of iterations, in little code. A GPU's own is a call, which in
+ * relocatable code doubles a kernel's registers. The divisor is not 0. */
 uint64_t acckiln_divide(uint64_t number, uint64_t divisor);
 
 /* One lock for the device, for atomic updates of more than 8 bytes. It orders memory too. */

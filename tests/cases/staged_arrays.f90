@@ -4,6 +4,13 @@ module staged
   implicit none
   real(8), allocatable :: t(:, :)
   integer :: weights(-2:2) = [1, -2, 3, 5, -7]
+  type extents
+    integer :: rows, levels
+  end type
+  integer :: levels
+  type(extents) :: grid
+  integer, allocatable :: heights(:), field(:, :)
+  !$acc declare create(levels, grid, heights, field)
 contains
   subroutine expect(holds, name)
     logical :: holds
@@ -180,6 +187,67 @@ contains
       y(i) = 2*y(i) + i
     end do
   end subroutine
+
+  subroutine flip(column)
+    !$acc routine seq
+    integer :: column(:), a(levels), b(2, 0:grid%levels), c(size(heights)), k
+    do k = 1, levels
+      a(k) = column(k)
+      b(:, k) = [k, column(k)]
+      c(k) = 2*column(k)
+    end do
+    do k = 1, levels
+      column(k) = a(levels + 1 - k) + b(1, k)*b(2, k) - c(k)
+    end do
+    column(2:) = column(:size(column) - 1)
+  end subroutine
+
+  subroutine flip_field(on_device)
+    logical :: on_device
+    integer :: i, k
+    !$acc parallel loop gang vector if(on_device)
+    do i = 1, size(field, 1)
+      call flip(field(i, :))
+      block
+        integer :: old(levels)
+        old = field(i, :)
+        field(i, :) = old(levels:1:-1) + i
+      end block
+      field(i, :) = field(i, size(field, 2):1:-1) + field(i, 1)
+    end do
+    !$acc parallel loop gang worker if(on_device)
+    do i = 1, size(field, 1)
+      block
+        integer :: old(levels)
+        !$acc loop vector
+        do k = 1, levels
+          old(k) = field(i, k)
+        end do
+        !$acc loop vector
+        do k = 1, levels
+          field(i, k) = old(levels + 1 - k) + k
+        end do
+      end block
+    end do
+  end subroutine
+
+  ! The device has `n` levels, whatever the host's variables say at the launch.
+  subroutine module_sizes(n, on_host)
+    integer :: n, on_host, i, expected(150, n)
+    levels = n
+    grid%levels = n
+    allocate (heights(n), field(150, n))
+    field = reshape([(mod(i*i, 31), i = 1, size(field))], shape(field))
+    !$acc update device(levels, grid, field)
+    call flip_field(.false.)
+    expected = field
+    levels = on_host
+    grid%levels = on_host
+    call flip_field(.true.)
+    !$acc update self(field)
+    call expect(all(field == expected), 'module sizes')
+    deallocate (heights, field)
+  end subroutine
 end module
 
 program main
@@ -207,5 +275,10 @@ program main
     call expect(all(x == y), 'columns')
     deallocate (t)
   end do
+  call module_sizes(37, 37)
+  call module_sizes(37, 36)
+  call module_sizes(37, 0)
+  call module_sizes(9, 50)
+  call module_sizes(9, huge(0))
   print *, 'PASS'
 end program

@@ -230,9 +230,9 @@ void expand_address(Legalizer *legalizer, Op *op)
     Subscript subscripts[MAX_RANK];
     uint32_t rank = emit_subscripts(&builder, op, array, subscripts);
     Type *element = op->results[0].type->type;
-    Value *stride =
-        emit_index(&builder, storage_bytes(element, INT32_MAX) *
-                                 (map_get(&legalizer->interleaved, op) ? INTERLEAVED : 1));
+    Value *stride = map_get(&legalizer->interleaved, op);
+    if (!stride)
+        stride = emit_index(&builder, storage_bytes(element, INT32_MAX));
     Value *varying = NULL, *origin = NULL, *across = NULL, *along = NULL;
     for (uint32_t i = 0; i < rank; i++) {
         Op *dimension = emit_box_dimension(&builder, array, i);

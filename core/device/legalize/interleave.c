@@ -14,7 +14,15 @@ typedef struct Survey {
     ValueList pending; /* names of the array, of its sections and of its descriptor */
     Map seen;
     OpList elements;
+    Op *choice; /* between the copy and spare memory, which is not interleaved */
 } Survey;
+
+static bool calls(const Op *op, Str name)
+{
+    const Attr *callee = op_attr(op, SLOT_callee);
+    return callee && str_equal(symbol_leaf(callee)->str, name) && op->operand_count == 3 &&
+           op->result_count == 1;
+}
 
 static void follow(Survey *survey, Value *name)
 {
@@ -36,6 +44,11 @@ static bool allows(Survey *survey, const Use *use)
 {
     Op *op = use->op;
     const Value *name = use->value;
+    if (calls(op, FITTING_COPY) && !survey->choice) {
+        survey->choice = op;
+        follow(survey, op_result(op, 0));
+        return true;
+    }
     if (op_is(op, OP_FIR_BOX_DIMS))
         return !op->results[2].uses;
     if (op_is(op, OP_FIR_RESULT) && op_is(op_parent(op), OP_FIR_IF))
@@ -67,9 +80,7 @@ static bool allows(Survey *survey, const Use *use)
 
 void interleave_copies(Legalizer *legalizer, Op *op)
 {
-    const Attr *callee = op_attr(op, SLOT_callee);
-    if (!callee || !str_equal(symbol_leaf(callee)->str, THREAD_COPY) || op->operand_count != 3 ||
-        op->result_count != 1)
+    if (!calls(op, THREAD_COPY))
         return;
     Survey survey = {legalizer->scratch, .seen = {.arena = legalizer->scratch}};
     follow(&survey, op_result(op, 0));
@@ -83,10 +94,19 @@ void interleave_copies(Legalizer *legalizer, Op *op)
     VEC_FOR_EACH (element, &survey.elements)
         if ((*element)->results[0].type != type)
             return;
-    VEC_FOR_EACH (element, &survey.elements)
-        map_put(&legalizer->interleaved, *element, *element);
+    if (!type)
+        return;
+    int64_t size = storage_bytes(type->type, INT32_MAX);
     Builder builder = builder_before(legalizer->context, op);
-    if (type)
-        use_set(&op->operands[2], emit_int(&builder, op->operands[2].value->type,
-                                           storage_bytes(type->type, INT32_MAX)));
+    use_set(&op->operands[2], emit_int(&builder, op->operands[2].value->type, size));
+    Value *stride = emit_index(&builder, size * INTERLEAVED);
+    if (survey.choice) {
+        builder = builder_before(legalizer->context, survey.choice);
+        Value *fits = survey.choice->operands[2].value;
+        fits = emit_compare(&builder, ARITH_CMPI_PREDICATE_NE, fits,
+                            emit_int(&builder, fits->type, 0));
+        stride = emit_select(&builder, fits, stride, emit_index(&builder, size));
+    }
+    VEC_FOR_EACH (element, &survey.elements)
+        map_put(&legalizer->interleaved, *element, stride);
 }

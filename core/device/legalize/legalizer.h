@@ -13,7 +13,7 @@ typedef struct Legalizer {
     const char *listed_at; /* where the arena stood when `ops` was made */
     Expander expander;
     Map frames;           /* what is known of functions */
-    Map interleaved;      /* the ops that pick an element of an interleaved array */
+    Map interleaved;      /* an op that picks an element of such an array, to the stride */
     Map keeps_components; /* by function: see keeps_components_global */
     Map messages;         /* the text of an assertion, to its global */
     Str last_refusal;

@@ -19,6 +19,8 @@
 
 enum {
     VARIABLE_BUFFER = 1024,
+    WIDE_VARIABLE_BUFFER = 2048, /* a column of 256 levels in double precision */
+    MOST_WIDE_BUFFERS = 8,       /* in one function */
     TEMPORARY_BUFFER = 256,
     SMALL_VARIABLE = 256, /* stays on the stack, however full that is */
     MOST_COUNTED = INT32_MAX - 1,
@@ -116,6 +118,7 @@ void move_temporary_to_stack(Legalizer *legalizer, Op *op)
 typedef struct Frame {
     OpList returns;
     bool calls_itself;
+    int wide_buffers;
     int64_t stack_bytes, heap_bytes; /* of the variables of fixed size that are not small */
 } Frame;
 
@@ -166,25 +169,51 @@ static Value *emit_byte_count(Builder *builder, Op *allocation)
     return size;
 }
 
+static bool is_named(const Op *alloca, Str name)
+{
+    const Attr *own = op_attr(alloca, SLOT_uniq_name);
+    return own && str_equal(own->str, name);
+}
+
+/* The bytes on the stack that spare a small array the heap. */
+static int64_t buffer_size(Frame *frame, const Op *alloca)
+{
+    /* Recursion gets deeper with small frames. */
+    if (frame->calls_itself || !alloca->operand_count)
+        return 0;
+    if (!op_attr(alloca, SLOT_uniq_name) || is_named(alloca, TEMPORARY_SLOT))
+        return TEMPORARY_BUFFER;
+    const Type *element = fir_array_element(op_attr(alloca, SLOT_in_type));
+    if (!is_fortran_scalar(element) || storage_bytes(element, MOST_COUNTED) < 8 ||
+        frame->wide_buffers == MOST_WIDE_BUFFERS)
+        return VARIABLE_BUFFER;
+    frame->wide_buffers++;
+    return WIDE_VARIABLE_BUFFER;
+}
+
 static void reserve_memory(Legalizer *legalizer, Op *alloca, Op *function)
 {
     Context *context = legalizer->context;
-    const Frame *frame = frame_of(legalizer, function);
+    Frame *frame = frame_of(legalizer, function);
     Builder builder = builder_before(context, alloca), entry = builder_at_entry(&builder);
     Type *i64 = common_type(&builder, TYPE_I64), *state = vector_type(context, i64, 2);
     Value *reserve = emit_stack_slot(&entry, state);
     emit_store(&entry, build_value(&entry, OP_FIR_ZERO_BITS, NO_VALUES, state), reserve);
     reserve = emit_untyped(&entry, reserve);
 
-    /* Recursion gets deeper with small frames. */
-    int64_t room = frame->calls_itself || !alloca->operand_count ? 0
-                   : op_attr(alloca, SLOT_uniq_name)             ? VARIABLE_BUFFER
-                                                                 : TEMPORARY_BUFFER;
-    Value *buffer = emit_stack_slot(
-        &entry, vector_type(context, type_integer(context, 128, SIGNLESS), room / 16));
-    Values arguments = VALUES(reserve, emit_byte_count(&builder, alloca),
-                              emit_untyped(&builder, buffer), emit_int(&builder, i64, room));
-    Value *memory = emit_call(&builder, STR("acckiln_reserve"), arguments, reserve->type);
+    Value *size = emit_byte_count(&builder, alloca), *memory;
+    if (is_named(alloca, SPARE_SLOT)) {
+        memory =
+            emit_call(&builder, STR("acckiln_reserve_spare"), VALUES(reserve, size), reserve->type);
+    } else {
+        int64_t room = buffer_size(frame, alloca);
+        Value *buffer = emit_stack_slot(
+            &entry, vector_type(context, type_integer(context, 128, SIGNLESS), room / 16));
+        buffer = emit_untyped(&builder, buffer);
+        memory =
+            emit_call(&builder, STR("acckiln_reserve"),
+                      VALUES(reserve, size, buffer, emit_int(&builder, i64, room)), reserve->type);
+    }
     replace_op(alloca, emit_convert(&builder, memory, op_result(alloca, 0)->type));
     VEC_FOR_EACH (exit, &frame->returns) {
         builder = builder_before(context, *exit);
@@ -272,8 +301,9 @@ bool device_uses_heap(Op *op)
     }
     if (op_is(op, OP_FIR_ALLOCMEM))
         return op->operand_count || !is_constructor_memory(op);
-    return op_is(op, OP_MEMREF_ALLOC) || (op_is(op, OP_FIR_ALLOCA) && op->operand_count) ||
-           op_attr(op, SLOT_realloc) || op_is(op, OP_HLFIR_FORALL) ||
+    if (op_is(op, OP_FIR_ALLOCA))
+        return op->operand_count && !is_named(op, SPARE_SLOT);
+    return op_is(op, OP_MEMREF_ALLOC) || op_attr(op, SLOT_realloc) || op_is(op, OP_HLFIR_FORALL) ||
            (op_is(op, OP_HLFIR_ASSOCIATE) &&
             fir_has_dynamic_size(fir_object_type(op->results[0].type)));
 }

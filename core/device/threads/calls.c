@@ -3,9 +3,11 @@
  *
  * An array or record result becomes a last argument. A temporary that the routine may change, as
  * it may a VALUE argument, becomes a variable. So does the copy of a row that a lane passes to
- * any routine. */
+ * any routine, and the temporary of its assignment whose sides overlap. */
+#include "core/device/arrays/entities.h"
 #include "core/device/threads/internal.h"
 #include "core/dialect/fir/types.h"
+#include "core/memory/assignment.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/pointer.h"
 #include "core/pass/emit/recast.h"
@@ -143,16 +145,60 @@ static void expose_row(Context *context, Arena *scratch, Op *copy_in)
     op_erase(copy_in);
 }
 
-void expose_rows(Context *context, Arena *scratch, Op *kernel)
+/* Of an array variable or expression. A temporary of constant size does well on the stack. */
+static bool has_open_extent(const Value *array)
 {
+    for (uint32_t i = 0; i < hlfir_rank(array->type); i++)
+        if (fir_object_type(array->type)->ints[i] == DYNAMIC_SIZE)
+            return true;
+    return false;
+}
+
+static bool needs_temporary(Analysis *analysis, Op *op)
+{
+    if (!op_is(op, OP_HLFIR_ASSIGN) || op_attr(op, SLOT_realloc))
+        return false;
+    Value *target = op_operand(op, SLOT_lhs), *source = op_operand(op, SLOT_rhs);
+    return target->type->kind == KIND_FIR_BOX && is_plain_entity(target) &&
+           hlfir_rank(source->type) == hlfir_rank(target->type) && has_open_extent(target) &&
+           has_open_extent(source) && !op_enclosing(op, TRAIT_HLFIR_STATEMENT) &&
+           assignment_overlaps(analysis, target, source);
+}
+
+static void expose_overlap(Context *context, Op *assign)
+{
+    Builder builder = builder_before(context, assign);
+    Value *target = op_operand(assign, SLOT_lhs);
+    Layout layout = {element_type(context, target), NULL, {.rank = hlfir_rank(target->type)}};
+    for (uint32_t i = 0; i < layout.extents.rank; i++)
+        layout.extents.at[i] = op_result(emit_box_dimension(&builder, target, i), 1);
+    Value *temporary = emit_temporary(&builder, &layout);
+    op_set_attr(temporary_address(temporary)->def, SLOT_uniq_name,
+                attr_string(context, TEMPORARY_SLOT));
+    build_op(&builder, OP_HLFIR_ASSIGN, VALUES(op_operand(assign, SLOT_rhs), temporary), NO_TYPES);
+    use_set(&assign->operands[0], temporary);
+}
+
+void expose_overlaps(Analysis *analysis, Op *root)
+{
+    FOR_EACH_NESTED_OP (op, root)
+        if (needs_temporary(analysis, op))
+            expose_overlap(analysis->context, op);
+}
+
+void expose_lane_copies(Analysis *analysis, Op *kernel)
+{
+    Arena *scratch = analysis->arena;
     OpList copies = {0};
     OpList loops = vector_loops_of(scratch, kernel);
+    VEC_FOR_EACH (loop, &loops)
+        expose_overlaps(analysis, *loop);
     VEC_FOR_EACH (loop, &loops)
         FOR_EACH_NESTED_OP (op, *loop)
             if (op_is(op, OP_HLFIR_COPY_IN) && is_row_of_numbers(op_operand(op, SLOT_var)))
                 VEC_PUSH(scratch, &copies, op);
     VEC_FOR_EACH (copy, &copies)
-        expose_row(context, scratch, *copy);
+        expose_row(analysis->context, scratch, *copy);
 }
 
 static void expose_temporary(Context *context, Arena *scratch, Op *associate)

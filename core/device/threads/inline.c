@@ -2,6 +2,7 @@
  * lane calls a sequential routine that has some, or a gang or worker such a vector routine, the
  * routine's code takes the call's place. */
 #include "core/device/threads/internal.h"
+#include "core/ir/symbol.h"
 #include "core/pass/emit/region.h"
 #include "core/pass/query/routines.h"
 #include "core/pass/query/symbol_uses.h"
@@ -15,7 +16,10 @@ typedef struct Inliner {
     Context *context;
     Arena *scratch;
     CallGraph *graph; /* in which those are marked that have automatic arrays */
-    bool has_aliases; /* a parameter of the kernel may lead to a global */
+    /* The names of the globals that the kernel's parameters lead to and that it may change. Inlined
+     * code would seem to name another variable. */
+    Map aliased;
+    bool may_alias_any;
     int64_t room;
 } Inliner;
 
@@ -59,7 +63,8 @@ static bool can_inline(Inliner *inliner, const Op *call, Op *callee)
             (op_is(op, OP_FUNC_RETURN) &&
              (op->operand_count != call->result_count ||
               (op->operand_count && op->operands[0].value->type != call->results[0].type))) ||
-            (inliner->has_aliases && op_is_global(symbol) && !op_attr(symbol, SLOT_constant)))
+            (op_is_global(symbol) && !op_attr(symbol, SLOT_constant) &&
+             (inliner->may_alias_any || map_get(&inliner->aliased, symbol_name(symbol)))))
             return false;
     }
     return true;
@@ -114,7 +119,29 @@ static void inline_calls(Inliner *inliner, Op *root, int depth)
     }
 }
 
-void inline_automatic_arrays(Context *context, Arena *scratch, Op *module)
+/* A parameter that is a dummy argument or a pointer's target can only be a global that is a target
+ * too, which the kernel's declarations allow for. */
+static void find_aliased(Inliner *inliner, const Op *kernel, const Op *launch)
+{
+    Parameters parameters = parameters_read(inliner->scratch, kernel);
+    Uses arguments = op_is(launch, OP_ACCKILN_LAUNCH) ? op_operands(launch, SLOT_args) : (Uses){0};
+    inliner->aliased = (Map){.arena = inliner->scratch};
+    inliner->may_alias_any = false;
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        if (parameters.items[i].type->kind != KIND_LLVM_PTR || parameters.items[i].is_distinct)
+            continue;
+        Value *variable = i < arguments.count ? mapped_variable(arguments.items[i].value) : NULL;
+        Place place = variable ? data_place(inliner->context, variable) : (Place){0};
+        Op *global =
+            place.origin == ORIGIN_GLOBAL ? storage_global(inliner->context, place.variable) : NULL;
+        if (global)
+            map_put(&inliner->aliased, symbol_name(global), global);
+        else if (place.origin != ORIGIN_DUMMY && place.origin != ORIGIN_LOCAL)
+            inliner->may_alias_any = true;
+    }
+}
+
+void inline_automatic_arrays(Context *context, Arena *scratch, Op *module, const Map *launches)
 {
     Inliner inliner = {context, scratch, .graph = NULL};
     FOR_EACH_OP (function, op_region(module, 0)->first)
@@ -129,12 +156,8 @@ void inline_automatic_arrays(Context *context, Arena *scratch, Op *module)
         if (!inliner.graph || !is_kernel(function) ||
             !call_graph_is_marked(inliner.graph, function))
             continue;
-        Parameters parameters = parameters_read(scratch, function);
         inliner.room = MOST_INLINED_OPS;
-        inliner.has_aliases = false;
-        VEC_FOR_EACH (parameter, &parameters)
-            inliner.has_aliases |=
-                parameter->type->kind == KIND_LLVM_PTR && !parameter->is_distinct;
+        find_aliased(&inliner, function, map_get(launches, symbol_name(function)));
         inline_calls(&inliner, function, 0);
     }
 }

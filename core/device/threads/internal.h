@@ -76,12 +76,18 @@ static inline Threads *threads_of(const Lowering *lowering)
 /* calls.c: makes variables of the results and temporaries in calls of parallel routines. Returns
  * false after an error. */
 bool expose_call_storage(Context *context, Arena *scratch, Op *module);
-/* Makes automatic arrays of the rows that lanes copy for a call, so that they can have a workspace.
- */
-void expose_rows(Context *context, Arena *scratch, Op *kernel);
+/* Makes automatic arrays of the temporaries of array assignments in `root`, which one thread runs,
+ * so that they can have a workspace. */
+void expose_overlaps(Analysis *analysis, Op *root);
+/* The same in a kernel's vector loops, and for the rows that lanes copy for a call. */
+void expose_lane_copies(Analysis *analysis, Op *kernel);
 
-/* inline.c */
-void inline_automatic_arrays(Context *context, Arena *scratch, Op *module);
+/* inline.c. `launches` is as in ThreadedModule. */
+void inline_automatic_arrays(Context *context, Arena *scratch, Op *module, const Map *launches);
+
+/* workspaces.c. The host's variable whose device copy this argument of a launch leads to, or NULL.
+ */
+Value *mapped_variable(Value *argument);
 
 /* staging.c: carries out the `cache` directives, and removes them. Returns false after an error. */
 bool stage_arrays(Pass *pass, Analysis *analysis, Op *function);

@@ -12,6 +12,7 @@
  * iterations of its chunks in turn. */
 #include "core/device/legalize/addresses.h"
 #include "core/device/threads/internal.h"
+#include "core/dialect/hlfir/types.h"
 #include "core/pass/emit/call.h"
 #include "core/pass/emit/control.h"
 #include "core/pass/emit/fir.h"
@@ -264,6 +265,7 @@ static bool is_small(const Region *body)
         return false;
     FOR_EACH_OP (op, body->first)
         if (op->region_count || op_is_call(op) || op_in_dialect(op, DIALECT_MATH) ||
+            (op_is(op, OP_HLFIR_ASSIGN) && hlfir_is_array(op_operand(op, SLOT_lhs)->type)) ||
             (!op_has(op, TRAIT_PURE) && ++size > MOST_UNROLLED_ACCESSES))
             return false;
     return true;

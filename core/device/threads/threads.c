@@ -171,6 +171,18 @@ static bool finish(Threads *threads)
     return true;
 }
 
+static Map find_launches(Arena *arena, Op *host)
+{
+    Map launches = {.arena = arena};
+    FOR_EACH_NESTED_OP (op, host) {
+        if (!op_is(op, OP_ACCKILN_LAUNCH))
+            continue;
+        void **known = map_slot(&launches, symbol_leaf(op_attr(op, SLOT_kernel)));
+        *known = *known ? host : op;
+    }
+    return launches;
+}
+
 static bool run(Pass *pass, Op *host)
 {
     Op *kernels = kernel_module_of(pass->context, host);
@@ -178,13 +190,18 @@ static bool run(Pass *pass, Op *host)
         return true;
     if (!expose_call_storage(pass->context, pass->scratch, kernels))
         return false;
-    inline_automatic_arrays(pass->context, pass->scratch, kernels);
+    Map launches = find_launches(pass->scratch, host);
     Analysis analysis = analysis_in(pass->context, pass->scratch);
+    FOR_EACH_OP (op, op_region(kernels, 0)->first)
+        if (op_is_function(op) && !is_kernel(op) && !declared_levels(op))
+            expose_overlaps(&analysis, op);
+    inline_automatic_arrays(pass->context, pass->scratch, kernels, &launches);
+    analysis = analysis_in(pass->context, pass->scratch);
     FOR_EACH_OP (op, op_region(kernels, 0)->first) {
         if (!op_is_function(op) || !function_has_body(op))
             continue;
         if (is_kernel(op))
-            expose_rows(pass->context, pass->scratch, op);
+            expose_lane_copies(&analysis, op);
         if (!stage_arrays(pass, &analysis, op))
             return false;
         carry_recurrences(&analysis, op);
@@ -192,14 +209,8 @@ static bool run(Pass *pass, Op *host)
     ThreadedModule module = {.pass = pass,
                              .analysis = analysis_in(pass->context, pass->scratch),
                              .halves_sums = can_halve_sums(kernels),
-                             .launches = {.arena = pass->scratch},
+                             .launches = launches,
                              .seats = {.arena = pass->scratch}};
-    FOR_EACH_NESTED_OP (op, host) {
-        if (!op_is(op, OP_ACCKILN_LAUNCH))
-            continue;
-        void **known = map_slot(&module.launches, symbol_leaf(op_attr(op, SLOT_kernel)));
-        *known = *known ? host : op;
-    }
     VEC(Threads *) all = {0};
     bool succeeded = true;
     FOR_EACH_OP (op, op_region(kernels, 0)->first) {

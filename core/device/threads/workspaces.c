@@ -1,19 +1,25 @@
 /* Takes a kernel's private and automatic arrays off the heap, where the host can work out their
  * sizes from the launch's arguments. Each gets two more parameters: a workspace with a copy for
- * every thread or gang, which the runtime provides, and the size of one copy. */
+ * every thread or gang, which the runtime provides, and the size of one copy.
+ *
+ * A size that is read from device memory, as a module's variable is, is guessed from the host's
+ * copy. The kernel compares it with the true one, and turns to the heap if that is larger. */
 #include "core/device/parts.h"
 #include "core/device/threads/memory.h"
+#include "core/dialect/acc/acc.h"
 #include "core/dialect/fir/types.h"
 #include "core/pass/emit/call.h"
 #include "core/pass/emit/fir.h"
 #include "core/pass/emit/llvm.h"
+#include "core/pass/emit/recast.h"
 #include "core/pass/emit/scalar.h"
 #include "core/pass/query/sizes.h"
+#include "core/pass/query/symbol_uses.h"
 
 enum {
     MOST_SIZE_OPS = 512,
     MOST_ELEMENT_BYTES = 1 << 30,
-    MOST_CONDITIONAL_BYTES = 16 << 20,
+    MOST_DOUBTFUL_BYTES = 16 << 20,
     MOST_GIVEN_GANGS = 4096, /* the heap needs room only for those that run at once */
     ALIGNMENT = 16,
 };
@@ -24,6 +30,7 @@ typedef struct Workspace {
     VEC(Use *) uses; /* before a broadcast came between */
     Value *bytes;    /* of one copy, on the host */
     bool is_checked; /* see emit_sane_bytes */
+    bool is_guessed;
 } Workspace;
 
 /* What is done to a stack slot, under any of its names. */
@@ -37,6 +44,7 @@ typedef struct Planner {
     Map slots;
     Map on_host;
     Builder host;
+    bool has_guessed;
 } Planner;
 
 static bool keeps_slot(Analysis *analysis, const Use *use)
@@ -127,15 +135,96 @@ static const Op *shape_of(Planner *planner, Value *box, bool has_bounds)
 
 static Value *find_on_host(Planner *planner, Value *value, bool builds, int *budget);
 
+Value *mapped_variable(Value *argument)
+{
+    for (int step = 0; step < MAX_STORAGE_STEPS; step++) {
+        const Op *op = argument->def;
+        if (!op_is(op, OP_FIR_CONVERT) && !op_is(op, OP_FIR_BOX_ADDR) && !op_is(op, OP_FIR_LOAD))
+            return op && op_has(op, TRAIT_ACC_ENTRY) && !op_is(op, OP_ACC_DEVICEPTR)
+                       ? acc_entry_var(op)
+                       : NULL;
+        argument = op->operands[0].value;
+    }
+    return NULL;
+}
+
+/* Repeats an op on the host, with another first operand. */
+static Op *emit_again(Planner *planner, Op *op, Value *first)
+{
+    Map copies = {.arena = planner->threads->scratch};
+    int64_t index;
+    for (uint32_t i = 0; i < op->operand_count; i++) {
+        Value *operand = op->operands[i].value;
+        map_put(&copies, operand,
+                i && constant_int(operand, &index) ? emit_int(&planner->host, operand->type, index)
+                                                   : first);
+    }
+    return build_clone(&planner->host, op, &copies);
+}
+
+/* A component, or a member of a common block. */
+static bool selects_fixed_part(const Op *op)
+{
+    int64_t index;
+    return ((selected_component(op) && op->operand_count == 1) ||
+            (op_is(op, OP_FIR_COORDINATE_OF) && op->operand_count == 2 &&
+             constant_int(op->operands[1].value, &index))) &&
+           op->operands[0].value->type->kind == KIND_FIR_REF;
+}
+
+/* The host's version of an address that is always safe to read: in a global or a mapped variable,
+ * and behind no pointer. */
+static Value *find_host_address(Planner *planner, Value *address, bool builds, int *budget)
+{
+    Op *op = address->def;
+    if (!op || --*budget < 0 || address->type->kind != KIND_FIR_REF)
+        return NULL;
+    const Op *global = symbol_used_by(planner->threads->context, op);
+    if (op_is(global, OP_FIR_GLOBAL) && !global_has_value(global))
+        return builds ? op_result(emit_again(planner, op, NULL), 0) : address;
+    Value *whole = op->operand_count ? op->operands[0].value : NULL;
+    if (op_is(op, OP_FIR_CONVERT) && !whole->def) {
+        Value *argument = map_get(&planner->on_host, whole);
+        Value *variable = argument ? mapped_variable(argument) : NULL;
+        return variable && variable->type == address->type ? variable : NULL;
+    }
+    if (op_is_declare(op) && whole->type == address->type)
+        return find_host_address(planner, whole, builds, budget);
+    if (!op_is(op, OP_FIR_CONVERT) && !selects_fixed_part(op))
+        return NULL;
+    whole = find_host_address(planner, whole, builds, budget);
+    return whole && builds ? op_result(emit_again(planner, op, whole), 0) : whole;
+}
+
+/* What the load would give if the host's copy were the device's. */
+static Value *guess_loaded(Planner *planner, Op *load, bool builds, int *budget)
+{
+    Value *address = op_is(load, OP_FIR_LOAD) && op_is_load(load)
+                         ? find_host_address(planner, load->operands[0].value, builds, budget)
+                         : NULL;
+    planner->has_guessed |= address != NULL;
+    return address && builds ? op_result(emit_again(planner, load, address), 0) : address;
+}
+
+static Value *guess_dimension(Planner *planner, const Value *value, bool builds, int *budget)
+{
+    Op *op = value->def;
+    Value *box = guess_loaded(planner, op->operands[0].value->def, builds, budget);
+    return box && builds ? op_result(emit_again(planner, op, box), (uint32_t)(value - op->results))
+                         : box;
+}
+
 static Value *find_dimension(Planner *planner, const Value *value, bool builds, int *budget)
 {
     const Op *op = value->def;
     bool is_bound = value == op->results;
     const Op *shape = shape_of(planner, op->operands[0].value, is_bound);
     int64_t at;
-    if (!shape || value == op->results + 2 || !constant_int(op->operands[1].value, &at) || at < 0 ||
+    if (value == op->results + 2 || !constant_int(op->operands[1].value, &at) || at < 0 ||
         at >= MAX_RANK)
         return NULL;
+    if (!shape)
+        return guess_dimension(planner, value, builds, budget);
     at = op_is(shape, OP_FIR_SHAPE) ? at : 2 * at + 1;
     Value *extent = at < shape->operand_count
                         ? find_on_host(planner, shape->operands[at].value, builds, budget)
@@ -164,12 +253,16 @@ static Value *find_on_host(Planner *planner, Value *value, bool builds, int *bud
     int64_t number;
     if (!op || (builds && map_get(&planner->on_host, value)))
         return map_get(&planner->on_host, value);
-    if (op_is(op, OP_FIR_LOAD))
-        return find_on_host(planner, loaded_value(planner, op), builds, budget);
+    if (op_is(op, OP_FIR_LOAD)) {
+        Value *stored = loaded_value(planner, op);
+        return stored ? find_on_host(planner, stored, builds, budget)
+                      : guess_loaded(planner, op, builds, budget);
+    }
     if (op_is(op, OP_FIR_BOX_DIMS))
         return find_dimension(planner, value, builds, budget);
-    bool divides_safely =
-        op_is(op, OP_ARITH_DIVSI) && constant_int(op->operands[1].value, &number) && number > 0;
+    bool divides_safely = op_is(op, OP_ARITH_DIVSI) &&
+                          constant_int(op->operands[1].value, &number) &&
+                          (number > 0 || (number && value->type->kind == KIND_INDEX_TYPE));
     bool computes = (op_in_dialect(op, DIALECT_ARITH) && op_has(op, TRAIT_PURE)) ||
                     op_is(op, OP_FIR_CONVERT) || op_is(op, OP_HLFIR_NO_REASSOC);
     if (!divides_safely && !computes)
@@ -186,30 +279,38 @@ static Value *find_on_host(Planner *planner, Value *value, bool builds, int *bud
     return value_copy(&planner->on_host, value);
 }
 
-static Value *emit_bytes(Planner *planner, Op *allocation)
+/* `extents` stand for the allocation's operands. */
+static Value *emit_bytes(Builder *builder, const Op *allocation, Values extents)
 {
     Type *type = op_attr(allocation, SLOT_in_type), *element = fir_array_element(type);
-    int64_t size = storage_bytes(element, MOST_ELEMENT_BYTES);
-    FOR_EACH_OPERAND (use, op_all_operands(allocation))
-        if (!find_on_host(planner, use->value, false, &(int){MOST_SIZE_OPS}))
-            return NULL;
-    if (size > MOST_ELEMENT_BYTES || fir_has_dynamic_size(element))
-        return NULL;
-
-    Builder *builder = &planner->host;
-    Value *bytes = emit_index(builder, size);
+    Value *bytes = emit_index(builder, storage_bytes(element, MOST_ELEMENT_BYTES));
     for (uint32_t i = 0; type != element && i < type->int_count; i++)
         if (type->ints[i] != DYNAMIC_SIZE)
             bytes = emit_binary(builder, OP_ARITH_MULI, bytes, emit_index(builder, type->ints[i]));
-    FOR_EACH_OPERAND (use, op_all_operands(allocation)) {
-        Value *extent =
-            emit_to_index(builder, find_on_host(planner, use->value, true, &(int){MOST_SIZE_OPS}));
+    for (uint32_t i = 0; i < extents.count; i++) {
+        Value *extent = emit_to_index(builder, extents.items[i]);
         extent = emit_binary(builder, OP_ARITH_MAXSI, extent, emit_index(builder, 0));
         bytes = emit_binary(builder, OP_ARITH_MULI, bytes, extent);
     }
     bytes = emit_binary(builder, OP_ARITH_ANDI, emit_offset(builder, bytes, ALIGNMENT - 1),
                         emit_index(builder, -ALIGNMENT));
     return emit_int_cast(builder, bytes, builder->context->types[TYPE_I64], SIGNED);
+}
+
+static Value *find_bytes(Planner *planner, const Op *allocation)
+{
+    Type *element = fir_array_element(op_attr(allocation, SLOT_in_type));
+    if (storage_bytes(element, MOST_ELEMENT_BYTES) > MOST_ELEMENT_BYTES ||
+        fir_has_dynamic_size(element))
+        return NULL;
+    planner->has_guessed = false;
+    Values extents = values_of(planner->threads->scratch, op_all_operands(allocation));
+    for (uint32_t i = 0; i < extents.count; i++)
+        if (!find_on_host(planner, extents.items[i], false, &(int){MOST_SIZE_OPS}))
+            return NULL;
+    for (uint32_t i = 0; i < extents.count; i++)
+        extents.items[i] = find_on_host(planner, extents.items[i], true, &(int){MOST_SIZE_OPS});
+    return emit_bytes(&planner->host, allocation, extents);
 }
 
 /* Lifetimes */
@@ -247,12 +348,13 @@ static bool is_conditional(const Op *op, const Op *function)
     return false;
 }
 
-/* The size of a variable under a condition may be nonsense when that is false. One that is too
- * large becomes 0, and is an error only for a thread that comes to the variable. */
+/* A guess may be nonsense, and so may the size of a variable under a condition when that is false.
+ * One that is too large becomes 0. Unless it is a guess, that is an error for a thread that comes
+ * to the variable. */
 static Value *emit_sane_bytes(Builder *builder, Value *bytes)
 {
     Value *is_sane = emit_compare(builder, ARITH_CMPI_PREDICATE_ULE, bytes,
-                                  emit_int(builder, bytes->type, MOST_CONDITIONAL_BYTES));
+                                  emit_int(builder, bytes->type, MOST_DOUBTFUL_BYTES));
     bytes = emit_binary(builder, OP_ARITH_MAXUI, bytes, emit_int(builder, bytes->type, ALIGNMENT));
     return emit_select(builder, is_sane, bytes, emit_int(builder, bytes->type, 0));
 }
@@ -286,7 +388,8 @@ Workspaces plan_workspaces(Memory *memory)
     if (!threads->launch || !has_few_gangs(threads->kernel))
         return found;
     Map empty = {.arena = threads->scratch};
-    Planner planner = {threads, empty, empty, builder_before(threads->context, threads->launch)};
+    Planner planner = {threads, empty, empty, builder_before(threads->context, threads->launch),
+                       false};
     Uses arguments = op_operands(threads->launch, SLOT_args);
     for (uint32_t i = 0; i < arguments.count; i++)
         map_put(&planner.on_host, block_arg(op_region(threads->function, 0)->first, i),
@@ -295,12 +398,13 @@ Workspaces plan_workspaces(Memory *memory)
         Workspace workspace = {.storage = storage};
         if (arguments.count + 2 * (found.count + 1) > MOST_PARAMETERS ||
             !is_scoped(&planner, storage->op, &workspace.frees) ||
-            !(workspace.bytes = emit_bytes(&planner, storage->op)))
+            !(workspace.bytes = find_bytes(&planner, storage->op)))
             continue;
         const Attr *name = op_attr(storage->op, SLOT_uniq_name);
-        workspace.is_checked =
-            name && name->str.size && is_conditional(storage->op, threads->function);
-        if (workspace.is_checked)
+        workspace.is_guessed = planner.has_guessed;
+        workspace.is_checked = !workspace.is_guessed && name && name->str.size &&
+                               is_conditional(storage->op, threads->function);
+        if (workspace.is_checked || workspace.is_guessed)
             workspace.bytes = emit_sane_bytes(&planner.host, workspace.bytes);
         FOR_EACH_USE (use, op_result(storage->op, 0))
             VEC_PUSH(threads->scratch, &workspace.uses, use);
@@ -318,6 +422,26 @@ static Value *add_parameter(Threads *threads, ValueList *arguments, Value *argum
     VEC_PUSH(threads->scratch, &threads->parameters, parameter);
     return block_add_arg(threads->context, op_region(threads->function, 0)->first, argument->type,
                          threads->function);
+}
+
+/* The copy if its `size` is enough for the allocation, and otherwise memory from the heap. */
+static Value *emit_fitting(Threads *threads, Op *allocation, Value *copy, Value *size)
+{
+    Context *context = threads->context;
+    Builder builder = builder_before(context, allocation);
+    Value *needed =
+        emit_bytes(&builder, allocation, values_of(threads->scratch, op_all_operands(allocation)));
+    Value *fits = emit_compare(&builder, ARITH_CMPI_PREDICATE_ULE, needed, size);
+    Value *extent = allocation->operands[0].value;
+    extent = emit_select(&builder, fits, emit_int(&builder, extent->type, 0), extent);
+    Op *spare =
+        build_like(&builder, OP_FIR_ALLOCA, allocation,
+                   TYPES(fir_wrap(context, KIND_FIR_REF, op_attr(allocation, SLOT_in_type))));
+    use_set(&spare->operands[0], extent);
+    op_set_attr(spare, SLOT_uniq_name, attr_string(context, SPARE_SLOT));
+    Value *other = emit_convert(&builder, op_result(spare, 0), copy->type);
+    fits = emit_int_cast(&builder, fits, context->types[TYPE_I32], UNSIGNED);
+    return emit_call(&builder, FITTING_COPY, VALUES(copy, other, fits), copy->type);
 }
 
 static void use_workspace(Threads *threads, ValueList *arguments, const Workspace *workspace)
@@ -354,10 +478,15 @@ static void use_workspace(Threads *threads, ValueList *arguments, const Workspac
                            emit_int(&builder, word, copy_count(threads, storage)));
         address = emit_worker_part(threads, &builder, address, size);
     }
+    if (workspace->is_guessed) {
+        address = emit_fitting(threads, op, address, size);
+        builder = builder_before(context, op);
+    }
     address = emit_convert(&builder, address, op->results[0].type);
     value_replace_uses(op_result(op, 0), address);
+    /* A group's first thread may have chosen for all, and then the broadcast is needed. */
     VEC_FOR_EACH (use, &workspace->uses)
-        if ((*use)->op->block)
+        if ((*use)->op->block && !workspace->is_guessed)
             use_set(*use, address);
     op_erase(op);
     VEC_FOR_EACH (release, &workspace->frees)

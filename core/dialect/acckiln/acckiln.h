@@ -40,3 +40,5 @@ Str module_stage(const Op *module);
 /* The functions of the device library that find a thread's and a gang's part of a workspace. */
 #define THREAD_COPY STR("acckiln_thread_copy")
 #define GANG_COPY STR("acckiln_gang_copy")
+/* The one that chooses between that part and other memory, if the part may be too small. */
+#define FITTING_COPY STR("acckiln_fitting_copy")

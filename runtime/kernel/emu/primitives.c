@@ -67,3 +67,8 @@ void acckiln_unlock(void)
 {
     acckiln_emu_hold(false);
 }
+
+float acckiln_rough_reciprocal(float number)
+{
+    return 1 / number;
+}

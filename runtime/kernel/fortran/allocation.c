@@ -156,6 +156,12 @@ void *acckiln_reserve(Reserve *reserve, int64_t size, void *buffer, int64_t buff
     return reserve->memory;
 }
 
+/* For an array whose copy in a workspace is nearly always large enough, and `size` then 0. */
+void *acckiln_reserve_spare(Reserve *reserve, int64_t size)
+{
+    return acckiln_reserve(reserve, size, NULL, 0);
+}
+
 void acckiln_release(const Reserve *reserve)
 {
     if (reserve->memory)

@@ -87,3 +87,8 @@ void acckiln_unlock(void)
 {
     __asm__ volatile("st.release.gpu.b32 [%0], 0;" : : "l"(acckiln_lock_word) : "memory");
 }
+
+float acckiln_rough_reciprocal(float number)
+{
+    return __nvvm_rcp_approx_ftz_f(number);
+}

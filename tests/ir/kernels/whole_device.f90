@@ -164,3 +164,55 @@ contains
     column(2:) = (old(2:) + old(:size(old) - 1))/2
   end subroutine
 end subroutine
+
+! The host guesses sizes that are in device memory, and knows that of an assignment's temporary.
+! CHECK-LABEL: "sized_kernel1"
+! CHECK: "uses_heap": false
+! CHECK-COUNT-5: "role": "thread_copies"
+! CHECK-LABEL: "sized_kernel2"
+! CHECK: "uses_heap": false
+! CHECK: "role": "thread_copies"
+! CHECK-LABEL: "sized_kernel3"
+! CHECK: "uses_heap": false
+! CHECK: "role": "thread_copies"
+module sizes
+  integer :: nlev
+  real, allocatable :: z(:), t(:, :)
+  !$acc declare create(nlev, z, t)
+contains
+  subroutine mix(q)
+    !$acc routine seq
+    integer :: unused, nsub
+    common /counts/ unused, nsub
+    real :: q(:), a(nlev), b(size(z)), c(nsub)
+    a = q
+    b = q
+    c = q
+    q = a*b(1) + c
+    q(2:) = q(:size(q) - 1)
+  end subroutine
+end module
+subroutine sized(n)
+  use sizes
+  !$acc parallel loop gang vector
+  do i = 1, n
+    call mix(t(:, i))
+    t(i, :) = t(i, n:1:-1)
+  end do
+  !$acc parallel loop gang vector copyin(n)
+  do i = 1, n
+    block
+      real :: a(n)
+      a = t(i, :)
+      t(i, :) = a(n:1:-1)
+    end block
+  end do
+  !$acc kernels loop independent gang vector
+  do i = 1, n
+    block
+      real :: a(nlev)
+      a = t(i, :)
+      t(i, :) = a(nlev:1:-1)
+    end block
+  end do
+end subroutine
