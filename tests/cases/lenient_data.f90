@@ -47,6 +47,7 @@ program lenient_data
   !$acc end data
   if (apart .and. any(a /= [1, 10, 1, 1, 11, 1, 1, 10])) error stop 'a stride in update'
   if (apart .and. (count(b == 11) /= 6 .or. b(4, 6) /= 11)) error stop 'two strides in update'
+  call strided_parts(b(:, 2:))
   a = 5
   !$acc parallel loop copyout(a(2:9:2))
   do i = 2, 8, 2
@@ -95,6 +96,31 @@ program lenient_data
   if (z /= 4 .or. sum(a) /= 510) error stop 'atomic'
   print '(a)', 'PASS'
 contains
+  subroutine strided_parts(shaped, missing)
+    integer :: shaped(0:, :)
+    integer, optional :: missing(:)
+    type pair
+      integer :: first, second
+      integer, allocatable :: list(:)
+    end type
+    type(pair) :: pairs(5)
+    integer, pointer :: p(:, :, :)
+    type(pair), pointer :: none
+    allocate (p(2, 3, -1:3), pairs(2)%list(6))
+    none => null()
+    shaped = 0; p = 0; pairs%first = 0; pairs%second = 0; pairs(2)%list = 0
+    !$acc data copyin(shaped, p, pairs, pairs(2)%list)
+    shaped = 1; p = 1; pairs%first = 1; pairs%second = 1; pairs(2)%list = 1
+    !$acc update self(shaped(1::2, 5:1:-2), p(1, :, ::2), pairs(::2)%second, pairs(2)%list(2::3))
+    !$acc update self(none%list(::2)) if(associated(none))
+    !$acc update self(missing(1:5:2), p(2, 3:1:2, 0))
+    !$acc end data
+    if (apart .and. (any(shaped(1::2, ::2) /= 0) .or. sum(shaped) /= 14 .or. any(p(1, :, ::2) /= 0) .or. &
+                     sum(p) /= 21 .or. any(pairs%second /= [0, 1, 0, 1, 0]) .or. any(pairs%first /= 1) .or. &
+                     any(pairs(2)%list /= [1, 0, 1, 1, 0, 1]))) error stop 'strides in parts'
+    deallocate (p)
+  end subroutine
+
   subroutine leave(x, y, way)
     integer :: x(8), y(4, 6), way, turn
     turns: do turn = 1, 1

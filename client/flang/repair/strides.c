@@ -1,5 +1,6 @@
 /* flang refuses a section with a stride in any clause. */
 #include "client/flang/repair/repairs.h"
+#include "client/flang/repair/symbols.h"
 
 typedef struct Triplet {
     TokenSpan whole, first, last, stride;
@@ -38,8 +39,17 @@ static bool find_triplet(Source *source, TokenSpan item, Triplet *triplet)
     return false;
 }
 
-/* The elements between must stay as they are, so each index gets an `update` of its own. Any other
- * stride of the item is found when the walk reaches that. */
+/* An associate name has a descriptor, which takes the strides to the runtime. */
+static void update_by_name(Source *source, Statement *directive, TokenSpan item)
+{
+    const char *name = make_up_name(source, item.begin->text);
+    insert_before(source, directive, text_of(source, "associate (%s => @)", name), &item);
+    insert_after(source, directive, "end associate", NULL);
+    replace(source, directive, item, name, NULL);
+}
+
+/* No name can be given to a part of an absent argument, so each index gets an `update` of its own.
+ * Any other stride of the item is found when the walk reaches that. */
 static void update_in_loop(Source *source, Statement *directive, const SourceClause *clause,
                            TokenSpan item, const Triplet *triplet)
 {
@@ -107,27 +117,53 @@ static void take_whole_range(Source *source, Statement *directive, const SourceC
     }
 }
 
+/* A section may be nonsense when the condition is false, so that is tested first. */
+static void test_condition_first(Source *source, Statement *update)
+{
+    SourceClause condition = find_clause(update, "if");
+    bool has_stride = false;
+    Triplet triplet;
+    FOR_EACH_ACC_CLAUSE (clause, update)
+        FOR_EACH_PART (item, clause.items)
+            has_stride |= is_data_clause(update, &clause) && find_triplet(source, item, &triplet);
+    if (!condition.name || !has_stride)
+        return;
+    insert_before(source, update, "if (@) then", &condition.list);
+    insert_after(source, update, "end if", NULL);
+    remove_clause(source, update, &condition);
+}
+
 static void repair_strides_of(Source *source, bool updates)
 {
+    Map optionals = {.arena = source->arena};
     FOR_EACH_STATEMENT (directive, source) {
-        bool is_update = strcmp(directive->keyword, "update") == 0, is_needed = !is_update;
+        bool is_update = strcmp(directive->keyword, "update") == 0, is_needed = false;
+        if (updates)
+            note_optionals(&optionals, directive);
         if (!is_executable_directive(directive) || is_update != updates)
             continue;
+        if (is_update)
+            test_condition_first(source, directive);
         unsigned edits = source->edits;
         FOR_EACH_ACC_CLAUSE (clause, directive) {
             if (!is_data_clause(directive, &clause) && !is_private_clause(&clause))
                 continue;
             FOR_EACH_PART (item, clause.items) {
                 Triplet triplet;
-                if (!find_triplet(source, item, &triplet))
-                    is_needed = true;
-                else if (is_update)
+                bool has_stride = find_triplet(source, item, &triplet);
+                if (has_stride && is_update &&
+                    map_str_get(&optionals, str_from(item.begin->text))) {
                     update_in_loop(source, directive, &clause, item, &triplet);
-                else
+                    continue;
+                }
+                is_needed = true;
+                if (has_stride && is_update)
+                    update_by_name(source, directive, item);
+                else if (has_stride)
                     take_whole_range(source, directive, &clause, item, &triplet);
             }
         }
-        if (!is_needed && source->edits != edits)
+        if (is_update && !is_needed && source->edits != edits)
             remove_statement(source, directive);
     }
 }

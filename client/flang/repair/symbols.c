@@ -40,19 +40,29 @@ typedef struct Symbols {
     VEC(Statement *) added;
 } Symbols;
 
-static void note_declaration(Symbols *symbols, Statement *statement)
+static bool is_declaration(const Statement *statement)
+{
+    return statement->kind == STATEMENT_DECLARATION || statement->kind == STATEMENT_SPECIFICATION;
+}
+
+static void note_entities(Map *names, Statement *statement)
+{
+    FOR_EACH_PART (entity, declared_entities(statement))
+        *map_str_slot(names, str_from(entity.begin->text)) = statement;
+}
+
+void note_optionals(Map *names, Statement *statement)
 {
     TokenSpan all = all_tokens(statement);
-    bool is_string = is(statement->action, "character"),
-         is_optional = find(all, "optional") != all.end;
-    if (statement->kind != STATEMENT_DECLARATION && statement->kind != STATEMENT_SPECIFICATION)
-        return;
-    FOR_EACH_PART (entity, declared_entities(statement)) {
-        if (is_string)
-            *map_str_slot(&symbols->strings, str_from(entity.begin->text)) = statement;
-        if (is_optional)
-            *map_str_slot(&symbols->optionals, str_from(entity.begin->text)) = statement;
-    }
+    if (is_declaration(statement) && find(all, "optional") != all.end)
+        note_entities(names, statement);
+}
+
+static void note_declaration(Symbols *symbols, Statement *statement)
+{
+    if (is_declaration(statement) && is(statement->action, "character"))
+        note_entities(&symbols->strings, statement);
+    note_optionals(&symbols->optionals, statement);
 }
 
 /* flang refuses an associate name for an optional string of assumed length. Its own line has its

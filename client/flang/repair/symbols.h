@@ -11,6 +11,9 @@ typedef struct SourceVariable {
     bool is_pointer, is_allocatable, is_optional, is_associate_name, is_asynchronous;
 } SourceVariable;
 
+/* Adds the names that the statement declares optional. This does not ask flang. */
+void note_optionals(Map *names, Statement *statement);
+
 /* Returns a file in memory for flang to read. The source stays as it is. */
 int write_questions(Source *source);
 void read_answers(Source *source, const char *dump);
