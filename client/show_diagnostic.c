@@ -18,10 +18,20 @@ static void put_caret(Str line, uint32_t column)
     fputs("^\n", stderr);
 }
 
+/* A message about Fortran gains nothing from a note on IR that came through a pipe, as
+ * acckiln-flang's does. */
+static bool is_idle_note(const Diagnostic *diagnostic)
+{
+    static bool is_about_pipe; /* the message to which the note adds */
+    bool is_piped = str_is(diagnostic->file, "<stdin>");
+    if (diagnostic->severity != SEVERITY_NOTE)
+        is_about_pipe = is_piped;
+    return is_piped && !is_about_pipe;
+}
+
 void show_diagnostic(const Diagnostic *diagnostic)
 {
-    /* IR that comes through a pipe, as acckiln-flang's does, is nothing that the user can edit. */
-    if (diagnostic->severity == SEVERITY_NOTE && str_is(diagnostic->file, "<stdin>"))
+    if (is_idle_note(diagnostic))
         return;
     setlinebuf(stderr);
     put_text(diagnostic->file);
