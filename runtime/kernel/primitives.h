@@ -21,6 +21,8 @@ void acckiln_gang_barrier(void);
 void acckiln_warp_barrier(uint32_t mask);
 /* The bits of thread `source` of this warp. It is in `mask`, which is as for a barrier. */
 int32_t acckiln_warp_shuffle(uint32_t mask, int32_t bits, int32_t source);
+/* The same for the thread whose number is this one's xor `distance`, which takes no register. */
+int32_t acckiln_warp_exchange(uint32_t mask, int32_t bits, int32_t distance);
 
 /* Within one unit in the last place. */
 float acckiln_rough_reciprocal(float number);

@@ -57,7 +57,7 @@ int64_t acckiln_broadcast(int64_t bits, int32_t size)
 
 int32_t acckiln_exchange(int32_t bits, int32_t distance, int32_t size)
 {
-    return acckiln_warp_shuffle(group_mask(size), bits, thread_in_warp() ^ distance);
+    return acckiln_warp_exchange(group_mask(size), bits, distance);
 }
 
 int64_t acckiln_transpose(int64_t bits, int32_t size)

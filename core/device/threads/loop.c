@@ -108,6 +108,7 @@ static Value *emit_chunked(Builder *builder, Value *own, Value *chunk, Share gan
 /* The numbers of a thread's iterations. */
 typedef struct Turns {
     Value *first, *stride, *end;
+    Value *start; /* of the gang's stretch, if they lie in one */
 } Turns;
 
 /* Inner loops may make some iterations far longer than others, and a stretch of those would leave
@@ -178,9 +179,20 @@ static While enter_stretches(Builder *builder, Turns *turns, Share gangs, Share 
                                emit_binary(builder, OP_ARITH_MULI, gangs.index, size));
     Value *end = emit_binary(builder, OP_ARITH_ADDI, start, size);
     *turns = (Turns){emit_binary(builder, OP_ARITH_ADDI, start, threads.index), threads.count,
-                     emit_binary(builder, OP_ARITH_MINUI, end, turns->end)};
+                     emit_binary(builder, OP_ARITH_MINUI, end, turns->end), start};
     *done = emit_binary(builder, OP_ARITH_ADDI, *done, round);
     return stretches;
+}
+
+/* The same turns of a stretch, counted from its start in 32 bits. */
+static Turns emit_short_turns(Builder *builder, Turns turns, Share threads)
+{
+    Type *i32 = builder->context->types[TYPE_I32];
+    Value *end = emit_binary(builder, OP_ARITH_MAXUI, turns.end, turns.start);
+    end = emit_binary(builder, OP_ARITH_SUBI, end, turns.start);
+    return (Turns){emit_int_cast(builder, threads.index, i32, UNSIGNED),
+                   emit_int_cast(builder, turns.stride, i32, UNSIGNED),
+                   emit_int_cast(builder, end, i32, UNSIGNED), NULL};
 }
 
 /* The iterations of a nest. */
@@ -415,7 +427,7 @@ bool partition_loop(Lowering *lowering, Op *loop)
     Share gangs = emit_gangs(&builder, frame->levels);
     Value *chunk = frame->levels & ON_ANY_GANG ? loop_gang_chunk(loop) : NULL;
     Share all = chunk ? takers : emit_within(&builder, gangs, takers);
-    Turns turns = {all.index, all.count, space.trips};
+    Turns turns = {all.index, all.count, space.trips, NULL};
     While stretches = {0};
     Value *turns_done = NULL;
     if (chunk) {
@@ -429,6 +441,8 @@ bool partition_loop(Lowering *lowering, Op *loop)
         bool has_gangs = frame->levels & ON_ANY_GANG;
         split_number(&builder, &space, turns.first, !has_gangs, digits);
         split_number(&builder, &space, turns.stride, !has_gangs || stretches.op, stride);
+        if (stretches.op)
+            turns = emit_short_turns(&builder, turns, takers);
     }
 
     state[0] = turns.first;

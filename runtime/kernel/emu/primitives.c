@@ -48,6 +48,12 @@ int32_t acckiln_warp_shuffle(uint32_t mask, int32_t bits, int32_t source)
     return acckiln_emu_shuffle(mask, bits, source);
 }
 
+int32_t acckiln_warp_exchange(uint32_t mask, int32_t bits, int32_t distance)
+{
+    int32_t thread = acckiln_worker() * acckiln_lanes() + acckiln_lane();
+    return acckiln_warp_shuffle(mask, bits, thread % WARP_SIZE ^ distance);
+}
+
 bool acckiln_is_own(const void *address)
 {
     return acckiln_emu_is_own(address);

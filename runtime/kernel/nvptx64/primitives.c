@@ -59,6 +59,11 @@ int32_t acckiln_warp_shuffle(uint32_t mask, int32_t bits, int32_t source)
     return __nvvm_shfl_sync_idx_i32(mask, bits, source, WARP_SIZE - 1);
 }
 
+int32_t acckiln_warp_exchange(uint32_t mask, int32_t bits, int32_t distance)
+{
+    return __nvvm_shfl_sync_bfly_i32(mask, bits, distance, WARP_SIZE - 1);
+}
+
 bool acckiln_is_own(const void *address)
 {
     return __nvvm_isspacep_local(address);
