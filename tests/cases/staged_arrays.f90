@@ -248,6 +248,29 @@ contains
     call expect(all(field == expected), 'module sizes')
     deallocate (heights, field)
   end subroutine
+
+  subroutine through_ends(value, n)
+    !$acc routine seq
+    integer :: value, n, room(n)
+    room(1) = value
+    room(n) = 1
+    value = room(1) + room(max(n, value))
+  end subroutine
+
+  ! Under an IF, an array may be too large for a workspace, and its size may be absent.
+  subroutine doubtful_sizes(large, small, sizes)
+    integer :: large, x(40), i
+    integer, optional :: small
+    type(extents), optional :: sizes
+    x = 1
+    !$acc parallel loop gang vector copyin(small)
+    do i = 1, size(x)
+      if (i == 7) call through_ends(x(i), large)
+      if (present(small)) call through_ends(x(i), small)
+      if (present(sizes)) call through_ends(x(i), sizes%levels)
+    end do
+    call expect(sum(x) == merge(121, 41, present(small)), 'doubtful sizes')
+  end subroutine
 end module
 
 program main
@@ -280,5 +303,7 @@ program main
   call module_sizes(37, 0)
   call module_sizes(9, 50)
   call module_sizes(9, huge(0))
+  call doubtful_sizes(5000000)
+  call doubtful_sizes(9, 9, extents(1, 9))
   print *, 'PASS'
 end program

@@ -29,8 +29,7 @@ typedef struct Workspace {
     OpList frees;
     VEC(Use *) uses; /* before a broadcast came between */
     Value *bytes;    /* of one copy, on the host */
-    bool is_checked; /* see emit_sane_bytes */
-    bool is_guessed;
+    bool is_guessed; /* see emit_sane_bytes */
 } Workspace;
 
 /* What is done to a stack slot, under any of its names. */
@@ -172,6 +171,12 @@ static bool selects_fixed_part(const Op *op)
            op->operands[0].value->type->kind == KIND_FIR_REF;
 }
 
+static bool may_be_absent(Context *context, Value *variable)
+{
+    const Op *declare = place_of(context, variable).declare;
+    return !declare || op_attr_value(declare, SLOT_fortran_attrs) & FIR_VAR_ATTRS_OPTIONAL;
+}
+
 /* The host's version of an address that is always safe to read: in a global or a mapped variable,
  * and behind no pointer. */
 static Value *find_host_address(Planner *planner, Value *address, bool builds, int *budget)
@@ -182,11 +187,15 @@ static Value *find_host_address(Planner *planner, Value *address, bool builds, i
     const Op *global = symbol_used_by(planner->threads->context, op);
     if (op_is(global, OP_FIR_GLOBAL) && !global_has_value(global))
         return builds ? op_result(emit_again(planner, op, NULL), 0) : address;
-    Value *whole = op->operand_count ? op->operands[0].value : NULL;
+    if (!op->operand_count)
+        return NULL;
+    Value *whole = op->operands[0].value;
     if (op_is(op, OP_FIR_CONVERT) && !whole->def) {
         Value *argument = map_get(&planner->on_host, whole);
         Value *variable = argument ? mapped_variable(argument) : NULL;
-        return variable && variable->type == address->type ? variable : NULL;
+        bool is_safe = variable && variable->type == address->type &&
+                       !may_be_absent(planner->threads->context, variable);
+        return is_safe ? variable : NULL;
     }
     if (op_is_declare(op) && whole->type == address->type)
         return find_host_address(planner, whole, builds, budget);
@@ -349,8 +358,7 @@ static bool is_conditional(const Op *op, const Op *function)
 }
 
 /* A guess may be nonsense, and so may the size of a variable under a condition when that is false.
- * One that is too large becomes 0. Unless it is a guess, that is an error for a thread that comes
- * to the variable. */
+ * One that is too large becomes 0, and a thread that comes to the variable turns to the heap. */
 static Value *emit_sane_bytes(Builder *builder, Value *bytes)
 {
     Value *is_sane = emit_compare(builder, ARITH_CMPI_PREDICATE_ULE, bytes,
@@ -401,10 +409,10 @@ Workspaces plan_workspaces(Memory *memory)
             !(workspace.bytes = find_bytes(&planner, storage->op)))
             continue;
         const Attr *name = op_attr(storage->op, SLOT_uniq_name);
-        workspace.is_guessed = planner.has_guessed;
-        workspace.is_checked = !workspace.is_guessed && name && name->str.size &&
-                               is_conditional(storage->op, threads->function);
-        if (workspace.is_checked || workspace.is_guessed)
+        workspace.is_guessed =
+            planner.has_guessed || (storage->op->operand_count && name && name->str.size &&
+                                    is_conditional(storage->op, threads->function));
+        if (workspace.is_guessed)
             workspace.bytes = emit_sane_bytes(&planner.host, workspace.bytes);
         FOR_EACH_USE (use, op_result(storage->op, 0))
             VEC_PUSH(threads->scratch, &workspace.uses, use);
@@ -463,13 +471,6 @@ static void use_workspace(Threads *threads, ValueList *arguments, const Workspac
     Value *size = add_parameter(threads, arguments,
                                 emit_binary(&host, OP_ARITH_MULI, workspace->bytes, count),
                                 (Parameter){NULL, name, STR("copy_size"), 0, false});
-    if (workspace->is_checked) {
-        Builder check = builder_before(context, op);
-        Value *fits =
-            emit_compare(&check, ARITH_CMPI_PREDICATE_NE, size, emit_int(&check, word, 0));
-        op_set_attr(build_op(&check, OP_CF_ASSERT, VALUES(fits), NO_TYPES), SLOT_msg,
-                    attr_string(context, STR("an automatic array under an IF has over 16 MiB")));
-    }
     Value *address = is_shared
                          ? emit_call(&builder, GANG_COPY, VALUES(start, size), pointer)
                          : emit_call(&builder, THREAD_COPY, VALUES(start, size, size), pointer);

@@ -1,8 +1,8 @@
 ! Each `cache` directive is carried out or explained, and a tile's loads and stores are coalesced.
-! No automatic array is on the heap.
+! No automatic array is on the heap, unless an optional argument gives its size.
 ! RUN: flang-22 -fc1 -fopenacc -emit-hlfir -mmlir --mlir-print-debuginfo -module-dir "$(dirname %t)" %S/../../cases/staged_arrays.f90 -o %t
 ! RUN: acckiln-opt --emit=kernels %t 2>%t.remarks | FileCheck %s --check-prefix=CODE
-! RUN: ! grep heap %t.remarks
+! RUN: ! grep heap %t.remarks | grep -v doubtful_sizes
 ! RUN: grep -E 'cache:|staged in' %t.remarks | FileCheck %s
 
 ! CHECK: cache: 'a' is staged in 2064 bytes of shared memory
