@@ -125,17 +125,15 @@ static void read_as_written(const Job *job, const char *text, Arena *arena, Orig
     source_start(&original->source, arena, is_fixed_form(job));
     read_original(original, &(TextOrigin){job->input, text, &job->search_path,
                                           length ? (unsigned)strtoul(length, NULL, 10) : 72});
+    const char *const *options = job->options.items;
+    for (size_t i = 0; i < job->options.count; i++)
+        if (has_prefix(options[i], "-D") && (options[i][2] || options[i + 1]))
+            define_macro(original, str_from(options[i][2] ? options[i] + 2 : options[i + 1]));
 }
 
 /* The repairs are tried on the text as it is written, which costs no run of flang. */
 static bool may_need_repair(const Job *job, const char *text, Arena *arena)
 {
-    for (size_t i = 1; i < job->options.count; i++) {
-        const char *option = job->options.items[i], *value = strchr(option, '=');
-        if (value && (has_prefix(option, "-D") || strcmp(job->options.items[i - 1], "-D") == 0) &&
-            may_hide_fault(value))
-            return true;
-    }
     Original trial = {0};
     read_as_written(job, text, arena, &trial);
     return trial.is_unclear || may_have_faults(&trial.source);
@@ -246,6 +244,12 @@ static Run compile_with_repairs(FrontEnd *front)
 
 static Budget budget;
 
+static bool is_optimized(const Job *job)
+{
+    const char *level = option_value(job, "-O");
+    return level && strcmp(level, "0") != 0;
+}
+
 bool has_faults_without_directives(const Job *job)
 {
     budget = (Budget){.left = SIZE_MAX};
@@ -255,15 +259,9 @@ bool has_faults_without_directives(const Job *job)
     int file = open(job->input, O_RDONLY | O_CLOEXEC);
     Original trial = {0};
     read_as_written(job, file < 0 ? "" : read_file(file), &arena, &trial);
-    bool has_faults = has_plain_faults(&trial.source, is_optimized(job));
+    bool has_faults = has_plain_faults(&trial, &job->search_path, is_optimized(job));
     budget_release(&budget);
     return has_faults;
-}
-
-bool is_optimized(const Job *job)
-{
-    const char *level = option_value(job, "-O");
-    return level && strcmp(level, "0") != 0;
 }
 
 static int run_action(const Job *job, const char *const action[], int *output)

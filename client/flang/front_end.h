@@ -12,6 +12,5 @@ int run_front_end(const Job *job, int *ir);
 bool is_front_end_job(const Job *job);
 int run_front_end_job(const Job *job);
 
-bool is_optimized(const Job *job);
-/* Whether the source has plain Fortran that flang may refuse or mistranslate, other than shifts. */
+/* Whether the source has plain Fortran that flang may refuse or mistranslate. */
 bool has_faults_without_directives(const Job *job);

@@ -20,7 +20,6 @@ enum {
 typedef struct Search {
     const Job *job;
     bool has_device;
-    bool is_suspect; /* of a fault of flang's in plain Fortran */
     size_t count;
     struct {
         dev_t device;
@@ -61,13 +60,6 @@ static bool concerns_devices(Str text)
     return has_word(text, "openacc") || has_word(text, "accel_lib") || has_word(text, "concurrent");
 }
 
-/* These words are common in comments, so the statements are read before a file counts. */
-static bool is_suspect(const Job *job, Str text)
-{
-    return has_word(text, "target") || has_word(text, "openacc") || has_word(text, "accel_lib") ||
-           (is_optimized(job) && has_word(text, "reshape"));
-}
-
 static bool search_in(Search *search, Str directory, Str name)
 {
     char path[PATH_MAX];
@@ -100,10 +92,8 @@ static bool search_line(Search *search, const char *path, Str line)
 
 static bool search_text(Search *search, const char *path, Str text)
 {
-    if (has_sentinel(text) ||
-        (is_optimized(search->job) && (has_word(text, "cshift") || has_word(text, "eoshift"))))
+    if (has_sentinel(text))
         return true;
-    search->is_suspect = search->is_suspect || is_suspect(search->job, text);
     for (const char *at = text.data, *end = at + text.size; at < end;) {
         const char *newline = memchr(at, '\n', (size_t)(end - at));
         if (search_line(search, path, str_between(at, newline ? newline : end)))
@@ -144,5 +134,5 @@ bool may_use_openacc(const Job *job)
             return true;
     Search search = {.job = job, .has_device = is_offloading()};
     return strcmp(job->input, "-") == 0 || search_file(&search, job->input) ||
-           (search.is_suspect && has_faults_without_directives(job));
+           has_faults_without_directives(job);
 }

@@ -67,6 +67,15 @@ program lenient_data
   if (apart .and. a(2) /= -1) error stop 'a stride in data'
   !$acc exit data copyout(a(2:8:6))
   if (any(a /= [0, 9, 0, 4, 0, 6, 0, 9])) error stop 'a stride in exit data'
+  !$acc enter data copyin(a)
+  !$acc enter data copyin(a)
+  a = 7
+  !$acc data copy(a(1:5:2), a(6:8:2))
+  !$acc end data
+  !$acc exit data copyout(a(2:8:3)) async
+  if (any(a /= 7)) error stop 'a stride of data that stays present'
+  !$acc exit data copyout(a(2:8:3)) finalize
+  if (apart .and. (any(a /= [7, 9, 7, 7, 0, 7, 7, 9]) .or. acc_is_present(a))) error stop 'finalize'
 
   !$acc enter data copyin(/sea/)
   !$acc enter data copyin(/sea/)

@@ -85,7 +85,16 @@ contains
   end subroutine
 end module
 
+module flag_arrays
+  type flags
+    integer :: k = 0
+    logical :: f(3) = .true.
+  end type
+  logical :: seen(2, 2) = .false.
+end module
+
 program private_strings_and_records
+  use flag_arrays, only: flags
   use stock
   implicit none
   type(bag) :: empty, full
@@ -144,5 +153,24 @@ program private_strings_and_records
   end do
   !$acc end parallel
   if (s%total /= 5161 .or. any(s%work /= 9)) error stop 'a component in nested clauses'
+  call more_kinds(flags(3))
   print '(a)', 'PASS'
+contains
+  subroutine more_kinds(given)
+    use flag_arrays, only: marks => seen
+    class(flags) :: given
+    type(flags) :: own
+    character(:), allocatable :: words(:)
+    integer :: codes(8)
+    allocate (character(3) :: words(2))
+    !$acc parallel loop private(words) firstprivate(given) reduction(.or.:marks) reduction(.and.:own%f)
+    do i = 1, 8
+      words(2) = achar(64 + i)
+      codes(i) = iachar(words(2)(1:1)) + len(words) + max(given%k, 0)
+      marks(2, 1) = marks(2, 1) .or. i == 7
+      own%f(3) = own%f(3) .and. i /= 2
+    end do
+    if (any(codes /= [(70 + i, i = 1, 8)])) error stop 'an array of strings, and a class'
+    if (count(marks) /= 1 .or. any(own%f .neqv. [.true., .true., .false.])) error stop 'logical arrays'
+  end subroutine
 end program

@@ -78,8 +78,9 @@ void remove_item(Source *source, Statement *directive, const SourceClause *claus
         replace(source, directive, (TokenSpan){item.begin, item.end->next}, "", NULL);
     else if (is(item.begin->prev, ","))
         replace(source, directive, (TokenSpan){item.begin->prev, item.end}, "", NULL);
-    else
-        remove_clause(source, directive, clause);
+    else /* The clause that followed it may have gone since. */
+        remove_clause(source, directive,
+                      &(SourceClause){.whole = {clause->whole.begin, item.end->next}});
 }
 
 void add_clause(Source *source, Statement *directive, const char *text, const TokenSpan spans[])

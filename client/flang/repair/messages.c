@@ -22,8 +22,8 @@ static const struct {
                      "ENTRY, or make each a procedure of its own"},
     {"reduction", "a reduction of this variable; reduce into a plain local variable, and assign "
                   "that after the construct"},
-    {"'fir.store' op store value", "this clause; to reduce a logical array, name a local one, and "
-                                   "assign that after the construct"},
+    {"'fir.store' op store value", "this clause; to reduce a logical array, name a local one that "
+                                   "starts at 1, and assign that after the construct"},
     {"reference to block defined in another region",
      "a branch into or out of an OpenACC construct; set a flag, and branch after the construct"},
     {"successors", "a branch into or out of an OpenACC construct; set a flag, and branch after the "

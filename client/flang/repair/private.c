@@ -11,7 +11,7 @@ static bool lacks_recipe(const Source *source, const SourceVariable *variable)
     /* A plain record keeps flang's copy, which may be too large for the stack. */
     if (is_plain_record(source, variable) && !flang_said(source, "final routine"))
         return false;
-    return (is_string(variable) && !variable->rank) ||
+    return (is_string(variable) && (!variable->rank || has_varying_length(variable))) ||
            ((is_record || is_class) && flang_said(source, "privatizing derived type")) ||
            (is_class && flang_said(source, "Unsupported boxed type"));
 }
@@ -30,6 +30,8 @@ static bool allocates(Statement *construct, const char *name)
 static const char *initialize(Source *source, const char *own, const SourceVariable *variable,
                               bool has_value)
 {
+    if (variable->is_class_dummy)
+        return text_of(source, "allocate (%s, source = @)", own);
     if (!has_value && (variable->is_pointer || (is_string(variable) && !variable->is_allocatable)))
         return "";
     const char *start = text_of(source,
@@ -85,6 +87,41 @@ static TokenSpan take_snapshot(Source *source, Copy *copy, TokenSpan original)
     return new_tokens(source, snapshot, NULL);
 }
 
+/* Whether the token may begin an argument of a procedure that is not intrinsic. */
+static bool may_be_passed(const Source *source, Statement *directive, const Token *token)
+{
+    if (!is(token->prev, "(") && !is(token->prev, ",") && !is(token->prev, "="))
+        return false;
+    for (int depth = 0; *token->text && depth >= 0; token = token->prev)
+        depth += is(token->prev, ")") - is(token->prev, "(");
+    if (!*token->text || (token->kind != TOKEN_NAME && !is(token->prev, "%")))
+        return false;
+    const char *symbol = find_definition(source, directive, token);
+    return !has_attribute(symbol, "INTRINSIC") && !strstr(symbol, ": ObjectEntity");
+}
+
+/* Whether the construct surely does no more than read components of the record. */
+static bool only_reads(const Source *source, Statement *directive, Statement *body,
+                       const char *name)
+{
+    FOR_EACH_WITHIN (statement, body) {
+        bool reads = (statement->kind == STATEMENT_ASSIGNMENT &&
+                      find(all_tokens(statement), "=>") == &statement->tail) ||
+                     is_do(statement) || is(statement->action, "then");
+        FOR_EACH_TOKEN (token, all_tokens(statement)) {
+            if (token->kind != TOKEN_NAME || !is(token, name))
+                continue;
+            const char *part =
+                is(token->next, "%") ? find_definition(source, directive, token->next->next) : "";
+            if (!reads || token == statement->action || may_be_passed(source, directive, token) ||
+                !strstr(part, ": ObjectEntity") || strstr(part, "type: TYPE(") ||
+                strstr(part, "type: CLASS("))
+                return false;
+        }
+    }
+    return true;
+}
+
 static void make_local(Source *source, Copy *copy, const SourceClause *clause)
 {
     Statement *directive = copy->directive, *body = directive;
@@ -99,6 +136,15 @@ static void make_local(Source *source, Copy *copy, const SourceClause *clause)
     const char *own = make_up_name(source, original.end->prev->text);
     bool is_set = copy->has_value || (!allocates(body, original.begin->text) &&
                                       *initialize(source, own, &copy->variable, false));
+    /* A device cannot allocate a polymorphic copy, and gangs that only read can share one. */
+    if (copy->variable.is_class_dummy && is_compute(directive) && body == directive &&
+        only_reads(source, directive, body, original.begin->text)) {
+        substitute_within(source, body, original,
+                          take_snapshot(source, copy, original).begin->text);
+        remove_item(source, directive, clause, copy->item);
+        outline(source);
+        return;
+    }
     substitute_within(source, body, original, own);
     if (is_set && strcmp(clause->name, "local_init") != 0)
         original = take_snapshot(source, copy, original);
@@ -151,4 +197,29 @@ void repair_private_copies(Source *source)
             FOR_EACH_ACC_CLAUSE (clause, directive)
                 if (strcmp(clause.name, names[i]) == 0)
                     repair_clause(source, directive, &clause);
+}
+
+/* flang takes a private array of strings whose length is no constant, but leaves the length out. */
+void look_for_private_strings(Source *source)
+{
+    Map varying = {.arena = source->arena};
+    FOR_EACH_STATEMENT (statement, source) {
+        if (strcmp(statement->keyword, "character") == 0) {
+            TokenSpan entities = declared_entities(statement), selector = inside(statement->rest);
+            selector.begin =
+                is(selector.begin, "len") ? selector.begin->next->next : selector.begin;
+            bool is_fixed = !is(statement->rest, "*") && is_empty(selector);
+            is_fixed |=
+                selector.begin->kind == TOKEN_LITERAL && selector.begin->next == selector.end;
+            FOR_EACH_PART (entity, entities)
+                if (!is_fixed)
+                    *map_str_slot(&varying, str_from(entity.begin->text)) = statement;
+        }
+        if (!varying.count || !is_executable_directive(statement))
+            continue;
+        FOR_EACH_ACC_CLAUSE (clause, statement)
+            FOR_EACH_PART (item, clause.items)
+                source->needs_symbols |=
+                    is_private_clause(&clause) && map_str_get(&varying, str_from(item.begin->text));
+    }
 }

@@ -64,7 +64,8 @@ Str original_line(const Original *original, Str file, unsigned line)
     return found ? found->text : (Str){0};
 }
 
-bool may_hide_fault(const char *definition)
+/* Whether a macro with this definition may hide something that a repair looks for. */
+static bool may_hide_fault(const char *definition)
 {
     static const char *const words[] = {"$acc",   "associate", "block",  "collapse", "concurrent",
                                         "entry",  "routine(",  "select", "self",     "tile",
@@ -73,6 +74,19 @@ bool may_hide_fault(const char *definition)
         if (strcasestr(definition, words[i]))
             return true;
     return false;
+}
+
+void define_macro(Original *original, Str macro)
+{
+    Arena *arena = original->source.arena;
+    char *name = (char *)arena_format(arena, "%.*s", STR_ARGS(macro)).data;
+    size_t size = strcspn(name, " \t(=");
+    for (size_t i = 0; i < size; i++)
+        name[i] = (char)tolower((unsigned char)name[i]);
+    const char *definition = name + size + (name[size] == '=');
+    original->is_unclear |= may_hide_fault(name + strcspn(name, " \t="));
+    const char **all = (const char **)map_str_slot(&original->macros, (Str){name, size});
+    *all = arena_format(arena, "%s;%s", *all ? *all : "", definition).data;
 }
 
 static bool read_if_found(Reader *reader, Str directory, Str name)
@@ -270,8 +284,7 @@ static void read_preprocessor_line(Reader *reader, Str line)
     } else if (reader->original && take_word(&line, STR("include"))) {
         include(reader, line);
     } else if (reader->original && take_word(&line, STR("define"))) {
-        const char *macro = arena_format(reader->source->arena, "%.*s", STR_ARGS(line)).data;
-        reader->original->is_unclear |= may_hide_fault(macro + strcspn(macro, " \t"));
+        define_macro(reader->original, line);
     }
 }
 
@@ -319,7 +332,7 @@ static void read_text(Reader *reader, const char *path, const char *text)
 
 void read_original(Original *original, const TextOrigin *input)
 {
-    original->lines = (Map){.arena = original->source.arena};
+    original->lines = original->macros = (Map){.arena = original->source.arena};
     Reader reader = {.source = &original->source, .original = original, .input = input};
     read_text(&reader, input->path, input->text);
 }

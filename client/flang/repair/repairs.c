@@ -29,6 +29,7 @@ bool repair_evident_faults(Source *source)
         repair_cray_pointees,
         repair_hiding_names,
         repair_entries,
+        look_for_private_strings,
     };
     return apply(source, repairs, COUNT_OF(repairs));
 }
@@ -59,5 +60,6 @@ bool may_have_faults(Source *trial)
         if (is_scope(statement) ? enclosing(statement, is_acc) != NULL
                                 : is_compute(statement) && find_clause(statement, "self").name)
             return true;
-    return !repair_evident_faults(trial) || trial->edits || trial->has_error;
+    return !repair_evident_faults(trial) || trial->edits || trial->needs_symbols ||
+           trial->has_error;
 }

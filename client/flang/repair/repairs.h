@@ -4,6 +4,7 @@
 #pragma once
 
 #include "client/flang/repair/edit.h"
+#include "client/flang/repair/text.h"
 
 /* repairs.c */
 
@@ -18,8 +19,8 @@ bool repair_complaints(Source *source);
 bool repair_refusals(Source *source);
 
 /* plain.c: whether a source with no directives, as the user wrote it, may need a repair of its text
- * or its IR. CSHIFT and EOSHIFT are for the caller to look for. */
-bool has_plain_faults(Source *trial, bool is_optimized);
+ * or its IR. It reads the module files on `search_path` that the source uses. */
+bool has_plain_faults(Original *trial, const Words *search_path, bool is_optimized);
 
 /* extensions.c: the `intrinsic` in a USE of one of our modules, or NULL. */
 Token *intrinsic_nature(Statement *use);
@@ -37,7 +38,8 @@ void repair_branches_from_loops(Source *source);
 void repair_self(Source *source); /* directives.c */
 void repair_entries(Source *source);
 void repair_routine_names(Source *source);
-void repair_cray_pointees(Source *source); /* stand_ins.c */
+void repair_cray_pointees(Source *source);     /* stand_ins.c */
+void look_for_private_strings(Source *source); /* private.c */
 
 /* Complaints */
 void repair_extensions(Source *source);       /* extensions.c */

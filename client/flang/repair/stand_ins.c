@@ -37,14 +37,16 @@ static void associate_with(Source *source, Statement *directive, TokenSpan item)
 
 /* flang's reduction of a logical array is valid IR only if the array has a descriptor, as a section
  * with a variable bound has. */
-static void give_descriptor(Source *source, Statement *directive, Token *name, const char *symbol)
+static void give_descriptor(Source *source, Statement *directive, TokenSpan array,
+                            const char *symbol)
 {
-    const char *own = make_up_name(source, name->text), *one = make_up_name(source, "one");
+    const char *own = make_up_name(source, array.end->prev->text),
+               *one = make_up_name(source, "one");
     const char *colons = "";
     for (const char *at = strstr(symbol, " shape: "); (at = strstr(at + 1, ",1_8:"));)
         colons = text_of(source, "%s:,", colons);
     wrap(source, directive, text_of(source, "block; integer :: %s; %s = 1", one, one), NULL);
-    stand_in(source, directive, only(name), own,
+    stand_in(source, directive, array, own,
              text_of(source, "associate (%s => @(%s%s:))", own, colons, one));
 }
 
@@ -145,17 +147,19 @@ static void repair_item(Source *source, Statement *directive, const SourceClause
     const char *name = item.begin->text;
     SourceVariable variable = {.type = ""};
     find_variable(source, item.begin, &variable);
+    TokenSpan whole = variable_of(item);
+    const char *definition = find_definition(source, directive, whole.end->prev);
     bool is_remapped = is_compute(directive) || is_loop_directive(directive);
     if (is(item.begin, "/") && strstr(clause->name, "copyin") &&
         flang_said(source, "more than one"))
         merge_copies(source, directive, clause, item);
     else if (is(item.begin, "/"))
         repair_common_block(source, directive, clause, item);
+    else if (strcmp(clause->name, "reduction") == 0 && is_fixed_logical_array(definition) &&
+             (flang_said(source, "'fir.store'") || find(item, "%") != item.end))
+        give_descriptor(source, directive, whole, definition);
     else if (is_remapped && needs_associate_name(source, directive, clause, item))
-        associate_with(source, directive, variable_of(item));
-    else if (strcmp(clause->name, "reduction") == 0 && flang_said(source, "'fir.store'") &&
-             is_fixed_logical_array(find_symbol(source, directive, name)))
-        give_descriptor(source, directive, item.begin, find_symbol(source, directive, name));
+        associate_with(source, directive, whole);
     else if (is_remapped && flang_said(source, "'fir.box_addr'") && variable.is_associate_name &&
              variable.rank && has_attribute(find_symbol(source, directive, name), "TARGET"))
         point_at(source, directive, item.begin, variable);

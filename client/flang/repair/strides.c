@@ -80,41 +80,62 @@ static void widen(Source *source, Statement *directive, const Triplet *triplet)
                 SPANS(first, last, first, last));
 }
 
-/* The host may have changed the elements between by then, so they must not come back. Returns
- * whether an `update` now does the copy. */
-static bool copy_back_by_update(Source *source, Statement *directive, const SourceClause *clause,
-                                TokenSpan item)
+/* Only the runtime knows whether the data leaves the device. So an `exit data` of its own copies
+ * the whole range back or not, and the host then puts back what it had between the section's
+ * elements. A data construct leaves that directive a reference to drop. */
+static void copy_back_section(Source *source, Statement *directive, TokenSpan range,
+                              TokenSpan section)
 {
-    static const char *const shared[] = {"if", "async", "device_type", "dtype", NULL};
-    if (!strstr(clause->name, "copy") || strstr(clause->name, "copyin") || is_compute(directive))
-        return false;
-    Statement *update =
-        insert_before(source, directive->end, "!$acc update if_present self(@)", &item);
-    FOR_EACH_ACC_CLAUSE (other, directive)
-        if (is_one_of(other.name, shared) ||
-            (strcmp(other.name, "wait") == 0 && directive->end == directive))
-            append(source, update, " @", &other.whole);
-    return true;
+    const char *old = make_up_name(source, "old"), *new = make_up_name(source, "new");
+    SourceClause condition = find_clause(directive, "if");
+    TokenSpan test = condition.name ? condition.list : new_tokens(source, ".true.", NULL);
+    bool is_data = directive->end != directive;
+    if (is_data)
+        insert_before(source, directive->end, "!$acc enter data create(@) if(@)",
+                      SPANS(range, test));
+    Statement *at = insert_after(source, directive->end, "if (@) then", &test);
+    if (find_clause(directive, "async").name || (!is_data && find_clause(directive, "wait").name))
+        at = insert_after(source, at, "!$acc wait", NULL);
+    at = insert_after(source, at, text_of(source, "associate (%s => (@))", old), &range);
+    at = insert_after(source, at, "!$acc exit data copyout(@)", &range);
+    if (find_clause(directive, "finalize").name)
+        append(source, at, " finalize", NULL);
+    insert_after(source, at,
+                 text_of(source,
+                         "associate (%s => (@)); @ = %s; @ = %s; end associate; end associate; "
+                         "end if",
+                         new, old, new),
+                 SPANS(section, range, section));
 }
 
-/* A device copy is contiguous. The elements between go up too, so that they come back unchanged. */
-static void take_whole_range(Source *source, Statement *directive, const SourceClause *clause,
+/* A device copy is contiguous. The elements between go up too, so that they come back unchanged.
+ * Returns whether the directive still has the item. */
+static bool take_whole_range(Source *source, Statement *directive, const SourceClause *clause,
                              TokenSpan item, Triplet *triplet)
 {
     report(source, item.begin->position,
            "warning: OpenACC allows no stride here; the clause takes the elements between too");
-    const char *other = NULL;
-    if (copy_back_by_update(source, directive, clause, item))
-        other = directive->kind == DIRECTIVE_MOVE ? "delete(@)" : "copyin(@)";
-    else if (strstr(clause->name, "copyout") && clause->items.begin == clause->list.begin)
-        other = "copy(@)";
+    TokenSpan section = new_tokens(source, "@", &item);
     do
         widen(source, directive, triplet);
     while (find_triplet(source, item, triplet));
+    const char *other = NULL;
+    /* The host may have changed the elements between by the time they come back. */
+    if (strstr(clause->name, "copy") && !strstr(clause->name, "copyin") && !is_compute(directive)) {
+        copy_back_section(source, directive, new_tokens(source, "@", &item), section);
+        if (directive->kind == DIRECTIVE_MOVE) {
+            remove_item(source, directive, clause, item);
+            return false;
+        }
+        other = "copyin(@)";
+    } else if (strstr(clause->name, "copyout") && clause->items.begin == clause->list.begin) {
+        other = "copy(@)";
+    }
     if (other) {
         add_clause(source, directive, other, &item);
         remove_item(source, directive, clause, item);
     }
+    return true;
 }
 
 /* A section may be nonsense when the condition is false, so that is tested first. */
@@ -156,14 +177,13 @@ static void repair_strides_of(Source *source, bool updates)
                     update_in_loop(source, directive, &clause, item, &triplet);
                     continue;
                 }
-                is_needed = true;
                 if (has_stride && is_update)
                     update_by_name(source, directive, item);
-                else if (has_stride)
-                    take_whole_range(source, directive, &clause, item, &triplet);
+                is_needed |= !has_stride || is_update ||
+                             take_whole_range(source, directive, &clause, item, &triplet);
             }
         }
-        if (is_update && !is_needed && source->edits != edits)
+        if (!is_needed && source->edits != edits)
             remove_statement(source, directive);
     }
 }

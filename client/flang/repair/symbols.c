@@ -14,10 +14,13 @@
 #include "client/flang/repair/text.h"
 
 #define ASKED "asked" MADE_UP
+#define MODULE_SCOPE "Module scope: "
+#define USE_FROM ": Use from "
 #define TYPE_SCOPE "DerivedType scope: "
 
 enum {
-    MOST_COMPONENTS = 10000
+    MOST_COMPONENTS = 10000,
+    MOST_MODULES = 1000, /* that hand one name on */
 };
 
 typedef struct Scope {
@@ -37,6 +40,9 @@ typedef struct Symbols {
     Map scopes;             /* from such a name to the scope that has it */
     Map strings, optionals; /* the names that some statement of the file declares so */
     Map components;         /* from the name of a type to the last Component of all that have it */
+    Map modules;            /* by name, to their scopes */
+    Map namesakes; /* from the name of a component to its line, or to "" if those of that name
+                      differ */
     VEC(Statement *) added;
 } Symbols;
 
@@ -142,7 +148,7 @@ int write_questions(Source *source)
 {
     Symbols *symbols = source->symbols = NEW(source->arena, Symbols);
     symbols->questions = symbols->scopes = symbols->components = symbols->strings =
-        symbols->optionals = (Map){.arena = source->arena};
+        symbols->optionals = symbols->modules = symbols->namesakes = (Map){.arena = source->arena};
     unsigned edits = source->edits;
     FOR_EACH_STATEMENT (statement, source) {
         note_declaration(symbols, statement);
@@ -171,6 +177,12 @@ int write_questions(Source *source)
     return file;
 }
 
+static void note_namesake(Symbols *symbols, Str name, const char *symbol)
+{
+    const char **known = (const char **)map_str_slot(&symbols->namesakes, name);
+    *known = !*known || strcmp(strchrnul(*known, ':'), strchrnul(symbol, ':')) == 0 ? symbol : "";
+}
+
 void read_answers(Source *source, const char *dump)
 {
     Scope *scope = NULL;
@@ -185,7 +197,13 @@ void read_answers(Source *source, const char *dump)
             const char *type = has_prefix(line, TYPE_SCOPE) ? line + strlen(TYPE_SCOPE) : "";
             Scope inner = {scope, indent, {type, strcspn(type, " ")}, {.arena = source->arena}};
             scope = arena_copy(source->arena, &inner, sizeof inner);
+            if (has_prefix(line, MODULE_SCOPE)) {
+                const char *module = line + strlen(MODULE_SCOPE);
+                *map_str_slot(&source->symbols->modules, (Str){module, strcspn(module, " ")}) =
+                    scope;
+            }
         } else if (scope && scope->type.size) {
+            note_namesake(source->symbols, name, line + name.size);
             void **last = map_str_slot(&source->symbols->components, scope->type);
             *last =
                 arena_copy(source->arena, &(Component){*last, line + name.size}, sizeof(Component));
@@ -214,6 +232,21 @@ static const char *look_up(const Source *source, const void *subject, const char
 const char *find_symbol(const Source *source, const Statement *directive, const char *name)
 {
     return look_up(source, directive, name);
+}
+
+const char *find_definition(const Source *source, const Statement *directive, const Token *name)
+{
+    const Symbols *symbols = source->symbols;
+    const char *symbol = is(name->prev, "%")
+                             ? map_str_get(&symbols->namesakes, str_from(name->text))
+                             : find_symbol(source, directive, name->text);
+    for (int step = 0; symbol && strstr(symbol, USE_FROM) && step < MOST_MODULES; step++) {
+        const char *original = strstr(symbol, USE_FROM) + strlen(USE_FROM);
+        const Scope *module = map_str_get(&symbols->modules, str_from(strrchr(symbol, ' ') + 1));
+        symbol =
+            module ? map_str_get(&module->symbols, (Str){original, strcspn(original, " ")}) : NULL;
+    }
+    return symbol ? symbol : "";
 }
 
 bool has_attribute(const char *symbol, const char *attribute)
@@ -280,6 +313,9 @@ bool find_variable(const Source *source, const Token *first, SourceVariable *var
                                  .is_allocatable = has_attribute(symbol, "ALLOCATABLE"),
                                  .is_optional = has_attribute(symbol, "OPTIONAL"),
                                  .is_associate_name = strstr(symbol, ": AssocEntity") != NULL};
+    variable->is_class_dummy = has_prefix(spelled, "class(") && strstr(symbol, " dummy ") &&
+                               !variable->rank && !variable->is_pointer &&
+                               !variable->is_allocatable && !variable->is_optional;
     return true;
 }
 
@@ -287,6 +323,11 @@ bool find_variable(const Source *source, const Token *first, SourceVariable *var
 static bool is_constant_length(const char *length)
 {
     return length[strspn(length, "0123456789_")] == ',';
+}
+
+bool has_varying_length(const SourceVariable *string)
+{
+    return !is_constant_length(strchr(string->type, '(') + 1);
 }
 
 bool is_string_of_varying_length(const char *symbol)
@@ -311,10 +352,10 @@ static const char *declare_type(Source *source, Statement *directive, const Toke
                        strrchr(type, ','));
     if (!has_prefix(type, "type(") && !has_prefix(type, "class("))
         return type;
-    if (has_prefix(type, "class(") && !is_indirect)
+    if (has_prefix(type, "class(") && !is_indirect && !variable->is_class_dummy)
         return NULL;
     const char *name = text_of(source, "%.*s", (int)strcspn(inner, "()"), inner);
-    const char *origin = strstr(find_symbol(source, directive, first->text), ": Use from ");
+    const char *origin = strstr(find_symbol(source, directive, first->text), USE_FROM);
     if (*name == '*' || *find_symbol(source, directive, name))
         return type;
     return origin ? text_of(source, "use %s, only: %s; %s", strrchr(origin, ' '), name, type)
@@ -335,9 +376,9 @@ const char *declare_like(Source *source, Statement *directive, const Token *firs
                          const SourceVariable *variable, const char *name)
 {
     const char *type = declare_type(source, directive, first, variable);
-    const char *attribute = variable->is_pointer       ? "pointer"
-                            : variable->is_allocatable ? "allocatable"
-                                                       : "target";
+    const char *attribute = variable->is_pointer                                   ? "pointer"
+                            : variable->is_allocatable || variable->is_class_dummy ? "allocatable"
+                                                                                   : "target";
     return type ? text_of(source, "%s, %s%s :: %s%s", type, attribute,
                           variable->is_asynchronous ? ", asynchronous" : "", name,
                           declare_shape(source, variable))

@@ -9,6 +9,7 @@ typedef struct SourceVariable {
     const char *length; /* a variable that a repair has given the length of the string, or NULL */
     unsigned rank;
     bool is_pointer, is_allocatable, is_optional, is_associate_name, is_asynchronous;
+    bool is_class_dummy; /* and neither a pointer, allocatable nor optional */
 } SourceVariable;
 
 /* Adds the names that the statement declares optional. This does not ask flang. */
@@ -25,6 +26,8 @@ bool find_variable(const Source *source, const Token *first, SourceVariable *var
 /* flang's line on what a name means at an executable directive or in a BLOCK, after the name; or
  * "". */
 const char *find_symbol(const Source *source, const Statement *directive, const char *name);
+/* The same for a component too, and for a name of a module from that module. */
+const char *find_definition(const Source *source, const Statement *directive, const Token *name);
 /* Whether that line has the attribute, such as "POINTER", or flang's flag. */
 bool has_attribute(const char *symbol, const char *attribute);
 
@@ -32,6 +35,8 @@ static inline bool is_string(const SourceVariable *variable)
 {
     return has_prefix(variable->type, "character(");
 }
+
+bool has_varying_length(const SourceVariable *string);
 
 /* Whether that line is of a scalar string whose length is no constant, and is in no descriptor. */
 bool is_string_of_varying_length(const char *symbol);

@@ -16,16 +16,17 @@ typedef struct TextOrigin {
 typedef struct Original {
     Source source;
     Map lines;       /* by `line_key` */
+    Map macros;      /* by name in small letters: all its definitions, with `;` between */
     bool is_unclear; /* the preprocessor may make something of it that matters to a repair */
 } Original;
 
 /* read.c */
 
 void source_start(Source *source, Arena *arena, bool is_fixed_form);
-/* Whether a macro with this definition may hide something that a repair looks for. */
-bool may_hide_fault(const char *definition);
 /* `original->source` has been started. */
 void read_original(Original *original, const TextOrigin *input);
+/* Takes what follows `#define` or `-D`, for an original that has been read. */
+void define_macro(Original *original, Str macro);
 /* Takes what `flang -E` wrote, and finds in the original where each token came from. */
 void read_preprocessed(Source *source, const char *text, const Original *original);
 /* Its data is NULL if the original has no such line. */

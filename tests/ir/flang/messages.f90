@@ -10,7 +10,7 @@ subroutine messages(a, n, word, any)
   integer, parameter :: nine = 9
   integer :: a(9), n, i
   character(*) :: word
-  class(*) :: any
+  class(*), optional :: any
   !$acc update self(a)
 #if defined(MISTAKE)
   !$acc data copy(a)
