@@ -32,6 +32,7 @@ typedef enum Effect {
 
 static const char no_managed_memory[] =
     "acckiln has no managed or unified memory; place the data with OpenACC's directives";
+static const char no_traps[] = "flang sets no traps; call ieee_set_halting_mode";
 
 /* The patterns are fnmatch's, and the first that matches counts. */
 static const struct {
@@ -84,7 +85,7 @@ static const struct {
     {"-gopt", REPLACE, "-g"},
     {"-Kpic", REPLACE, "-fPIC"},
     {"-M@(bounds|chkptr|chkstk)", WARN, "flang has no such check"},
-    {"-Ktrap=*", WARN, "flang sets no traps; call ieee_set_halting_mode"},
+    {"-Ktrap=*", WARN, no_traps},
     /* Tuning, and what flang does anyway. */
     {"-@(r4|i4|K?(no)ieee|?(no)traceback|tp=*|static-nvidia|Minform=*)", REPLACE, NULL},
     {"-M?(no)@(info|neginfo|inline|ipa|vect|unroll|lre|pre|prefetch|fprelaxed|flushz|daz|frame|"
@@ -94,6 +95,40 @@ static const struct {
     {"-tp", REPLACE_WITH_VALUE, NULL},
     {"-Mallocatable=03", REPLACE, NULL},
     {"-@(acc|gpu|stdpar)=*", REFUSE, "acckiln does not know it"},
+
+    /* gfortran's, where flang refuses them. */
+    {"-foffload=disable", ON_HOST, NULL},
+    {"-foffload=@(default|?(*,)nvptx*)", ON_GPU, NULL},
+    {"-foffload@(=-*|-options=*)", REPLACE, NULL},
+    {"-foffload=*", REFUSE, "acckiln builds only for NVIDIA's GPUs"},
+    {"-fopt-info*-omp*", REMARKS, NULL},
+    {"-fopenacc-dim=*", WARN, "use the clauses num_gangs, num_workers and vector_length"},
+    {"-f@(check=*|bounds-check|check-array-temporaries|stack-protector*)", WARN,
+     "flang has no such check"},
+    {"-ffpe-trap=?*", WARN, no_traps},
+    {"-finit-@(local-zero|real=zero|integer=0|logical=false)", REFUSE,
+     "flang sets no local variable; give each its first value in the source"},
+    {"-finit-@(real=*|integer=*|logical=*|character=*|derived)", WARN,
+     "flang sets no local variable"},
+    {"-fno-sign-zero", WARN, "flang prints the sign of a zero"},
+    {"-Og", REPLACE, "-O1"},
+    {"-ggdb?([1-3])", REPLACE, "-g"},
+    /* Tuning, messages, and what flang does anyway. */
+    {"-f@(free-line-length-*|allow-argument-mismatch|allow-invalid-boz|cray-pointer|recursive|"
+     "dollar-ok|all-intrinsics|no-range-check|no-second-underscore|record-marker=4|"
+     "max-@(errors|stack-var-size|identifier-length|array-constructor)=*|?(no-)backtrace|"
+     "fpe-summary=*|opt-info*|?(no-)protect-parens|?(no-)inline?(-functions|-limit=*)|"
+     "?(no-)frontend-optimize|no-math-errno|no-trapping-math|finite-math-only|"
+     "unroll-all-loops|prefetch-loop-arrays|external-blas)",
+     REPLACE, NULL},
+    {"-@(pipe|mavx*|mfma|msse*|std=@(gnu|legacy|f95|f2003|f2008?(ts)))", REPLACE, NULL},
+    {"-W?(no-)?(error=)@(all|extra|pedantic|aliasing|ampersand|argument-mismatch|"
+     "array-temporaries|c-binding-type|character-truncation|compare-reals|conversion?(-extra)|"
+     "do-subscript|implicit-@(interface|procedure)|integer-division|intrinsic-shadow|"
+     "intrinsics-std|line-truncation|?(maybe-)uninitialized|realloc-lhs?(-all)|surprising|tabs|"
+     "underflow|use-without-only|unused?(-dummy-argument|-function|-label|-parameter|-value))",
+     REPLACE, NULL},
+    {"-Wno-error?(=*)", REPLACE, NULL},
 };
 
 typedef struct Translation {

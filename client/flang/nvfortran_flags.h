@@ -1,4 +1,4 @@
-/* Takes the flags of a build that was written for nvfortran. */
+/* Takes the flags of a build that was written for nvfortran or gfortran. */
 #pragma once
 
 #include "client/flang/support.h"

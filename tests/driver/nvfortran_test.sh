@@ -1,4 +1,4 @@
-# A build keeps the flags that it has for nvfortran.
+# A build keeps the flags that it has for nvfortran or gfortran.
 . "$(dirname "$0")/common.sh"
 
 cat >habits.txt <<'END'
@@ -84,7 +84,13 @@ printf '      module fixed\nc     comment\n      end\n' >fixed.f90
 is_silent acckiln-flang -Mfixed -module modules -c fixed.f90
 [ -f modules/fixed.mod ] || fail "-module is not followed"
 
-for lacking in -cuda -Mcuda -gpu=cc80,managed -gpu=mem:unified -ta=tesla:managed -gpu=typo; do
+is_silent acckiln-flang -fopenacc -foffload=nvptx-none -foffload=-lm --offload-arch=emu -Og -ggdb -Jmodules \
+    -std=f2008 -Wall -Wno-unused -Werror -ffree-line-length-none -fallow-argument-mismatch -c costs.f90
+succeeds acckiln-flang -fcheck=all -c costs.f90
+says 'warning: ignoring -fcheck=all'
+(export ACCKILN_OFFLOAD_ARCH=emu && embeds emu -foffload=nvptx-none=-lm && embeds '' -foffload=disable)
+
+for lacking in -finit-local-zero -foffload=amdgcn-amdhsa -cuda -Mcuda -gpu=cc80,managed -gpu=mem:unified -ta=tesla:managed -gpu=typo; do
     fails acckiln-flang $lacking -c fixed.f90
     says '^acckiln-flang: error: cannot follow'
 done
