@@ -52,7 +52,7 @@ case ('resize')
   block
     real, allocatable :: b(:)
     !$acc kernels
-    b = a
+    b = 0
     !$acc end kernels
   end block
 end select

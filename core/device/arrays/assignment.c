@@ -75,19 +75,27 @@ static Value *emit_is_stale(Builder *builder, Value *old, const Tuple *had, cons
     return is_stale;
 }
 
-/* An allocatable takes the lower bounds of a variable, which only a descriptor has. */
-static Value *emit_new_bounds(Builder *builder, Value *source, const Tuple *extents)
+static Value *emit_bounds(Builder *builder, Value *const lower[], const Tuple *extents)
 {
-    if (!fir_is_box(source->type) || !extents->rank)
-        return emit_shape(builder, extents);
     Value *pairs[2 * MAX_RANK];
     for (uint32_t i = 0; i < extents->rank; i++) {
-        pairs[2 * i] = op_result(emit_box_dimension(builder, source, i), 0);
+        pairs[2 * i] = lower[i];
         pairs[2 * i + 1] = extents->at[i];
     }
     return build_value(
         builder, OP_FIR_SHAPE_SHIFT, (Values){pairs, 2 * extents->rank},
         INTERN(builder->context, .kind = KIND_FIR_SHAPESHIFT, .value = extents->rank));
+}
+
+/* An allocatable takes the lower bounds of a variable, which only a descriptor has. */
+static Value *emit_new_bounds(Builder *builder, Value *source, const Tuple *extents)
+{
+    if (!fir_is_box(source->type) || !extents->rank)
+        return emit_shape(builder, extents);
+    Value *lower[MAX_RANK];
+    for (uint32_t i = 0; i < extents->rank; i++)
+        lower[i] = op_result(emit_box_dimension(builder, source, i), 0);
+    return emit_bounds(builder, lower, extents);
 }
 
 static Value *emit_fresh_array(Builder *builder, Value *allocatable, Value *source,
@@ -97,6 +105,26 @@ static Value *emit_fresh_array(Builder *builder, Value *allocatable, Value *sour
     Value *bounds = emit_new_bounds(builder, source, &layout->extents);
     Value *memory = emit_memory(builder, OP_FIR_ALLOCMEM, fir_object_type(box), layout);
     return emit_descriptor(builder, memory, bounds, layout->length, box);
+}
+
+Value *emit_misfit(Expander *expander, Builder *builder, Value *allocatable, const Layout *wanted)
+{
+    Value *old = emit_target(builder, allocatable);
+    Layout had = emit_layout(expander, builder, old);
+    Value *is_stale = emit_is_stale(builder, old, &had.extents, &wanted->extents);
+    return had.length ? emit_or_differs(builder, is_stale, had.length, wanted->length) : is_stale;
+}
+
+/* By an assignment, at which the runtime hears of a variable that `declare` names. */
+void emit_resize(Builder *builder, Value *allocatable, const Layout *layout, Value *const lower[])
+{
+    Type *box = allocatable->type->type;
+    Value *bounds = layout->extents.rank ? emit_bounds(builder, lower, &layout->extents) : NULL;
+    Value *memory = emit_memory(builder, OP_FIR_ALLOCMEM, fir_object_type(box), layout);
+    Value *model = emit_descriptor(builder, memory, bounds, layout->length, box);
+    Op *assign = build_op(builder, OP_HLFIR_ASSIGN, VALUES(model, allocatable), NO_TYPES);
+    op_set_attr(assign, SLOT_realloc, attr_unit(builder->context));
+    emit_free(builder, memory);
 }
 
 /* The right side may read the old memory, so that is left for the caller to free. */

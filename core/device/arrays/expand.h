@@ -2,7 +2,7 @@
  * each result. An array result is an hlfir.elemental, so that it can fuse with its consumer. */
 #pragma once
 
-#include "core/device/arrays/expander.h"
+#include "core/device/arrays/entities.h"
 
 /* Each of these replaces the op if it is of their kind, and they run in this order. */
 
@@ -26,6 +26,11 @@ Value *emit_inlined(Expander *expander, Builder *builder, Op *elemental, Uses in
 /* For an hlfir.assign to an allocatable: loads its descriptor. If the size is wrong it stops the
  * program, unless the expander reallocates. */
 Value *emit_fitting_target(Expander *expander, Builder *builder, const Op *assign);
+
+/* For the host: whether an allocatable lacks this layout, and code that gives it that and these
+ * lower bounds, but no values. */
+Value *emit_misfit(Expander *expander, Builder *builder, Value *allocatable, const Layout *wanted);
+void emit_resize(Builder *builder, Value *allocatable, const Layout *layout, Value *const lower[]);
 
 typedef enum ReductionKind {
     REDUCE_SUM,

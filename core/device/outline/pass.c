@@ -5,7 +5,7 @@
 #include "core/dialect/acc/acc.h"
 #include "core/ir/symbol.h"
 #include "core/pass/emit/call.h"
-#include "core/pass/emit/scalar.h"
+#include "core/pass/emit/if_clause.h"
 #include "core/pass/if_clause_lowering.h"
 #include "core/pass/passes.h"
 #include "core/pass/query/device_code.h"
@@ -19,18 +19,7 @@ typedef struct Outliner {
     VEC(Outline) outlines;
 } Outliner;
 
-/* The scheduler has left at most an `if` clause, which comes to ask for a device as well. */
-static void ask_for_device(Context *context, Op *construct)
-{
-    Builder builder = builder_before(context, construct);
-    Value *given = op_operand(construct, SLOT_if_cond);
-    Value *condition =
-        build_value(&builder, OP_ACCKILN_HAS_DEVICE, NO_VALUES, context->types[TYPE_I1]);
-    if (given)
-        condition = emit_binary(&builder, OP_ARITH_ANDI, condition, given);
-    op_set_operands(context, construct, SLOT_if_cond, VALUES(condition));
-}
-
+/* The scheduler has left at most an `if` clause. */
 static bool add_host_versions(Outliner *outliner)
 {
     bool succeeded = true;
@@ -39,7 +28,8 @@ static bool add_host_versions(Outliner *outliner)
             continue;
         OpList constructs = outer_compute_constructs(outliner->scratch, function);
         VEC_FOR_EACH (construct, &constructs)
-            ask_for_device(outliner->context, *construct);
+            if (!runs_only_with_device(*construct))
+                ask_for_device(outliner->context, *construct);
         succeeded &= !constructs.count || lower_if_clauses(outliner->pass, function);
     }
     return succeeded;

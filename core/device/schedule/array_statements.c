@@ -111,21 +111,6 @@ static bool may_reallocate(const Scheduler *scheduler, const Op *root, const Op 
            (place.variable->def && op_contains(root, place.variable->def));
 }
 
-/* Whether all of the allocatable is an operand, as in `a = a + b`, so that it must conform. */
-static bool has_shape_of(const Value *source, const Value *allocatable, int *budget)
-{
-    if (op_is(source->def, OP_FIR_LOAD))
-        return are_computed_alike(source->def->operands[0].value, allocatable);
-    if (!op_is(source->def, OP_HLFIR_ELEMENTAL) || --*budget < 0)
-        return false;
-    FOR_EACH_OP (op, op_region(source->def, 0)->first)
-        if ((op_is(op, OP_HLFIR_APPLY) || op_is(op, OP_HLFIR_DESIGNATE)) &&
-            takes_own_element(op, source->def) &&
-            has_shape_of(op->operands[0].value, allocatable, budget))
-            return true;
-    return false;
-}
-
 static bool has_plain_operands(const Op *op)
 {
     FOR_EACH_OPERAND (use, op_all_operands(op))
@@ -169,10 +154,7 @@ static Trial try_statement(Scheduler *scheduler, const Op *root, Op *statement)
         .previous = statement->prev};
     Builder builder = builder_before(scheduler->context, statement);
     OpList copied = {0};
-    trial.expander.reallocates =
-        scheduler->is_for_cores && op_attr(statement, SLOT_realloc) &&
-        !has_shape_of(op_operand(statement, SLOT_rhs), op_operand(statement, SLOT_lhs),
-                      &(int){MOST_INLINED});
+    trial.expander.reallocates = scheduler->is_for_cores && may_change_shape(statement);
     if (statement->result_count && has_plain_operands(statement))
         trial.result = emit_intrinsic(&trial.expander, &builder, statement);
     bool is_built = statement->result_count

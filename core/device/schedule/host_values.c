@@ -97,11 +97,26 @@ static Op *clause_behind(const HostView *view, Value *value)
     return value->def;
 }
 
+Op *clause_of_allocatable(const HostView *view, Value *address)
+{
+    const Type *box = fir_pointee(address->type);
+    if (!box || !fir_is_box(box) || box->type->kind != KIND_FIR_HEAP)
+        return NULL;
+    for (int step = 0; step < MAX_STORAGE_STEPS && op_is(address->def, OP_HLFIR_DESIGNATE) &&
+                       address->def->operand_count == 1;
+         step++)
+        address = address->def->operands[0].value;
+    Op *entry = clause_behind(view, address);
+    return entry && !acc_is_private_entry(entry) ? entry : NULL;
+}
+
 /* An array has the same bounds on both sides. */
 static bool has_same_bounds(HostView *view, Value *box)
 {
     if (!op_is_load(box->def))
         return clause_behind(view, box);
+    if (view->keeps_allocations && clause_of_allocatable(view, box->def->operands[0].value))
+        return true;
     Place place = loaded_place(view->scheduler->context, box->def);
     return clause_behind(view, box->def->operands[0].value) && !construct_may_write(view, &place);
 }
@@ -124,10 +139,22 @@ static bool may_be_stale(const HostView *view, Op *entry)
             attr_items(op_attr(construct, SLOT_waitOnly)).count);
 }
 
+/* A scalar in a clause of its own takes a launch to read, which only a reallocation is worth. */
+static bool is_worth_fetching(HostView *view, Op *entry)
+{
+    if (!view->keeps_allocations || !entry || acc_is_private_entry(entry) ||
+        !fir_is_plain_reference(entry->results[0].type))
+        return false;
+    Place place = place_of(view->scheduler->context, op_result(entry, 0));
+    return place_is_scalar(&place) && !construct_may_write(view, &place) &&
+           !passes_by_value(view, entry);
+}
+
 static bool can_load(HostView *view, Op *entry)
 {
-    return passes_by_value(view, entry) &&
-           (!may_be_stale(view, entry) || fir_is_plain_reference(entry->results[0].type));
+    return is_worth_fetching(view, entry) ||
+           (passes_by_value(view, entry) &&
+            (!may_be_stale(view, entry) || fir_is_plain_reference(entry->results[0].type)));
 }
 
 static bool can_compute(HostView *view, Value *value, int *budget)
@@ -189,13 +216,35 @@ static Value *emit_clause(const HostView *view, Builder *builder, OpCode code, V
     return op_result(emit_data_entry(builder, &clause, view->construct), 0);
 }
 
+static Value *emit_address(Builder *builder, Value *variable, Type *word)
+{
+    return emit_convert(
+        builder, fir_is_box(variable->type) ? emit_box_address(builder, variable) : variable, word);
+}
+
+Value *emit_is_on_device(const HostView *view, Builder *builder, Op *entry)
+{
+    Context *context = view->scheduler->context;
+    Type *word = context->types[TYPE_I64];
+    Value *variable = acc_entry_var(entry);
+    Value *host = emit_address(builder, variable, word);
+    Value *device = emit_clause(view, builder, OP_ACC_USE_DEVICE, variable, entry);
+    Value *is_present = emit_host_variable(view, context->types[TYPE_I1], true);
+    Builder inside = *builder;
+    enter_construct(view, &inside, OP_ACC_HOST_DATA, VALUES(device));
+    op_set_attr(inside.block->region->op, SLOT_ifPresent, attr_unit(context));
+    device = emit_address(&inside, device, word);
+    emit_store(&inside, emit_compare(&inside, ARITH_CMPI_PREDICATE_NE, device, host), is_present);
+    return emit_load(builder, is_present, is_present->type->type);
+}
+
 /* Returns a variable of the host with the value that the construct finds in the clause's. Only if
  * the device has a copy does that take a launch, and a wait. */
 static Value *emit_newest(const HostView *view, Op *entry)
 {
     Context *context = view->scheduler->context;
     Value *variable = acc_entry_var(entry);
-    Type *type = variable->type->type, *word = context->types[TYPE_I64];
+    Type *type = variable->type->type;
     Value *newest = emit_host_variable(view, type, true);
     Builder builder = builder_before(context, view->construct);
     /* This clause waits for a queued copy to the host. */
@@ -205,20 +254,10 @@ static Value *emit_newest(const HostView *view, Op *entry)
     if (!may_be_present(view, entry))
         return newest;
 
-    Value *host = emit_convert(&builder, variable, word);
-    Value *device = emit_clause(view, &builder, OP_ACC_USE_DEVICE, variable, entry);
-    Value *is_present = emit_host_variable(view, context->types[TYPE_I1], true);
-    Builder inside = builder;
-    enter_construct(view, &inside, OP_ACC_HOST_DATA, VALUES(device));
-    op_set_attr(inside.block->region->op, SLOT_ifPresent, attr_unit(context));
-    device = emit_convert(&inside, device, word);
-    emit_store(&inside, emit_compare(&inside, ARITH_CMPI_PREDICATE_NE, device, host), is_present);
-
-    Guard present =
-        guard_begin(&builder, emit_load(&builder, is_present, is_present->type->type), NO_VALUES);
+    Guard present = guard_begin(&builder, emit_is_on_device(view, &builder, entry), NO_VALUES);
     Value *source = emit_clause(view, &builder, OP_ACC_PRESENT, variable, entry);
     Value *target = emit_clause(view, &builder, OP_ACC_COPYIN, newest, entry);
-    inside = builder;
+    Builder inside = builder;
     enter_construct(view, &inside, OP_ACC_SERIAL, VALUES(source, target));
     emit_store(&inside, emit_load(&inside, source, type), target);
     emit_wait(view, &builder);
@@ -228,7 +267,8 @@ static Value *emit_newest(const HostView *view, Op *entry)
 
 static Value *host_version(HostView *view, Op *entry)
 {
-    if (!passes_by_value(view, entry) || !may_be_stale(view, entry))
+    if (!is_worth_fetching(view, entry) &&
+        (!passes_by_value(view, entry) || !may_be_stale(view, entry)))
         return acc_entry_var(entry);
     if (!map_get(&view->newest, entry))
         map_put(&view->newest, entry, emit_newest(view, entry));

@@ -7,6 +7,7 @@
 #include "core/device/schedule/scheduler.h"
 #include "core/device/stdpar/stdpar.h"
 #include "core/dialect/acckiln/acckiln.h"
+#include "core/pass/emit/if_clause.h"
 #include "core/pass/if_clause_lowering.h"
 #include "core/pass/passes.h"
 #include "core/pass/query/device_code.h"
@@ -78,9 +79,29 @@ static bool assigns_allocatables(const Op *construct)
     if (!op_has(construct, TRAIT_ACC_COMPUTE))
         return false;
     FOR_EACH_NESTED_OP (op, construct)
-        if (op_is(op, OP_HLFIR_ASSIGN) && op_attr(op, SLOT_realloc))
+        if (may_change_shape(op))
             return true;
     return false;
+}
+
+static bool settle_allocations(Scheduler *scheduler, Op *function, OpList constructs)
+{
+    OpList chosen = {0};
+    VEC_FOR_EACH (construct, &constructs) {
+        if (!assigns_allocatables(*construct))
+            continue;
+        ask_for_device(scheduler->context, *construct);
+        VEC_PUSH(scheduler->arena, &chosen, *construct);
+    }
+    if (!chosen.count)
+        return true;
+    if (!lower_chosen_if_clauses(scheduler->pass, function, assigns_allocatables))
+        return false;
+    Analysis analysis = lasting_analysis(scheduler);
+    scheduler->flow = scalar_flow_of(&analysis, function);
+    VEC_FOR_EACH (construct, &chosen)
+        reallocate_on_host(scheduler, *construct);
+    return true;
 }
 
 static bool run(Pass *pass, Op *module)
@@ -108,7 +129,7 @@ static bool run(Pass *pass, Op *module)
         if (!roots.count)
             continue;
         if (roots.items[0] != op && !scheduler.is_for_cores)
-            succeeded &= lower_chosen_if_clauses(pass, op, assigns_allocatables);
+            succeeded &= settle_allocations(&scheduler, op, roots);
         succeeded &= schedule_function(&scheduler, op, roots);
         report_remarks(&scheduler);
         arena_reset(&arena);

@@ -98,6 +98,13 @@ void restore_loop_control(Scheduler *scheduler, Op *loop, int64_t count);
  * may name a level. */
 bool merge_inner_loop(Scheduler *scheduler, Op *loop, bool in_kernels);
 
+/* Whether the op is an assignment that may allocate its target, or give it another shape. */
+bool may_change_shape(const Op *op);
+
+/* Takes a construct that is in a block with nothing but its clauses. Puts code before those that
+ * gives the allocatables that it assigns their shapes. */
+void reallocate_on_host(Scheduler *scheduler, Op *construct);
+
 /* In each step `root` is a compute construct or a specialized routine. */
 
 /* Gives control of its own to each loop that can have it. Returns false after an error. */

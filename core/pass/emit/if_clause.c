@@ -4,6 +4,7 @@
 
 #include "core/dialect/acc/acc.h"
 #include "core/pass/emit/recast.h"
+#include "core/pass/emit/scalar.h"
 
 typedef struct Expansion {
     Context *context;
@@ -133,4 +134,28 @@ Op *expand_if_clause(Context *context, Arena *scratch, Op *op)
                 if (use->op->block == branch->block)
                     guard_distant_exit(&expansion, *entry, use);
     return branch;
+}
+
+void ask_for_device(Context *context, Op *construct)
+{
+    Builder builder = builder_before(context, construct);
+    Value *given = op_operand(construct, SLOT_if_cond);
+    Value *condition =
+        build_value(&builder, OP_ACCKILN_HAS_DEVICE, NO_VALUES, context->types[TYPE_I1]);
+    if (given)
+        condition = emit_binary(&builder, OP_ARITH_ANDI, condition, given);
+    op_set_operands(context, construct, SLOT_if_cond, VALUES(condition));
+}
+
+bool runs_only_with_device(const Op *op)
+{
+    for (const Op *around; (around = op_parent(op)); op = around) {
+        if (!op_is(around, OP_SCF_IF) || op->block->region != op_region(around, 0))
+            continue;
+        const Op *test = around->operands[0].value->def;
+        if (op_is(op_is(test, OP_ARITH_ANDI) ? test->operands[0].value->def : test,
+                  OP_ACCKILN_HAS_DEVICE))
+            return true;
+    }
+    return false;
 }

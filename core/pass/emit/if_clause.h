@@ -12,3 +12,9 @@ Op *expand_if_clause(Context *context, Arena *scratch, Op *op);
 
 /* The host's variable behind the result of a data clause; any other value is its own. */
 Value *host_variable(Value *value);
+
+/* Makes the construct's `if` clause, or a new one, ask for a device as well. */
+void ask_for_device(Context *context, Op *construct);
+
+/* Whether the op is in an scf.if that such a clause has become. */
+bool runs_only_with_device(const Op *op);
