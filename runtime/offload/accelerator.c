@@ -29,12 +29,15 @@ static Accelerator *record_of(Selection selection)
     return accelerators[kind][number];
 }
 
+_Thread_local bool acckiln_is_in_series;
+
 Accelerator *acckiln_accelerator(Site site, Selection selection)
 {
     if (is_on_host(selection))
         return NULL;
     Accelerator *accelerator = record_of(selection);
-    acckiln_device_doubt_current();
+    if (!acckiln_is_in_series)
+        acckiln_device_doubt_current();
     if (accelerator->device)
         return accelerator;
     pthread_mutex_lock(&accelerator->lock);

@@ -131,3 +131,7 @@ static inline DeviceQueue *queue_handle(const Queue *queue)
 {
     return queue ? queue->handle : NULL;
 }
+
+/* Whether this thread is among the launches of one construct, where none of the program's own code
+ * runs. See acckiln_begin_series. */
+extern _Thread_local bool acckiln_is_in_series;

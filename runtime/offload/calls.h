@@ -89,6 +89,10 @@ void acckiln_use_device(Directive *directive);
 /* `words` is room for the launch's shape and then the kernel's arguments, which the table lists. */
 void acckiln_launch(Directive *directive, Unit **unit, int64_t kernel, uint64_t *words,
                     const char *table, ...);
+/* Around the launches of one construct, and within its acckiln_enter and acckiln_exit. Only the end
+ * of the construct waits for them. */
+void acckiln_begin_series(Directive *directive);
+void acckiln_end_series(Directive *directive);
 
 /* After acckiln_enter or acckiln_use_device. Data that is not on the device keeps its address. */
 void *acckiln_device_address(const Clause *clause);

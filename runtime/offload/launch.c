@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "runtime/offload/output.h"
+#include "runtime/offload/present.h"
 #include "runtime/offload/tables.h"
 #include "runtime/offload/trace.h"
 #include "runtime/offload/unit.h"
@@ -32,6 +33,22 @@ static void release_globals(Directive *copies)
         acckiln_check(copies->site, acckiln_queue_wait(NULL, copies->queue->handle));
 }
 
+void acckiln_begin_series(Directive *directive)
+{
+    if (directive->accelerator && !directive->queue)
+        acckiln_is_in_series = true;
+}
+
+void acckiln_end_series(Directive *directive)
+{
+    if (!directive->accelerator || directive->queue)
+        return;
+    acckiln_is_in_series = false;
+    directive->has_launched = directive->must_finish = true;
+    if (!directive->first)
+        acckiln_finish(directive);
+}
+
 void acckiln_launch(Directive *directive, Unit **unit, int64_t kernel, uint64_t *words,
                     const char *table, ...)
 {
@@ -57,8 +74,10 @@ void acckiln_launch(Directive *directive, Unit **unit, int64_t kernel, uint64_t 
     uint64_t start = acckiln_trace_start();
     /* A construct that has data of its own waits once, when it has copied that out. */
     directive->has_launched = true;
-    directive->must_finish = directive->has_allocated && !prints && !start && !spaces.memory;
-    acckiln_check(site, (directive->must_finish ? acckiln_kernel_start : acckiln_kernel_launch)(
+    bool can_wait_later = !prints && !start && !spaces.memory;
+    directive->must_finish = directive->has_allocated && can_wait_later;
+    bool waits_later = directive->must_finish || (acckiln_is_in_series && can_wait_later);
+    acckiln_check(site, (waits_later ? acckiln_kernel_start : acckiln_kernel_launch)(
                             handle, queue_handle(directive->queue), &request, spaces.arguments));
     acckiln_workspaces_end(directive, spaces);
     if (start)

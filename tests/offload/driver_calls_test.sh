@@ -48,11 +48,22 @@ do round = 1, 2
   call next('reduction')
   !$acc parallel loop reduction(+:s)
   do i = 1, 100; s = s + x(i); end do
+  call next('masked_maxval')
+  !$acc kernels
+  s = maxval(abs(x), mask=y > 0)
+  !$acc end kernels
+  call next('two_nests')
+  !$acc kernels
+  x = 1
+  w = 2
+  !$acc end kernels
   call next('copies')
   !$acc parallel loop copy(w) copyin(p, p%a) copyout(p%b)
   do i = 1, 4; w(i) = p%a(i); p%b(i) = 1; end do
   call next('x_face')
   !$acc update self(u(1, 1:32, 1:32))
+  call next('strides')
+  !$acc update self(u(1, 1:32:2, 32:1:-3))
   call next('two_faces')
   !$acc update self(u(1:32, 1, 1:32), u(32, 1:32, 1:32))
   call next('upload_face')
@@ -104,8 +115,11 @@ awk '/^# /   { name = $2; names[++count] = name }
 diff - counts <<'END' || fail "these are the calls and the waits"
 launch 3 1
 reduction 4 1
+masked_maxval 6 1
+two_nests 5 1
 copies 9 1
 x_face 3 1
+strides 3 1
 two_faces 4 1
 upload_face 3 1
 face_of_rank_4 3 1

@@ -185,6 +185,11 @@ static bool lower_data_directive(Offload *offload, Builder builder, Op *op)
     }
     if (op_is(op, OP_ACC_KERNEL_ENVIRONMENT))
         lower_launch(offload, directive, op);
+    if (op_is(op, OP_ACC_DATA) && dict_get(op->extra, ACCKILN_SERIES)) {
+        Builder end = builder_after(offload->context, op);
+        emit_runtime_call(&builder, "acckiln_begin_series", VALUES(directive), NULL);
+        emit_runtime_call(&end, "acckiln_end_series", VALUES(directive), NULL);
+    }
     return true;
 }
 

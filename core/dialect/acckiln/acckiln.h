@@ -37,6 +37,9 @@ static inline bool is_kernel(const Op *op)
 /* The value of ACCKILN_STAGE, which may be any text; or nothing. */
 Str module_stage(const Op *module);
 
+/* On the acc.data that stands for a construct of several launches. Its end waits for them all. */
+#define ACCKILN_SERIES STR("acckiln.series")
+
 /* The functions of the device library that find a thread's and a gang's part of a workspace. */
 #define THREAD_COPY STR("acckiln_thread_copy")
 #define GANG_COPY STR("acckiln_gang_copy")

@@ -5,6 +5,7 @@
 #include "core/device/schedule/build.h"
 #include "core/device/schedule/split/split.h"
 #include "core/dialect/acc/acc.h"
+#include "core/dialect/acckiln/acckiln.h"
 #include "core/dialect/fir/types.h"
 #include "core/pass/emit/data_clause.h"
 #include "core/pass/emit/recast.h"
@@ -230,6 +231,7 @@ static void replace_with_data(Split *split)
     Op *construct = split->construct;
     Builder builder = builder_before(context, construct);
     Op *data = build_data_like(&builder, construct, (Values){split->held.items, split->held.count});
+    data->extra = dict_set(context, data->extra, ACCKILN_SERIES, attr_unit(context));
     Block *body = build_block(&builder, op_region(data, 0), NO_TYPES);
     move_block_contents(op_region(construct, 0)->first, body, NULL);
     for (uint32_t i = split->slots.count; i--;)
