@@ -214,6 +214,8 @@ contains
         field(i, :) = old(levels:1:-1) + i
       end block
       field(i, :) = field(i, size(field, 2):1:-1) + field(i, 1)
+      k = mod(i, levels)
+      field(i, 2:k + 1) = field(i, :k)
     end do
     !$acc parallel loop gang worker if(on_device)
     do i = 1, size(field, 1)

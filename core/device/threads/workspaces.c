@@ -20,7 +20,8 @@ enum {
     MOST_SIZE_OPS = 512,
     MOST_ELEMENT_BYTES = 1 << 30,
     MOST_DOUBTFUL_BYTES = 16 << 20,
-    MOST_GIVEN_GANGS = 4096, /* the heap needs room only for those that run at once */
+    MOST_WIDENED_BYTES = 8 << 10, /* a short section of a long array must not cost gangs */
+    MOST_GIVEN_GANGS = 4096,      /* the heap needs room only for those that run at once */
     ALIGNMENT = 16,
 };
 
@@ -43,7 +44,8 @@ typedef struct Planner {
     Map slots;
     Map on_host;
     Builder host;
-    bool has_guessed;
+    bool has_guessed, has_widened; /* for the size at hand */
+    bool is_trying;                /* whether a section's own extent can be found */
 } Planner;
 
 static bool keeps_slot(Analysis *analysis, const Use *use)
@@ -215,25 +217,17 @@ static Value *guess_loaded(Planner *planner, Op *load, bool builds, int *budget)
     return address && builds ? op_result(emit_again(planner, load, address), 0) : address;
 }
 
-static Value *guess_dimension(Planner *planner, const Value *value, bool builds, int *budget)
+/* The extent of a dimension, or with `is_bound` its lower bound. */
+static Value *find_dimension(Planner *planner, Value *box, int64_t at, bool is_bound, bool builds,
+                             int *budget)
 {
-    Op *op = value->def;
-    Value *box = guess_loaded(planner, op->operands[0].value->def, builds, budget);
-    return box && builds ? op_result(emit_again(planner, op, box), (uint32_t)(value - op->results))
-                         : box;
-}
-
-static Value *find_dimension(Planner *planner, const Value *value, bool builds, int *budget)
-{
-    const Op *op = value->def;
-    bool is_bound = value == op->results;
-    const Op *shape = shape_of(planner, op->operands[0].value, is_bound);
-    int64_t at;
-    if (value == op->results + 2 || !constant_int(op->operands[1].value, &at) || at < 0 ||
-        at >= MAX_RANK)
-        return NULL;
-    if (!shape)
-        return guess_dimension(planner, value, builds, budget);
+    const Op *shape = shape_of(planner, box, is_bound);
+    if (!shape) {
+        box = fir_is_box(box->type) ? guess_loaded(planner, box->def, builds, budget) : NULL;
+        return box && builds
+                   ? op_result(emit_box_dimension(&planner->host, box, (uint32_t)at), !is_bound)
+                   : box;
+    }
     at = op_is(shape, OP_FIR_SHAPE) ? at : 2 * at + 1;
     Value *extent = at < shape->operand_count
                         ? find_on_host(planner, shape->operands[at].value, builds, budget)
@@ -253,6 +247,46 @@ static Value *find_dimension(Planner *planner, const Value *value, bool builds, 
     return emit_select(host, is_empty, emit_index(host, 1), found);
 }
 
+/* A section whose extent the host cannot tell is at most as long as its array. */
+static Value *find_extent(Planner *planner, Value *box, int64_t at, bool builds, int *budget)
+{
+    const Op *section = storage_root(box)->def;
+    const Attr *triplets = op_is(section, OP_HLFIR_DESIGNATE) && !op_attr(section, SLOT_component)
+                               ? op_attr(section, SLOT_is_triplet)
+                               : NULL;
+    if (!triplets || planner->is_trying)
+        return find_dimension(planner, box, at, false, builds, budget);
+    planner->is_trying = true;
+    bool is_known = find_dimension(planner, box, at, false, false, &(int){MOST_SIZE_OPS});
+    planner->is_trying = false;
+    if (is_known)
+        return find_dimension(planner, box, at, false, builds, budget);
+
+    Value *array = section->operands[0].value;
+    const Type *type = fir_object_type(array->type);
+    planner->has_guessed = planner->has_widened = true;
+    for (uint32_t i = 0; i < triplets->int_count && i < type->int_count; i++) {
+        if (!triplets->ints[i] || at--)
+            continue;
+        if (type->ints[i] == DYNAMIC_SIZE)
+            return find_dimension(planner, array, i, false, builds, budget);
+        return builds ? emit_index(&planner->host, type->ints[i]) : array;
+    }
+    return NULL;
+}
+
+static Value *find_inquiry(Planner *planner, const Value *value, bool builds, int *budget)
+{
+    const Op *op = value->def;
+    Value *box = op->operands[0].value;
+    int64_t at;
+    if (value == op->results + 2 || !constant_int(op->operands[1].value, &at) || at < 0 ||
+        at >= MAX_RANK)
+        return NULL;
+    return value == op->results ? find_dimension(planner, box, at, true, builds, budget)
+                                : find_extent(planner, box, at, builds, budget);
+}
+
 /* With `builds`, the host's version of an integer. Without, only whether there is one. */
 static Value *find_on_host(Planner *planner, Value *value, bool builds, int *budget)
 {
@@ -268,7 +302,7 @@ static Value *find_on_host(Planner *planner, Value *value, bool builds, int *bud
                       : guess_loaded(planner, op, builds, budget);
     }
     if (op_is(op, OP_FIR_BOX_DIMS))
-        return find_dimension(planner, value, builds, budget);
+        return find_inquiry(planner, value, builds, budget);
     bool divides_safely = op_is(op, OP_ARITH_DIVSI) &&
                           constant_int(op->operands[1].value, &number) &&
                           (number > 0 || (number && value->type->kind == KIND_INDEX_TYPE));
@@ -312,14 +346,18 @@ static Value *find_bytes(Planner *planner, const Op *allocation)
     if (storage_bytes(element, MOST_ELEMENT_BYTES) > MOST_ELEMENT_BYTES ||
         fir_has_dynamic_size(element))
         return NULL;
-    planner->has_guessed = false;
+    planner->has_guessed = planner->has_widened = false;
     Values extents = values_of(planner->threads->scratch, op_all_operands(allocation));
     for (uint32_t i = 0; i < extents.count; i++)
         if (!find_on_host(planner, extents.items[i], false, &(int){MOST_SIZE_OPS}))
             return NULL;
     for (uint32_t i = 0; i < extents.count; i++)
         extents.items[i] = find_on_host(planner, extents.items[i], true, &(int){MOST_SIZE_OPS});
-    return emit_bytes(&planner->host, allocation, extents);
+    Builder *host = &planner->host;
+    Value *bytes = emit_bytes(host, allocation, extents);
+    return planner->has_widened ? emit_binary(host, OP_ARITH_MINUI, bytes,
+                                              emit_int(host, bytes->type, MOST_WIDENED_BYTES))
+                                : bytes;
 }
 
 /* Lifetimes */
@@ -396,8 +434,8 @@ Workspaces plan_workspaces(Memory *memory)
     if (!threads->launch || !has_few_gangs(threads->kernel))
         return found;
     Map empty = {.arena = threads->scratch};
-    Planner planner = {threads, empty, empty, builder_before(threads->context, threads->launch),
-                       false};
+    Planner planner = {threads, empty, empty,
+                       .host = builder_before(threads->context, threads->launch)};
     Uses arguments = op_operands(threads->launch, SLOT_args);
     for (uint32_t i = 0; i < arguments.count; i++)
         map_put(&planner.on_host, block_arg(op_region(threads->function, 0)->first, i),
