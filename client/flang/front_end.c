@@ -125,10 +125,13 @@ static void read_as_written(const Job *job, const char *text, Arena *arena, Orig
     source_start(&original->source, arena, is_fixed_form(job));
     read_original(original, &(TextOrigin){job->input, text, &job->search_path,
                                           length ? (unsigned)strtoul(length, NULL, 10) : 72});
-    const char *const *options = job->options.items;
-    for (size_t i = 0; i < job->options.count; i++)
-        if (has_prefix(options[i], "-D") && (options[i][2] || options[i + 1]))
-            define_macro(original, str_from(options[i][2] ? options[i] + 2 : options[i + 1]));
+    for (size_t i = 0; i < job->options.count; i++) {
+        const char *option = job->options.items[i];
+        if (i && strcmp(job->options.items[i - 1], "-D") == 0)
+            define_macro(original, str_from(option));
+        else if (has_prefix(option, "-D") && option[2])
+            define_macro(original, str_from(option + 2));
+    }
 }
 
 /* The repairs are tried on the text as it is written, which costs no run of flang. */

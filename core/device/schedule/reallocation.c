@@ -46,9 +46,9 @@ static Value *emit_result_extent(Expander *expander, Builder *builder, Value *ar
     for (int step = 0; step < MOST_OPERATIONS; step++) {
         const Op *op = array->def;
         const Value *shape = op_is(op, OP_HLFIR_ELEMENTAL) ? op_operand(op, SLOT_shape) : NULL;
-        if (fir_object_type(array->type)->ints[dimension] != DYNAMIC_SIZE) {
+        if (fir_object_type(array->type)->ints[dimension] != DYNAMIC_SIZE)
             break;
-        } else if (shape && op_is(shape->def, OP_HLFIR_SHAPE_OF)) {
+        if (shape && op_is(shape->def, OP_HLFIR_SHAPE_OF)) {
             array = shape->def->operands[0].value;
         } else if (op_is(op, OP_HLFIR_CSHIFT) || op_is(op, OP_HLFIR_EOSHIFT)) {
             array = op->operands[0].value;
