@@ -76,6 +76,7 @@ program lenient_data
   if (any(a /= 7)) error stop 'a stride of data that stays present'
   !$acc exit data copyout(a(2:8:3)) finalize
   if (apart .and. (any(a /= [7, 9, 7, 7, 0, 7, 7, 9]) .or. acc_is_present(a))) error stop 'finalize'
+  call only_read(a)
 
   !$acc enter data copyin(/sea/)
   !$acc enter data copyin(/sea/)
@@ -105,6 +106,13 @@ program lenient_data
   if (z /= 4 .or. sum(a) /= 510) error stop 'atomic'
   print '(a)', 'PASS'
 contains
+  subroutine only_read(given)
+    integer, intent(in) :: given(8)
+    !$acc data copy(given(::2))
+    if (.not. acc_is_present(given(:7))) error stop 'a stride of an argument that is only read'
+    !$acc end data
+  end subroutine
+
   subroutine strided_parts(shaped, missing)
     integer :: shaped(0:, :)
     integer, optional :: missing(:)

@@ -80,9 +80,9 @@ static void widen(Source *source, Statement *directive, const Triplet *triplet)
                 SPANS(first, last, first, last));
 }
 
-/* Only the runtime knows whether the data leaves the device. So an `exit data` of its own copies
- * the whole range back or not, and the host then puts back what it had between the section's
- * elements. A data construct leaves that directive a reference to drop. */
+/* The host may change the elements between before they come back, and only the runtime knows
+ * whether they do. So an `exit data` of its own copies the whole range or nothing, and the host
+ * then restores them. A data construct leaves that directive a reference to drop. */
 static void copy_back_section(Source *source, Statement *directive, TokenSpan range,
                               TokenSpan section)
 {
@@ -108,6 +108,22 @@ static void copy_back_section(Source *source, Statement *directive, TokenSpan ra
                  SPANS(section, range, section));
 }
 
+/* Whether the directive's procedure declares the array INTENT(IN), so that none may assign it. */
+static bool is_read_only(Source *source, Statement *directive, TokenSpan item)
+{
+    TokenSpan intent = new_tokens(source, "intent(in)", NULL);
+    for (Statement *at = directive;
+         at != &source->edge && (at->parent || at->kind != STATEMENT_END_OF_BODY); at = at->prev) {
+        if (at->parent || at->kind != STATEMENT_DECLARATION)
+            continue;
+        TokenSpan all = all_tokens(at), entities = declared_entities(at);
+        if (find(entities, item.begin->text) != entities.end)
+            return match(find(all, "intent"), intent) && find(all, "pointer") == all.end &&
+                   find(item, "%") == item.end;
+    }
+    return false;
+}
+
 /* A device copy is contiguous. The elements between go up too, so that they come back unchanged.
  * Returns whether the directive still has the item. */
 static bool take_whole_range(Source *source, Statement *directive, const SourceClause *clause,
@@ -120,8 +136,11 @@ static bool take_whole_range(Source *source, Statement *directive, const SourceC
         widen(source, directive, triplet);
     while (find_triplet(source, item, triplet));
     const char *other = NULL;
-    /* The host may have changed the elements between by the time they come back. */
-    if (strstr(clause->name, "copy") && !strstr(clause->name, "copyin") && !is_compute(directive)) {
+    bool comes_back =
+        strstr(clause->name, "copy") && !strstr(clause->name, "copyin") && !is_compute(directive);
+    if (comes_back && is_read_only(source, directive, item)) {
+        other = directive->kind == DIRECTIVE_MOVE ? "delete(@)" : "copyin(@)";
+    } else if (comes_back) {
         copy_back_section(source, directive, new_tokens(source, "@", &item), section);
         if (directive->kind == DIRECTIVE_MOVE) {
             remove_item(source, directive, clause, item);
