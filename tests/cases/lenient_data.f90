@@ -48,6 +48,15 @@ program lenient_data
   if (apart .and. any(a /= [1, 10, 1, 1, 11, 1, 1, 10])) error stop 'a stride in update'
   if (apart .and. (count(b == 11) /= 6 .or. b(4, 6) /= 11)) error stop 'two strides in update'
   call strided_parts(b(:, 2:))
+  b = 0
+  call strided_optional()
+  call strided_optional(b)
+  if (any(b(::2, :2) /= 7) .or. any(b(2::2, 3) /= 7) .or. sum(b) /= 42) error stop 'an optional with strides'
+  call strided_strings()
+  block
+    character(3) :: words(3, 5)
+    call strided_strings(words)
+  end block
   a = 5
   !$acc parallel loop copyout(a(2:9:2))
   do i = 2, 8, 2
@@ -130,7 +139,7 @@ contains
     shaped = 1; p = 1; pairs%first = 1; pairs%second = 1; pairs(2)%list = 1
     !$acc update self(shaped(1::2, 5:1:-2), p(1, :, ::2), pairs(::2)%second, pairs(2)%list(2::3))
     !$acc update self(none%list(::2)) if(associated(none))
-    !$acc update self(missing(1:5:2), p(2, 3:1:2, 0))
+    !$acc update self(missing(1:5:2), missing(::3), p(2, 3:1:2, 0))
     !$acc end data
     if (apart .and. (any(shaped(1::2, ::2) /= 0) .or. sum(shaped) /= 14 .or. any(p(1, :, ::2) /= 0) .or. &
                      sum(p) /= 21 .or. any(pairs%second /= [0, 1, 0, 1, 0]) .or. any(pairs%first /= 1) .or. &
@@ -138,8 +147,36 @@ contains
     deallocate (p)
   end subroutine
 
+  subroutine strided_strings(b)
+    character(*), optional :: b(:, :)
+    if (present(b)) b = 'old'
+    !$acc data copyin(b)
+    if (present(b)) b = 'new'
+    !$acc update self(b(::2, 2::3))
+    !$acc end data
+    if (.not. (apart .and. present(b))) return
+    if (any(b(::2, 2::3) /= 'old') .or. count(b == 'old') /= 4) error stop 'strides in an optional'
+  end subroutine
+
+  subroutine strided_optional(x)
+    integer, optional :: x(0:, :)
+    integer :: k
+    !$acc data copy(x(::2, 2:1:-1))
+    !$acc parallel loop copy(x(::2, 2:1:-1))
+    do k = 0, 2, 2
+      if (present(x)) x(k, :2) = 7
+    end do
+    !$acc end data
+    !$acc enter data copyin(x(1::2, 3))
+    !$acc serial present(x(1::2, 3))
+    if (present(x)) x(1::2, 3) = 7
+    !$acc end serial
+    !$acc exit data copyout(x(1::2, 3))
+  end subroutine
+
   subroutine leave(x, y, way)
     integer :: x(8), y(4, 6), way, turn
+    !$acc update self(b(::2, 1)) if_present ! this `b` is not optional
     turns: do turn = 1, 1
       !$acc data copyout(x)
       !$acc data copyout(y)

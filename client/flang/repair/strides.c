@@ -48,24 +48,38 @@ static void update_by_name(Source *source, Statement *directive, TokenSpan item)
     replace(source, directive, item, name, NULL);
 }
 
-/* No name can be given to a part of an absent argument, so each index gets an `update` of its own.
+/* flang gives no name to a part of an optional string, so each index gets an `update` of its own.
  * Any other stride of the item is found when the walk reaches that. */
 static void update_in_loop(Source *source, Statement *directive, const SourceClause *clause,
                            TokenSpan item, const Triplet *triplet)
 {
     const char *index = make_up_name(source, "index");
-    Statement *loop =
-        insert_after(source, directive,
-                     text_of(source, "block; integer(8) :: %s; do %s = @, @, @", index, index),
-                     SPANS(triplet->first, triplet->last, triplet->stride));
+    Statement *loop = insert_after(
+        source, directive,
+        text_of(source, "if (present(@)) then; block; integer(8) :: %s; do %s = @, @, @", index,
+                index),
+        SPANS(only(item.begin), triplet->first, triplet->last, triplet->stride));
     Statement *update = insert_after(
         source, loop, text_of(source, "!$acc update %s(@%s:%s@)", clause->name, index, index),
         SPANS({item.begin, triplet->whole.begin}, {triplet->whole.end, item.end}));
     FOR_EACH_ACC_CLAUSE (other, directive)
         if (!is_data_clause(directive, &other))
             append(source, update, " @", &other.whole);
-    insert_after(source, update, "end do; end block", NULL);
+    insert_after(source, update, "end do; end block; end if", NULL);
     remove_item(source, directive, clause, item);
+}
+
+/* An absent argument has no bounds to ask for, so variables take their place. */
+static void guard_bounds(Source *source, Statement *directive, TokenSpan item, Triplet *triplet)
+{
+    const char *ends = make_up_name(source, "ends");
+    wrap(source, directive,
+         text_of(source,
+                 "block; integer(8) :: %s(2); %s = 1; if (present(@)) %s = [integer(8) :: @, @]",
+                 ends, ends, ends),
+         SPANS(only(item.begin), triplet->first, triplet->last));
+    triplet->first = new_tokens(source, text_of(source, "%s(1)", ends), NULL);
+    triplet->last = new_tokens(source, text_of(source, "%s(2)", ends), NULL);
 }
 
 static void widen(Source *source, Statement *directive, const Triplet *triplet)
@@ -84,11 +98,13 @@ static void widen(Source *source, Statement *directive, const Triplet *triplet)
  * whether they do. So an `exit data` of its own copies the whole range or nothing, and the host
  * then restores them. A data construct leaves that directive a reference to drop. */
 static void copy_back_section(Source *source, Statement *directive, TokenSpan range,
-                              TokenSpan section)
+                              TokenSpan section, bool is_optional)
 {
     const char *old = make_up_name(source, "old"), *new = make_up_name(source, "new");
     SourceClause condition = find_clause(directive, "if");
     TokenSpan test = condition.name ? condition.list : new_tokens(source, ".true.", NULL);
+    if (is_optional)
+        test = new_tokens(source, "present(@) .and. (@)", SPANS(only(range.begin), test));
     bool is_data = directive->end != directive;
     if (is_data)
         insert_before(source, directive->end, "!$acc enter data create(@) if(@)",
@@ -127,21 +143,23 @@ static bool is_read_only(Source *source, Statement *directive, TokenSpan item)
 /* A device copy is contiguous. The elements between go up too, so that they come back unchanged.
  * Returns whether the directive still has the item. */
 static bool take_whole_range(Source *source, Statement *directive, const SourceClause *clause,
-                             TokenSpan item, Triplet *triplet)
+                             TokenSpan item, Triplet *triplet, bool is_optional)
 {
     report(source, item.begin->position,
            "warning: OpenACC allows no stride here; the clause takes the elements between too");
     TokenSpan section = new_tokens(source, "@", &item);
-    do
+    do {
+        if (is_optional)
+            guard_bounds(source, directive, item, triplet);
         widen(source, directive, triplet);
-    while (find_triplet(source, item, triplet));
+    } while (find_triplet(source, item, triplet));
     const char *other = NULL;
     bool comes_back =
         strstr(clause->name, "copy") && !strstr(clause->name, "copyin") && !is_compute(directive);
     if (comes_back && is_read_only(source, directive, item)) {
         other = directive->kind == DIRECTIVE_MOVE ? "delete(@)" : "copyin(@)";
     } else if (comes_back) {
-        copy_back_section(source, directive, new_tokens(source, "@", &item), section);
+        copy_back_section(source, directive, new_tokens(source, "@", &item), section, is_optional);
         if (directive->kind == DIRECTIVE_MOVE) {
             remove_item(source, directive, clause, item);
             return false;
@@ -173,13 +191,38 @@ static void test_condition_first(Source *source, Statement *update)
     remove_clause(source, update, &condition);
 }
 
+/* `optionals` are the names that some procedure declares so, and only flang knows which is meant.
+ * Returns whether the directive is still needed for the item. */
+static bool repair_item(Source *source, Statement *directive, const SourceClause *clause,
+                        TokenSpan item, const Map *optionals)
+{
+    Triplet triplet;
+    if (!find_triplet(source, item, &triplet))
+        return true;
+    bool is_update = strcmp(directive->keyword, "update") == 0, is_optional = false;
+    if (map_str_get(optionals, str_from(item.begin->text))) {
+        source->needs_symbols = true;
+        if (!source->symbols)
+            return true;
+        /* flang has not been asked about the directive that `update_in_loop` makes. */
+        const char *symbol = find_symbol(source, directive, item.begin->text);
+        is_optional = *symbol ? has_attribute(symbol, "OPTIONAL") : is_update;
+    }
+    if (!is_update)
+        return take_whole_range(source, directive, clause, item, &triplet, is_optional);
+    if (is_optional)
+        update_in_loop(source, directive, clause, item, &triplet);
+    else
+        update_by_name(source, directive, item);
+    return !is_optional;
+}
+
 static void repair_strides_of(Source *source, bool updates)
 {
     Map optionals = {.arena = source->arena};
     FOR_EACH_STATEMENT (directive, source) {
         bool is_update = strcmp(directive->keyword, "update") == 0, is_needed = false;
-        if (updates)
-            note_optionals(&optionals, directive);
+        note_optionals(&optionals, directive);
         if (!is_executable_directive(directive) || is_update != updates)
             continue;
         if (is_update)
@@ -188,19 +231,8 @@ static void repair_strides_of(Source *source, bool updates)
         FOR_EACH_ACC_CLAUSE (clause, directive) {
             if (!is_data_clause(directive, &clause) && !is_private_clause(&clause))
                 continue;
-            FOR_EACH_PART (item, clause.items) {
-                Triplet triplet;
-                bool has_stride = find_triplet(source, item, &triplet);
-                if (has_stride && is_update &&
-                    map_str_get(&optionals, str_from(item.begin->text))) {
-                    update_in_loop(source, directive, &clause, item, &triplet);
-                    continue;
-                }
-                if (has_stride && is_update)
-                    update_by_name(source, directive, item);
-                is_needed |= !has_stride || is_update ||
-                             take_whole_range(source, directive, &clause, item, &triplet);
-            }
+            FOR_EACH_PART (item, clause.items)
+                is_needed |= repair_item(source, directive, &clause, item, &optionals);
         }
         if (!is_needed && source->edits != edits)
             remove_statement(source, directive);
