@@ -72,6 +72,12 @@ inner_loops() {
     acckiln-kernels --target=compute_90 kernels.mlir -o kernels.ptx
     "$(cuda-tool ptxas)" --verbose --compile-only --gpu-name sm_90 kernels.ptx -o kernels.o 2>usage
     [ "$(grep -oE 'Used [0-9]+' usage | awk '$2 <= 32' | wc -l)" -eq 9 ] || { cat usage && return 1; }
+
+    flang-22 -fc1 -fopenacc -emit-hlfir "$here/occupancy.f90" -o module.mlir
+    outline module.mlir 2>remarks
+    acckiln-kernels --target=compute_90 kernels.mlir -o kernels.ptx
+    "$(cuda-tool ptxas)" --verbose --gpu-name sm_90 kernels.ptx -o kernels.o 2>usage
+    [ "$(grep -oE 'Used [0-9]+' usage | awk '$2 <= 32' | wc -l)" -eq 2 ] || { cat usage && return 1; }
 }
 
 bundle() {
