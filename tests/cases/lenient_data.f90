@@ -52,6 +52,15 @@ program lenient_data
   call strided_optional()
   call strided_optional(b)
   if (any(b(::2, :2) /= 7) .or. any(b(2::2, 3) /= 7) .or. sum(b) /= 42) error stop 'an optional with strides'
+  b = 0
+  i = 1
+  !$acc data copy(b(i:i + 2:2*i, i + 1), a(::i + 1)) if(i == 1)
+  !$acc serial present(b(1:3, 2))
+  b(1:3:2, 2) = 7
+  !$acc end serial
+  i = 2
+  !$acc end data
+  if (any(b(::2, 2) /= 7) .or. sum(b) /= 14) error stop 'subscripts that change in the construct'
   call strided_strings()
   block
     character(3) :: words(3, 5)

@@ -94,6 +94,47 @@ static void widen(Source *source, Statement *directive, const Triplet *triplet)
                 SPANS(first, last, first, last));
 }
 
+/* Whether the clause acts on the item. */
+static TokenSpan test_of(Source *source, Statement *directive, TokenSpan item, bool is_optional)
+{
+    SourceClause condition = find_clause(directive, "if");
+    TokenSpan test = condition.name ? condition.list : new_tokens(source, ".true.", NULL);
+    return is_optional ? new_tokens(source, "present(@) .and. (@)", SPANS(only(item.begin), test))
+                       : test;
+}
+
+/* Puts a variable for the expression, which gets its value before the construct if `test` holds. */
+static void hold(Source *source, Statement *directive, TokenSpan expression, const char *type,
+                 const char *otherwise, TokenSpan test)
+{
+    const char *name = make_up_name(source, "held");
+    wrap(source, directive,
+         text_of(source, "block; %s :: %s; %s = %s; if (@) %s = @", type, name, name, otherwise,
+                 name),
+         SPANS(test, expression));
+    replace(source, directive, expression, name, NULL);
+}
+
+/* The end of a data construct must see the condition and the subscripts that its start saw. */
+static void hold_operands(Source *source, Statement *data, TokenSpan item, bool is_optional)
+{
+    SourceClause condition = find_clause(data, "if");
+    if (condition.name)
+        hold(source, data, condition.list, "logical", ".false.",
+             new_tokens(source, ".true.", NULL));
+    TokenSpan test = test_of(source, data, item, is_optional);
+    for (Token *open = item.begin; open != item.end; open = past(open)) {
+        FOR_EACH_PART (subscript, inside(open)) {
+            for (Token *begin = subscript.begin, *end = NULL; end != subscript.end;
+                 begin = end->next) {
+                end = find((TokenSpan){begin, subscript.end}, ":");
+                if (begin != end && !literal_value((TokenSpan){begin, end}))
+                    hold(source, data, (TokenSpan){begin, end}, "integer(8)", "1", test);
+            }
+        }
+    }
+}
+
 /* The host may change the elements between before they come back, and only the runtime knows
  * whether they do. So an `exit data` of its own copies the whole range or nothing, and the host
  * then restores them. A data construct leaves that directive a reference to drop. */
@@ -101,10 +142,7 @@ static void copy_back_section(Source *source, Statement *directive, TokenSpan ra
                               TokenSpan section, bool is_optional)
 {
     const char *old = make_up_name(source, "old"), *new = make_up_name(source, "new");
-    SourceClause condition = find_clause(directive, "if");
-    TokenSpan test = condition.name ? condition.list : new_tokens(source, ".true.", NULL);
-    if (is_optional)
-        test = new_tokens(source, "present(@) .and. (@)", SPANS(only(range.begin), test));
+    TokenSpan test = test_of(source, directive, range, is_optional);
     bool is_data = directive->end != directive;
     if (is_data)
         insert_before(source, directive->end, "!$acc enter data create(@) if(@)",
@@ -147,6 +185,12 @@ static bool take_whole_range(Source *source, Statement *directive, const SourceC
 {
     report(source, item.begin->position,
            "warning: OpenACC allows no stride here; the clause takes the elements between too");
+    bool comes_back =
+        strstr(clause->name, "copy") && !strstr(clause->name, "copyin") && !is_compute(directive);
+    if (comes_back && directive->end != directive) {
+        hold_operands(source, directive, item, is_optional);
+        find_triplet(source, item, triplet);
+    }
     TokenSpan section = new_tokens(source, "@", &item);
     do {
         if (is_optional)
@@ -154,8 +198,6 @@ static bool take_whole_range(Source *source, Statement *directive, const SourceC
         widen(source, directive, triplet);
     } while (find_triplet(source, item, triplet));
     const char *other = NULL;
-    bool comes_back =
-        strstr(clause->name, "copy") && !strstr(clause->name, "copyin") && !is_compute(directive);
     if (comes_back && is_read_only(source, directive, item)) {
         other = directive->kind == DIRECTIVE_MOVE ? "delete(@)" : "copyin(@)";
     } else if (comes_back) {
