@@ -172,6 +172,8 @@ typedef struct LaunchGrid {
 
 /* What a launch with this request gets. */
 LaunchGrid acckiln_kernel_grid(const DeviceKernel *kernel, const LaunchRequest *request);
+/* The same, for a launch in which it will use the heap. */
+LaunchGrid acckiln_allocating_grid(const DeviceKernel *kernel, const LaunchRequest *request);
 
 /* Each argument is in the first bytes of its 8, and is read before the call returns. */
 bool acckiln_kernel_launch(DeviceKernel *kernel, DeviceQueue *queue, const LaunchRequest *request,

@@ -82,6 +82,13 @@ LaunchGrid acckiln_kernel_grid(const DeviceKernel *kernel, const LaunchRequest *
     return grid;
 }
 
+LaunchGrid acckiln_allocating_grid(const DeviceKernel *kernel, const LaunchRequest *request)
+{
+    DeviceKernel allocating = *kernel;
+    allocating.info.uses_heap = true;
+    return acckiln_kernel_grid(&allocating, request);
+}
+
 static bool start(DeviceKernel *kernel, DeviceQueue *queue, const LaunchRequest *request,
                   const uint64_t *arguments)
 {

@@ -31,6 +31,15 @@ static size_t lay_out(const char *signature, const LaunchGrid *grid, uint64_t *a
     return total < SIZE_MAX ? (size_t)total : SIZE_MAX;
 }
 
+/* An array whose copies have no bytes is on the heap instead. */
+static bool needs_heap(const char *signature, const uint64_t *arguments)
+{
+    for (size_t i = 0; signature[i]; i++)
+        if (is_workspace(signature[i]) && !arguments[i + 1])
+            return true;
+    return false;
+}
+
 /* Gangs that do not run at once would only take room. */
 static LaunchGrid one_wave(const DeviceKernel *kernel, LaunchRequest request)
 {
@@ -52,7 +61,8 @@ LaunchBuffers acckiln_workspaces_begin(const Directive *directive, const DeviceK
 
     Device *device = directive->accelerator->device;
     size_t room = acckiln_device_properties(device)->memory / SHARE_OF_MEMORY;
-    LaunchGrid grid = one_wave(kernel, *request);
+    LaunchGrid grid = needs_heap(signature, arguments) ? acckiln_allocating_grid(kernel, request)
+                                                       : one_wave(kernel, *request);
     for (;; grid.gangs[0] /= 2) {
         bool is_least = request->gangs[0] > 0 || grid.gangs[0] == 1;
         size = lay_out(signature, &grid, spaces.copy, NULL);

@@ -178,6 +178,19 @@ contains
       if (mod(i, 3) > 0) call reverse(x(i, :), l)
       if (x(i, 1) > 1000) call reverse(x(i, :), k)
     end do
+    ! Nor to one that all these threads have no room for; and one that is large is seldom needed.
+    k = 4000000
+    !$acc parallel loop gang vector num_gangs(1000) copy(x) if(on_device)
+    do i = 1, size(x, 1)
+      if (x(i, 1) > 1000) call reverse(x(i, :), k)
+      if (i == 2) then
+        block
+          integer :: large(k/100)
+          large = x(i, 1)
+          x(i, 1) = mod(sum(large), 97)
+        end block
+      end if
+    end do
     !$acc parallel loop gang worker num_workers(3) copy(x) if(on_device)
     do i = 1, size(x, 1)
       if (mod(i, 5) > 0) x(i, 1) = rotated(x(i, :), l)

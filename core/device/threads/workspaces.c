@@ -19,18 +19,20 @@
 enum {
     MOST_SIZE_OPS = 512,
     MOST_ELEMENT_BYTES = 1 << 30,
-    MOST_DOUBTFUL_BYTES = 16 << 20,
-    MOST_WIDENED_BYTES = 8 << 10, /* a short section of a long array must not cost gangs */
-    MOST_GIVEN_GANGS = 4096,      /* the heap needs room only for those that run at once */
+    MOST_GUESSED_BYTES = 16 << 20,
+    MOST_CONDITIONAL_BYTES = 16 << 10,   /* for a thread */
+    MOST_DOUBTFUL_WORKSPACE = 256 << 20, /* under `num_gangs` */
+    MOST_WIDENED_BYTES = 8 << 10,        /* a short section of a long array must not cost gangs */
+    MOST_GIVEN_GANGS = 4096,             /* the heap needs room only for those that run at once */
     ALIGNMENT = 16,
 };
 
 typedef struct Workspace {
     const Storage *storage;
     OpList frees;
-    VEC(Use *) uses; /* before a broadcast came between */
-    Value *bytes;    /* of one copy, on the host */
-    bool is_guessed; /* see emit_sane_bytes */
+    VEC(Use *) uses;  /* before a broadcast came between */
+    Value *bytes;     /* of one copy, on the host */
+    bool may_not_fit; /* the kernel then turns to the heap */
 } Workspace;
 
 /* What is done to a stack slot, under any of its names. */
@@ -355,6 +357,7 @@ static Value *find_bytes(Planner *planner, const Op *allocation)
         extents.items[i] = find_on_host(planner, extents.items[i], true, &(int){MOST_SIZE_OPS});
     Builder *host = &planner->host;
     Value *bytes = emit_bytes(host, allocation, extents);
+    bytes = emit_binary(host, OP_ARITH_MAXUI, bytes, emit_int(host, bytes->type, ALIGNMENT));
     return planner->has_widened ? emit_binary(host, OP_ARITH_MINUI, bytes,
                                               emit_int(host, bytes->type, MOST_WIDENED_BYTES))
                                 : bytes;
@@ -387,6 +390,11 @@ static void find_frees(Planner *planner, Value *address, int depth, OpList *free
     }
 }
 
+static bool is_shared_copy(const Storage *storage)
+{
+    return storage->pool->is_shared && storage->owner->group > GROUP_THREAD;
+}
+
 static bool is_conditional(const Op *op, const Op *function)
 {
     while ((op = op_parent(op)) != function)
@@ -395,14 +403,32 @@ static bool is_conditional(const Op *op, const Op *function)
     return false;
 }
 
-/* A guess may be nonsense, and so may the size of a variable under a condition when that is false.
- * One that is too large becomes 0, and a thread that comes to the variable turns to the heap. */
-static Value *emit_sane_bytes(Builder *builder, Value *bytes)
+/* What one copy of an array may have whose size is in doubt, or that may never be used. */
+static int64_t most_doubtful_bytes(const Threads *threads, const Storage *storage,
+                                   bool may_be_unused)
 {
-    Value *is_sane = emit_compare(builder, ARITH_CMPI_PREDICATE_ULE, bytes,
-                                  emit_int(builder, bytes->type, MOST_DOUBTFUL_BYTES));
-    bytes = emit_binary(builder, OP_ARITH_MAXUI, bytes, emit_int(builder, bytes->type, ALIGNMENT));
-    return emit_select(builder, is_sane, bytes, emit_int(builder, bytes->type, 0));
+    const Kernel *kernel = threads->kernel;
+    bool is_shared = is_shared_copy(storage);
+    int64_t most = !may_be_unused ? MOST_GUESSED_BYTES
+                                  : MOST_CONDITIONAL_BYTES * (is_shared ? INTERLEAVED : 1);
+    if (kernel->gangs[0] == GANGS_ANY)
+        return most;
+    /* The runtime cannot make room by taking fewer gangs. */
+    int64_t room = MOST_DOUBTFUL_WORKSPACE / (is_shared ? copy_count(threads, storage)
+                                              : kernel_has_fixed_block(kernel)
+                                                  ? kernel->workers * kernel->lanes
+                                                  : MOST_THREADS);
+    for (int i = 0; i < GANG_DIMENSIONS; i++)
+        room /= kernel->gangs[i] == GANGS_ANY ? 1 : kernel->gangs[i];
+    return room < most ? room : most;
+}
+
+/* A size above `most` becomes 0, which tells the runtime that the array will be on the heap. */
+static Value *emit_modest_bytes(Builder *builder, Value *bytes, int64_t most)
+{
+    Value *is_modest = emit_compare(builder, ARITH_CMPI_PREDICATE_ULE, bytes,
+                                    emit_int(builder, bytes->type, most));
+    return emit_select(builder, is_modest, bytes, emit_int(builder, bytes->type, 0));
 }
 
 /* Whether the op's memory is dead by the time that its thread or gang comes to the op again. */
@@ -446,12 +472,15 @@ Workspaces plan_workspaces(Memory *memory)
             !is_scoped(&planner, storage->op, &workspace.frees) ||
             !(workspace.bytes = find_bytes(&planner, storage->op)))
             continue;
+        /* The size of a variable under a condition may be nonsense when that is false. */
         const Attr *name = op_attr(storage->op, SLOT_uniq_name);
-        workspace.is_guessed =
-            planner.has_guessed || (storage->op->operand_count && name && name->str.size &&
-                                    is_conditional(storage->op, threads->function));
-        if (workspace.is_guessed)
-            workspace.bytes = emit_sane_bytes(&planner.host, workspace.bytes);
+        bool may_be_unused = name && name->str.size && storage->op->operand_count &&
+                             is_conditional(storage->op, threads->function);
+        workspace.may_not_fit = planner.has_guessed || may_be_unused;
+        if (workspace.may_not_fit)
+            workspace.bytes =
+                emit_modest_bytes(&planner.host, workspace.bytes,
+                                  most_doubtful_bytes(threads, storage, may_be_unused));
         FOR_EACH_USE (use, op_result(storage->op, 0))
             VEC_PUSH(threads->scratch, &workspace.uses, use);
         VEC_PUSH(threads->scratch, &found,
@@ -499,7 +528,7 @@ static void use_workspace(Threads *threads, ValueList *arguments, const Workspac
     Builder host = builder_before(context, threads->launch);
     /* Each thread works it out, so LLVM sees that it is in global memory. */
     Builder builder = builder_at_start(context, op_region(threads->function, 0)->first, op);
-    bool is_shared = storage->pool->is_shared && storage->owner->group > GROUP_THREAD;
+    bool is_shared = is_shared_copy(storage);
     Value *count = emit_int(&host, word, is_shared ? copy_count(threads, storage) : 1);
 
     Str name = variable_name(context, op_result(op, 0));
@@ -517,7 +546,7 @@ static void use_workspace(Threads *threads, ValueList *arguments, const Workspac
                            emit_int(&builder, word, copy_count(threads, storage)));
         address = emit_worker_part(threads, &builder, address, size);
     }
-    if (workspace->is_guessed) {
+    if (workspace->may_not_fit) {
         address = emit_fitting(threads, op, address, size);
         builder = builder_before(context, op);
     }
@@ -525,7 +554,7 @@ static void use_workspace(Threads *threads, ValueList *arguments, const Workspac
     value_replace_uses(op_result(op, 0), address);
     /* A group's first thread may have chosen for all, and then the broadcast is needed. */
     VEC_FOR_EACH (use, &workspace->uses)
-        if ((*use)->op->block && !workspace->is_guessed)
+        if ((*use)->op->block && !workspace->may_not_fit)
             use_set(*use, address);
     op_erase(op);
     VEC_FOR_EACH (release, &workspace->frees)
