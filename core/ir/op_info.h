@@ -1,5 +1,5 @@
 /* What the op tables (core/dialect/X/X.ops) become: opgen writes the arrays declared here, and the
- * enums of tables.gen.h. docs/architecture.md describes the tables' language. */
+ * enums of tables.gen.h. docs/op-tables.md describes the tables' language. */
 #pragma once
 
 #include "core/ir/attr.h"

@@ -1,4 +1,4 @@
-/* Turns the op tables into C at build time. docs/architecture.md describes their language. */
+/* Turns the op tables into C at build time. docs/op-tables.md describes their language. */
 #pragma once
 
 #include <stdio.h>
