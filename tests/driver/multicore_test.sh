@@ -126,6 +126,7 @@ program both
     !$acc kernels
     none = a
     !$acc end kernels
+    if (size(none) /= size(a)) error stop
   end if
   !$acc data copyout(a)
   !$acc kernels
@@ -149,15 +150,14 @@ export ACC_NUM_CORES=2 ACCKILN_TRACE=1
 passes ./both
 ! grep 'on the cores' out || fail "ran on the cores"
 passes env ACC_DEVICE_TYPE=multicore ./both
-says 'both.f90:10: launch on the cores, gangs 2x1x1'
+says 'both.f90:11: launch on the cores, gangs 2x1x1'
 says 'double.f90:[34]: launch on the cores, gangs 2x1x1'
-fails env ACC_DEVICE_TYPE=multicore ./both misfit
-grep -q "both.f90:6): 'none' is not allocated with the size" out || fail "$(cat out)"
+passes env ACC_DEVICE_TYPE=multicore ./both misfit
 is_silent acckiln-flang -c --offload-arch=multicore double.f90
 is_silent acckiln-flang --offload-arch=emu,multicore both.f90 double.o -o both
 passes ./both
 says 'warning: .*double.f90 has directives'
-says 'both.f90:10: launch on the cores'
+says 'both.f90:11: launch on the cores'
 
 unset ACCKILN_TRACE
 fails acckiln-flang -static --offload-arch=multicore double.o

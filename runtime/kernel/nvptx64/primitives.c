@@ -93,7 +93,10 @@ void acckiln_unlock(void)
     __asm__ volatile("st.release.gpu.b32 [%0], 0;" : : "l"(acckiln_lock_word) : "memory");
 }
 
+/* By its name in LLVM, since the linter is older than the builtin. */
+float approximate_reciprocal(float number) __asm__("llvm.nvvm.rcp.approx.ftz.f");
+
 float acckiln_rough_reciprocal(float number)
 {
-    return __nvvm_rcp_approx_ftz_f(number);
+    return approximate_reciprocal(number);
 }
