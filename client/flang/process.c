@@ -63,9 +63,14 @@ void process_become(const Words *command)
     die("cannot run %s: %s", command->items[0], strerror(errno));
 }
 
+/* flang's driver may have been stopped while it started this process. Then the owner of the scratch
+ * folder is the parent, unless that has ended too, and has removed the folder first. */
 void process_follow_parent(void)
 {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
+    const char *scratch = getenv("TMPDIR");
+    if (scratch && is_scratch_path(scratch) && access(scratch, F_OK) != 0)
+        _exit(EXIT_FAILURE);
 }
 
 /* Returns 0 in the child. */
@@ -188,6 +193,7 @@ int process_call_in_scratch(ChildWork *work, void *user)
         return work(user);
     }
     setenv("TMPDIR", scratch, true);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
 
     pid_t child = fork_follower();
     if (child == 0) {
