@@ -85,7 +85,7 @@ void expose_lane_copies(Analysis *analysis, Op *kernel);
 /* inline.c. `launches` is as in ThreadedModule. */
 void inline_automatic_arrays(Context *context, Arena *scratch, Op *module, const Map *launches);
 
-/* workspaces.c. The host's variable whose device copy this argument of a launch leads to, or NULL.
+/* host_sizes.c. The host's variable whose device copy this argument of a launch leads to, or NULL.
  */
 Value *mapped_variable(Value *argument);
 
