@@ -90,11 +90,14 @@ static bool needs_rest(const Clause *clause, const Mapping *part)
 
 bool acckiln_take_parts(Directive *directive, Clause *clause, Presence presence)
 {
-    bool is_covered = acckiln_is_covered(directive->accelerator, &clause->section);
-    if (!is_covered && !(clause->flags & (CLAUSE_TAKES_PART | CLAUSE_POINTER_ONLY)))
-        return false;
-    if (!is_covered && !(clause->flags & (CLAUSE_IS_PART | CLAUSE_IS_ADDED)))
+    bool may_take_part = clause->flags & (CLAUSE_TAKES_PART | CLAUSE_POINTER_ONLY);
+    bool is_on_whole = !(clause->flags & (CLAUSE_IS_PART | CLAUSE_IS_ADDED));
+    if ((!may_take_part || is_on_whole) &&
+        !acckiln_is_covered(directive->accelerator, &clause->section)) {
+        if (!may_take_part)
+            return false;
         clause->flags |= CLAUSE_LACKS_REST;
+    }
     if (presence.is_alone && !needs_rest(clause, presence.mapping)) {
         take_part(clause, presence.mapping);
         return true;
