@@ -6,13 +6,22 @@ target_link_libraries(acckiln_flang_support PUBLIC acckiln_base)
 target_compile_definitions(acckiln_flang_support PUBLIC ACCKILN_FLANG="${ACCKILN_FLANG}"
                            ACCKILN_FLANG_INCLUDE="${ACCKILN_FLANG_INCLUDE}")
 
-pkg_check_modules(REMOTE REQUIRED IMPORTED_TARGET libcurl>=7.87 libcjson nettle libzstd)
-add_executable(acckiln-remote remote/absent.c remote/connection.c remote/history.c remote/inputs.c
-               remote/job.c remote/main.c remote/outputs.c remote/own_tools.c remote/verdict.c)
-target_link_libraries(acckiln-remote PRIVATE acckiln_flang_support acckiln_build_identity
-                                             acckiln_toolchain PkgConfig::REMOTE)
-target_link_options(acckiln-remote PRIVATE LINKER:--as-needed)
-set_target_properties(acckiln-remote PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${support})
+pkg_check_modules(RELAY REQUIRED IMPORTED_TARGET libcurl>=7.87)
+add_executable(acckiln-relay relay/main.c relay/message.c relay/transfer.c)
+target_link_libraries(acckiln-relay PRIVATE PkgConfig::RELAY)
+
+pkg_check_modules(REMOTE REQUIRED IMPORTED_TARGET libcjson nettle libzstd)
+add_executable(acckiln-remote relay/message.c remote/absent.c remote/connection.c remote/history.c
+               remote/inputs.c remote/job.c remote/main.c remote/outputs.c remote/own_tools.c
+               remote/relay.c remote/verdict.c)
+target_link_libraries(acckiln-remote PRIVATE acckiln_build_identity PkgConfig::REMOTE)
+add_dependencies(acckiln-remote acckiln-relay)
+
+foreach(program acckiln-relay acckiln-remote)
+    target_link_libraries(${program} PRIVATE acckiln_flang_support acckiln_toolchain)
+    target_link_options(${program} PRIVATE LINKER:--as-needed)
+    set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${support})
+endforeach()
 
 file(GLOB repairs CONFIGURE_DEPENDS repair/*.c)
 add_executable(acckiln-flang back_end.c dependencies.c front_end.c job.c lone_stage.c main.c
@@ -29,5 +38,5 @@ configure_file(shared.cfg ${support}/shared.cfg COPYONLY)
 file(CREATE_LINK ../../bin/acckiln-flang ${support}/flang SYMBOLIC)
 
 install(TARGETS acckiln-flang DESTINATION bin)
-install(TARGETS acckiln-remote DESTINATION ${ACCKILN_SUPPORT_DIR})
+install(TARGETS acckiln-relay acckiln-remote DESTINATION ${ACCKILN_SUPPORT_DIR})
 install(FILES acckiln-flang.cfg shared.cfg ${support}/flang DESTINATION ${ACCKILN_SUPPORT_DIR})

@@ -1,7 +1,6 @@
 #include "client/flang/memo.h"
 
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -44,11 +43,8 @@ const char *memo_path(const char *name)
  */
 const char *memo_get(const char *name, const char *stamp)
 {
-    char memo[PATH_MAX] = "";
-    const char *start = format("%s=", stamp);
-    return readlink(memo_path(name), memo, sizeof memo - 1) > 0 && has_prefix(memo, start)
-               ? format("%s", memo + strlen(start))
-               : NULL;
+    const char *memo = link_text(memo_path(name)), *start = format("%s=", stamp);
+    return has_prefix(memo, start) ? memo + strlen(start) : NULL;
 }
 
 void memo_set(const char *name, const char *stamp, const char *text)

@@ -246,6 +246,22 @@ const char *make_quoted(const char *path)
     return quoted;
 }
 
+const char *file_stamp(const char *path)
+{
+    struct stat file;
+    if (stat(path, &file) != 0)
+        return "";
+    return format("%ju:%jd:%jd.%ld", (uintmax_t)file.st_ino, (intmax_t)file.st_size,
+                  (intmax_t)file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
+}
+
+const char *link_text(const char *path)
+{
+    char text[PATH_MAX];
+    ssize_t size = readlink(path, text, sizeof text);
+    return size > 0 ? format("%.*s", (int)size, text) : "";
+}
+
 bool is_same_file(const char *a, const char *b)
 {
     struct stat first, second;

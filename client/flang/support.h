@@ -68,6 +68,12 @@ const char *without_dots(const char *path);
 /* Writes `path` so that Make reads it as one name. */
 const char *make_quoted(const char *path);
 
+/* Text that changes when the file does. Empty if there is no such file. */
+const char *file_stamp(const char *path);
+
+/* Empty if the path is not a symbolic link. */
+const char *link_text(const char *path);
+
 /* False also if either does not exist. */
 bool is_same_file(const char *a, const char *b);
 

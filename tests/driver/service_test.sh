@@ -41,13 +41,15 @@ says 'warning: cannot use the service.*compiling locally'
 succeeds acckiln-flang -c kernels.f90
 says 'warning: cannot use the service.*compiling locally'
 
-# Nor does the end of the program that talks to it fail a build.
+# Nor does the end of a program that talks to it fail a build.
 mkdir -p broken/bin broken/lib
 cp "$build/bin/acckiln-flang" "$build/bin/acckiln-opt" broken/bin
 cp -RP "$build/lib/acckiln" broken/lib
-rm broken/lib/acckiln/acckiln-remote
-succeeds broken/bin/acckiln-flang $unknown -c kernels.f90
-says 'cannot run .*acckiln-remote'
+for program in acckiln-relay acckiln-remote; do
+    rm broken/lib/acckiln/$program
+    succeeds broken/bin/acckiln-flang $unknown -c kernels.f90
+    says "cannot .*$program"
+done
 
 # A server without flang's driver is asked for no file, and does the passes.
 mkdir -p bare/bin

@@ -1,26 +1,18 @@
 /* acckiln-remote against scripted replies, for the faults that a real server does not make on
  * request. */
-#include <arpa/inet.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <sysexits.h>
 #include <time.h>
 #include <unistd.h>
 #include <zstd.h>
 
-#include "core/base/build_identity.h"
 #include "storage/digest.h"
-#include "tests/storage/support.h"
+#include "tests/remote/scripted.h"
 
-#define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define IR "module attributes {llvm.ident = \"Some flang version 22.1.8\"} {}\n"
 #define BARE_HEAD(status) "HTTP/1.1 " #status " X\r\nConnection: close\r\n"
-#define OUR_BUILD "(ours)" /* replaced as a reply is sent */
 #define HEAD(status) BARE_HEAD(status) "X-Build: " OUR_BUILD "\r\n"
 #define OTHER_HEAD(status) BARE_HEAD(status) "X-Build: 0123\r\n"
 #define EMPTY(status) HEAD(status) "\r\n"
@@ -28,91 +20,24 @@
 #define NO_REPLY ""
 #define CUT_SHORT HEAD(200) "X-Cache: HIT\r\nContent-Length: 99\r\n\r\nthe start of a long result"
 
-enum {
-    MAX_REQUESTS = 8,
-    MAX_REQUEST_SIZE = 4096,
-};
-
-typedef struct Run {
-    int status;
-    const char *output, *messages;
-    const char *requests[MAX_REQUESTS]; /* their lines and headers */
-    Str upload;                         /* the last body */
-} Run;
-
-static int listen_on_loopback(void)
-{
-    int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof address;
-    CHECK(bind(listener, (struct sockaddr *)&address, size) == 0 && listen(listener, 1) == 0);
-    CHECK(getsockname(listener, (struct sockaddr *)&address, &size) == 0);
-    setenv("ACCKILN_URL", text_of("http://127.0.0.1:%d/", ntohs(address.sin_port)), 1);
-    return listener;
-}
-
-static pid_t start_remote(const char *const *arguments)
-{
-    write_file("in", STR(IR));
-    setenv("XDG_CACHE_HOME", getcwd(test_alloc(PATH_MAX), PATH_MAX), 1);
-    pid_t child = fork();
-    if (child != 0)
-        return child;
-    const char *words[8] = {REMOTE_PROGRAM};
-    for (size_t i = 0; arguments[i]; i++)
-        words[i + 1] = arguments[i];
-    if (freopen("in", "r", stdin) && freopen("out", "w+", stdout) && freopen("log", "w", stderr))
-        execv(REMOTE_PROGRAM, (char **)words);
-    _exit(EX_OSERR);
-}
-
-static const char *answer(int listener, const char *reply, Str *upload)
-{
-    int connection = accept(listener, NULL, NULL);
-    char *head = test_alloc(MAX_REQUEST_SIZE);
-    for (size_t size = 0; !strstr(head, "\r\n\r\n"); size++)
-        CHECK(size + 1 < MAX_REQUEST_SIZE && read(connection, head + size, 1) == 1);
-    const char *length = strstr(head, "Content-Length:");
-    if (length) {
-        size_t size = strtoul(strchr(length, ':') + 1, NULL, 10);
-        char *body = test_alloc(size);
-        CHECK_EQUAL(recv(connection, body, size, MSG_WAITALL), size);
-        *upload = (Str){body, size};
-    }
-    const char *mark = strstr(reply, OUR_BUILD);
-    if (mark)
-        reply = text_of("%.*s%s%s", (int)(mark - reply), reply, build_identity,
-                        mark + strlen(OUR_BUILD));
-    CHECK_EQUAL(write(connection, reply, strlen(reply)), strlen(reply));
-    close(connection);
-    return head;
-}
-
 /* Closes the listener, so that a request past the last reply is refused. */
 static Run run_with(int listener, const char *const *arguments, const char *const *replies)
 {
     Run result = {0};
     pid_t child = start_remote(arguments);
-    for (size_t i = 0; replies[i]; i++)
-        result.requests[i] = answer(listener, replies[i], &result.upload);
+    for (size_t i = 0; replies[i]; i++) {
+        int connection = accept(listener, NULL, NULL);
+        result.requests[i] = take_request(connection, &result.upload);
+        send_reply(connection, replies[i]);
+        close(connection);
+    }
     close(listener);
-    CHECK(waitpid(child, &result.status, 0) == child && WIFEXITED(result.status));
-    result.status = WEXITSTATUS(result.status);
-    result.output = read_file("out").data;
-    result.messages = read_file("log").data;
-    return result;
+    return finish_remote(child, result);
 }
 
 static Run run(const char *const *arguments, const char *const *replies)
 {
     return run_with(listen_on_loopback(), arguments, replies);
-}
-
-static void check_success(Run result, const char *output, const char *messages)
-{
-    CHECK_CONTAINS(text_of("<%s>", result.messages), text_of("<%s>", messages));
-    CHECK_CONTAINS(text_of("<%s>", result.output), text_of("<%s>", output));
-    CHECK_EQUAL(result.status, 0);
 }
 
 static void a_miss_is_posted_to_the_address_of_the_lookup(void)

@@ -22,7 +22,7 @@ static Words existing_paths(const Connection *connection)
 {
     Words paths = {0};
     if (connection->status == 200) {
-        FOR_EACH_RECORD (absent, blob_str(connection->body), RECORD_ABSENT)
+        FOR_EACH_RECORD (absent, connection->body, RECORD_ABSENT)
             add_if_here(&paths, absent.name);
     } else if (connection->status == 422) {
         cJSON *problem = parse_reply(connection);

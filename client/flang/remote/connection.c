@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <sys/param.h>
 #include <sysexits.h>
 #include <time.h>
@@ -9,6 +10,7 @@
 #include <zstd.h>
 
 #include "client/flang/memo.h"
+#include "client/flang/remote/relay.h"
 #include "core/base/build_identity.h"
 #include "storage/digest.h"
 #include "toolchain/json_fields.h"
@@ -17,7 +19,6 @@
 #define SILENT "silent" /* the kind of outage that keeps a client waiting */
 
 enum {
-    CONNECT_TIMEOUT_MS = 2000,
     /* A server that has just answered the lookup is alive, and its job may queue and run long. */
     LOOK_UP_SILENCE_SECONDS = 30,
     COMPILE_SILENCE_SECONDS = 600,
@@ -57,31 +58,68 @@ static void note_outage(bool is_silent)
     memo_set(outage_name(), "at", format("%ld %s", time(NULL), is_silent ? SILENT : "down"));
 }
 
-static size_t collect(const char *bytes, size_t size, size_t count, void *body)
+/* A token read from a file often keeps its line end, which must not reach the header. */
+static Str read_token(const char *token)
 {
-    return blob_append(body, (Str){bytes, size * count}) ? size * count : 0;
+    static const char blanks[] = " \t\r\n";
+    token = str_after_byte_order_mark(str_from(token)).data;
+    token += strspn(token, blanks);
+    size_t size = strcspn(token, blanks);
+    if (token[size + strspn(token + size, blanks)])
+        _exit(give_up("ACCKILN_TOKEN must be one word"));
+    return (Str){token, size};
 }
 
-static void perform(Connection *connection, struct curl_slist *headers, long silence_seconds)
+static void add_header(Blob **request, const char *name, const char *value)
 {
-    CURL *curl = connection->curl;
-    connection->body->size = 0;
-    connection->error[0] = '\0';
-    connection->status = 0;
-    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, silence_seconds);
-    connection->result = curl_easy_perform(curl);
-    if (connection->result == CURLE_OK)
-        curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &connection->status);
+    bundle_add_named(request, RELAY_HEADER, str_from(name), str_from(value));
+}
+
+static Blob *new_request(const Connection *connection, long silence_seconds)
+{
+    Blob *request = blob_new(1024);
+    bundle_add(&request, RELAY_URL, str_from(connection->url));
+    for (char **parameter = connection->parameters; *parameter; parameter++) {
+        const char *equals = strchr(*parameter, '=');
+        if (!equals)
+            die("'%s' is not of the form NAME=VALUE", *parameter);
+        bundle_add_named(&request, RELAY_PARAMETER, str_between(*parameter, equals),
+                         str_from(equals + 1));
+    }
+    if (variable("ACCKILN_TOKEN"))
+        bundle_add(&request, RELAY_TOKEN, read_token(variable("ACCKILN_TOKEN")));
+    add_header(&request, "Accept", connection->wants_json ? "application/json" : "*/*");
+    message_add_number(&request, RELAY_SILENCE, silence_seconds);
+    return request;
+}
+
+/* Takes over the reply. */
+static void set_reply(Connection *connection, Blob *reply)
+{
+    if (!reply)
+        die("out of memory");
+    blob_release(connection->reply);
+    connection->reply = reply;
+    connection->status = message_number(blob_str(reply), RELAY_STATUS);
+    connection->body = bundle_find(blob_str(reply), RELAY_BODY);
+}
+
+/* Takes over the request. */
+static void perform(Connection *connection, Blob *request)
+{
+    if (!request)
+        die("out of memory");
+    set_reply(connection, relay_exchange(blob_str(request)));
+    blob_release(request);
 }
 
 const char *reply_header(const Connection *connection, const char *name)
 {
-    struct curl_header *header;
-    return !connection->status ||
-                   curl_easy_header(connection->curl, name, 0, CURLH_HEADER, -1, &header)
-               ? NULL
-               : header->value;
+    FOR_EACH_RECORD (header, blob_str(connection->reply), RELAY_HEADER)
+        if (header.name.size == strlen(name) &&
+            strncasecmp(header.name.data, name, header.name.size) == 0)
+            return format("%.*s", STR_ARGS(header.value));
+    return NULL;
 }
 
 bool is_from_our_build(const Connection *connection)
@@ -92,7 +130,7 @@ bool is_from_our_build(const Connection *connection)
 
 cJSON *parse_reply(const Connection *connection)
 {
-    return cJSON_ParseWithLength(connection->body->data, connection->body->size);
+    return cJSON_ParseWithLength(connection->body.data, connection->body.size);
 }
 
 static void post(Connection *connection, Str body)
@@ -102,32 +140,22 @@ static void post(Connection *connection, Str body)
     if (!packed ||
         ZSTD_isError(size = ZSTD_compress(packed, size, body.data, body.size, COMPRESSION_LEVEL)))
         die("out of memory");
-    curl_easy_setopt(connection->curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)size);
-    curl_easy_setopt(connection->curl, CURLOPT_POSTFIELDS, packed);
-    perform(connection, connection->post_headers, COMPILE_SILENCE_SECONDS);
+    Blob *request = new_request(connection, COMPILE_SILENCE_SECONDS);
+    add_header(&request, "Content-Type", "text/plain");
+    add_header(&request, "Content-Encoding", "zstd");
+    bundle_add(&request, RELAY_BODY, (Str){packed, size});
     free(packed);
+    perform(connection, request);
 }
 
-/* What a restart or a busy moment causes. A time-out has already taken too long. */
+/* What a restart or a busy moment causes. */
 static bool may_pass(const Connection *connection)
 {
-    switch (connection->result) {
-    case CURLE_OK:
-        if (connection->takes_refusal && is_from_our_build(connection))
-            return false;
-        return connection->status == 429 || connection->status == 502 || connection->status == 503;
-    case CURLE_COULDNT_CONNECT:
-    case CURLE_GOT_NOTHING:
-    case CURLE_HTTP2:
-    case CURLE_HTTP2_STREAM:
-    case CURLE_PARTIAL_FILE:
-    case CURLE_RECV_ERROR:
-    case CURLE_SEND_ERROR:
-    case CURLE_SSL_CONNECT_ERROR:
-        return true;
-    default:
+    if (!connection->status)
+        return message_number(blob_str(connection->reply), RELAY_MAY_PASS);
+    if (connection->takes_refusal && is_from_our_build(connection))
         return false;
-    }
+    return connection->status == 429 || connection->status == 502 || connection->status == 503;
 }
 
 /* A balancer with no server behind it answers for them. */
@@ -140,8 +168,7 @@ bool is_outage(const Connection *connection)
 /* Adds up to half, so that the compilers of one `make -j` do not all come back together. */
 static void wait_to_retry(const Connection *connection, long delay_ms)
 {
-    curl_off_t asked = 0;
-    curl_easy_getinfo(connection->curl, CURLINFO_RETRY_AFTER, &asked);
+    long asked = message_number(blob_str(connection->reply), RELAY_RETRY_AFTER);
     if (asked > 0)
         delay_ms = 1000 * MIN(asked, LONGEST_RETRY_AFTER_SECONDS);
     usleep((useconds_t)(1000 * delay_ms) + arc4random_uniform((uint32_t)(500 * delay_ms)));
@@ -149,10 +176,8 @@ static void wait_to_retry(const Connection *connection, long delay_ms)
 
 static void try_once(Connection *connection, Str body, long look_up_seconds)
 {
-    if (look_up_seconds) {
-        curl_easy_setopt(connection->curl, CURLOPT_HTTPGET, 1L);
-        perform(connection, connection->look_up_headers, look_up_seconds);
-    }
+    if (look_up_seconds)
+        perform(connection, new_request(connection, look_up_seconds));
     if (!look_up_seconds || (connection->status == 404 && is_from_our_build(connection)))
         post(connection, body);
 }
@@ -163,10 +188,10 @@ static void request(Connection *connection, Str body, bool looks_up)
 {
     Outage outage = looks_up ? recall_outage() : (Outage){0};
     if (outage.is_silent && outage.age < REST_SECONDS) {
-        connection->status = 0;
-        connection->result = CURLE_OPERATION_TIMEDOUT;
-        snprintf(connection->error, sizeof connection->error, "it did not answer %ld s ago",
-                 outage.age);
+        Blob *reply = blob_new(0);
+        bundle_add(&reply, RELAY_ERROR,
+                   str_from(format("it did not answer %ld s ago", outage.age)));
+        set_reply(connection, reply);
         return;
     }
     long silence = !looks_up         ? 0
@@ -186,84 +211,16 @@ static void request(Connection *connection, Str body, bool looks_up)
         unlink(memo_path(outage_name()));
 }
 
-static void add_header(struct curl_slist **headers, const char *line)
-{
-    *headers = curl_slist_append(*headers, line);
-    if (!*headers)
-        die("out of memory");
-}
-
-/* A token read from a file often keeps its line end, which must not reach the header. */
-static void set_token(CURL *curl, const char *token)
-{
-    static const char blanks[] = " \t\r\n";
-    token = str_after_byte_order_mark(str_from(token)).data;
-    token += strspn(token, blanks);
-    size_t size = strcspn(token, blanks);
-    if (token[size + strspn(token + size, blanks)])
-        _exit(give_up("ACCKILN_TOKEN must be one word"));
-    curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
-    curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, format("%.*s", (int)size, token));
-}
-
-static void open_connection(Connection *connection)
-{
-    CURL *curl = connection->curl = curl_easy_init();
-    if (!curl || !(connection->body = blob_new(CURL_MAX_WRITE_SIZE)))
-        _exit(give_up("libcurl does not start"));
-    curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
-    curl_easy_setopt(curl, CURLOPT_USERAGENT, "acckiln-flang/" ACCKILN_VERSION);
-    curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "zstd, gzip");
-    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, connection->error);
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_TIMEOUT_MS);
-    /* Or libcurl would wait, past that limit, for the thread that resolves the name. */
-    curl_easy_setopt(curl, CURLOPT_QUICK_EXIT, 1L);
-    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
-    curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, (long)CURL_MAX_READ_SIZE);
-    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, collect);
-    curl_easy_setopt(curl, CURLOPT_WRITEDATA, connection->body);
-
-    const char *token = variable("ACCKILN_TOKEN"), *authorities = variable("ACCKILN_CA_FILE");
-    if (token)
-        set_token(curl, token);
-    if (authorities)
-        curl_easy_setopt(curl, CURLOPT_CAINFO, authorities);
-
-    const char *accept = connection->wants_json ? "Accept: application/json" : "Accept: */*";
-    add_header(&connection->look_up_headers, accept);
-    add_header(&connection->post_headers, accept);
-    add_header(&connection->post_headers, "Content-Type: text/plain");
-    add_header(&connection->post_headers, "Content-Encoding: zstd");
-}
-
 /* A POST names the digest too, so that a load balancer sends it where the lookup went. */
-static const char *request_url(const Connection *connection, Str subject)
+void connection_ask(Connection *connection, Str subject)
 {
     const char *base = variable("ACCKILN_URL");
     size_t size = strlen(base);
     while (size && base[size - 1] == '/')
         size--;
     Digest digest = digest_of(subject);
-    const char *url =
+    connection->url =
         format("%.*s/v1/compile?sha256=%s", (int)size, base, digest_text(&digest).text);
-    for (char **parameter = connection->parameters; *parameter; parameter++) {
-        const char *equals = strchr(*parameter, '=');
-        if (!equals)
-            die("'%s' is not of the form NAME=VALUE", *parameter);
-        char *value = curl_easy_escape(connection->curl, equals + 1, 0);
-        if (!value)
-            die("out of memory");
-        url = format("%s&%.*s=%s", url, (int)(equals - *parameter), *parameter, value);
-        curl_free(value);
-    }
-    return url;
-}
-
-void connection_ask(Connection *connection, Str subject)
-{
-    if (!connection->curl)
-        open_connection(connection);
-    curl_easy_setopt(connection->curl, CURLOPT_URL, request_url(connection, subject));
     request(connection, subject, true);
 }
 
@@ -274,10 +231,7 @@ void connection_post(Connection *connection, Str body)
 
 void connection_close(Connection *connection)
 {
-    curl_easy_cleanup(connection->curl);
-    curl_slist_free_all(connection->look_up_headers);
-    curl_slist_free_all(connection->post_headers);
-    blob_release(connection->body);
+    blob_release(connection->reply);
 }
 
 const char *reply_summary(const Connection *connection)
@@ -294,7 +248,7 @@ const char *reply_fault(const Connection *connection)
 {
     long status = connection->status;
     if (!status)
-        return connection->error[0] ? connection->error : curl_easy_strerror(connection->result);
+        return format("%.*s", STR_ARGS(bundle_find(blob_str(connection->reply), RELAY_ERROR)));
     /* Any other status may be a proxy's. */
     if (status != 200 && status != 400 && status != 404 && status != 422)
         return reply_summary(connection);

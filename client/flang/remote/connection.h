@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cjson/cJSON.h>
-#include <curl/curl.h>
 
 #include "client/flang/support.h"
 #include "storage/blob.h"
@@ -16,12 +15,10 @@ typedef struct Connection {
 
     /* Of the last request. `status` is 0 if no reply came. */
     long status;
-    Blob *body;
+    Str body;
 
-    CURL *curl;
-    CURLcode result;
-    char error[CURL_ERROR_SIZE];
-    struct curl_slist *look_up_headers, *post_headers;
+    const char *url;
+    Blob *reply; /* of the relay */
 } Connection;
 
 /* Looks up the result for `subject` by its digest. If that misses, posts `subject`. */

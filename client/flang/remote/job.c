@@ -220,7 +220,7 @@ static int64_t replay_messages(const SourceJob *job, Str result)
 
 static int take_result(const SourceJob *job)
 {
-    Str result = blob_str(job->connection->body), release = bundle_find(result, RECORD_IMAGES_FOR);
+    Str result = job->connection->body, release = bundle_find(result, RECORD_IMAGES_FOR);
     const char *fault =
         release.data ? other_tools(job->connection, format("%.*s", STR_ARGS(release))) : NULL;
     if (fault) {

@@ -10,8 +10,8 @@
  * The service's answer stands in for a local compilation, so it counts only if this machine would
  * have given the same one. The reply's headers tell, and that costs no request.
  *
- * This is a program of its own because libcurl takes 5 ms to load, which compilations without the
- * service should not pay. */
+ * This is a program of its own so that no fault in it fails a build, and so that compilations
+ * without the service load none of its libraries. */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,7 +37,7 @@ static int conclude(const Connection *connection, Str ir, bool wants_remarks)
         return give_up(fault);
     bool is_result = connection->status == 200;
     if (is_result && !connection->wants_json)
-        return write_result(blob_str(connection->body));
+        return write_result(connection->body);
 
     cJSON *reply = parse_reply(connection);
     const cJSON *diagnostics = json_field(reply, "diagnostics");

@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "client/flang/memo.h"
@@ -68,11 +67,9 @@ const char *own_ptxas_release(void)
 {
     Locations tools;
     locate_parts(&(ToolchainOptions){.support = ""}, &tools);
-    struct stat file;
-    if (!*tools.paths[PART_LIBDEVICE] || stat(tools.paths[PART_PTXAS], &file) != 0)
+    const char *stamp = file_stamp(tools.paths[PART_PTXAS]);
+    if (!*tools.paths[PART_LIBDEVICE] || !*stamp)
         return "";
-    const char *stamp = format("%ju:%jd:%jd.%ld", (uintmax_t)file.st_ino, (intmax_t)file.st_size,
-                               (intmax_t)file.st_ctim.tv_sec, file.st_ctim.tv_nsec);
     const char *release = memo_get("ptxas-release", stamp);
     if (release)
         return release;
