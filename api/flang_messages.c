@@ -28,14 +28,6 @@ static bool skip(Str *text, const char *prefix)
     return true;
 }
 
-static Str take_line(Str *text)
-{
-    const char *end = memchr(text->data, '\n', text->size);
-    Str line = end ? str_between(text->data, end) : *text;
-    *text = str_between(line.data + line.size + (end != NULL), text->data + text->size);
-    return line;
-}
-
 static bool take_number(Str *text, uint32_t *number)
 {
     size_t digits = 0;
@@ -128,7 +120,8 @@ void flang_messages_read(cJSON *diagnostics, Str messages, const QuotedSource *s
                                  .line = 1,
                                  .column = 1,
                                  .source_line = STR("")};
-        if (read_line(take_line(&messages), &diagnostic) && !is_heading(diagnostic.message)) {
+        if (read_line(str_take_until(&messages, '\n'), &diagnostic) &&
+            !is_heading(diagnostic.message)) {
             json_append_diagnostic(diagnostics, &diagnostic);
             count++;
         }
@@ -146,7 +139,7 @@ void flang_messages_quote(cJSON *diagnostics, const QuotedSource *source)
         Str rest = source->text, line = STR("");
         uint32_t number = json_number_field(item, "line");
         for (; number && rest.size; number--, walked++)
-            line = take_line(&rest);
+            line = str_take_until(&rest, '\n');
         line.size -= line.size && line.data[line.size - 1] == '\r';
         uint32_t column = json_number_field(item, "column");
         if (number || column > MAX_TEXT)

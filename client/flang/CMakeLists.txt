@@ -26,7 +26,7 @@ endforeach()
 file(GLOB repairs CONFIGURE_DEPENDS repair/*.c)
 add_executable(acckiln-flang back_end.c dependencies.c front_end.c job.c lone_stage.c main.c
                nvfortran_flags.c object.c offload_options.c plan.c process.c response_file.c
-               sentinel.c stages.c type_aliases.c whole.c ${repairs})
+               sentinel.c source_files.c stages.c type_aliases.c whole.c ${repairs})
 # It takes only names, flags and formats from the toolchain, and loads none of its libraries.
 target_link_libraries(acckiln-flang PRIVATE acckiln_flang_support acckiln_toolchain)
 target_link_options(acckiln-flang PRIVATE LINKER:--as-needed)

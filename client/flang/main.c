@@ -68,9 +68,16 @@ static Words plain_command(const Job *job, bool with_openacc)
 
 static int compile_job(const Job *job)
 {
+    SourceFiles files = {0};
+    if (job_is_fortran(job))
+        source_files_read(&files, job);
+    bool is_legible = source_files_are_legible(&files);
     /* Preprocessing and checking keep the directives, and have nothing to specialize. */
     bool with_openacc = wants_openacc() && job_is_fortran(job) &&
-                        (!job->action || is_lone_stage(STAGE_IR) || may_use_openacc(job));
+                        (!job->action || is_lone_stage(STAGE_IR) || may_use_openacc(job, &files));
+    source_files_free(&files);
+    if (!is_legible)
+        return EXIT_FAILURE;
     if (with_openacc && job->action)
         return is_in_source_job() ? run_front_stage(job) : compile_in_stages(job);
     if (with_openacc && is_front_end_job(job))

@@ -65,3 +65,17 @@ void suggestion_offer(Suggestion *suggestion, const char *candidate)
         suggestion->distance = distance;
     }
 }
+
+bool str_is_utf16(Str text)
+{
+    return str_starts_with(text, STR("\xFF\xFE")) || str_starts_with(text, STR("\xFE\xFF")) ||
+           (text.size > 3 && !text.data[0] != !text.data[1] && !text.data[2] != !text.data[3]);
+}
+
+Str str_take_until(Str *text, char end)
+{
+    const char *found = memchr(text->data, end, text->size);
+    Str part = found ? str_between(text->data, found) : *text;
+    *text = str_between(part.data + part.size + (found != NULL), text->data + text->size);
+    return part;
+}

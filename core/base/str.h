@@ -74,6 +74,12 @@ static inline Str str_after_byte_order_mark(Str text)
     return size ? (Str){text.data + size, text.size - size} : text;
 }
 
+/* By its byte order mark, or by a NUL in each of its first two characters. */
+bool str_is_utf16(Str text);
+
+/* Takes what comes before the first `end`, or all, and drops that `end`. */
+Str str_take_until(Str *text, char end);
+
 /* Orders by bytes, as strcmp does. */
 int str_compare(Str a, Str b);
 

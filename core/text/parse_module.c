@@ -30,9 +30,7 @@ static void refuse_other_formats(Parser *parser)
     const char *problem = NULL;
     if (str_starts_with(source, STR("ML\xEFR")))
         problem = "this is MLIR bytecode; get text with 'fir-opt-22 FILE' or 'mlir-opt-22 FILE'";
-    else if (str_starts_with(source, STR("\xFF\xFE")) || str_starts_with(source, STR("\xFE\xFF")) ||
-             (source.size > 3 && (!source.data[0] != !source.data[1]) &&
-              (!source.data[2] != !source.data[3])))
+    else if (str_is_utf16(source))
         problem = "this text is UTF-16; save it as UTF-8";
     else if (str_starts_with(source, STR("\x1F\x8B")) ||
              str_starts_with(source, STR("\x28\xB5\x2F\xFD")))

@@ -141,14 +141,6 @@ static void scan_statement(Inputs *inputs, Str text, bool is_module)
     }
 }
 
-static Str take_until(Str *text, char end)
-{
-    const char *found = memchr(text->data, end, text->size);
-    Str part = found ? str_between(text->data, found) : *text;
-    *text = str_between(part.data + part.size + (found != NULL), text->data + text->size);
-    return part;
-}
-
 bool is_module_file(const char *path)
 {
     return strcmp(with_suffix(path, ".mod"), path) == 0;
@@ -164,13 +156,13 @@ static void scan(Inputs *inputs, const JobInput *file)
     if (!is_module && inputs->needs_modules && has_word(text, "compiler_options"))
         inputs_refuse(inputs, LOCAL_OPTIONS, file->path);
     while (text.size) {
-        Str line = str_trim(take_until(&text, '\n')), name;
+        Str line = str_trim(str_take_until(&text, '\n')), name;
         Inclusion inclusion = is_module ? INCLUDES_NOTHING : read_include_line(line, &name);
         inputs->has_hidden_name |= inclusion == INCLUDES_UNKNOWN;
         if (inclusion == INCLUDES_NAME)
             take_included(inputs, file->path, name);
         do
-            scan_statement(inputs, take_until(&line, ';'), is_module);
+            scan_statement(inputs, str_take_until(&line, ';'), is_module);
         while (line.size && !is_module);
     }
 }
@@ -180,8 +172,8 @@ static void take_macro_value(Inputs *inputs, const char *includer, Str definitio
 {
     for (const char *quotes = "\"\"''<>"; *quotes; quotes += 2) {
         Str rest = definition;
-        take_until(&rest, quotes[0]);
-        Str name = take_until(&rest, quotes[1]);
+        str_take_until(&rest, quotes[0]);
+        Str name = str_take_until(&rest, quotes[1]);
         if (name.size && !str_starts_with(name, STR("/")))
             take_included(inputs, includer, name);
     }
@@ -193,7 +185,7 @@ static void take_macro_values(Inputs *inputs)
         take_macro_value(inputs, inputs->source, str_from(inputs->macros.items[i]));
     for (size_t i = 0; i < inputs->scanned; i++) {
         for (Str text = blob_str(inputs->files[i].contents); text.size;) {
-            Str line = take_until(&text, '\n');
+            Str line = str_take_until(&text, '\n');
             if (consume_word(&line, "#define"))
                 take_macro_value(inputs, inputs->files[i].path, line);
         }
