@@ -17,3 +17,9 @@ succeeds env ACCKILN_TOKEN=reader acckiln-flang -c s.f90
 says '403.*compiling locally'
 is_silent env ACCKILN_TOKEN=secret acckiln-flang -c s.f90
 is_silent env ACCKILN_TOKEN=reader acckiln-flang -c s.f90
+
+# The relay that one build has started serves the next, after the first one's folder is gone.
+cp certificate.pem copy.pem && mkdir gone
+(cd gone && ACCKILN_CA_FILE=../copy.pem ACCKILN_URL=http://${url#*//} acckiln-flang -c ../s.f90 2>log)
+rm -r gone
+is_silent env ACCKILN_CA_FILE=copy.pem ACCKILN_TOKEN=reader acckiln-flang -c s.f90

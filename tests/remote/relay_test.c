@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <sys/wait.h>
@@ -15,6 +16,9 @@
 #include "tests/remote/scripted.h"
 
 #define SOCKETS "acckiln/relay-*"
+/* HTTP/2 has such names. */
+#define HIT                                                                                        \
+    "HTTP/1.1 200 X\r\nx-build: " OUR_BUILD "\r\nx-cache: HIT\r\nContent-Length: 2\r\n\r\nok"
 
 typedef struct Compilation {
     pid_t process;
@@ -31,11 +35,9 @@ static Compilation start(int listener, int connection)
     return (Compilation){process, connection, take_request(connection, &(Str){0})};
 }
 
-/* HTTP/2 has such names. */
 static void hit(Compilation compilation)
 {
-    send_reply(compilation.connection, "HTTP/1.1 200 X\r\nx-build: " OUR_BUILD
-                                       "\r\nx-cache: HIT\r\nContent-Length: 2\r\n\r\nok");
+    send_reply(compilation.connection, HIT);
     check_success(finish_remote(compilation.process, (Run){0}), "ok", "");
 }
 
@@ -148,6 +150,44 @@ static void a_relay_that_is_killed_or_stopped_is_replaced(void)
     }
 }
 
+static void so_is_one_that_the_compilation_has_started(void)
+{
+    int listener = listen_on_loopback();
+    Compilation compilation = start(listener, -1);
+    kill(relay_of(compilation), SIGKILL);
+    compilation.connection = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
+    CHECK_CONTAINS(take_request(compilation.connection, &(Str){0}), compilation.request);
+    hit(compilation);
+    for (int status; wait(&status) > 0;)
+        CHECK(status == 0 || WTERMSIG(status) == SIGKILL);
+}
+
+/* More compilations wait at once than one relay could have files for. */
+static void a_builds_limits_bind_no_other_and_fail_none(void)
+{
+    int listener = listen_on_loopback();
+    Compilation first = start(listener, -1);
+    int holder = hold_relay();
+    hit(first);
+
+    struct rlimit usual;
+    CHECK(getrlimit(RLIMIT_NOFILE, &usual) == 0);
+    CHECK(setrlimit(RLIMIT_NOFILE, &(struct rlimit){48, usual.rlim_max}) == 0);
+    Compilation limited[20];
+    for (size_t i = 0; i < COUNT_OF(limited); i++)
+        limited[i] = start(listener, -1);
+    CHECK(setrlimit(RLIMIT_NOFILE, &usual) == 0);
+    for (size_t i = 0; i < COUNT_OF(limited); i++)
+        send_reply(limited[i].connection, HIT);
+    for (size_t i = 0; i < COUNT_OF(limited); i++) {
+        int status;
+        CHECK(waitpid(limited[i].process, &status, 0) > 0 && status == 0);
+        close(limited[i].connection);
+    }
+    close(holder);
+    check_relays_end();
+}
+
 /* That is how the service learns to cancel the job. */
 static void the_connection_of_a_killed_compilation_is_closed(void)
 {
@@ -170,6 +210,8 @@ int main(int argc, char **argv)
         TEST(compilations_share_a_connection_but_no_token),
         TEST(the_relay_holds_nothing_of_the_build),
         TEST(a_relay_that_is_killed_or_stopped_is_replaced),
+        TEST(so_is_one_that_the_compilation_has_started),
+        TEST(a_builds_limits_bind_no_other_and_fail_none),
         TEST(the_connection_of_a_killed_compilation_is_closed),
     };
     prctl(PR_SET_CHILD_SUBREAPER, 1);

@@ -1,6 +1,6 @@
 /* acckiln-relay makes the HTTP requests of one user's compilations, and ends soon after the last:
  *
- *     acckiln-relay PATH <SOCKET >LISTENER
+ *     acckiln-relay PATH [AUTHORITIES] <SOCKET >LISTENER
  *
  * It serves the client that started it on SOCKET, and later ones that connect to LISTENER, which is
  * bound to PATH. So a build pays once, and not for each file, for loading libcurl (5 ms), reading
@@ -11,6 +11,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -21,7 +22,8 @@
 
 enum {
     IDLE_MS = 2000,
-    MAX_CLIENTS = 128, /* each takes four of the usual 1,024 descriptors, and a lookup some more */
+    MAX_CLIENTS = 128,
+    DESCRIPTORS_PER_CLIENT = 8, /* four for good, and some more while a name is looked up */
 };
 
 typedef struct Client {
@@ -77,12 +79,12 @@ static void dismiss(Clients *clients, int (*join)(pthread_t, void **))
 /* Returns when the relay is idle or full. A client that comes after that starts another. */
 static void admit_all(Clients *clients, int listener)
 {
+    size_t room = MIN(MAX_CLIENTS, sysconf(_SC_OPEN_MAX) / DESCRIPTORS_PER_CLIENT);
     for (;;) {
         int ready = poll(&(struct pollfd){listener, POLLIN, 0}, 1, IDLE_MS);
         dismiss(clients, pthread_tryjoin_np);
-        if (ready <= 0
-                ? !clients->count
-                : clients->count == MAX_CLIENTS || !admit(clients, accept(listener, NULL, NULL)))
+        if (ready <= 0 ? !clients->count
+                       : clients->count >= room || !admit(clients, accept(listener, NULL, NULL)))
             return;
     }
 }
@@ -94,28 +96,26 @@ static ino_t inode_of(const char *path)
     return stat(path, &status) == 0 ? status.st_ino : 0;
 }
 
-/* NULL stays NULL. */
 static const char *absolute(const char *path)
 {
     char folder[PATH_MAX];
-    return path && *path != '/' && getcwd(folder, sizeof folder) ? format("%s/%s", folder, path)
-                                                                 : path;
+    return *path != '/' && getcwd(folder, sizeof folder) ? format("%s/%s", folder, path) : path;
 }
 
 int main(int argc, char **argv)
 {
-    if (argc != 2)
+    if (argc < 2)
         die("acckiln-relay is for acckiln-flang to run");
     signal(SIGPIPE, SIG_IGN);
-    ino_t own_name = inode_of(argv[1]);
+    const char *path = absolute(argv[1]);
+    ino_t own_name = inode_of(path);
     Clients clients = {0};
     /* It must not keep the build's folder busy. */
-    bool has_started = transfers_start(absolute(variable(AUTHORITIES_VARIABLE))) &&
-                       chdir("/") == 0 && admit(&clients, STDIN_FILENO);
+    bool has_started = transfers_start(argv[2]) && chdir("/") == 0 && admit(&clients, STDIN_FILENO);
     if (has_started)
         admit_all(&clients, STDOUT_FILENO);
-    if (inode_of(argv[1]) == own_name) /* or another relay has taken it over */
-        unlink(argv[1]);
+    if (inode_of(path) == own_name) /* or another relay has taken it over */
+        unlink(path);
     close(STDOUT_FILENO);
     dismiss(&clients, pthread_join);
     transfers_end();

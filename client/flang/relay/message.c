@@ -55,6 +55,13 @@ long message_number(Str message, const char *name)
     return text.size ? strtol(text.data, NULL, 10) : 0;
 }
 
+Blob *relay_error(const char *text)
+{
+    Blob *reply = blob_new(0);
+    bundle_add(&reply, RELAY_ERROR, str_from(text));
+    return reply;
+}
+
 bool is_own_peer(int socket)
 {
     struct ucred peer;

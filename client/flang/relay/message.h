@@ -5,8 +5,6 @@
 
 #include "toolchain/source_job.h"
 
-#define AUTHORITIES_VARIABLE "ACCKILN_CA_FILE"
-
 /* In a request and in a reply. A request with a body is a POST. */
 #define RELAY_HEADER "header/" /* its name follows */
 #define RELAY_BODY "body"
@@ -35,6 +33,9 @@ Blob *message_receive(int socket);
 void message_add_number(Blob **message, const char *name, long number);
 /* 0 if there is none. */
 long message_number(Str message, const char *name);
+
+/* A reply that has no status. */
+Blob *relay_error(const char *text);
 
 /* Whether the other end belongs to this user. */
 bool is_own_peer(int socket);

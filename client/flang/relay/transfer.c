@@ -9,7 +9,8 @@
 #include "client/flang/relay/message.h"
 
 enum {
-    READ_SIZE = 256 << 10
+    READ_SIZE = 256 << 10,
+    MAX_IDLE_SECONDS = 15, /* firewalls drop idle connections, and tell neither end */
 };
 
 /* A handle of libcurl, which holds a connection. */
@@ -74,6 +75,7 @@ static Handle *new_handle(void)
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_TIMEOUT_MS);
     /* Or libcurl would wait, past that limit, for the thread that resolves the name. */
     curl_easy_setopt(curl, CURLOPT_QUICK_EXIT, 1L);
+    curl_easy_setopt(curl, CURLOPT_MAXAGE_CONN, (long)MAX_IDLE_SECONDS);
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
     curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, (long)READ_SIZE);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, collect);
@@ -180,9 +182,10 @@ static bool may_pass(CURLcode result)
 
 static Blob *error_reply(const Handle *handle, CURLcode result)
 {
-    Blob *reply = blob_new(CURL_ERROR_SIZE);
-    bundle_add(&reply, RELAY_ERROR,
-               str_from(*handle->error ? handle->error : curl_easy_strerror(result)));
+    /* That is no fault of the service, and a new relay may do better. */
+    if (result == CURLE_OUT_OF_MEMORY)
+        return NULL;
+    Blob *reply = relay_error(*handle->error ? handle->error : curl_easy_strerror(result));
     message_add_number(&reply, RELAY_MAY_PASS, may_pass(result));
     return reply;
 }

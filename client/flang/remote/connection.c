@@ -188,10 +188,7 @@ static void request(Connection *connection, Str body, bool looks_up)
 {
     Outage outage = looks_up ? recall_outage() : (Outage){0};
     if (outage.is_silent && outage.age < REST_SECONDS) {
-        Blob *reply = blob_new(0);
-        bundle_add(&reply, RELAY_ERROR,
-                   str_from(format("it did not answer %ld s ago", outage.age)));
-        set_reply(connection, reply);
+        set_reply(connection, relay_error(format("it did not answer %ld s ago", outage.age)));
         return;
     }
     long silence = !looks_up         ? 0

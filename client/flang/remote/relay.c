@@ -5,6 +5,8 @@
 #include <limits.h>
 #include <spawn.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
@@ -15,7 +17,8 @@
 #define PROGRAM "acckiln-relay"
 
 enum {
-    PATIENCE_SECONDS = 10 /* a relay that works speaks every second */
+    PATIENCE_SECONDS = 10, /* a relay that works speaks every second */
+    MAX_STARTS = 2,        /* for one request */
 };
 
 /* Whether libcurl, OpenSSL, the resolver or the loader reads it. */
@@ -29,17 +32,31 @@ static bool shapes_requests(const char *setting)
     return strcasestr(setting, "_proxy=");
 }
 
+/* By a name that means the same to the relay, and outlasts this build's folder. NULL for none. */
+static const char *authorities_file(void)
+{
+    const char *path = variable("ACCKILN_CA_FILE");
+    char real[PATH_MAX];
+    return path && realpath(path, real) ? format("%s", real) : path;
+}
+
 /* Compilations share a relay only if one of their own would do just the same. Machines and
  * containers may share a home. The service's address and the token go with each request. */
 static const char *relay_name(void)
 {
+    static const int resources[] = {RLIMIT_AS,     RLIMIT_CPU,   RLIMIT_DATA,
+                                    RLIMIT_NOFILE, RLIMIT_NPROC, RLIMIT_STACK};
     char host[HOST_NAME_MAX + 1] = "";
     gethostname(host, sizeof host - 1);
-    const char *authorities = variable(AUTHORITIES_VARIABLE);
+    const char *authorities = authorities_file();
     const char *text =
-        format("%s %u %s %s %s %s", host, geteuid(), file_stamp(beside_program(PROGRAM)),
-               authorities ? file_stamp(authorities) : "-", link_text("/proc/self/ns/net"),
-               link_text("/proc/self/ns/mnt"));
+        format("%s %u %s %s %s", host, geteuid(), file_stamp(beside_program(PROGRAM)),
+               link_text("/proc/self/ns/net"), link_text("/proc/self/ns/mnt"));
+    if (authorities)
+        text = format("%s %s %s", text, authorities, file_stamp(authorities));
+    struct rlimit limit;
+    for (size_t i = 0; i < COUNT_OF(resources) && getrlimit(resources[i], &limit) == 0; i++)
+        text = format("%s %ju", text, (uintmax_t)limit.rlim_cur);
     for (char **setting = environ; *setting; setting++)
         if (shapes_requests(*setting))
             text = format("%s\n%s", text, *setting);
@@ -84,7 +101,7 @@ static int spawn_relay(const char *path, int client, int listener)
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-    const char *command[] = {beside_program(PROGRAM), path, NULL};
+    const char *command[] = {beside_program(PROGRAM), path, authorities_file(), NULL};
     int error = posix_spawn(NULL, command[0], &files, &attributes, (char **)command, environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
@@ -116,8 +133,8 @@ static Blob *ask(int relay, Str request)
     return relay >= 0 && message_send(relay, request) ? message_receive(relay) : NULL;
 }
 
-/* Another's relay may be ending, or be killed with the build that started it. A request can always
- * be made again. */
+/* A relay may be ending, or be killed with the build that started it. A request can always be made
+ * again. */
 Blob *relay_exchange(Str request)
 {
     static int relay = -1;
@@ -127,11 +144,12 @@ Blob *relay_exchange(Str request)
         relay = open_socket(name, false);
     }
     Blob *reply = is_own_peer(relay) ? ask(relay, request) : NULL;
-    if (!reply) {
+    for (int i = 0; !reply && i < MAX_STARTS; i++) {
         close(relay);
         reply = ask(relay = start_relay(name), request);
     }
-    if (!reply)
-        die("cannot use %s: %s", beside_program(PROGRAM), strerror(errno));
-    return reply;
+    if (reply)
+        return reply;
+    const char *cause = strerror(errno);
+    return relay_error(format("cannot use %s: %s", beside_program(PROGRAM), cause));
 }

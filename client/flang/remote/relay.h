@@ -3,5 +3,5 @@
 
 #include "client/flang/relay/message.h"
 
-/* Returns the reply. Ends the program if no relay gives one. */
+/* Returns the reply, which is an error if no relay gives one. NULL when memory has run out. */
 Blob *relay_exchange(Str request);
