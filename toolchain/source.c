@@ -56,12 +56,8 @@ static void write_line(Line *line, const Session *session, Str order)
 /* Only the records that the view writes are taken from the sandbox. */
 static Blob *write_report(const Finished *finished, const FlangBuild *flang, uint64_t milliseconds)
 {
-    static const char clock_error[] = "error: a source job cannot use __DATE__, __TIME__ or "
-                                      "__TIMESTAMP__, since its result is cached\n";
     Str written = blob_str(finished->output), messages = blob_str(finished->messages);
-    bool wants_clock = str_contains(written, STR(NO_CLOCK)) ||
-                       (finished->wait_status && (str_contains(messages, STR("__DATE__")) ||
-                                                  str_contains(messages, STR("__TIME"))));
+    bool wants_clock = bundle_find(written, RECORD_CLOCK).size;
     char time[24];
     snprintf(time, sizeof time, "%ju", (uintmax_t)milliseconds);
     Blob *report = blob_new(written.size + messages.size + 256);
@@ -70,8 +66,10 @@ static Blob *write_report(const Finished *finished, const FlangBuild *flang, uin
     else
         bundle_copy(&report, written, RECORD_FILE);
     bundle_copy(&report, written, RECORD_ABSENT);
+    bundle_copy(&report, written, RECORD_CLOCK);
     if (wants_clock)
-        bundle_add(&report, RECORD_MESSAGES, str_from(clock_error));
+        bundle_add(&report, RECORD_MESSAGES,
+                   STR("error: " CLOCK_ERROR ", since its result is cached\n"));
     bundle_add(&report, RECORD_MESSAGES, messages);
     bundle_add(&report, RECORD_FLANG, str_from(flang->text));
     bundle_add(&report, RECORD_MILLISECONDS, str_from(time));

@@ -23,7 +23,8 @@
 #define RECORD_ABSENT "absent/" /* a path that was tried, and that the job lacks */
 #define RECORD_MESSAGES "messages"
 #define RECORD_MILLISECONDS "milliseconds"
-#define RECORD_FAILED "failed"           /* only in a report */
+#define RECORD_CLOCK "clock"   /* only in a report: the source uses the date or the time */
+#define RECORD_FAILED "failed" /* only in a report */
 #define RECORD_DIAGNOSTICS "diagnostics" /* only in a result: those of the passes, as JSON */
 #define RECORD_IMAGES_FOR "images-for"   /* only there: the release of flang, if it has images */
 
@@ -45,8 +46,7 @@
 /* The target of a BuildRequest whose `kernels` are an order. Its image is the report. */
 #define SOURCE_TARGET "flang"
 
-/* What __DATE__, __TIME__ and __TIMESTAMP__ are in the sandbox. */
-#define NO_CLOCK "@acckiln_has_no_clock@"
+#define CLOCK_ERROR "a source job cannot use __DATE__, __TIME__ or __TIMESTAMP__"
 /* What COMPILER_OPTIONS is in a job, which lacks the client's own command line. */
 #define NO_OPTIONS "@acckiln_has_no_options@"
 

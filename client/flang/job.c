@@ -1,5 +1,7 @@
 #include "client/flang/job.h"
 
+#include <fnmatch.h>
+
 #include "client/flang/offload_options.h"
 
 static const char *const actions[] = {"-emit-obj", "-emit-llvm", "-emit-llvm-bc", "-S", NULL};
@@ -38,6 +40,13 @@ static void read_dependency_option(DependencyOptions *options, const char *const
     }
 }
 
+/* A source job may name the folder of its client's own modules, which are no dependencies. */
+static bool is_own_folder(const char *option, const char *folder)
+{
+    return strcmp(option, "-fintrinsic-modules-path") == 0 &&
+           fnmatch("*/lib/acckiln/include", folder, 0) == 0;
+}
+
 /* Returns how many words the option takes up. There is a word after it, if only the input. */
 static size_t read_option(Job *job, const char *const words[])
 {
@@ -52,7 +61,7 @@ static size_t read_option(Job *job, const char *const words[])
         return 2;
     }
     if (is_one_of(word, search_options) || is_one_of(word, free_text_options)) {
-        if (is_one_of(word, search_options))
+        if (is_one_of(word, search_options) && !is_own_folder(word, value))
             words_push(&job->search_path, value);
         if (strcmp(word, "-module-dir") == 0)
             job->module_directory = value;

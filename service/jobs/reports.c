@@ -37,9 +37,12 @@ static cJSON *all_diagnostics(const Stages *stages, cJSON *of_passes)
 static Reply job_failure(const Stages *stages)
 {
     cJSON *absent = cJSON_CreateArray();
-    FOR_EACH_RECORD (path, report_of(stages->source.front), RECORD_ABSENT)
+    Str front = report_of(stages->source.front);
+    FOR_EACH_RECORD (path, front, RECORD_ABSENT)
         json_append_text(absent, path.name);
-    return reply_with_list(HTTP_UNPROCESSABLE, "the source does not compile", "absent", absent);
+    const char *detail =
+        bundle_find(front, RECORD_CLOCK).size ? CLOCK_ERROR : "the source does not compile";
+    return reply_with_list(HTTP_UNPROCESSABLE, detail, "absent", absent);
 }
 
 static void add_files(Blob **result, Str report)

@@ -74,6 +74,7 @@ says '"status":422'
 printf 'print *, __DATE__\nend\n' >date.F90
 fails post date.F90 'lang=fortran&filename=date.F90'
 says '"detail":"[^"]*cannot use __DATE__'
+says '"file":"[^"]*date.F90","line":1'
 
 needs_ptxas
 succeeds post saxpy.f90 'lang=fortran&pipeline=device&emit=ptx&arch=sm_90'

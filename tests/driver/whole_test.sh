@@ -74,8 +74,16 @@ is miss hidden.f90
 
 echo 'print *, __DATE__; end' >date.F90
 is 'local: uses the date' date.F90
-printf '#define JOIN(a, b) a ## b\nprint *, JOIN(__DA, TE__)\nend\n' >pasted.F90
-is local pasted.F90
+for name in DATE TIME TIMESTAMP; do
+    printf '#define JOIN(a, b) a ## b\nprint *, len(JOIN(__, %s__))\nend\n' $name >pasted.F90
+    is 'local: uses the date' pasted.F90
+    printf '#define TEXT(x) #x\n#define VALUE(x) TEXT(x)\nprint *, len(VALUE(WHEN))\nend\n' >given.F90
+    is 'local: uses the date' -DWHEN=__${name}__ given.F90
+    succeeds acckiln-flang -E -DWHEN=__${name}__ given.F90
+    says 'debug: given.F90: local: uses the date'
+done
+echo 'print *, "no time"; end' >timeless.F90
+is miss -DWHEN=__DATE__ timeless.F90
 
 # COMPILER_OPTIONS is the client's command line, under any name.
 echo 'module told; use iso_fortran_env, only: flags => Compiler_Options; end' >told.f90
@@ -84,6 +92,10 @@ is 'local: uses COMPILER_OPTIONS' told.f90
 succeeds acckiln-flang -c -O1 teller.f90 low.f90
 rm low.mod
 grep -q 'acckiln-flang -c -O1 teller.f90 low.f90' teller.o || fail 'the object has another command line'
+echo 'use told; print *, index(flags(), "-O1") > 0; end' >folded.f90
+is 'local: uses COMPILER_OPTIONS' -O1 folded.f90
+echo 'use iso_fortran_env; print *, index(FLAGS(), "-O1") > 0; end' >folded.F90
+is 'local: uses COMPILER_OPTIONS' -O1 -DFLAGS=compiler_options folded.F90
 
 # No folder that a client may have is the service's own.
 fails acckiln-flang -c low.f90 -MD -MF /acckiln/missing/low.d
@@ -100,13 +112,13 @@ is 'local: unsupported.*-mllvm' -mllvm -inline-threshold=9 low.f90
 
 # Submodules, rules, warnings and preprocessed text come back as well.
 printf 'module p\ninterface\nmodule subroutine s\nend\nend interface\nend\n' >p.f90
-printf 'submodule(p) q\nend\n' >q.f90
+printf 'submodule(p) q\nuse openacc\nend\n' >q.f90
 printf 'submodule(p:q) r\ncontains\nmodule subroutine s\nprint *, 1/0\nend\nend\n' >r.f90
 for url in '' "$ACCKILN_URL" "$ACCKILN_URL"; do
-    rm -f p*.mod r.d
-    ACCKILN_DEBUG= ACCKILN_URL=$url acckiln-flang -MD -c p.f90 q.f90 r.f90 2>all
+    rm -f p*.mod q.d r.d
+    ACCKILN_DEBUG= ACCKILN_URL=$url acckiln-flang -g -MD -c p.f90 q.f90 r.f90 2>all
     ACCKILN_DEBUG= ACCKILN_URL=$url acckiln-flang -E $top >>all
-    cat p*.mod r.d r.o >>all
+    cat p*.mod q.d r.d r.o >>all
     [ -n "$url" ] || cp all local
     cmp local all
 done

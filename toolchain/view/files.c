@@ -110,7 +110,8 @@ static void report(const char *kind, const char *path, Str value)
     require(!strchr(path, '\n') &&
                 writev(CONFINE_REPORT, parts, COUNT_OF(parts)) == (ssize_t)(size + value.size + 1),
             "report a file");
-    learn(str_from(path), value);
+    if (*path)
+        learn(str_from(path), value);
 }
 
 static bool is_below(const char *path, const char *folder)
@@ -239,11 +240,22 @@ int mkdir(const char *path, mode_t mode)
     return refuse(EEXIST);
 }
 
-/* flang makes its macros of the date and the time with formats in quotes. */
+/* flang defines __DATE__ and __TIME__ by formats in quotes, whether or not the source uses them.
+ * Here they stand for __TIMESTAMP__, for which it calls asctime at each use. */
 size_t strftime(char *text, size_t size, const char *format, const struct tm *time)
 {
     size_t (*next)(char *, size_t, const char *, const struct tm *) = dlsym(RTLD_NEXT, "strftime");
-    return next(text, size, *format == '"' ? NO_CLOCK : format, time);
+    return next(text, size, *format == '"' ? "__TIMESTAMP__" : format, time);
+}
+
+/* The report fails the job, however the value is used. flang puts the text in quotes, and then
+ * mostly finds an error in it, which tells the user the place. */
+char *asctime(const struct tm *time)
+{
+    (void)time;
+    static char text[] = "\"@\"\n";
+    report(RECORD_CLOCK, "", STR("used"));
+    return text;
 }
 
 /* The drivers start processes. flang's compiler, which reads the source, has no need to. */

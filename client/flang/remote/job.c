@@ -249,7 +249,9 @@ static int conclude(const SourceJob *job)
     if (!fault && status == 200)
         return take_result(job);
     if (!fault && status == 422)
-        return go_local(job, LOCAL_ERRORS, NULL);
+        return go_local(
+            job, str_contains(connection->body, STR(CLOCK_ERROR)) ? LOCAL_CLOCK : LOCAL_ERRORS,
+            NULL);
     if (is_from_our_build(connection) && status != 200 && status != 401 && status != 403) {
         const char *summary = reply_summary(connection);
         bool has_run = status == 500 || status == 504;
