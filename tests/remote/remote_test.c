@@ -17,6 +17,7 @@
 #define OTHER_HEAD(status) BARE_HEAD(status) "X-Build: 0123\r\n"
 #define EMPTY(status) HEAD(status) "\r\n"
 #define RESULT(body) HEAD(200) "X-Cache: HIT\r\n\r\n" body
+#define OF_PROXY(status) BARE_HEAD(status) "\r\n"
 #define NO_REPLY ""
 #define CUT_SHORT HEAD(200) "X-Cache: HIT\r\nContent-Length: 99\r\n\r\nthe start of a long result"
 
@@ -63,18 +64,26 @@ static void a_miss_is_posted_to_the_address_of_the_lookup(void)
 static void passing_faults_are_retried(void)
 {
     const char *const *arguments = LIST("pipeline=host");
-    check_success(run(arguments, LIST(EMPTY(429), EMPTY(502), RESULT("done"))), "done", "");
+    check_success(run(arguments, LIST(OF_PROXY(429), OF_PROXY(502), RESULT("done"))), "done", "");
     check_success(run(arguments, LIST(NO_REPLY, CUT_SHORT, RESULT("done"))), "done", "");
-    check_success(run(arguments, LIST(EMPTY(404), NO_REPLY, EMPTY(404), EMPTY(503), RESULT("ok"))),
-                  "ok", "");
+    check_success(
+        run(arguments, LIST(EMPTY(404), NO_REPLY, EMPTY(404), OF_PROXY(503), RESULT("ok"))), "ok",
+        "");
 }
 
-static void retry_after_is_obeyed(void)
+static void only_a_machine_without_the_tools_waits_for_a_busy_service(void)
 {
+    static const char busy[] = HEAD(503) "Retry-After: 1\r\n\r\n";
+    setenv("ACCKILN_PTXAS", "none", 1);
     time_t start = time(NULL);
-    Run result = run(LIST("pipeline=host"), LIST(HEAD(503) "Retry-After: 1\r\n\r\n", RESULT("ok")));
-    check_success(result, "ok", "");
+    check_success(run(LIST("arch=sm_90"), LIST(busy, RESULT("ok"))), "ok", "");
     CHECK(time(NULL) > start);
+    unsetenv("ACCKILN_PTXAS");
+
+    int listener = listen_on_loopback();
+    CHECK_EQUAL(run_with(dup(listener), LIST("arch=emu"), LIST(busy)).status, EX_UNAVAILABLE);
+    CHECK_EQUAL(poll(&(struct pollfd){listener, POLLIN, 0}, 1, 0), 0);
+    close(listener);
 }
 
 static void lasting_faults_ask_for_a_local_compilation(void)
@@ -83,7 +92,7 @@ static void lasting_faults_ask_for_a_local_compilation(void)
         const char *const *replies;
         const char *reason;
     } cases[] = {
-        {LIST(EMPTY(503), EMPTY(503), EMPTY(503) "{\"detail\":\"busy\"}"), "503: busy"},
+        {LIST(OF_PROXY(503), OF_PROXY(503), EMPTY(503) "{\"detail\":\"busy\"}"), "503: busy"},
         {LIST(EMPTY(404), EMPTY(500)), "status 500"},
         {LIST(EMPTY(401)), "check ACCKILN_TOKEN"},
         {LIST(BARE_HEAD(200) "\r\n<html>Sign in"), "not from acckiln"},
@@ -189,7 +198,7 @@ int main(int argc, char **argv)
     static const Test tests[] = {
         TEST(a_miss_is_posted_to_the_address_of_the_lookup),
         TEST(passing_faults_are_retried),
-        TEST(retry_after_is_obeyed),
+        TEST(only_a_machine_without_the_tools_waits_for_a_busy_service),
         TEST(lasting_faults_ask_for_a_local_compilation),
         TEST(a_service_that_was_down_gets_one_try),
         TEST(a_name_that_never_resolves_costs_once),

@@ -11,7 +11,7 @@ typedef struct Connection {
     /* The caller sets these before `connection_ask`. */
     char **parameters; /* NAME=VALUE, ended by NULL */
     bool wants_json;
-    bool takes_refusal; /* a 503 of the service itself is an answer, and is not tried again */
+    bool takes_refusal; /* the service's own 503 is an answer, and is not tried again */
 
     /* Of the last request. `status` is 0 if no reply came. */
     long status;

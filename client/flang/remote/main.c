@@ -77,11 +77,13 @@ int main(int argc, char **argv)
     bool is_job = take_word(&words, "--job"), wants_remarks = take_word(&words, "--remarks");
     bool wants_warnings = take_word(&words, "--warnings") || wants_remarks;
     /* The warnings for IR come only in a JSON reply. */
-    Connection connection = {words, wants_warnings && !is_job, is_job, .status = 0};
+    Connection connection = {words, wants_warnings && !is_job, .status = 0};
     while (*words && strcmp(*words, "--") != 0)
         words++;
     if (*words)
         *words++ = NULL;
+    /* Waiting for a service that is busy or has no node takes longer than doing the work. */
+    connection.takes_refusal = is_job || can_build_here(connection.parameters);
     int status = is_job ? compile_job(&connection, (const char *const *)words, wants_remarks)
                         : compile_ir(&connection, wants_remarks);
     connection_close(&connection);

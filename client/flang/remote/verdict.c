@@ -31,16 +31,20 @@ static bool names_a_gpu(char **parameters)
     return false;
 }
 
+bool can_build_here(char **parameters)
+{
+    return !names_a_gpu(parameters) || *own_ptxas_release();
+}
+
 /* A machine that cannot build the images has none of its own for them to differ from. */
 const char *other_tools(const Connection *connection, const char *own_flang)
 {
     const char *flang = reply_header(connection, FLANG_RELEASE_HEADER);
-    const char *own_ptxas =
-        flang && names_a_gpu(connection->parameters) ? own_ptxas_release() : NULL;
-    if (!flang || (own_ptxas && !*own_ptxas))
+    if (!flang || !can_build_here(connection->parameters))
         return NULL;
     if (strcmp(flang, own_flang) != 0)
         return format("it builds device code with flang %s, not %s", flang, own_flang);
+    const char *own_ptxas = names_a_gpu(connection->parameters) ? own_ptxas_release() : NULL;
     const char *ptxas = reply_header(connection, PTXAS_RELEASE_HEADER);
     if (own_ptxas && (!ptxas || strcmp(ptxas, own_ptxas) != 0))
         return format(

@@ -7,6 +7,9 @@
  * printed any. */
 bool print_diagnostics(const cJSON *list, bool wants_remarks);
 
+/* Whether this machine has the tools for the request's architectures. */
+bool can_build_here(char **parameters);
+
 /* Why the images in the last reply may differ from this machine's, or NULL. `own_flang` is a
  * release. */
 const char *other_tools(const Connection *connection, const char *own_flang);
