@@ -136,6 +136,24 @@ static BuildStatus classify(int wait_status, Str words)
     return has_reason ? BUILD_REJECTED : BUILD_FAILED;
 }
 
+/* Indented lines quote the source, which may have any words. */
+static bool says(const char *messages, const char *words)
+{
+    for (const char *end; *messages; messages = end + (*end != '\0')) {
+        end = strchrnul(messages, '\n');
+        if (*messages != ' ' && str_contains(str_between(messages, end), str_from(words)))
+            return true;
+    }
+    return false;
+}
+
+/* The limit also binds the files in which acckiln-flang passes on what flang writes. */
+static bool has_met_output_limit(const Session *session, const Finished *finished)
+{
+    return finished->output->size >= session->options->max_output ||
+           says(finished->messages->data, strsignal(SIGXFSZ));
+}
+
 /* A tool that is refused memory may say so, or just crash. */
 static bool may_lack_memory(const Finished *finished)
 {
@@ -151,7 +169,7 @@ static bool judge(const Session *session, const char *name, const Finished *fini
     if (WIFEXITED(wait_status) && WEXITSTATUS(wait_status) == 0)
         return true;
     BuildResult *result = session->result;
-    if (finished->output->size >= session->options->max_output)
+    if (has_met_output_limit(session, finished))
         return build_fail(result, BUILD_FAILED,
                           "%s met the limit of %" PRIu64 " bytes of output (--tool-output)", name,
                           session->options->max_output);
@@ -187,17 +205,6 @@ bool tool_run(const Session *session, Command command, Str input, Finished *fini
         judge(session, invocation.name, finished, true))
         return true;
     finished_release(finished);
-    return false;
-}
-
-/* Indented lines quote the source, which may have any words. */
-static bool says(const char *messages, const char *words)
-{
-    for (const char *end; *messages; messages = end + (*end != '\0')) {
-        end = strchrnul(messages, '\n');
-        if (*messages != ' ' && str_contains(str_between(messages, end), str_from(words)))
-            return true;
-    }
     return false;
 }
 

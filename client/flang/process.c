@@ -111,10 +111,19 @@ FILE *open_pipe(const char *mode, int *other_end)
     return stream;
 }
 
+/* A limit or another process has sent it. */
+static bool is_from_outside(int signal)
+{
+    return signal == SIGXFSZ || signal == SIGXCPU || signal == SIGKILL || signal == SIGTERM;
+}
+
 static int exit_status(int status, const char *name, int messages)
 {
     if (WIFEXITED(status))
         return WEXITSTATUS(status);
+    /* Who captures the messages would take LLVM's dump of its stack for a fault in the source. */
+    if (messages != STDERR_FILENO && is_from_outside(WTERMSIG(status)))
+        die("%s ended with a signal: %s", name, strsignal(WTERMSIG(status)));
     dprintf(messages, "acckiln-flang: error: %s ended with a signal: %s\n", name,
             strsignal(WTERMSIG(status)));
     return EXIT_FAILURE;

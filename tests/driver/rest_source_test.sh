@@ -76,6 +76,13 @@ fails post date.F90 'lang=fortran&filename=date.F90'
 says '"detail":"[^"]*cannot use __DATE__'
 says '"file":"[^"]*date.F90","line":1'
 
+# A limit that stops flang is no fault of the source.
+stop && serve --tool-output 64K
+{ echo 'real a(999)'; seq -f 'a(%g) = sin(a(1))' 999; echo end; } >long.f90
+fails post long.f90 lang=fortran
+says 'met the limit of 65536 bytes of output'
+stop && serve
+
 needs_ptxas
 succeeds post saxpy.f90 'lang=fortran&pipeline=device&emit=ptx&arch=sm_90'
 grep -q '^.target sm_90' out
