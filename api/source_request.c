@@ -87,7 +87,7 @@ bool source_check_flags(Str text, Reply *problem)
 
 static bool is_word(Str text)
 {
-    return text.size && text.size <= SOURCE_MAX_WORD && !memchr(text.data, '\0', text.size);
+    return text.size && !memchr(text.data, '\0', text.size);
 }
 
 static bool is_setting(Str text)
@@ -106,7 +106,7 @@ static bool is_sound_record(Record record)
         return digest_parse(record.value, &(Digest){0}) &&
                !str_starts_with(record.name, STR(RECORD_FILE STAGE_FOLDER));
     return str_is(record.name, RECORD_DIRECTORY) || str_is(record.name, RECORD_FLANG) ||
-           str_is(record.name, RECORD_ARGUMENT) ||
+           str_is(record.name, RECORD_OPTIONS) || str_is(record.name, RECORD_ARGUMENT) ||
            (str_is(record.name, RECORD_SETTING) && is_setting(record.value));
 }
 
@@ -120,6 +120,10 @@ static bool check_records(Str body, Str *job, Arguments *arguments, Reply *probl
             uploads++;
             continue;
         }
+        int limit = str_is(record.name, RECORD_OPTIONS) ? SOURCE_MAX_OPTIONS : SOURCE_MAX_WORD;
+        if (record.name.size > SOURCE_MAX_WORD || record.value.size > (size_t)limit)
+            return REFUSE_JOB("the job's record '%.*s' is over the limit of %d bytes",
+                              QUOTED_ARGS(record.name), limit);
         if (uploads || !is_sound_record(record))
             return REFUSE_JOB("the job's record '%.*s' is unknown, misplaced or has a bad value",
                               QUOTED_ARGS(record.name));
@@ -251,7 +255,7 @@ Blob *source_front_order(CompileRequest *request, Str plan)
     request->files = NULL;
     add_heading(&order, request, request->artifact == ARTIFACT_OBJECT ? STAGE_FRONT : STAGE_IR);
     if (is_job(request)) {
-        bundle_add(&order, RECORD_OPTIONS, STR(NO_OPTIONS));
+        bundle_add(&order, RECORD_OPTIONS, bundle_find(job_of(request), RECORD_OPTIONS));
         add_job_plan(&order, plan, job_of(request));
         return order;
     }

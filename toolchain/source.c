@@ -61,7 +61,7 @@ static Blob *write_report(const Finished *finished, const FlangBuild *flang, uin
     char time[24];
     snprintf(time, sizeof time, "%ju", (uintmax_t)milliseconds);
     Blob *report = blob_new(written.size + messages.size + 256);
-    if (finished->wait_status || wants_clock || str_contains(written, STR(NO_OPTIONS)))
+    if (finished->wait_status || wants_clock)
         bundle_add(&report, RECORD_FAILED, STR(""));
     else
         bundle_copy(&report, written, RECORD_FILE);

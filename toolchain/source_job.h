@@ -12,12 +12,12 @@
 #define RECORD_DIRECTORY "directory" /* what flang is told its working directory is */
 #define RECORD_FLANG "flang"         /* the build that must do the work; also in a report */
 #define RECORD_SETTING "setting"     /* NAME=VALUE */
+#define RECORD_OPTIONS "options"     /* what COMPILER_OPTIONS returns */
 #define RECORD_ARGUMENT "argument"
 /* A path follows. A job gives the file's digest; the others give the file. */
 #define RECORD_FILE "file/"
 #define RECORD_UPLOAD "upload/" /* after a job: a file, by its digest */
 #define RECORD_STAGE "stage"
-#define RECORD_OPTIONS "options" /* only in an order: what COMPILER_OPTIONS returns */
 
 /* In a report and in a result. */
 #define RECORD_ABSENT "absent/" /* a path that was tried, and that the job lacks */
@@ -47,14 +47,16 @@
 #define SOURCE_TARGET "flang"
 
 #define CLOCK_ERROR "a source job cannot use __DATE__, __TIME__ or __TIMESTAMP__"
-/* What COMPILER_OPTIONS is in a job, which lacks the client's own command line. */
-#define NO_OPTIONS "@acckiln_has_no_options@"
+/* Carries COMPILER_OPTIONS past flang's driver, which sets its own variable anew. */
+#define OWN_OPTIONS_VARIABLE "ACCKILN_STAGE_OPTIONS"
 
 enum {
     SOURCE_MAX_FILES = 4096,
     SOURCE_MAX_BYTES = 64 << 20, /* of all files */
     SOURCE_MAX_ARGUMENTS = 2048,
-    SOURCE_MAX_WORD = 4095, /* bytes of a path, an argument or a setting */
+    SOURCE_MAX_WORD = 4095,        /* bytes of a path, an argument or a setting */
+    SOURCE_MAX_OPTIONS = 64 << 10, /* Linux starts no program with a variable of 128 KiB */
+    SOURCE_MAX_PATHS = 1 << 17,    /* that flang may try, whether or not the job has them */
 };
 
 /* Appends a record that is named `kind` and then `name`. On failure it releases the bundle and

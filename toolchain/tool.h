@@ -6,7 +6,8 @@
 #include "toolchain/source_job.h"
 
 enum {
-    JOB_MAX_WORDS = SOURCE_MAX_ARGUMENTS + 128,
+    /* flang's driver makes two words of -DNAME, and adds its own. */
+    JOB_MAX_WORDS = 2 * SOURCE_MAX_ARGUMENTS + 128,
     JOB_PARTS = 1U << PART_DRIVER | 1U << PART_DRIVER_CONFIGURATION | 1U << PART_VIEW |
                 1U << PART_FLANG | 1U << PART_CONFINE,
 };

@@ -24,9 +24,9 @@ foreach(program acckiln-relay acckiln-remote)
 endforeach()
 
 file(GLOB repairs CONFIGURE_DEPENDS repair/*.c)
-add_executable(acckiln-flang back_end.c dependencies.c front_end.c job.c lone_stage.c main.c
-               nvfortran_flags.c object.c offload_options.c plan.c process.c response_file.c
-               sentinel.c source_files.c stages.c type_aliases.c whole.c ${repairs})
+add_executable(acckiln-flang back_end.c command_line.c dependencies.c front_end.c job.c
+               lone_stage.c main.c nvfortran_flags.c object.c offload_options.c plan.c process.c
+               response_file.c sentinel.c source_files.c stages.c type_aliases.c whole.c ${repairs})
 # It takes only names, flags and formats from the toolchain, and loads none of its libraries.
 target_link_libraries(acckiln-flang PRIVATE acckiln_flang_support acckiln_toolchain)
 target_link_options(acckiln-flang PRIVATE LINKER:--as-needed)

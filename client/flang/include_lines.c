@@ -1,16 +1,6 @@
 #include "client/flang/include_lines.h"
 
 #include <ctype.h>
-#include <strings.h>
-
-bool has_word(Str text, const char *word)
-{
-    size_t size = strlen(word);
-    for (size_t i = 0; i + size <= text.size; i++)
-        if ((text.data[i] | ' ') == *word && strncasecmp(text.data + i, word, size) == 0)
-            return true;
-    return false;
-}
 
 bool consume_word(Str *line, const char *word)
 {

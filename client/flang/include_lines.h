@@ -14,6 +14,3 @@ Inclusion read_include_line(Str line, Str *name);
 
 /* Takes the word, which is in lower case, and the blanks that fixed form allows anywhere in it. */
 bool consume_word(Str *line, const char *word);
-
-/* Whether the word, which is in lower case, occurs in any case. */
-bool has_word(Str text, const char *word);

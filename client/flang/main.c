@@ -25,12 +25,6 @@
 #include "client/flang/whole.h"
 #include "toolchain/source_job.h"
 
-#define COMMAND_VARIABLE "ACCKILN_STAGE_COMMAND"
-
-enum {
-    MAX_VARIABLE = 64 << 10 /* Linux starts no program with one of 128 KiB */
-};
-
 static const char help[] =
     "acckiln-flang " ACCKILN_VERSION ": flang with OpenACC.\n"
     "It takes flang's options, listed below, and -M -MM -MD -MMD -MF -MT -MQ -MP.\n"
@@ -93,8 +87,8 @@ static int compile_job(const Job *job)
 static int run_job(const Words *arguments)
 {
     process_follow_parent();
-    if (variable(COMMAND_VARIABLE))
-        setenv(OPTIONS_VARIABLE, variable(COMMAND_VARIABLE), true);
+    if (variable(OWN_OPTIONS_VARIABLE))
+        setenv(OPTIONS_VARIABLE, variable(OWN_OPTIONS_VARIABLE), true);
     if (is_lone_stage(STAGE_PLAN))
         return run_plan_stage(arguments);
     Job job = job_parse(arguments);
@@ -203,13 +197,16 @@ static int run_locally(const Words *arguments)
     return run_driver(NULL, arguments, true);
 }
 
-/* COMPILER_OPTIONS is the command as it was typed, whatever flang's driver is told. */
-static void note_command(const char *const given[])
+/* flang would have COMPILER_OPTIONS return its driver's whole command. Ours goes into a job's key,
+ * so it names no input or output, and its folders are those that checkouts share. */
+static void note_options(const CommandLine *command)
 {
     Words words = {0};
     words_push(&words, "acckiln-flang");
-    words_add(&words, given);
-    setenv(COMMAND_VARIABLE, format("%.*s", MAX_VARIABLE, words_joined(&words, ' ')), true);
+    words_append(&words, &command->code_options);
+    add_offload_options(&words);
+    setenv(OWN_OPTIONS_VARIABLE, format("%.*s", SOURCE_MAX_OPTIONS, words_joined(&words, ' ')),
+           true);
     words_free(&words);
 }
 
@@ -223,12 +220,13 @@ static int run_command(const char *const given[], Words *arguments, bool has_own
         statistics_zero();
     if (shows || zeroes)
         return 0;
-    note_command(given);
     has_own_options |= apply_base_directory(arguments);
+    CommandLine command = command_line_read(arguments);
+    note_options(&command);
     int status;
-    if (compile_on_service(arguments, run_locally, &status))
-        return status;
-    return run_driver(given, arguments, has_own_options);
+    bool is_done = compile_on_service(&command, run_locally, &status);
+    command_line_free(&command);
+    return is_done ? status : run_driver(given, arguments, has_own_options);
 }
 
 int main(int argc, char **argv)

@@ -98,6 +98,18 @@ bool take_offload_options(Words *arguments)
     return translated || list;
 }
 
+void add_offload_options(Words *options)
+{
+    if (is_offloading())
+        words_push(options, format(ARCH_OPTION "=%s", variable(ARCH_VARIABLE)));
+    if (offload_architectures() && variable(REGISTERS_VARIABLE))
+        words_push(options, format("-gpu=maxregcount:%s", variable(REGISTERS_VARIABLE)));
+    if (is_on(STDPAR_VARIABLE))
+        words_push(options, "-stdpar");
+    if (!wants_openacc())
+        words_push(options, "-noacc");
+}
+
 bool is_offloading(void)
 {
     return variable(ARCH_VARIABLE);

@@ -7,6 +7,8 @@
 /* Moves them from `arguments` to the environment, and translates nvfortran's flags. Returns whether
  * `arguments` has changed. */
 bool take_offload_options(Words *arguments);
+/* Those that shape the code, whether they came from the command or the environment. */
+void add_offload_options(Words *options);
 
 /* To a device or to the cores. */
 bool is_offloading(void);

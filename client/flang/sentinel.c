@@ -6,6 +6,16 @@
 #include "client/flang/include_lines.h"
 #include "client/flang/offload_options.h"
 
+/* Whether the word, which is in lower case, occurs in any case. */
+static bool has_word(Str text, const char *word)
+{
+    size_t size = strlen(word);
+    for (size_t i = 0; i + size <= text.size; i++)
+        if ((text.data[i] | ' ') == *word && strncasecmp(text.data + i, word, size) == 0)
+            return true;
+    return false;
+}
+
 /* "$acc" follows a comment character in a directive, "@acc" in a conditional line. */
 static bool has_sentinel(Str text)
 {

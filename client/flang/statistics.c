@@ -15,7 +15,6 @@ static const char *const labels[FATE_COUNT] = {
     [FATE_MISS] = "miss",
     [LOCAL_ARGUMENTS] = "unsupported command line",
     [LOCAL_CLOCK] = "uses the date or the time",
-    [LOCAL_OPTIONS] = "uses COMPILER_OPTIONS",
     [LOCAL_FILES] = "files cannot be sent or written",
     [LOCAL_ERRORS] = "does not compile on the service",
     [LOCAL_TOOLS] = "the service lacks the tools",

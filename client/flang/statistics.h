@@ -10,7 +10,6 @@ typedef enum Fate {
     /* The reasons for a local compilation. */
     LOCAL_ARGUMENTS,
     LOCAL_CLOCK,
-    LOCAL_OPTIONS,
     LOCAL_FILES,
     LOCAL_ERRORS,
     LOCAL_TOOLS,

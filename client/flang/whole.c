@@ -7,71 +7,8 @@
 #include "client/flang/plan.h"
 #include "client/flang/process.h"
 #include "client/flang/statistics.h"
-#include "toolchain/source_flags.h"
 
-typedef struct Command {
-    const Words *arguments;
-    LocalDriver *local;
-    Words options; /* that each source gets, with the action */
-    Words sources;
-    const char *action; /* NULL for a link */
-    const char *output;
-    bool has_rule;        /* an -M option */
-    const char *for_link; /* some word that only a link takes */
-    const char *obstacle; /* why the service cannot have it */
-} Command;
-
-/* In words; 0 for one that may matter to a compilation. */
-static size_t link_option_size(const char *const words[])
-{
-    static const char *const flags[] = {"-shared", "-rdynamic", "-pie", "-no-pie", "-s", NULL};
-    static const char *const prefixes[] = {"-l", "-L", "-Wl,", "-static", "-fuse-ld="};
-    if (is_one_of(words[0], (const char *const[]){"-l", "-L", "-Xlinker", NULL}))
-        return words[1] ? 2 : 0;
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (has_prefix(words[0], prefixes[i]))
-            return 1;
-    return !strchr("-@", *words[0]) || is_one_of(words[0], flags);
-}
-
-/* The service refuses `native`, so acckiln-remote spells it out. */
-static bool read_flag(const char *const words[], SourceFlag *flag)
-{
-    if (!is_one_of(words[0],
-                   (const char *const[]){"-march=native", "-mcpu=native", "-mtune=native", NULL}))
-        return source_flag_read(words, flag);
-    *flag = (SourceFlag){ROLE_OPTION, words[0], NULL, 1};
-    return true;
-}
-
-/* Returns how many words it has taken. */
-static size_t read_argument(Command *command, const char *const words[])
-{
-    SourceFlag flag;
-    if (!read_flag(words, &flag)) {
-        size_t size = link_option_size(words);
-        if (size)
-            command->for_link = words[0];
-        else if (!command->obstacle)
-            command->obstacle = format("the argument '%s'", words[0]);
-        return size ? size : 1;
-    }
-    if (flag.role == ROLE_SOURCE) {
-        words_push(&command->sources, flag.value);
-    } else if (flag.role == ROLE_OUTPUT) {
-        command->output = flag.value;
-    } else if (flag.role == ROLE_ACTION) {
-        if (command->action && strcmp(command->action, flag.name) != 0)
-            command->obstacle = "more than one of -c, -S and -E";
-        command->action = flag.name;
-    } else {
-        command->has_rule |= flag.role == ROLE_RULE;
-        words_add_some(&command->options, words, flag.size);
-    }
-    return flag.size;
-}
-
-static const char *find_obstacle(const Command *command)
+static const char *find_obstacle(const CommandLine *command)
 {
     if (command->obstacle)
         return command->obstacle;
@@ -84,7 +21,7 @@ static const char *find_obstacle(const Command *command)
     return hidden_options();
 }
 
-static Words source_arguments(const Command *command, const char *source, const char *output)
+static Words source_arguments(const CommandLine *command, const char *source, const char *output)
 {
     Words arguments = {0};
     /* With -c, flang warns of the one option here that is for the link. */
@@ -111,6 +48,11 @@ static bool try_service(const Words *arguments)
     return status == EXIT_SUCCESS;
 }
 
+typedef struct Work {
+    const CommandLine *command;
+    LocalDriver *local;
+} Work;
+
 typedef struct LocalRun {
     LocalDriver *local;
     Words arguments;
@@ -122,9 +64,9 @@ static int run_locally(void *user)
     return run->local(&run->arguments);
 }
 
-static int compile_source(const Command *command, const char *source, const char *output)
+static int compile_source(const Work *work, const char *source, const char *output)
 {
-    LocalRun run = {command->local, source_arguments(command, source, output)};
+    LocalRun run = {work->local, source_arguments(work->command, source, output)};
     const char *url = variable("ACCKILN_URL");
     url = url ? format("%s", url) : NULL;
     int status = try_service(&run.arguments) ? EXIT_SUCCESS : process_call(run_locally, &run);
@@ -135,21 +77,23 @@ static int compile_source(const Command *command, const char *source, const char
 }
 
 /* As flang does, this goes on after a source with errors. */
-static int compile_each(const Command *command, const Words *outputs)
+static int compile_each(const Work *work, const Words *outputs)
 {
+    const Words *sources = &work->command->sources;
     int status = EXIT_SUCCESS;
-    for (size_t i = 0; i < command->sources.count; i++)
-        if (compile_source(command, command->sources.items[i], outputs ? outputs->items[i] : NULL))
+    for (size_t i = 0; i < sources->count; i++)
+        if (compile_source(work, sources->items[i], outputs ? outputs->items[i] : NULL))
             status = EXIT_FAILURE;
     return status;
 }
 
 static int compile_and_link(void *user)
 {
-    const Command *command = user;
+    const Work *work = user;
+    const CommandLine *command = work->command;
     const char *scratch = variable("TMPDIR");
     if (!scratch || !is_scratch_path(scratch))
-        return command->local(command->arguments);
+        return work->local(command->arguments);
     Words objects = {0}, link = {0};
     words_push(&link, "-Qunused-arguments");
     for (size_t i = 0; i < command->arguments->count; i++) {
@@ -161,16 +105,18 @@ static int compile_and_link(void *user)
         }
         words_push(&link, word);
     }
-    int status = compile_each(command, &objects);
+    int status = compile_each(work, &objects);
     if (status == EXIT_SUCCESS)
-        status = command->local(&link);
+        status = work->local(&link);
     words_free(&objects);
     words_free(&link);
     return status;
 }
 
-static bool carry_out(Command *command, int *status)
+bool compile_on_service(const CommandLine *command, LocalDriver *local, int *status)
 {
+    if (!variable("ACCKILN_URL") || !command->sources.count)
+        return false;
     const char *obstacle = find_obstacle(command);
     if (obstacle) {
         for (size_t i = 0; i < command->sources.count; i++)
@@ -184,20 +130,8 @@ static bool carry_out(Command *command, int *status)
         *status = EXIT_SUCCESS;
         return is_done;
     }
-    *status = command->action ? compile_each(command, NULL)
-                              : process_call_in_scratch(compile_and_link, command);
+    Work work = {command, local};
+    *status = command->action ? compile_each(&work, NULL)
+                              : process_call_in_scratch(compile_and_link, &work);
     return true;
-}
-
-bool compile_on_service(const Words *arguments, LocalDriver *local, int *status)
-{
-    if (!variable("ACCKILN_URL"))
-        return false;
-    Command command = {arguments, local, .action = NULL};
-    for (size_t i = 0; i < arguments->count;)
-        i += read_argument(&command, arguments->items + i);
-    bool is_done = command.sources.count && carry_out(&command, status);
-    words_free(&command.options);
-    words_free(&command.sources);
-    return is_done;
 }

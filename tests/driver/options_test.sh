@@ -37,7 +37,8 @@ echo 'use iso_fortran_env; print *, compiler_options(); end' >told.f90
 is_silent acckiln-flang -O1 -c kinds.f90
 is_silent env LD_DEBUG=files LD_DEBUG_OUTPUT=trace acckiln-flang -O1 -c told.f90 -o planned.o
 [ "$(grep -l libLLVM trace.* | wc -l)" -eq 1 ] || fail "flang was loaded more than once"
-grep -q -e '-O1 -c told.f90 -o planned.o' planned.o || fail "COMPILER_OPTIONS is another command line"
+acckiln-flang planned.o -o told && succeeds ./told
+says '^ *acckiln-flang -O1$'
 echo wrong >told.f90
 fails acckiln-flang -O1 -c told.f90 -o planned.o
 [ ! -e planned.o ] || fail "a failure has left the old object"

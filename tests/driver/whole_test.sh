@@ -85,17 +85,21 @@ done
 echo 'print *, "no time"; end' >timeless.F90
 is miss -DWHEN=__DATE__ timeless.F90
 
-# COMPILER_OPTIONS is the client's command line, under any name.
-echo 'module told; use iso_fortran_env, only: flags => Compiler_Options; end' >told.f90
-echo 'use told; print *, flags(); end' >teller.f90
-is 'local: uses COMPILER_OPTIONS' told.f90
-succeeds acckiln-flang -c -O1 teller.f90 low.f90
-rm low.mod
-grep -q 'acckiln-flang -c -O1 teller.f90 low.f90' teller.o || fail 'the object has another command line'
-echo 'use told; print *, index(flags(), "-O1") > 0; end' >folded.f90
-is 'local: uses COMPILER_OPTIONS' -O1 folded.f90
-echo 'use iso_fortran_env; print *, index(FLAGS(), "-O1") > 0; end' >folded.F90
-is 'local: uses COMPILER_OPTIONS' -O1 -DFLAGS=compiler_options folded.F90
+# COMPILER_OPTIONS is the same on the service, however it is spelt and used.
+printf 'use iso_fortran_env\nprint *, index(compiler_&\n&options(), "-O1"), compiler_options()\nend\n' >told.f90
+for how in miss hit; do is $how -O1 -Ifirst --offload-arch=emu told.f90; done
+acckiln-flang it.o && succeeds ./a.out
+says '^ *15 +acckiln-flang -O1 -Ifirst --offload-arch=emu$'
+is 'miss: the argument .-O2. is new; the argument .-O1. is gone$' -O2 -Ifirst --offload-arch=emu told.f90
+
+# The limits hold at their stated values, and are named.
+echo end >end.F90
+is miss $(seq -f -DMACRO%g 2040) end.F90
+is 'local: .*limit of 4095 bytes' "-DA=$(printf %04092d 0)" end.F90
+succeeds acckiln-flang -c -MD -MF null.d -o /dev/null end.F90
+says 'local: unsupported command line: a dependency file for /dev/null'
+for n in $(seq 400); do : >second/$n.inc && echo "include '$n.inc'"; done | cat - end.F90 >many.f90
+is 'local: .*cannot try over 131072 paths' $(seq -f -Inone%g 330) -Isecond many.f90
 
 # No folder that a client may have is the service's own.
 fails acckiln-flang -c low.f90 -MD -MF /acckiln/missing/low.d

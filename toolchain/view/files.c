@@ -24,14 +24,11 @@
 #include "toolchain/confine.h"
 #include "toolchain/source_job.h"
 
-enum {
-    MAX_PATHS = 1 << 17 /* present and absent */
-};
-
 static struct {
     struct hsearch_data paths; /* from a tidy path to its Str, whose `data` is NULL if absent */
-    bool is_compiler;          /* not a driver, which may look for what it likes */
-    const char *headers;       /* our own */
+    size_t path_count;
+    bool is_compiler;    /* not a driver, which may look for what it likes */
+    const char *headers; /* our own */
     char *written[CONFINE_MAX_DESCRIPTORS];
 } view;
 
@@ -83,6 +80,11 @@ static void learn(Str path, Str contents)
     tidy(path, false, name);
     Str *place = known(name);
     if (!place) {
+        if (++view.path_count > SOURCE_MAX_PATHS) {
+            dprintf(STDERR_FILENO, "cannot try over %d paths in the sandbox: name fewer folders\n",
+                    SOURCE_MAX_PATHS);
+            _exit(EXIT_FAILURE);
+        }
         ENTRY *entry, added = {strdup(name), place = calloc(1, sizeof *place)};
         require(added.key && place && hsearch_r(added, ENTER, &entry, &view.paths), "note a path");
     }
@@ -282,7 +284,7 @@ __attribute__((constructor)) static void start(int argc, char **argv)
     snprintf(headers, sizeof headers, "%s/include", getenv("LD_LIBRARY_PATH"));
     view.headers = headers;
 
-    require(hcreate_r(MAX_PATHS, &view.paths), "make a table");
+    require(hcreate_r(SOURCE_MAX_PATHS, &view.paths), "make a table");
     FOR_EACH_RECORD (file, mapped(CONFINE_ORDER), RECORD_FILE)
         learn(file.name, file.value);
     Str so_far = mapped(CONFINE_REPORT);

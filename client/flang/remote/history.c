@@ -36,6 +36,8 @@ static const char *describe(Record record, Str other, bool is_new)
                             record.name.data + strlen(RECORD_FILE),
                             has_changed ? "has changed" : state);
     }
+    if (str_is(record.name, RECORD_OPTIONS)) /* which repeats the arguments */
+        return NULL;
     if (str_is(record.name, RECORD_DIRECTORY))
         return is_new ? NULL
                       : format("the directory was %.*s (see ACCKILN_BASE_DIR)",

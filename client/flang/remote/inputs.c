@@ -146,15 +146,6 @@ bool is_module_file(const char *path)
     return strcmp(with_suffix(path, ".mod"), path) == 0;
 }
 
-/* The service notices COMPILER_OPTIONS only if its value is left in the object. A module that
- * merely passes the name on lists it too, so there only a new name for it counts. */
-static void refuse_options(Inputs *inputs, const char *place, Str text, bool is_module)
-{
-    if (inputs->needs_modules &&
-        has_word(text, is_module ? "=>compiler_options" : "compiler_options"))
-        inputs_refuse(inputs, LOCAL_OPTIONS, place);
-}
-
 static void scan(Inputs *inputs, const JobInput *file)
 {
     Str text = str_after_byte_order_mark(blob_str(file->contents));
@@ -162,7 +153,6 @@ static void scan(Inputs *inputs, const JobInput *file)
     if (!is_module && (str_contains(text, STR("__DATE__")) || str_contains(text, STR("__TIME__")) ||
                        str_contains(text, STR("__TIMESTAMP__"))))
         inputs_refuse(inputs, LOCAL_CLOCK, file->path);
-    refuse_options(inputs, file->path, text, is_module);
     while (text.size) {
         Str line = str_trim(str_take_until(&text, '\n')), name;
         Inclusion inclusion = is_module ? INCLUDES_NOTHING : read_include_line(line, &name);
@@ -204,8 +194,6 @@ static void take_macro_values(Inputs *inputs)
 void inputs_add(Inputs *inputs, const char *path)
 {
     take(inputs, path);
-    for (size_t i = 0; i < inputs->macros.count; i++)
-        refuse_options(inputs, "-D", str_from(inputs->macros.items[i]), false);
     while (!inputs->detail && inputs->scanned < inputs->count) {
         while (inputs->scanned < inputs->count)
             scan(inputs, &inputs->files[inputs->scanned++]);

@@ -123,6 +123,8 @@ static const char *read_arguments(SourceJob *job, const char *const words[])
     words_free(&later);
     if (strcmp(job->outputs.name_in_job, "-") == 0 || (has_rule && !strcmp(job->outputs.rule, "-")))
         return "a dependency file beside the standard output";
+    if (strcmp(job->outputs.name_in_job, "/dev/null") == 0)
+        return "a dependency file for /dev/null";
     return has_processor ? NULL : "flang does not tell what 'native' is";
 }
 
@@ -138,6 +140,8 @@ static void write_job(SourceJob *job, const char *directory, const FlangBuild *f
     job->text = blob_new(4096);
     bundle_add(&job->text, RECORD_DIRECTORY, str_from(directory));
     bundle_add(&job->text, RECORD_FLANG, str_from(flang->text));
+    if (variable(OWN_OPTIONS_VARIABLE))
+        bundle_add(&job->text, RECORD_OPTIONS, str_from(variable(OWN_OPTIONS_VARIABLE)));
     Words settings = {0};
     add_source_settings(&settings);
     for (size_t i = 0; i < settings.count; i++)
