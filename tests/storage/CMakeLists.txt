@@ -11,4 +11,5 @@ foreach(name cache damage upgrade)
     set_tests_properties(storage/${name} PROPERTIES ENVIRONMENT TMPDIR=/dev/shm)
 endforeach()
 target_compile_definitions(upgrade_test PRIVATE
-                           VERSION_1_SQL="${CMAKE_CURRENT_SOURCE_DIR}/version1.sql")
+                           VERSION_1_SQL="${CMAKE_CURRENT_SOURCE_DIR}/version1.sql"
+                           VERSION_2_SQL="${CMAKE_CURRENT_SOURCE_DIR}/version2.sql")

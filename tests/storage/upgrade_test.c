@@ -1,4 +1,4 @@
-/* Caches of earlier schema versions open whole. */
+/* Caches that earlier releases wrote open whole. */
 #include <zstd.h>
 
 #include "storage/admin.h"
@@ -31,12 +31,12 @@ static void check_whole(Cache *cache)
     CHECK_EQUAL(warnings, 0);
 }
 
-static void version_1_opens_whole(void)
+static void check_opens_whole(const char *script, int64_t version)
 {
-    sqlite3_close(connect_and_run(read_file(VERSION_1_SQL).data));
+    sqlite3_close(connect_and_run(read_file(script).data));
     CacheCheck check;
     CHECK(!admin_verify(PATH, &check, NULL) && check.sound == COUNT_OF(values));
-    CHECK_EQUAL(schema_version(), 1);
+    CHECK_EQUAL(schema_version(), version);
 
     for (int start = 0; start < 2; start++) {
         Cache *cache = open_cache(MEBIBYTE);
@@ -46,6 +46,16 @@ static void version_1_opens_whole(void)
         CHECK(has(cache, 0));
         cache_close(cache);
     }
+}
+
+static void version_1_opens_whole(void)
+{
+    check_opens_whole(VERSION_1_SQL, 1);
+}
+
+static void version_2_opens_whole(void)
+{
+    check_opens_whole(VERSION_2_SQL, 2);
 }
 
 static void a_full_disk_only_puts_the_upgrade_off(void)
@@ -65,6 +75,7 @@ int main(int argc, char **argv)
 {
     static const Test tests[] = {
         TEST(version_1_opens_whole),
+        TEST(version_2_opens_whole),
         TEST(a_full_disk_only_puts_the_upgrade_off),
     };
     return run_tests(tests, COUNT_OF(tests), argc, argv);
