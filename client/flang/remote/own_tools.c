@@ -63,7 +63,7 @@ static Str ask(const char *const command[])
 }
 
 /* ptxas takes 2 ms to answer, so the answer is kept until its file changes. */
-const char *own_ptxas_release(void)
+static const char *find_ptxas_release(void)
 {
     Locations tools;
     locate_parts(&(ToolchainOptions){.support = ""}, &tools);
@@ -77,6 +77,14 @@ const char *own_ptxas_release(void)
         after(ask((const char *[]){tools.paths[PART_PTXAS], "--version", NULL}), STR(", V")));
     if (*release)
         memo_set("ptxas-release", stamp, release);
+    return release;
+}
+
+const char *own_ptxas_release(void)
+{
+    static const char *release;
+    if (!release)
+        release = find_ptxas_release();
     return release;
 }
 
